@@ -1,0 +1,25 @@
+# Each dependency is an installed package if there is one, and otherwise a pinned release.
+include(FetchContent)
+
+macro(elevation_require package minimum target repository tag)
+    if(NOT TARGET ${target})
+        find_package(${package} ${minimum} CONFIG QUIET GLOBAL)
+    endif()
+    if(NOT TARGET ${target})
+        message(STATUS "No ${package} ${minimum} or later is installed: fetching ${tag}")
+        FetchContent_Declare(${package} GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag}
+                             GIT_SHALLOW TRUE SYSTEM)
+        FetchContent_MakeAvailable(${package})
+    endif()
+endmacro()
+
+elevation_require(xsimd 14.2 xsimd xtensor-stack/xsimd 14.2.0)
+if(ELEVATION_PROGRAMS OR ELEVATION_TESTS OR ELEVATION_BENCH)
+    elevation_require(fmt 10 fmt::fmt fmtlib/fmt 12.2.0)
+endif()
+if(ELEVATION_PROGRAMS OR ELEVATION_BENCH)
+    elevation_require(CLI11 2.4 CLI11::CLI11 CLIUtils/CLI11 v2.7.2)
+endif()
+if(ELEVATION_TESTS)
+    elevation_require(Catch2 3.4 Catch2::Catch2WithMain catchorg/Catch2 v3.16.0)
+endif()

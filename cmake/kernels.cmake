@@ -1,0 +1,61 @@
+# Compiles every header in a kernels/ folder once for each instruction set that the target CPU family may have.
+# Sets elevation_backends, and defines the object library elevation_kernels_<backend> for each.
+include(CheckCXXSourceCompiles)
+
+function(elevation_target_has condition out)
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_cxx_source_compiles("#if !(${condition})\n#error\n#endif\nint main() {}" ${out})
+endfunction()
+
+elevation_target_has("defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))" ELEVATION_TARGET_X86)
+elevation_target_has("defined(__aarch64__) || defined(_M_ARM64)" ELEVATION_TARGET_NEON)
+elevation_target_has("defined(__wasm_simd128__)" ELEVATION_TARGET_WASM)
+
+set(elevation_backends "")
+set(elevation_build_definitions ELEVATION_BUILDING ELEVATION_DISPATCH)
+list(LENGTH CMAKE_OSX_ARCHITECTURES elevation_apple_slices)
+if(elevation_apple_slices GREATER 1)
+    # A universal binary compiles each file for several CPUs at once, so each slice takes its own baseline.
+    set(elevation_build_definitions ELEVATION_BUILDING)
+elseif(ELEVATION_TARGET_X86)
+    set(elevation_backends sse2 avx2 avx512)
+    list(APPEND elevation_build_definitions ELEVATION_DISPATCH_X86)
+elseif(ELEVATION_TARGET_NEON)
+    set(elevation_backends neon)
+elseif(ELEVATION_TARGET_WASM)
+    set(elevation_backends wasm)
+else()
+    list(APPEND elevation_build_definitions ELEVATION_SCALAR_ONLY)
+endif()
+
+# core/detail/cpu.hpp asks the CPU for exactly these.
+if(MSVC)
+    set(elevation_flags_avx2 /arch:AVX2)
+    set(elevation_flags_avx512 /arch:AVX512)
+else()
+    set(elevation_flags_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # GCC spills wide vectors to a stack that Windows aligns to 16 bytes only.
+        list(APPEND elevation_flags_avx2 -Wa,-muse-unaligned-vector-move)
+    endif()
+    set(elevation_flags_avx512 ${elevation_flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+endif()
+
+file(GLOB elevation_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
+     "${PROJECT_SOURCE_DIR}/include/elevation/*/kernels/*.hpp")
+elevation_compile_headers(elevation_kernel_sources ${elevation_kernels})
+
+foreach(backend IN LISTS elevation_backends)
+    set(kernels elevation_kernels_${backend})
+    add_library(${kernels} OBJECT ${elevation_kernel_sources})
+    elevation_own_library(${kernels})
+    target_include_directories(${kernels} PRIVATE "${PROJECT_SOURCE_DIR}/include")
+    target_link_libraries(${kernels} PRIVATE xsimd)
+    target_compile_definitions(${kernels} PRIVATE ELEVATION_DECLARATIONS_ONLY ${elevation_build_definitions}
+                                                  ELEVATION_ISA=kernels_${backend} ELEVATION_NATIVE=${backend})
+    target_compile_options(${kernels} PRIVATE ${elevation_flags_${backend}})
+    if(NOT MSVC)
+        # Unoptimised, xsimd leaves calls to standard templates, which the linker would share between back ends.
+        target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
+    endif()
+endforeach()

@@ -1,0 +1,12 @@
+# Each source file here is a program. Run with no arguments, it writes to the current folder, and is also a test.
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+    cmake_path(GET source STEM name)
+    add_executable(example_${name} "${source}")
+    elevation_own_target(example_${name})
+    target_link_libraries(example_${name} PRIVATE elevation_picture)
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    if(ELEVATION_TESTS)
+        add_test(NAME example_${name} COMMAND example_${name})
+    endif()
+endforeach()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <elevation/core/detail/std_api.hpp>
+
+namespace elevation {
+
+/// An instruction set that bulk calls can run on. Integer results are the same on all. The numbers never change.
+enum class Backend : std::uint8_t { scalar = 0, sse2 = 1, avx2 = 2, avx512 = 3, neon = 4, wasm = 5 };
+
+/// Slowest first within each family of CPUs.
+inline constexpr std::array<Backend, 6> all_backends{Backend::scalar, Backend::sse2, Backend::avx2,
+                                                     Backend::avx512, Backend::neon, Backend::wasm};
+
+/// The enumerator's own name, such as "avx2".
+[[nodiscard]] ELEVATION_API const char* name_of(Backend backend);
+
+/// Whether this build has the back end and this CPU runs it. A header-only build has two: `scalar`, and the best that
+/// its compiler flags allow.
+[[nodiscard]] ELEVATION_API bool is_available(Backend backend);
+
+/// The fastest available back end, which a new `Workspace` uses.
+[[nodiscard]] ELEVATION_API Backend best_backend();
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/core/detail/backend.ipp>
+#endif

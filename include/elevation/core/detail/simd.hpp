@@ -1,0 +1,114 @@
+#pragma once
+
+// What every kernel starts from: xsimd, fixed to this translation unit's instruction set, and the primitives it lacks.
+// A kernel calls only xsimd, ELEVATION_INLINE functions and its own namespace, so that no code built with its flags
+// can stand in for another file's. The test `kernel_symbols` holds it to that.
+
+#include <elevation/core/detail/arithmetic.hpp>
+#include <elevation/core/detail/dispatch.hpp>
+#include <elevation/core/detail/std_impl.hpp>
+
+#include <elevation/core/detail/hide_macros.hpp>
+
+#include <xsimd/xsimd.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+inline constexpr Backend native_backend = Backend::ELEVATION_NATIVE;
+
+// clang-format off
+template <Backend> struct ArchOf;
+template <> struct ArchOf<Backend::sse2> { using type = xsimd::sse2; };
+template <> struct ArchOf<Backend::avx512> { using type = xsimd::avx512bw; };
+template <> struct ArchOf<Backend::neon> { using type = xsimd::neon64; };
+template <> struct ArchOf<Backend::wasm> { using type = xsimd::wasm; };
+template <> struct ArchOf<Backend::avx2> {
+    using type = std::conditional_t<XSIMD_WITH_FMA3_AVX2, xsimd::fma3<xsimd::avx2>, xsimd::avx2>;
+};
+// clang-format on
+
+using Arch = ArchOf<native_backend>::type;
+
+template <class T>
+using Batch = xsimd::batch<T, Arch>;
+
+template <class T>
+using Mask = xsimd::batch_bool<T, Arch>;
+
+template <class T>
+inline constexpr std::int32_t lanes = static_cast<std::int32_t>(Batch<T>::size);
+
+using detail::clamped;
+using detail::larger;
+using detail::smaller;
+
+template <class T, class A>
+[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> smaller(xsimd::batch<T, A> a, xsimd::batch<T, A> b) {
+    return xsimd::min(a, b);
+}
+
+template <class T, class A>
+[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> larger(xsimd::batch<T, A> a, xsimd::batch<T, A> b) {
+    return xsimd::max(a, b);
+}
+
+template <class T, class A>
+[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> clamped(xsimd::batch<T, A> value, xsimd::batch<T, A> low,
+                                                          xsimd::batch<T, A> high) {
+    return smaller(larger(value, low), high);
+}
+
+template <class T>
+[[nodiscard]] ELEVATION_INLINE Batch<T> load(const T* from) {
+    return Batch<T>::load_unaligned(from);
+}
+
+template <class T>
+ELEVATION_INLINE void store(T* to, Batch<T> values) {
+    values.store_unaligned(to);
+}
+
+/// The first `count` lanes, with `rest` in the others. Nothing beyond them is read: a user's row may end a page.
+template <class T>
+[[nodiscard]] ELEVATION_INLINE Batch<T> load_first(const T* from, std::int32_t count, T rest = T{}) {
+    if (count >= lanes<T>) {
+        return load(from);
+    }
+    T staged[Batch<T>::size];
+    store(staged, Batch<T>{rest});
+    std::memcpy(staged, from, static_cast<std::size_t>(count) * sizeof(T));
+    return load(staged);
+}
+
+template <class T>
+ELEVATION_INLINE void store_first(T* to, Batch<T> values, std::int32_t count) {
+    if (count >= lanes<T>) {
+        return store(to, values);
+    }
+    T staged[Batch<T>::size];
+    store(staged, values);
+    std::memcpy(to, staged, static_cast<std::size_t>(count) * sizeof(T));
+}
+
+/// `is_missing` for each lane, by its bits.
+[[nodiscard]] ELEVATION_INLINE Mask<float> missing_lanes(Batch<float> heights) {
+    const Batch<std::int32_t> exponent{0x7F800000};
+    return xsimd::batch_bool_cast<float>((xsimd::bitwise_cast<std::int32_t>(heights) & exponent) == exponent);
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
+#include <elevation/core/detail/restore_macros.hpp>
+
+// Ends a kernel's file, at global scope, once for each job that it runs.
+#if defined(ELEVATION_DISPATCH)
+template <elevation::Backend, class Job>
+void elevation::detail::run_compiled(const Job& job) {
+    run_vector(job);
+}
+#define ELEVATION_KERNEL(...)                                                                                          \
+    template void elevation::detail::run_compiled<elevation::detail::native_backend>(                                  \
+        const elevation::detail::__VA_ARGS__&)
+#else
+#define ELEVATION_KERNEL(...) static_assert(true)
+#endif

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <elevation/core/layer.hpp>
+#include <elevation/core/surface.hpp>
+
+namespace elevation {
+
+/// The two heights of a map. Any layer may be absent, and then costs no memory.
+struct Elevation {
+    Size size{};                 ///< In tiles.
+    Layer<std::uint8_t> level{}; ///< Absent: a flat map.
+    Layer<std::uint8_t> ramp{};  ///< Non-zero on ramps. Absent: every step in level is a cliff.
+    CornerLayer<float> smooth{}; ///< Drawn and picked, and never read by the simulation. Absent: slabs.
+
+    /// Views last until a layer is replaced or destroyed.
+    [[nodiscard]] Tiers tiers() const { return {.size = size, .level = level, .ramp = ramp}; }
+    [[nodiscard]] Surface surface() const { return {.tiers = tiers(), .smooth = smooth}; }
+};
+
+/// A place for a base.
+struct Site {
+    Tile tile{};
+    std::int32_t player = 0; ///< Whose it is, from 0.
+
+    friend constexpr bool operator==(Site, Site) = default;
+};
+
+/// All that it takes to make a seeded `smooth` again, bit for bit.
+struct SmoothRecipe {
+    std::uint64_t seed = 0;
+    std::int32_t amplitude = 256;   ///< The bound on either side of zero, in 1/256 tile.
+    std::int32_t feature_size = 24; ///< The width of a hill, in tiles.
+    std::uint32_t version = 1;      ///< Of the generator.
+
+    friend constexpr bool operator==(const SmoothRecipe&, const SmoothRecipe&) = default;
+};
+
+/// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.
+struct Map : Elevation {
+    Layer<std::uint8_t> blocked{}; ///< `blocked_by` bits.
+    Layer<float> centres{};        ///< `smooth` at the middle of each tile.
+    Layer<std::uint8_t> holes{};   ///< Non-zero where a tile has no ground.
+    Buffer<Site> starts{};         ///< One a player, in the players' order.
+    Buffer<Site> expansions{};
+    float tier_height = 1;  ///< Tiles per level.
+    float smooth_scale = 1; ///< Tiles per unit of `smooth`.
+    double cell_size = 0;   ///< The width of a tile in metres, or 0 if the map has no real scale.
+
+    /// Where `smooth` came from. Saving stores it in place of the floats only while it still gives exactly those,
+    /// so an edit drops the recipe and is never lost.
+    std::optional<SmoothRecipe> smooth_recipe{};
+
+    /// Chunks of the map's `.elev` file that this version does not know. Saving writes them back.
+    Buffer<std::byte> unknown_chunks{};
+
+    [[nodiscard]] Tiers tiers() const { return {.size = size, .level = level, .ramp = ramp, .blocked = blocked}; }
+    [[nodiscard]] Surface surface() const { return {tiers(), smooth, centres, holes, tier_height, smooth_scale}; }
+
+    /// A deep copy. Maps only move otherwise, since a copy can fail.
+    [[nodiscard]] ELEVATION_API Result<Map> clone(Allocator allocator = {}) const;
+};
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/core/detail/map.ipp>
+#endif

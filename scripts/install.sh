@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# Installs what is missing, and says so. Sourced by ./dev.
+
+# Packages from conda-forge live here, outside the tree, so that every checkout shares them.
+packages="${ELEVATION_PACKAGES:-${XDG_CACHE_HOME:-$HOME/.cache}/elevation}"
+
+have() { command -v "$1" >/dev/null; }
+
+# debian PACKAGE...: does nothing on other systems, where CMake names whatever it cannot find.
+debian() {
+    have apt-get && have dpkg-query || return 0
+    local missing=() as_root=() package
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "dev: installing ${missing[*]} with apt-get" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_forge NAME SPEC...: fills $packages/NAME. Fails where there is no micromamba.
+conda_forge() {
+    local prefix="$packages/$1"
+    shift
+    [[ -f $prefix/.specs && $(<"$prefix/.specs") == "$*" ]] && return 0
+    have micromamba || return 1
+    echo "dev: installing $* from conda-forge into $prefix" >&2
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 && echo "$*" >"$prefix/.specs"
+}
+
+install_build_tools() {
+    debian g++ cmake ninja-build git ccache pkg-config libpng-dev libtiff-dev libstorm-dev zlib1g-dev libbz2-dev
+    if conda_forge libraries xsimd=14.2 fmt=12.2 catch2=3.16 cli11=2.7; then
+        export CMAKE_PREFIX_PATH="$packages/libraries${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
+    fi
+    if have ccache; then
+        export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR="$PWD" CCACHE_NOHASHDIR=1
+    fi
+}
+
+# What the tests compare the library with.
+install_test_peers() { debian libboost-graph-dev libbullet-dev gdal-bin; }

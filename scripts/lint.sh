@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Formatting and static analysis. Sourced by ./dev.
+
+sources() { git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.ipp' '*.c' '*.h'; }
+
+clang_format() {
+    debian clang-format-14
+    if have clang-format-14; then clang-format-14 "$@"; else clang-format "$@"; fi
+}
+
+# clang_tidy [FILE...]: every compiled file by default. A current clang-tidy skips system headers, which makes it
+# several times faster than Debian's.
+clang_tidy() {
+    local tidy=clang-tidy
+    if conda_forge lint clang-tools=22.1 clang-22=22.1; then tidy="$packages/lint/bin/clang-tidy"; else debian clang-tidy; fi
+    cmake -DBUILD=build/release "-DONLY=$*" -P cmake/tidy_database.cmake
+    xargs -a build/tidy/files.txt -d '\n' -r -n 1 -P "$jobs" "$tidy" -p build/tidy --quiet 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated\.$/d'
+}

@@ -1,0 +1,23 @@
+#include <cstddef>
+
+// As Unreal and <windows.h> define them.
+// NOLINTBEGIN
+#define check(condition) ((void)(condition))
+#define verify(condition) ((void)(condition))
+#define PI (3.1415926535897932f)
+#define min(a, b) (((a) < (b)) ? (a) : (b))
+#define max(a, b) (((a) > (b)) ? (a) : (b))
+#define near
+#define far
+// NOLINTEND
+
+#include <elevation/elevation.hpp>
+
+#include "under_engine_macros.hpp"
+
+bool works_under_engine_macros() {
+    const elevation::Tiers flat{.size = {2, 1}};
+    std::array<std::uint8_t, 2> exits{};
+    elevation::Workspace workspace;
+    return elevation::bake_exits(flat, {exits.data(), flat.size}, workspace) && max(exits[0], exits[1]) == 0x10;
+}

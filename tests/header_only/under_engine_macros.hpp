@@ -1,0 +1,3 @@
+#pragma once
+
+bool works_under_engine_macros();
