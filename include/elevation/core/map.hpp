@@ -35,6 +35,15 @@ struct SmoothRecipe {
     friend constexpr bool operator==(const SmoothRecipe&, const SmoothRecipe&) = default;
 };
 
+/// What `apply_altitude` has added to a map, and what `remove_altitude` goes back to. Heights are in the unit of
+/// `smooth`. Subtracting floats does not undo adding them, so the relief is kept too.
+struct AppliedAltitude {
+    CornerLayer<float> offsets{};                ///< Already part of `smooth` and `centres`. Absent: no altitude.
+    CornerLayer<float> relief{};                 ///< `smooth` as it was. Absent if that was.
+    Layer<float> relief_centres{};               ///< `centres` as they were. Absent if they were.
+    std::optional<SmoothRecipe> relief_recipe{}; ///< `smooth_recipe` as it was.
+};
+
 /// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.
 struct Map : Elevation {
     Layer<std::uint8_t> blocked{}; ///< `blocked_by` bits.
@@ -49,6 +58,9 @@ struct Map : Elevation {
     /// Where `smooth` came from. Saving stores it in place of the floats only while it still gives exactly those,
     /// so an edit drops the recipe and is never lost.
     std::optional<SmoothRecipe> smooth_recipe{};
+
+    /// Saved and loaded beside `smooth`, which holds the sum, so loading never adds altitude again.
+    AppliedAltitude altitude{};
 
     /// Chunks of the map's `.elev` file that this version does not know. Saving writes them back.
     Buffer<std::byte> unknown_chunks{};

@@ -25,6 +25,7 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     copy.smooth_scale = smooth_scale;
     copy.cell_size = cell_size;
     copy.smooth_recipe = smooth_recipe;
+    copy.altitude.relief_recipe = altitude.relief_recipe;
     ELEVATION_TRY(detail::clone_into(copy.level, level, allocator));
     ELEVATION_TRY(detail::clone_into(copy.ramp, ramp, allocator));
     ELEVATION_TRY(detail::clone_into(copy.smooth, smooth, allocator));
@@ -33,6 +34,9 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     ELEVATION_TRY(detail::clone_into(copy.holes, holes, allocator));
     ELEVATION_TRY(detail::clone_into(copy.starts, starts, allocator));
     ELEVATION_TRY(detail::clone_into(copy.expansions, expansions, allocator));
+    ELEVATION_TRY(detail::clone_into(copy.altitude.offsets, altitude.offsets, allocator));
+    ELEVATION_TRY(detail::clone_into(copy.altitude.relief, altitude.relief, allocator));
+    ELEVATION_TRY(detail::clone_into(copy.altitude.relief_centres, altitude.relief_centres, allocator));
     ELEVATION_TRY(detail::clone_into(copy.unknown_chunks, unknown_chunks, allocator));
     return copy;
 }
