@@ -10,7 +10,18 @@
 
 #include <elevation/core/detail/hide_macros.hpp>
 
+// GCC 12 takes the deliberately undefined operand inside its own AVX-512 intrinsics for a mistake.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <xsimd/xsimd.hpp>
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
