@@ -22,6 +22,7 @@
 #include <elevation/core/tiers.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/core/workspace.hpp>
+#include <elevation/survey/slope.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/exits.hpp>

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <elevation/core/detail/dispatch.hpp>
+#include <elevation/survey/detail/requirements.hpp>
+#include <elevation/survey/detail/slope_job.hpp>
+#include <elevation/survey/slope.hpp>
+
+#if ELEVATION_WITH_KERNELS
+#include <elevation/survey/kernels/slope.hpp>
+#endif
+
+namespace elevation {
+
+ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_size, Samples<float> out,
+                                   Workspace& workspace, Rect area) {
+    ELEVATION_TRY(detail::survey::require_ground(heights, cell_size));
+    ELEVATION_TRY(detail::survey::require_separate_output(out, heights));
+    if (const Rect inside = area.clipped(Rect::of(heights.size())); !inside.empty()) {
+        const auto scale = static_cast<float>(100 / (8 * cell_size));
+        detail::dispatch(workspace.backend(), detail::SlopeJob{heights.cells(), out.cells(), inside, scale});
+    }
+    return {};
+}
+
+ELEVATION_API const char* name_of(SlopeClass kind) {
+    switch (kind) {
+    case SlopeClass::flat: return "flat";
+    case SlopeClass::moderate: return "moderate";
+    case SlopeClass::challenging: return "challenging";
+    case SlopeClass::severe: return "severe";
+    default: return "missing";
+    }
+}
+
+} // namespace elevation
