@@ -23,6 +23,10 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/core/workspace.hpp>
 #include <elevation/survey/slope.hpp>
+#include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/direction.hpp>
+#include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/sight.hpp>
+#include <elevation/tiers/viewer.hpp>

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <elevation/core/detail/dispatch.hpp>
+#include <elevation/core/detail/scratch.hpp>
+#include <elevation/core/validate.hpp>
+#include <elevation/tiers/detail/sight_job.hpp>
+#include <elevation/tiers/sight.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+
+template <class Visible>
+Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> viewers, Workspace& workspace,
+                   const SightOptions& options, Rect area) {
+    ELEVATION_TRY(validate(options));
+    for (std::size_t i = 0; i < viewers.size(); ++i) {
+        if (viewers[i].radius < 0 || viewers[i].radius > max_sight) {
+            return require_in_range("radius", viewers[i].radius, 0, max_sight).error().within("viewer ", i);
+        }
+    }
+    Scratch scratch{workspace};
+    std::uint8_t* const stencils = scratch.take<std::uint8_t>(sight_stencil_bytes);
+    ELEVATION_TRY(scratch.status());
+    if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
+        run_scalar(SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, stencils, visible});
+    }
+    return {};
+}
+
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers, BitGrid visible, Workspace& workspace,
+                            const SightOptions& options, Rect area) {
+    ELEVATION_TRY(validate(tiers));
+    ELEVATION_TRY(detail::require_grid("visible.words", visible.words, bit_words(tiers.size)));
+    return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
+}
+
+ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers, Grid<std::uint8_t> visible,
+                            Workspace& workspace, const SightOptions& options, Rect area) {
+    ELEVATION_TRY(validate(tiers));
+    ELEVATION_TRY(detail::require_grid("visible", visible, tiers.size));
+    return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
+}
+
+ELEVATION_API std::size_t reveal_scratch_bytes() {
+    return detail::Scratch::bytes_for<std::uint8_t>(detail::sight_stencil_bytes);
+}
+
+ELEVATION_API Status validate(const SightOptions& options) {
+    ELEVATION_TRY(detail::require_in_range("bias_down", options.bias_down, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("bias_up", options.bias_up, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("max_gain", options.max_gain, 0, max_sight));
+    return detail::require_in_range("max_loss", options.max_loss, 0, max_sight);
+}
+
+} // namespace elevation

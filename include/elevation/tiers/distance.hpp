@@ -1,0 +1,44 @@
+#pragma once
+
+#include <elevation/core/tiers.hpp>
+#include <elevation/core/workspace.hpp>
+#include <elevation/tiers/direction.hpp>
+
+namespace elevation {
+
+/// The distance of a tile that no source reaches: the largest value of the output's type.
+template <class Distance>
+inline constexpr Distance unreachable = static_cast<Distance>(~Distance{0});
+
+struct WalkOptions {
+    /// The highest cost to report, at 5 a straight step. Only the tiles within it are searched.
+    std::uint32_t limit = UINT32_MAX;
+
+    /// The result of `bake_exits` if you keep one, or a big unit's exits. Absent: the call bakes its own.
+    /// Like those, it must hold each step at both ends, and a diagonal only with the four straight steps around it.
+    Grid<const std::uint8_t> exits{};
+};
+
+/// Writes each tile's walking cost to its nearest source, over legal steps: 5 a straight step, 7 a diagonal.
+/// Tiles with no route, or beyond `options.limit`, get `unreachable`.
+///
+/// Sources are on the map, and cost 0. One may be blocked, as a building is: its routes then start with the steps that
+/// it would have if it alone were open.
+[[nodiscard]] ELEVATION_API Status walk_distance(const Tiers& tiers, std::span<const Tile> sources,
+                                                 Grid<std::uint32_t> out, Workspace& workspace,
+                                                 const WalkOptions& options = {});
+
+/// The same in half the memory, and faster. A cost never wraps: if one within the limit is over 65,534, which is
+/// 13,106 straight steps, the call fails with `ErrorCode::too_large`.
+[[nodiscard]] ELEVATION_API Status walk_distance(const Tiers& tiers, std::span<const Tile> sources,
+                                                 Grid<std::uint16_t> out, Workspace& workspace,
+                                                 const WalkOptions& options = {});
+
+/// Enough for either output, on any back end.
+[[nodiscard]] ELEVATION_API std::size_t walk_distance_scratch_bytes(Size size);
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/tiers/detail/distance.ipp>
+#endif
