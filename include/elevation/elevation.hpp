@@ -24,6 +24,8 @@
 #include <elevation/core/workspace.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
+#include <elevation/edit/editable_ground.hpp>
+#include <elevation/edit/history.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/distance.hpp>

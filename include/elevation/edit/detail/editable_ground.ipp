@@ -1,0 +1,24 @@
+#pragma once
+
+#include <elevation/core/validate.hpp>
+#include <elevation/edit/editable_ground.hpp>
+
+namespace elevation {
+
+ELEVATION_API Status validate(const EditableGround& ground) {
+    if (ground.heights.empty()) {
+        return Error{ErrorCode::size_mismatch, "heights is absent, so there is nothing to edit"};
+    }
+    const Size tiles = ground.heights.tiles();
+    ELEVATION_TRY(detail::require_map_size(tiles));
+    ELEVATION_TRY(detail::require_grid("heights", ground.heights.cells(), ground.heights.size()));
+    if (!ground.centres.empty() && ground.heights.placement() != Placement::corners) {
+        return Error{ErrorCode::invalid_argument, "centres needs heights at corners, and these are at tile centres"};
+    }
+    ELEVATION_TRY(detail::allow_grid("centres", ground.centres, tiles));
+    ELEVATION_TRY(detail::allow_grid("holes", ground.holes, tiles));
+    ELEVATION_TRY(detail::allow_grid("blocked", ground.blocked, tiles));
+    return detail::allow_grid("locked", ground.locked, tiles);
+}
+
+} // namespace elevation

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <elevation/core/validate.hpp>
+#include <elevation/edit/history.hpp>
+
+namespace elevation {
+namespace detail {
+inline namespace ELEVATION_ISA {
+
+inline Sheets sheets_of(const EditableGround& ground) {
+    return {Sheet::of(SheetKind::heights, ground.heights.cells()),
+            Sheet::of(SheetKind::centres, ground.centres),
+            Sheet::of(SheetKind::holes, ground.holes),
+            Sheet::of(SheetKind::blocked, ground.blocked),
+            Sheet{SheetKind::level},
+            Sheet{SheetKind::ramp}};
+}
+
+} // namespace ELEVATION_ISA
+} // namespace detail
+
+ELEVATION_API Result<History> History::create(std::size_t budget, Allocator allocator) {
+    History history;
+    ELEVATION_TRY(history.journal_.reserve(budget, allocator));
+    return history;
+}
+
+ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uint32_t kinds) const {
+    if (!journal_.has_memory()) {
+        return Error{ErrorCode::invalid_argument, "the history was moved from, or not made by History::create"};
+    }
+    ELEVATION_TRY(validate(ground));
+    if (bytes_used() == 0) {
+        return {};
+    }
+    ELEVATION_TRY(detail::require_grid("heights", ground.heights.cells(), size_));
+    if (ground.heights.placement() != placement_) {
+        return Error{ErrorCode::size_mismatch, "heights has another placement than the history's strokes"};
+    }
+    constexpr std::array<const char*, 4> names{"heights", "centres", "holes", "blocked"};
+    const detail::Sheets sheets = detail::sheets_of(ground);
+    for (std::size_t kind = 0; kind < names.size(); ++kind) {
+        if ((kinds >> kind & 1U) != 0 && sheets[kind].cells.empty()) {
+            return Error{ErrorCode::size_mismatch, names[kind], " is absent, and the stroke holds some"};
+        }
+    }
+    return {};
+}
+
+ELEVATION_API Status History::remember(const EditableGround& ground, Rect area) {
+    ELEVATION_TRY(require_fit(ground, 0));
+    size_ = ground.heights.size();
+    placement_ = ground.heights.placement();
+    const Rect tiles = area.clipped(Rect::of(ground.heights.tiles()));
+    return journal_.note_before(
+        detail::sheets_within(detail::sheets_of(ground), tiles, placement_ == Placement::corners ? 1 : 0));
+}
+
+ELEVATION_API Status History::end_stroke(const EditableGround& ground) {
+    ELEVATION_TRY(require_fit(ground, journal_.open_kinds()));
+    journal_.note_after(detail::sheets_of(ground));
+    journal_.close_stroke(placement_ == Placement::corners ? 1 : 0);
+    return {};
+}
+
+ELEVATION_API Result<Rect> History::replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
+                                           double amount) const {
+    ELEVATION_TRY(require_fit(ground, stroke.kinds));
+    detail::Journal::replay(stroke, amount, detail::sheets_of(ground));
+    return stroke.tiles.clipped(Rect::of(ground.heights.tiles()));
+}
+
+ELEVATION_API Result<Rect> History::undo(const EditableGround& ground) {
+    ELEVATION_TRY(end_stroke(ground));
+    Result<Rect> changed = replay(ground, journal_.previous(), 0);
+    if (changed) {
+        journal_.step_back();
+    }
+    return changed;
+}
+
+ELEVATION_API Result<Rect> History::redo(const EditableGround& ground) {
+    ELEVATION_TRY(end_stroke(ground));
+    ELEVATION_TRY(journal_.require_settled());
+    Result<Rect> changed = replay(ground, journal_.next(), 1);
+    if (changed) {
+        journal_.step_forward();
+    }
+    return changed;
+}
+
+ELEVATION_API Result<Rect> History::blend(const EditableGround& ground, double amount) {
+    ELEVATION_TRY(detail::require_between("amount", amount, 0, 1));
+    ELEVATION_TRY(end_stroke(ground));
+    Result<Rect> changed = replay(ground, journal_.previous(), amount);
+    if (changed) {
+        journal_.set_blending(amount < 1 && undo_count() != 0);
+    }
+    return changed;
+}
+
+ELEVATION_API void History::clear() { journal_.clear(); }
+
+} // namespace elevation

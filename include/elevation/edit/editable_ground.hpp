@@ -1,0 +1,29 @@
+#pragma once
+
+#include <elevation/core/map.hpp>
+#include <elevation/core/samples.hpp>
+
+namespace elevation {
+
+/// The grids that an edit may change, and the mask that protects them. It owns nothing. Only `heights` is needed, so
+/// `{.heights = grid}` edits any floats; each other grid is absent or has one value for each of `heights.tiles()`.
+struct EditableGround {
+    Samples<float> heights{};
+    Grid<float> centres{};             ///< Follow their corners. Only with heights at corners.
+    Grid<std::uint8_t> holes{};        ///< Non-zero where a tile has no ground.
+    Grid<std::uint8_t> blocked{};      ///< Its `blocked_by::hole` bit follows `holes`, so nothing walks into one.
+    Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, its centre and its hole.
+    std::uint8_t locked_by = 0xFF;     ///< The bits of `locked` that lock, should it be a grid of `blocked_by` reasons.
+
+    /// The layers that the map has now, with nothing locked.
+    [[nodiscard]] static EditableGround of(Map& map) { return {map.smooth, map.centres, map.holes, map.blocked}; }
+};
+
+/// Whether the heights cover 1..`max_side` tiles a side, and every other grid is absent or fits them.
+[[nodiscard]] ELEVATION_API Status validate(const EditableGround& ground);
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/edit/detail/editable_ground.ipp>
+#endif

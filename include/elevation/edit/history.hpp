@@ -1,0 +1,62 @@
+#pragma once
+
+#include <elevation/edit/detail/journal.hpp>
+#include <elevation/edit/editable_ground.hpp>
+
+namespace elevation {
+
+/// Undo and redo for one `EditableGround`, by stroke and bit for bit. A stroke is every edit from one `end_stroke` to
+/// the next, such as all the dabs of one drag of the mouse. Each call takes the ground, which may move in memory but
+/// must keep its size.
+///
+/// A closed stroke costs 8 bytes for each value that it changed and 24 for each 8 × 8 block that holds one. An open
+/// one costs 544 bytes for each block that it has touched.
+class History {
+public:
+    History() = default;
+
+    /// Takes `budget` bytes, from 4 KiB to 2 GiB, and never allocates again. When they run out it forgets the oldest
+    /// strokes. An edit that would make the open stroke alone too large for them fails with `too_large`.
+    [[nodiscard]] ELEVATION_API static Result<History> create(std::size_t budget = std::size_t{16} << 20U,
+                                                              Allocator allocator = {});
+
+    /// Call this before changing the tiles of `area`, their corners included, by your own means. The library's edits
+    /// call it themselves when they are given a history.
+    [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area);
+
+    /// Closes the stroke, and drops those that were undone. A stroke that changed nothing is not kept, and drops none.
+    [[nodiscard]] ELEVATION_API Status end_stroke(const EditableGround& ground);
+
+    /// These end an open stroke first, and return the tiles that they changed: none if no stroke is left.
+    /// Locks do not stop them.
+    [[nodiscard]] ELEVATION_API Result<Rect> undo(const EditableGround& ground);
+    [[nodiscard]] ELEVATION_API Result<Rect> redo(const EditableGround& ground);
+
+    /// Sets the ground between its state before the last stroke (0) and after it (1); holes switch at 0.5.
+    /// To animate an undo, blend from 1 towards 0 and then `undo`. To animate a redo, `redo` and blend from 0 to 1.
+    /// Until one of those ends is reached, edits and `redo` fail with `busy`.
+    [[nodiscard]] ELEVATION_API Result<Rect> blend(const EditableGround& ground, double amount);
+
+    /// How many closed strokes can be undone, and redone.
+    [[nodiscard]] std::size_t undo_count() const { return journal_.done(); }
+    [[nodiscard]] std::size_t redo_count() const { return journal_.undone(); }
+    [[nodiscard]] std::size_t bytes_used() const { return journal_.bytes_used(); }
+
+    /// Forgets every stroke, after which the history may serve another ground.
+    ELEVATION_API void clear();
+
+private:
+    [[nodiscard]] ELEVATION_API Status require_fit(const EditableGround& ground, std::uint32_t kinds) const;
+    [[nodiscard]] ELEVATION_API Result<Rect> replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
+                                                    double amount) const;
+
+    detail::Journal journal_;
+    Size size_{}; ///< Of the heights that the strokes belong to.
+    Placement placement_ = Placement::corners;
+};
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/edit/detail/history.ipp>
+#endif
