@@ -22,6 +22,11 @@
 #include <elevation/core/tiers.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/core/workspace.hpp>
+#include <elevation/generate/generate.hpp>
+#include <elevation/generate/ramps.hpp>
+#include <elevation/generate/smooth.hpp>
+#include <elevation/generate/symmetry.hpp>
+#include <elevation/generate/terraces.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/edit/editable_ground.hpp>

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <elevation/core/tiers.hpp>
+#include <elevation/core/workspace.hpp>
+#include <elevation/generate/symmetry.hpp>
+
+namespace elevation {
+
+struct RampOptions {
+    std::uint64_t seed = 0;
+    Symmetry symmetry = Symmetry::none; ///< The levels and the blocked tiles must have it, and the ramps then do.
+    std::int32_t share = 36; ///< The percentage of edge tiles to make ramps, 0..100. Reachability outranks it.
+    std::int32_t width = 4;  ///< Of the narrowest ramp, in tiles, 1..32, wherever the cliff is that long.
+};
+
+struct RampReport {
+    std::int32_t edge_tiles = 0; ///< Those with a neighbour on another level to the east, north, west or south.
+    std::int32_t ramp_tiles = 0;
+    std::int32_t regions = 0; ///< Of open ground. More than 1 where blocked tiles or taller cliffs cut some off.
+
+    friend constexpr bool operator==(RampReport, RampReport) = default;
+};
+
+/// Writes 1 on ramps and 0 elsewhere, for any levels. Ramps are whole stretches of cliff one level tall, between open
+/// tiles, chosen once for each orbit of the symmetry. They join all the ground that ramps can join.
+/// `tiers.ramp` is not read, and may be `out`.
+[[nodiscard]] ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::uint8_t> out,
+                                                              Workspace& workspace, const RampOptions& options = {});
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/generate/detail/ramps.ipp>
+#endif

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <elevation/core/grid.hpp>
+#include <elevation/core/workspace.hpp>
+
+namespace elevation {
+
+/// Lowers tiles until the levels are terraces: neighbours, diagonal ones too, differ by at most one, and every tile
+/// lies in a 2 × 2 block of its own level. Levels that are terraces already stay as they are, and symmetric ones stay
+/// symmetric. The map is at least 2 × 2.
+[[nodiscard]] ELEVATION_API Status erode_terraces(Grid<std::uint8_t> level, Workspace& workspace);
+
+namespace detail {
+
+/// Fills the hollows and then removes the spurs that a disc of seven tiles across does not fit.
+[[nodiscard]] ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Workspace& workspace);
+
+} // namespace detail
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/generate/detail/terraces.ipp>
+#endif
