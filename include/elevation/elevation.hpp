@@ -12,6 +12,7 @@
 #include <elevation/core/gather.hpp>
 #include <elevation/core/geometry.hpp>
 #include <elevation/core/grid.hpp>
+#include <elevation/core/image_origin.hpp>
 #include <elevation/core/layer.hpp>
 #include <elevation/core/limits.hpp>
 #include <elevation/core/map.hpp>
@@ -27,6 +28,11 @@
 #include <elevation/generate/smooth.hpp>
 #include <elevation/generate/symmetry.hpp>
 #include <elevation/generate/terraces.hpp>
+#include <elevation/formats/asc.hpp>
+#include <elevation/formats/gaps.hpp>
+#include <elevation/formats/heightmap.hpp>
+#include <elevation/formats/read_options.hpp>
+#include <elevation/formats/resample.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/edit/editable_ground.hpp>

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <elevation/core/image_origin.hpp>
+#include <elevation/core/limits.hpp>
+
+namespace elevation {
+
+/// How a Warcraft III terrain's corners become ramps and blocked tiles.
+enum class RampRule : std::uint8_t {
+    automatic,    ///< `pathing` if the map has a `.wpm`, and otherwise `slopes`.
+    corner_flags, ///< A ramp wherever a corner is flagged. Cliff tiles stay open, so some regions join wrongly.
+    slopes,       ///< Ramps on whole flagged slopes and their upper landings. Other cliff tiles are blocked.
+    pathing,      ///< Whatever the `.wpm` lets units walk. It needs one.
+};
+
+/// How a picture's pixel becomes a height.
+enum class PixelEncoding : std::uint8_t {
+    grey,        ///< The grey value, or a colour's luma. A fully transparent pixel is missing.
+    terrain_rgb, ///< Mapbox: −10000 + (R × 65536 + G × 256 + B) / 10 metres.
+    terrarium,   ///< Mapzen: R × 256 + G + B / 256 − 32768 metres.
+    red,         ///< This and the next three take one channel as it is, transparent or not.
+    green,
+    blue,
+    alpha,
+};
+
+/// One sample of a headerless file.
+enum class RawSample : std::uint8_t { automatic, uint8, uint16, int16, float32 };
+
+enum class DecimalMark : std::uint8_t { automatic, point, comma };
+enum class CellUnit : std::uint8_t { automatic, metres, feet, degrees };
+
+/// The heights that the two ends of a scale stand for.
+struct HeightRange {
+    double low = 0;
+    double high = 0;
+
+    friend constexpr bool operator==(HeightRange, HeightRange) = default;
+};
+
+/// What a file does not say about itself, and what to do with it. Each reader takes the fields that concern its format.
+/// An `ErrorCode::ambiguous` message names the field that settles it.
+struct ReadOptions {
+    // Warcraft III terrains.
+    RampRule ramp_rule = RampRule::automatic;
+    bool dense_levels = false; ///< Renumbers levels from 0 with no gaps (2, 4, 7 to 0, 1, 2). No crossing changes.
+
+    // Pictures: PNG, PGM and TIFF.
+    PixelEncoding encoding = PixelEncoding::grey;
+    ImageOrigin origin = ImageOrigin::bottom_left; ///< The pixel that becomes sample (0, 0).
+
+    // Headerless files.
+    Size raw_size{}; ///< In samples. Empty: the file must be square.
+    RawSample raw_sample = RawSample::automatic;
+    bool raw_big_endian = false;
+    bool raw_north_first = false; ///< The first row is the south unless this is set.
+
+    // ESRI ASCII grids.
+    DecimalMark decimal_mark = DecimalMark::automatic;
+
+    // Every heightmap, in the order in which they apply.
+    std::optional<double> no_data{};          ///< A height that means "missing", besides any that the file names.
+    CellUnit cell_unit = CellUnit::automatic; ///< Of the cell size in the file.
+    double cell_size = 0;                     ///< Metres between samples, in place of the file's. 0: the file's.
+
+    /// Heights for black and white. In a format with no fixed scale, for the lowest and highest samples.
+    std::optional<HeightRange> range{};
+    bool fill_gaps = false;    ///< Calls `fill_gaps`.
+    bool square_cells = false; ///< Resamples oblong cells, such as those of a grid in degrees, to their shorter side.
+    Size resample{};           ///< A new size in samples. Empty: the file's.
+
+    Limits limits{};
+};
+
+} // namespace elevation

@@ -1,0 +1,45 @@
+#pragma once
+
+// What each operating system provides, in file_system_posix.cpp and file_system_windows.cpp. No error names its path.
+
+#include <elevation/core/buffer.hpp>
+#include <elevation/core/limits.hpp>
+
+#include <string>
+
+namespace elevation::detail {
+
+enum class PathKind : std::uint8_t { absent, folder, file };
+
+[[nodiscard]] PathKind kind_of(const std::string& path);
+[[nodiscard]] Status read_whole(const std::string& path, const Limits& limits, Buffer<std::byte>& bytes);
+[[nodiscard]] Status replace_whole(const std::string& path, std::span<const std::byte> bytes);
+
+/// Appends all that `read(into)` gives. It returns the number of bytes that it read, which is 0 at the end.
+/// `expected` is the size that the system reports, which a pipe lacks and a growing file exceeds.
+template <class Read>
+[[nodiscard]] Status read_to_end(std::uint64_t expected, const Limits& limits, Buffer<std::byte>& bytes, Read read) {
+    ELEVATION_TRY(admit_bytes(limits, expected));
+    ELEVATION_TRY(bytes.reserve(static_cast<std::size_t>(smaller<std::uint64_t>(expected, SIZE_MAX))));
+    std::array<std::byte, 16384> block{};
+    for (;;) {
+        std::size_t count = 0;
+        ELEVATION_TRY(assign(count, read(std::span<std::byte>{block})));
+        if (count == 0) {
+            return {};
+        }
+        ELEVATION_TRY(admit_bytes(limits, std::uint64_t{bytes.size()} + count));
+        ELEVATION_TRY(bytes.append({block.data(), count}));
+    }
+}
+
+/// The outcome, with `path` in front of its error.
+template <class Outcome>
+[[nodiscard]] Outcome naming(std::string_view path, Outcome outcome) {
+    if (!outcome) {
+        return outcome.error().within(path);
+    }
+    return outcome;
+}
+
+} // namespace elevation::detail

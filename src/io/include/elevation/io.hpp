@@ -1,0 +1,7 @@
+#pragma once
+
+/// Files on disk. Link `elevation::io`. Each header below also stands alone.
+
+#include <elevation/io/file.hpp>
+#include <elevation/io/map_files.hpp>
+#include <elevation/io/png.hpp>

@@ -1,0 +1,71 @@
+#include <elevation/io/file.hpp>
+#include <elevation/io/png.hpp>
+
+#include "png_session.hpp"
+
+namespace elevation {
+namespace {
+
+struct Picture {
+    const std::uint8_t* rows = nullptr; ///< The top row first, with 16-bit samples big-endian.
+    Size size{};
+    int depth = 8;
+    int colour_type = PNG_COLOR_TYPE_GRAY;
+};
+
+struct PngWriter : detail::PngSession {
+    explicit PngWriter(Allocator hook) : PngSession(hook, ErrorCode::io), bytes(hook) {
+        png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, session(), fail, ignore, session(), acquire, release);
+        info = png_create_info_struct(png);
+    }
+    PngWriter(const PngWriter&) = delete;
+    PngWriter& operator=(const PngWriter&) = delete;
+    ~PngWriter() { png_destroy_write_struct(&png, &info); }
+
+    static void append(png_structp png, png_bytep data, std::size_t size) {
+        auto* const writer = static_cast<PngWriter*>(png_get_io_ptr(png));
+        if (!writer->bytes.append(std::as_bytes(std::span{data, size}))) {
+            writer->code = ErrorCode::out_of_memory;
+            png_error(png, "no memory for the file");
+        }
+    }
+
+    Buffer<std::byte> bytes;
+};
+
+Result<Buffer<std::byte>> encode(const Picture& picture, Allocator allocator) {
+    PngWriter writer{allocator};
+    ELEVATION_TRY(writer.run([&] {
+        png_set_write_fn(writer.png, &writer, PngWriter::append, [](png_structp) {});
+        png_set_IHDR(writer.png, writer.info, static_cast<png_uint_32>(picture.size.width),
+                     static_cast<png_uint_32>(picture.size.height), picture.depth, picture.colour_type,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_write_info(writer.png, writer.info);
+        const std::size_t row_bytes = png_get_rowbytes(writer.png, writer.info);
+        for (std::size_t y = 0; y < static_cast<std::size_t>(picture.size.height); ++y) {
+            png_write_row(writer.png, picture.rows + y * row_bytes);
+        }
+        png_write_end(writer.png, nullptr);
+    }));
+    return std::move(writer.bytes);
+}
+
+} // namespace
+
+Status save_png(std::string_view path, std::span<const std::uint8_t> pixels, Size size, PixelFormat format) {
+    const auto channels = static_cast<std::uint64_t>(format);
+    if (size.empty() || (format != PixelFormat::grey && format != PixelFormat::rgb && format != PixelFormat::rgba)) {
+        return Error{ErrorCode::invalid_argument, "a picture cannot be ", size, " with ", channels, " channels"};
+    }
+    const std::uint64_t needed =
+        static_cast<std::uint64_t>(size.width) * static_cast<std::uint64_t>(size.height) * channels;
+    if (pixels.size() != needed) {
+        return Error{ErrorCode::size_mismatch, "pixels has ", pixels.size(), " bytes, and ", size, " needs ", needed};
+    }
+    const int colour_type = format == PixelFormat::grey  ? PNG_COLOR_TYPE_GRAY
+                            : format == PixelFormat::rgb ? PNG_COLOR_TYPE_RGB
+                                                         : PNG_COLOR_TYPE_RGB_ALPHA;
+    return write_file(path, encode({pixels.data(), size, 8, colour_type}, {}));
+}
+
+} // namespace elevation
