@@ -1,0 +1,118 @@
+#pragma once
+
+#include <elevation/core/detail/dispatch.hpp>
+#include <elevation/core/validate.hpp>
+#include <elevation/surface/detail/lengths.hpp>
+#include <elevation/surface/detail/pick_job.hpp>
+#include <elevation/surface/pick.hpp>
+
+#if ELEVATION_WITH_KERNELS
+#include <elevation/surface/kernels/pick.hpp>
+#endif
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+
+/// Beyond this, a double is too coarse to aim with.
+inline constexpr double farthest_ray_origin = 1e9;
+
+/// The bits of a double without its sign. They order as its magnitude does, with NaN last, under any compiler flags.
+[[nodiscard]] ELEVATION_INLINE constexpr std::uint64_t magnitude_bits(double value) {
+    return __builtin_bit_cast(std::uint64_t, value) << 1U;
+}
+
+[[nodiscard]] ELEVATION_INLINE bool is_pickable(const Ray& ray) {
+    const auto longest = [](double x, double y, double z) {
+        return larger(larger(magnitude_bits(x), magnitude_bits(y)), magnitude_bits(z));
+    };
+    const std::uint64_t length = longest(ray.direction.x, ray.direction.y, ray.direction.z);
+    return longest(ray.origin.x, ray.origin.y, ray.origin.z) <= magnitude_bits(farthest_ray_origin) &&
+           length > magnitude_bits(1e-300) && length < magnitude_bits(HUGE_VAL);
+}
+
+[[nodiscard]] ELEVATION_NOINLINE inline Error fault_of(const Ray& ray) {
+    const Point3 from = ray.origin;
+    const Vector3 along = ray.direction;
+    if (points_somewhere(along)) {
+        return Error{ErrorCode::invalid_argument,         "the ray's origin is (", from.x,  ", ", from.y, ", ", from.z,
+                     "), and must be finite and within ", farthest_ray_origin,     " tiles"};
+    }
+    return Error{ErrorCode::invalid_argument,         "the ray's direction is (", along.x, ", ", along.y, ", ", along.z,
+                 "), and must be finite and not zero"};
+}
+
+/// All that a march relies on, cheaply enough for a single ray. The index has vouched for the size and the scales.
+[[nodiscard]] ELEVATION_INLINE bool suits(const Surface& surface, const PickIndex& index, double max_distance) {
+    const Size size = index.size();
+    const auto fits = [](auto grid, Size wanted) { return grid.empty() || grid.size() == wanted; };
+    const auto same = [](float a, float b) {
+        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+    };
+    return !size.empty() && surface.size() == size && fits(surface.tiers.level, size) &&
+           fits(surface.tiers.ramp, size) && fits(surface.smooth, {size.width + 1, size.height + 1}) &&
+           fits(surface.centres, size) && fits(surface.holes, size) &&
+           same(surface.tier_height, tables_of(index).tier_height) &&
+           same(surface.smooth_scale, tables_of(index).smooth_scale) &&
+           (std::bit_cast<std::uint64_t>(max_distance) <= magnitude_bits(HUGE_VAL) / 2 ||
+            magnitude_bits(max_distance) == 0);
+}
+
+/// Why `suits` is false.
+[[nodiscard]] ELEVATION_NOINLINE inline Error fault_of(const Surface& surface, const PickIndex& index,
+                                                       double max_distance) {
+    ELEVATION_TRY(validate(surface));
+    if (index.size() != surface.size()) {
+        return Error{ErrorCode::size_mismatch, "the index is for ", index.size(), " tiles, and the surface has ",
+                     surface.size()};
+    }
+    if (!suits(surface, index, 0)) {
+        return Error{ErrorCode::invalid_argument, "the index is for a tier_height of ", tables_of(index).tier_height,
+                     " and a smooth_scale of ",   tables_of(index).smooth_scale,        ", and needs an update"};
+    }
+    return Error{ErrorCode::invalid_argument, "max_distance is ", max_distance, ", and must be 0 or more"};
+}
+
+[[nodiscard]] ELEVATION_INLINE double finite_reach(double max_distance) {
+    constexpr double unlimited = PickOptions{}.max_distance;
+    return magnitude_bits(max_distance) < magnitude_bits(unlimited) ? max_distance : unlimited;
+}
+
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const Ray& ray, const PickOptions& options) {
+    Picked picked;
+    if (!detail::suits(surface, index, options.max_distance)) {
+        picked.status = detail::fault_of(surface, index, options.max_distance);
+    } else if (!detail::is_pickable(ray)) {
+        picked.status = detail::fault_of(ray);
+    } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
+        detail::RayMarch<>{surface, detail::tables_of(index), ray, area, picked.hit}.run(
+            detail::finite_reach(options.max_distance));
+    }
+    return picked;
+}
+
+ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::span<const Ray> rays, std::span<Hit> out,
+                          Workspace& workspace, const PickOptions& options) {
+    ELEVATION_TRY(validate(surface));
+    if (!detail::suits(surface, index, options.max_distance)) {
+        return detail::fault_of(surface, index, options.max_distance);
+    }
+    ELEVATION_TRY(detail::require_one_each(out.size(), "rays", rays.size()));
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        if (!detail::is_pickable(rays[i])) {
+            return detail::fault_of(rays[i]).within("rays[", i, "]");
+        }
+    }
+    const Rect area = options.area.clipped(Rect::of(surface.size()));
+    if (area.empty()) {
+        std::fill(out.begin(), out.end(), Hit{});
+        return {};
+    }
+    detail::dispatch(workspace.backend(),
+                     detail::PickJob{&surface, &detail::tables_of(index), rays.data(), out.data(), rays.size(),
+                                     detail::finite_reach(options.max_distance), area});
+    return {};
+}
+
+} // namespace elevation

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <elevation/core/grid.hpp>
+
+namespace elevation {
+
+class PickIndex;
+
+namespace detail {
+
+/// Views of what a `PickIndex` owns.
+struct PickTables {
+    /// Blocks are 4 tiles wide at depth 0, and 4 times as wide at each depth after it, up to one for the whole map.
+    static constexpr std::int32_t block_shift = 2;
+    static constexpr std::int32_t block_side = 1 << block_shift;
+    static constexpr std::int32_t most_depths = 8;
+
+    /// Four bits a corner, corner 0 lowest: how far it lies above the tile's level, in eighths, as a signed number.
+    /// Thirds are rounded to the nearest. A hole, or a tile that this cannot describe, is `irregular`.
+    Grid<std::uint16_t> tilts{};
+    static constexpr std::uint16_t irregular = 0x8888;
+
+    Grid<float> tops[most_depths]{};    ///< A little above everything in each block.
+    Grid<float> bottoms[most_depths]{}; ///< A little below it.
+    std::int32_t depths = 0;
+    float top = 0; ///< Of the whole map.
+    float bottom = 0;
+    float tier_height = 0; ///< Of the surface that the bounds hold for.
+    float smooth_scale = 0;
+};
+
+inline const PickTables& tables_of(const PickIndex& index);
+
+} // namespace detail
+} // namespace elevation

@@ -1,0 +1,148 @@
+#pragma once
+
+// How ramps tilt the ground, in integers. Each corner of a tile takes the mean level of the tiles that the crossing
+// rule connects to it around that corner, directly or not. Tiles that connect so agree on both ends of their edge, and
+// across any other edge the higher tile's corners are never the lower ones.
+
+#include <elevation/tiers/crossing.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+/// Corners are numbered south-west, south-east, north-west, north-east, and sides east, north, west, south.
+/// A side runs anticlockwise around its tile.
+inline constexpr int side_start[4]{1, 3, 2, 0};
+inline constexpr int side_end[4]{3, 2, 0, 1};
+
+[[nodiscard]] ELEVATION_INLINE constexpr Direction direction_of_side(int side) {
+    return static_cast<Direction>(2 * side);
+}
+
+[[nodiscard]] ELEVATION_INLINE constexpr Corner corner_of(Tile tile, int corner) {
+    return {tile.x + (corner & 1), tile.y + (corner >> 1)};
+}
+
+/// The scalar form of xsimd's `select`.
+[[nodiscard]] ELEVATION_INLINE constexpr std::int32_t select(bool condition, std::int32_t yes, std::int32_t no) {
+    return condition ? yes : no;
+}
+
+/// The tiles around one corner that one of them connects to, itself included.
+template <class Level, class Flag>
+struct CornerGroup {
+    Level rise; ///< The sum of their levels above its own.
+    Level count;
+    Flag has_beside; ///< Whether its neighbour to the east or west is among them.
+    Flag has_ahead;  ///< Likewise to the north or south.
+};
+
+/// 3 × 3 tiles, the south row first. Past the map's edge they repeat the last tile, which changes no mean.
+/// `Level` and `Flag` are as for `crossable`.
+template <class Level, class Flag>
+struct TilesAround {
+    static constexpr int middle = 4;
+
+    Level level[9];
+    Flag ramp[9];
+
+    [[nodiscard]] static ELEVATION_INLINE constexpr int beside(int corner) { return (corner & 1) != 0 ? 5 : 3; }
+    [[nodiscard]] static ELEVATION_INLINE constexpr int ahead(int corner) { return (corner & 2) != 0 ? 7 : 1; }
+    [[nodiscard]] static ELEVATION_INLINE constexpr int across(int corner) {
+        return beside(corner) + ahead(corner) - middle;
+    }
+
+    [[nodiscard]] ELEVATION_INLINE Flag joins(int a, int b) const {
+        return a < b ? crossable(level[a], level[b], ramp[a], ramp[b])
+                     : crossable(level[b], level[a], ramp[b], ramp[a]);
+    }
+
+    [[nodiscard]] ELEVATION_INLINE CornerGroup<Level, Flag> group(int own, int first, int second) const {
+        const int last = first + second - own;
+        const Flag has_last = (joins(own, first) && joins(first, last)) || (joins(own, second) && joins(second, last));
+        const Flag has_first = joins(own, first) || (has_last && joins(first, last));
+        const Flag has_second = joins(own, second) || (has_last && joins(second, last));
+        const Level zero{0};
+        const Level one{1};
+        return {select(has_first, level[first] - level[own], zero) +
+                    select(has_second, level[second] - level[own], zero) +
+                    select(has_last, level[last] - level[own], zero),
+                one + select(has_first, one, zero) + select(has_second, one, zero) + select(has_last, one, zero),
+                has_first, has_second};
+    }
+
+    /// At a corner of the middle tile.
+    [[nodiscard]] ELEVATION_INLINE CornerGroup<Level, Flag> group(int corner) const {
+        return group(middle, beside(corner), ahead(corner));
+    }
+};
+
+using Neighbourhood = TilesAround<std::int32_t, bool>;
+
+/// Means of up to four levels are whole numbers of these.
+inline constexpr std::int32_t twelfths_per_level = 12;
+
+struct Tilt {
+    std::int32_t twelfths[4]; ///< The level of each corner.
+    /// A bit for each side that the rule forbids, though both its ends meet the neighbour's. Its wall would have no
+    /// area, so the middle of that side keeps the tile's own level.
+    unsigned notches;
+};
+
+/// `tile` is on the map.
+[[nodiscard]] ELEVATION_INLINE Neighbourhood neighbourhood_of(const Tiers& tiers, Tile tile) {
+    const std::int32_t columns[3]{larger(tile.x - 1, 0), tile.x, smaller(tile.x + 1, tiers.size.width - 1)};
+    const std::int32_t rows[3]{larger(tile.y - 1, 0), tile.y, smaller(tile.y + 1, tiers.size.height - 1)};
+    Neighbourhood around;
+    for (int i = 0; i < 9; ++i) {
+        around.level[i] = tiers.level_at({columns[i % 3], rows[i / 3]});
+        around.ramp[i] = tiers.is_ramp({columns[i % 3], rows[i / 3]});
+    }
+    return around;
+}
+
+/// Whether the tile could tilt. Two ramps that join at one of its corners include it or an edge neighbour.
+[[nodiscard]] ELEVATION_INLINE bool touches_ramp(const Tiers& tiers, Tile tile) {
+    const Grid<const std::uint8_t> ramp = tiers.ramp;
+    return (ramp.value_or(tile, 0) | ramp.value_or({tile.x - 1, tile.y}, 0) | ramp.value_or({tile.x + 1, tile.y}, 0) |
+            ramp.value_or({tile.x, tile.y - 1}, 0) | ramp.value_or({tile.x, tile.y + 1}, 0)) != 0;
+}
+
+/// The level of tile `own` at the corner that it shares with `first` and `second`, in twelfths.
+[[nodiscard]] ELEVATION_INLINE std::int32_t mean_level(const Neighbourhood& around, int own, int first, int second) {
+    constexpr std::int32_t share[5]{0, 12, 6, 4, 3};
+    const CornerGroup<std::int32_t, bool> group = around.group(own, first, second);
+    return twelfths_per_level * around.level[own] + group.rise * share[group.count];
+}
+
+[[nodiscard]] inline Tilt tilt_of(const Neighbourhood& around) {
+    constexpr int own = Neighbourhood::middle;
+    Tilt tilt{{mean_level(around, own, 3, 1), mean_level(around, own, 5, 1), mean_level(around, own, 3, 7),
+               mean_level(around, own, 5, 7)},
+              0};
+    constexpr int outward[4]{1, 3, -1, -3};
+    for (int side = 0; side < 4; ++side) {
+        const int other = own + outward[side];
+        const int along = outward[(side + 1) % 4];
+        if (!around.joins(own, other) &&
+            mean_level(around, other, own, other - along) == tilt.twelfths[side_start[side]] &&
+            mean_level(around, other, own, other + along) == tilt.twelfths[side_end[side]]) {
+            tilt.notches |= 1U << side;
+        }
+    }
+    return tilt;
+}
+
+/// `tile` is on the map.
+[[nodiscard]] ELEVATION_INLINE Tilt tilt_of(const Tiers& tiers, Tile tile) {
+    if (touches_ramp(tiers, tile)) {
+        return tilt_of(neighbourhood_of(tiers, tile));
+    }
+    const std::int32_t level = twelfths_per_level * tiers.level_at(tile);
+    return {{level, level, level, level}, 0};
+}
+
+/// Whether `tile` is the higher of two that the rule keeps apart, and so owns the wall between them.
+[[nodiscard]] ELEVATION_INLINE bool overlooks(const Tiers& tiers, Tile tile, Tile other) {
+    return tiers.size.contains(other) && tiers.level_at(tile) > tiers.level_at(other) && !connects(tiers, tile, other);
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA

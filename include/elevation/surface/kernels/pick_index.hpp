@@ -1,0 +1,12 @@
+#pragma once
+
+#include <elevation/core/detail/simd.hpp>
+#include <elevation/surface/detail/pick_index_job.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+inline void run_vector(const PickIndexJob& job) { run_scalar(job); }
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
+ELEVATION_KERNEL(PickIndexJob);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <elevation/surface/hit.hpp>
+#include <elevation/surface/pick_index.hpp>
+
+namespace elevation {
+
+/// The answer for one ray. It is true if the ray met something, and false for a miss and for an error.
+struct Picked {
+    Hit hit{};
+    Status status{}; ///< An error for a ray that is not finite, or an index of another surface.
+
+    explicit operator bool() const { return static_cast<bool>(hit); }
+    [[nodiscard]] const Hit& operator*() const { return hit; }
+    [[nodiscard]] const Hit* operator->() const { return &hit; }
+};
+
+/// The first of the mesh's triangles that a ray meets. The origin may lie off the map, within 10⁹ tiles on each axis.
+/// A ray goes through a hole, and one that starts on the ground and leads away from it does not hit it there.
+[[nodiscard]] ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const Ray& ray,
+                                        const PickOptions& options = {});
+
+/// Picks many rays, several times faster. `out` is as long as `rays`. Each hit is within 0.001 tile of its ray and of
+/// the mesh, and does not depend on the other rays, so a batch can be split between threads. It needs no scratch
+/// memory. One bad ray fails the whole call.
+[[nodiscard]] ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::span<const Ray> rays,
+                                        std::span<Hit> out, Workspace& workspace, const PickOptions& options = {});
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/surface/detail/pick.ipp>
+#endif
