@@ -14,7 +14,7 @@ ELEVATION_API void Error::append(std::string_view text) {
     for (const char letter : text) {
         if (length_ == capacity) {
             std::size_t cut = 60;
-            while (cut > 56 && continues_a_character(cut)) {
+            while (cut > 56 && (continues_a_character(cut) || text_[cut - 1] == '.')) {
                 --cut;
             }
             std::size_t resume = cut + gap.size() + 1;
