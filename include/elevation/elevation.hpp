@@ -42,6 +42,8 @@
 #include <elevation/surface/mesh.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/surface/pick_index.hpp>
+#include <elevation/surface/frustum.hpp>
+#include <elevation/surface/lod.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/crossing.hpp>
