@@ -1,0 +1,123 @@
+#pragma once
+
+#include <elevation/core/map.hpp>
+#include <elevation/core/workspace.hpp>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace elevation::bench {
+
+/// One way for someone else to do a job. Give a peer every setting that might help it: the fastest is the one compared.
+struct Peer {
+    std::string name{};
+    std::function<void()> run{};
+    bool uses_avx512 = false; ///< Such a peer is compared with our AVX-512 back end only.
+};
+
+/// One job on one map.
+struct Race {
+    std::string job{};
+    std::function<void(Workspace&)> ours{}; ///< Run on each back end.
+    std::vector<Peer> peers{};              ///< Empty when none is installed: only our time is then reported.
+    bool against_scalar = false;            ///< The peer is our own scalar back end.
+
+    /// Called after each peer has run and `ours` has just run on this workspace. Returns how the answers differ, or
+    /// nothing if they agree. A difference fails the benchmark.
+    std::function<std::string(Workspace&)> disagreement{};
+
+    double items = 1; ///< Times are divided by this, such as the number of rays.
+};
+
+/// A line of the results.
+struct Row {
+    std::string job{};
+    std::string map{}; ///< Empty: the contest's map.
+    Backend backend = best_backend();
+    double ours = 0;
+    std::string peer{}; ///< Empty: a figure with no ratio.
+    double theirs = 0;
+    std::string unit = "ns";
+
+    /// Above 1 where we win.
+    [[nodiscard]] double ratio() const { return theirs / ours; }
+};
+
+struct Settings {
+    std::vector<std::string> jobs{}; ///< Names, or their first letters. Empty: all.
+    std::vector<Backend> backends{};
+    std::int32_t rounds = 7;
+    double round_seconds = 0.004; ///< For each entrant; one run at least.
+    bool with_peers = true;       ///< Whether to use other libraries.
+};
+
+/// What a job sees: the map, and the way to time things on it.
+class Contest {
+public:
+    Contest(const Settings& settings, const std::string& map_name, const Map& map, std::vector<Row>& results)
+        : settings_(settings), map_name_(map_name), map_(map), results_(results) {}
+
+    [[nodiscard]] const Map& map() const { return map_; }
+    [[nodiscard]] const std::string& map_name() const { return map_name_; }
+    [[nodiscard]] const Settings& settings() const { return settings_; }
+
+    /// Whether the user asked for this job. Test it before a costly set-up that other jobs do not need.
+    [[nodiscard]] bool wants(const std::string& job) const;
+
+    /// Checks the answers, then times every entrant in turn, round after round, and keeps the best CPU time of each.
+    /// Returns a row for each back end, or none if the job is not wanted.
+    [[nodiscard]] std::vector<Row> measure(const Race& race) const;
+
+    void report(Row row);
+
+    /// `measure`, then `report`.
+    void run(const Race& race);
+
+private:
+    const Settings& settings_;
+    const std::string& map_name_;
+    const Map& map_;
+    std::vector<Row>& results_;
+};
+
+/// Which maps a group of jobs runs on.
+enum class Runs : std::uint8_t {
+    on_each_map,  ///< Generated, real, and the user's own.
+    on_generated, ///< The generated maps only, for jobs that take just the size from them.
+    once,         ///< On an empty map: the job makes its own, and names it in its rows.
+};
+
+/// A group of jobs that share a set-up. A constant of this type in a file of bench/jobs adds it to the benchmark.
+struct Entry {
+    Entry(std::vector<std::string> names, Runs where, void (*function)(Contest&));
+
+    std::vector<std::string> jobs;
+    Runs runs;
+    void (*play)(Contest&);
+};
+
+[[nodiscard]] const std::vector<const Entry*>& entries();
+
+[[nodiscard]] bool is_wanted(const Settings& settings, const std::string& job);
+
+/// The value of a call that must succeed.
+template <class T>
+T must(Result<T> result) {
+    if (!result) {
+        throw std::runtime_error{result.error().message()};
+    }
+    return *std::move(result);
+}
+
+inline void must(const Status& status) {
+    if (!status) {
+        throw std::runtime_error{status.error().message()};
+    }
+}
+
+/// Keeps the compiler from dropping the work that wrote `result`.
+void keep(const void* result);
+
+} // namespace elevation::bench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace elevation::bench {
+
+/// The CPU time of one call of each entrant, in nanoseconds: the best of `rounds`. The entrants take turns, so a busy
+/// machine or a changing clock treats all alike, and each turn repeats its entrant for about `round_seconds`.
+[[nodiscard]] std::vector<double> best_times(const std::vector<std::function<void()>>& entrants, std::int32_t rounds,
+                                             double round_seconds);
+
+} // namespace elevation::bench
