@@ -1,2 +1,6 @@
-add_library(elevation_picture INTERFACE)
-target_link_libraries(elevation_picture INTERFACE elevation::io fmt::fmt)
+# The drawing code that the program and the examples share. It is not installed.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(elevation_picture STATIC ${sources})
+elevation_own_target(elevation_picture)
+target_include_directories(elevation_picture PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(elevation_picture PUBLIC elevation::io fmt::fmt)
