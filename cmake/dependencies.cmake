@@ -1,5 +1,6 @@
 # Each dependency is an installed package if there is one, and otherwise a pinned release.
 include(FetchContent)
+include("${CMAKE_CURRENT_LIST_DIR}/versions.cmake")
 
 macro(elevation_require package minimum target repository tag)
     if(NOT TARGET ${target})
@@ -13,7 +14,8 @@ macro(elevation_require package minimum target repository tag)
     endif()
 endmacro()
 
-elevation_require(xsimd 14.2 xsimd xtensor-stack/xsimd 14.2.0)
+set(XSIMD_SKIP_INSTALL ON)
+elevation_require(xsimd ${elevation_xsimd_version} xsimd xtensor-stack/xsimd ${elevation_xsimd_version})
 if(ELEVATION_PROGRAMS OR ELEVATION_TESTS OR ELEVATION_BENCH)
     elevation_require(fmt 10 fmt::fmt fmtlib/fmt 12.2.0)
 endif()

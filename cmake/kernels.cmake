@@ -49,6 +49,7 @@ foreach(backend IN LISTS elevation_backends)
     set(kernels elevation_kernels_${backend})
     add_library(${kernels} OBJECT ${elevation_kernel_sources})
     elevation_own_library(${kernels})
+    elevation_batch_sources(${kernels} 0)
     target_include_directories(${kernels} PRIVATE "${PROJECT_SOURCE_DIR}/include")
     target_link_libraries(${kernels} PRIVATE xsimd)
     target_compile_definitions(${kernels} PRIVATE ELEVATION_DECLARATIONS_ONLY ${elevation_build_definitions}

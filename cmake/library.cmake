@@ -3,7 +3,7 @@ add_library(elevation_header_only INTERFACE)
 add_library(elevation::header_only ALIAS elevation_header_only)
 target_include_directories(elevation_header_only INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(elevation_header_only INTERFACE cxx_std_20)
-target_link_libraries(elevation_header_only INTERFACE xsimd)
+target_link_libraries(elevation_header_only INTERFACE $<BUILD_INTERFACE:xsimd>)
 
 # elevation::elevation compiles each .ipp file once, and picks its kernels at run time.
 file(GLOB elevation_definitions CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include"
@@ -13,6 +13,7 @@ elevation_compile_headers(elevation_sources ${elevation_definitions})
 add_library(elevation ${elevation_sources})
 add_library(elevation::elevation ALIAS elevation)
 elevation_own_library(elevation)
+elevation_batch_sources(elevation 16)
 target_include_directories(elevation PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_definitions(elevation PUBLIC ELEVATION_DECLARATIONS_ONLY PRIVATE ${elevation_build_definitions})
 if(BUILD_SHARED_LIBS)

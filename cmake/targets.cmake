@@ -20,6 +20,13 @@ function(elevation_own_library target)
     endif()
 endfunction()
 
+# For a target of generated sources, which are as sound in one file as header-only code is.
+function(elevation_batch_sources target files_per_batch)
+    if(NOT ELEVATION_INCREMENTAL)
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_batch})
+    endif()
+endfunction()
+
 # Sets `out` to one generated source file for each of the headers, which are named as in an #include.
 function(elevation_compile_headers out)
     set(sources "")

@@ -1,0 +1,85 @@
+# Cuts the variable `text` at the first `mark`, and drops the mark.
+function(split_around mark out_before out_after)
+    string(FIND "${text}" "${mark}" start)
+    string(LENGTH "${mark}" length)
+    math(EXPR end "${start} + ${length}")
+    string(SUBSTRING "${text}" 0 ${start} before)
+    string(SUBSTRING "${text}" ${end} -1 after)
+    set(${out_before} "${before}" PARENT_SCOPE)
+    set(${out_after} "${after}" PARENT_SCOPE)
+endfunction()
+
+# Appends one of xsimd's headers to the variable `copy`, unless it is in the list `seen`. A header that is reached
+# inside an #if may never be compiled there, so it does not count as seen afterwards; its own guard keeps it single.
+function(inline_xsimd_header path)
+    if(path IN_LIST seen)
+        return()
+    endif()
+    list(APPEND seen "${path}")
+    cmake_path(GET path PARENT_PATH folder)
+    file(READ "${path}" text)
+    set(depth -1) # The include guard is no condition.
+    set(seen_outside "${seen}")
+    while(text MATCHES "\n *# *include \"([^\"]+)\"")
+        set(name "${CMAKE_MATCH_1}")
+        split_around("${CMAKE_MATCH_0}" before text)
+        cmake_path(SET included NORMALIZE "${folder}/${name}")
+        if(NOT EXISTS "${included}")
+            cmake_path(SET included NORMALIZE "${include_dir}/${name}")
+        endif()
+        string(APPEND copy "${before}\n")
+        string(REGEX MATCHALL "\n *# *if" opened "\n${before}")
+        string(REGEX MATCHALL "\n *# *endif" closed "\n${before}")
+        list(LENGTH opened opened)
+        list(LENGTH closed closed)
+        math(EXPR depth "${depth} + ${opened} - ${closed}")
+        if("\n${before}" MATCHES "\n *# *(el|endif)")
+            set(seen "${seen_outside}")
+        endif()
+        if(name MATCHES "^xtl/")
+            string(APPEND copy "#include <${name}>") # Another library, behind an option that is off.
+        else()
+            inline_xsimd_header("${included}")
+        endif()
+        if(depth LESS_EQUAL 0)
+            set(seen_outside "${seen}")
+        endif()
+    endwhile()
+    set(copy "${copy}${text}" PARENT_SCOPE)
+    set(seen "${seen_outside}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to all of xsimd with its namespace and macros renamed, so that it can live beside a user's own.
+function(embed_xsimd include_dir out)
+    set(copy "")
+    set(seen "")
+    cmake_path(SET top NORMALIZE "${include_dir}/xsimd/xsimd.hpp")
+    inline_xsimd_header("${top}")
+    string(REPLACE "xsimd" "elevation_xsimd" copy "${copy}")
+    string(REPLACE "XSIMD" "ELEVATION_XSIMD" copy "${copy}")
+
+    set(silence "")
+    foreach(warning IN ITEMS cast-align cast-qual conversion double-promotion duplicated-branches float-conversion
+            float-equal old-style-cast pedantic shadow sign-compare sign-conversion strict-aliasing switch-default
+            type-limits undef unused-but-set-parameter unused-but-set-variable unused-parameter useless-cast
+            zero-as-null-pointer-constant)
+        string(APPEND silence "#pragma GCC diagnostic ignored \"-W${warning}\"\n")
+    endforeach()
+    set(${out} "#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored \"-Weverything\"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic push
+${silence}#elif defined(_MSC_VER)
+#pragma warning(push, 0)
+#endif
+${copy}
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#elif defined(__GNUC__)
+#pragma GCC diagnostic pop
+#elif defined(_MSC_VER)
+#pragma warning(pop)
+#endif
+" PARENT_SCOPE)
+endfunction()
