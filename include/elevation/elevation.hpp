@@ -25,6 +25,14 @@
 #include <elevation/core/workspace.hpp>
 #include <elevation/edit/editable_ground.hpp>
 #include <elevation/edit/history.hpp>
+#include <elevation/generate/altitude.hpp>
+#include <elevation/generate/altitude_sources.hpp>
+#include <elevation/generate/generate.hpp>
+#include <elevation/generate/placing.hpp>
+#include <elevation/generate/ramps.hpp>
+#include <elevation/generate/smooth.hpp>
+#include <elevation/generate/symmetry.hpp>
+#include <elevation/generate/terraces.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/heightmap.hpp>
@@ -44,6 +52,8 @@
 #include <elevation/surface/pick_index.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/lod.hpp>
+#include <elevation/generate/terracing.hpp>
+#include <elevation/generate/tracing.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/crossing.hpp>

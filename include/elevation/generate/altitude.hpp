@@ -1,0 +1,84 @@
+#pragma once
+
+#include <elevation/core/geometry.hpp>
+#include <elevation/core/map.hpp>
+#include <elevation/generate/altitude_sources.hpp>
+
+namespace elevation {
+
+struct WaterOptions {
+    double max_grade = 0.08; ///< A river's steepest rise over run; from 0 to 1. At 0, rivers lie as flat as lakes.
+    double shore_width = 3;  ///< Land within this many tiles of water takes the water's offset; from 0.
+    double fade_width = 7;   ///< Land this far from water keeps the raw field; from `shore_width` to 32.
+};
+
+/// A field of offsets that lies under a map's relief and lifts all of it, in tiles. It blocks nothing.
+/// It is a snapshot: it keeps no reference to its source, or to any map. A default one is off, and 0 everywhere.
+class Altitude {
+public:
+    Altitude() = default;
+
+    /// `size` is the map's, in tiles.
+    [[nodiscard]] static ELEVATION_API Result<Altitude> create(Size size, const AltitudeNoise& noise,
+                                                               Workspace& workspace, Allocator allocator = {});
+    [[nodiscard]] static ELEVATION_API Result<Altitude> create(Size size, const AltitudeImage& image,
+                                                               Workspace& workspace, Allocator allocator = {});
+
+    /// From a field of your own, in tiles; each value within ±1,000,000.
+    [[nodiscard]] static ELEVATION_API Result<Altitude> create(CornerGrid<const float> raw, Allocator allocator = {});
+
+    /// The altitude that `apply_altitude` gave a map, as after loading it; off if it has none. A map does not keep the
+    /// raw field, so `raw` equals `offsets`.
+    [[nodiscard]] static ELEVATION_API Result<Altitude> of(const Map& map, Allocator allocator = {});
+
+    /// Corrects the offsets so that water lies as water does. `wet` is non-zero on water; absent, there is none.
+    /// It starts from the raw field each time, so calls do not add up. Tiles that touch at a corner are one body.
+    ///
+    /// - A body that meets the map's edge in one place or none is flat, at the mean of the raw field over it.
+    /// - Any other is a river, and drains to the mouth with the lowest mean. Its height depends only on the distance
+    ///   to that mouth by water, and never falls as that grows.
+    /// - The bed shares the water's offset, so it keeps its depth. The shore is drawn to it.
+    [[nodiscard]] ELEVATION_API Status level_water(Grid<const std::uint8_t> wet, Workspace& workspace,
+                                                   const WaterOptions& options = {});
+
+    /// The offset at any point, over the same triangles as the ground. Off the map it is that of the nearest point on
+    /// it, and at a point that is not finite it is 0.
+    [[nodiscard]] ELEVATION_API double offset_at(Point2 point) const;
+
+    /// The same before water was levelled.
+    [[nodiscard]] ELEVATION_API double raw_at(Point2 point) const;
+
+    /// The offset at the middle of a tile. No edit or clamp of the tile's own height changes it.
+    [[nodiscard]] double offset_of(Tile tile) const { return offset_at(centre_of(tile)); }
+
+    /// Views last until the next `level_water`. They are absent while the altitude is off.
+    [[nodiscard]] CornerGrid<const float> offsets() const { return levelled_.empty() ? raw_.grid() : levelled_.grid(); }
+    [[nodiscard]] CornerGrid<const float> raw() const { return raw_; }
+
+    [[nodiscard]] bool is_off() const { return raw_.empty(); }
+
+    /// In tiles.
+    [[nodiscard]] Size size() const { return is_off() ? Size{} : Size{raw().width() - 1, raw().height() - 1}; }
+
+private:
+    template <class Source>
+    static Result<Altitude> filled_from(const Source& source, Size size, Workspace& workspace, Allocator allocator);
+
+    Allocator allocator_{};
+    CornerLayer<float> raw_;
+    CornerLayer<float> levelled_; ///< Absent while there is no water.
+};
+
+/// Adds the offsets to `smooth` and `centres`, in place of any altitude that the map has, so it is never added twice.
+/// Levels, ramps and starts stay as they are. An altitude that is off removes the map's. Every tile is dirtied.
+[[nodiscard]] ELEVATION_API Status apply_altitude(const Altitude& altitude, Map& map, Allocator allocator = {});
+
+/// Takes the map's altitude away. Heights get back their old bits, apart from those edited meanwhile, which keep the
+/// edit. A `smooth` that was absent or seeded is so again, unless it was edited. Allocates nothing.
+[[nodiscard]] ELEVATION_API Status remove_altitude(Map& map);
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/generate/detail/altitude.ipp>
+#endif

@@ -1,0 +1,138 @@
+#pragma once
+
+// An image is sampled in two steps. Two rows of pixels are blended into one of floats, with no lookup at all. Each run
+// of corners then finds its pixels in that row: by shuffling one loaded vector where the image is no finer than the
+// map, and by gathering where it is.
+
+#include <elevation/core/detail/simd.hpp>
+#include <elevation/generate/detail/altitude_job.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+namespace altitude_lanes {
+
+/// A vector's worth of bytes, words or floats, as floats. xsimd has no widening load.
+template <class Value>
+ELEVATION_INLINE Batch<float> widened(const Value* from) {
+    if constexpr (std::is_same_v<Value, float>) {
+        return load(from);
+    } else {
+        std::int32_t whole[Batch<float>::size];
+        for (std::int32_t lane = 0; lane < lanes<float>; ++lane) {
+            whole[lane] = from[lane];
+        }
+        return xsimd::to_float(load(whole));
+    }
+}
+
+#if XSIMD_WITH_AVX2 && !(XSIMD_WITH_AVX512BW && XSIMD_WITH_AVX512DQ && defined(__AVX512VL__))
+ELEVATION_INLINE Batch<float> widened(const std::uint8_t* from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
+}
+
+ELEVATION_INLINE Batch<float> widened(const std::uint16_t* from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
+}
+
+ELEVATION_INLINE Batch<float> widened(const std::int16_t* from) {
+    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
+}
+#endif
+
+/// `count` is at least a vector's lanes. The last value is written twice, as its own neighbour.
+template <class Pixel>
+void blend_rows(const Pixel* south, const Pixel* north, Batch<float> share, std::int32_t count, float* out) {
+    for (std::int32_t x = 0; x < count; x += lanes<float>) {
+        const std::int32_t from = smaller(x, count - lanes<float>);
+        store(out + from, part_way(widened(south + from), widened(north + from), share));
+    }
+    out[count] = out[count - 1];
+}
+
+/// Only these have a shuffle by run-time indices that beats a gather.
+inline constexpr bool can_shuffle = native_backend == Backend::avx2 || native_backend == Backend::avx512;
+
+ELEVATION_INLINE Batch<float> sample(const float* row, const std::int32_t* columns, Batch<float> shares) {
+    const Batch<std::int32_t> indices = load(columns);
+    if constexpr (can_shuffle) {
+        if (const std::int32_t first = columns[0]; columns[lanes<float> - 1] - first < lanes<float>) {
+            const Batch<std::uint32_t> lane = xsimd::bitwise_cast<std::uint32_t>(indices - first);
+            return part_way(xsimd::swizzle(load(row + first), lane), xsimd::swizzle(load(row + first + 1), lane),
+                            shares);
+        }
+    }
+    return part_way(Batch<float>::gather(row, indices), Batch<float>::gather(row + 1, indices), shares);
+}
+
+} // namespace altitude_lanes
+
+inline void run_vector(const NoiseExtremesJob& job) {
+    const std::int32_t width = job.noise.width();
+    const std::int16_t any = job.noise[{0, 0}];
+    Batch<std::int16_t> lowest{any};
+    Batch<std::int16_t> highest{any};
+    for (std::int32_t y = 0; y < job.noise.height(); ++y) {
+        const std::int16_t* const row = job.noise.row(y);
+        for (std::int32_t x = 0; x < width; x += lanes<std::int16_t>) {
+            // The last run overlaps the one before, which does no harm.
+            const std::int32_t from = larger(smaller(x, width - lanes<std::int16_t>), 0);
+            const Batch<std::int16_t> samples = load_first(row + from, width, any);
+            lowest = smaller(lowest, samples);
+            highest = larger(highest, samples);
+        }
+    }
+    *job.out = {xsimd::reduce_min(lowest), xsimd::reduce_max(highest)};
+}
+
+inline void run_vector(const NoiseStretchJob& job) {
+    const std::int32_t width = job.out.width();
+    if (width < lanes<float>) {
+        return run_scalar(job);
+    }
+    const Batch<float> lowest{static_cast<float>(job.lowest)};
+    const Batch<float> low{job.scale.low};
+    const Batch<float> high{job.scale.high};
+    const Batch<float> gain{job.scale.gain};
+    for (std::int32_t y = 0; y < job.out.height(); ++y) {
+        const std::int16_t* const row = job.noise.row(y);
+        float* const out = job.out.row(y);
+        for (std::int32_t x = 0; x < width; x += lanes<float>) {
+            const std::int32_t from = smaller(x, width - lanes<float>);
+            store(out + from, smaller(low + (altitude_lanes::widened(row + from) - lowest) * gain, high));
+        }
+    }
+}
+
+template <class Pixel>
+void run_vector(const AltitudeImageJob<Pixel>& job) {
+    const std::int32_t width = job.out.width();
+    const std::int32_t first = job.columns[0];
+    const std::int32_t count = smaller(job.columns[width - 1] + 2, job.pixels.width()) - first;
+    if (count < lanes<float> || count > 16 * width) {
+        return run_scalar(job); // A blended row would not fill a vector, or would go nearly all unused.
+    }
+    const Batch<float> low{job.scale.low};
+    const Batch<float> high{job.scale.high};
+    const Batch<float> gain{job.scale.gain};
+    const std::int32_t* const columns = job.columns;
+    const float* const shares = job.column_shares;
+    float* const blended = job.blended;
+    for (std::int32_t y = 0; y < job.out.height(); ++y) {
+        const PixelSpot spot = job.rows[y];
+        altitude_lanes::blend_rows(job.pixels.row(spot.first) + first,
+                                   job.pixels.row(smaller(spot.first + 1, job.pixels.height() - 1)) + first, spot.share,
+                                   count, blended + first);
+        float* const out = job.out.row(y);
+        for (std::int32_t x = 0; x < width; x += lanes<float>) {
+            const Batch<float> value = altitude_lanes::sample(blended, columns + x, load(shares + x));
+            store_first(out + x, clamped(low + value * gain, low, high), width - x);
+        }
+    }
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
+ELEVATION_KERNEL(NoiseExtremesJob);
+ELEVATION_KERNEL(NoiseStretchJob);
+ELEVATION_KERNEL(AltitudeImageJob<std::uint8_t>);
+ELEVATION_KERNEL(AltitudeImageJob<std::uint16_t>);
+ELEVATION_KERNEL(AltitudeImageJob<float>);
