@@ -25,6 +25,11 @@
 #include <elevation/core/workspace.hpp>
 #include <elevation/edit/editable_ground.hpp>
 #include <elevation/edit/history.hpp>
+#include <elevation/formats/asc.hpp>
+#include <elevation/formats/gaps.hpp>
+#include <elevation/formats/heightmap.hpp>
+#include <elevation/formats/read_options.hpp>
+#include <elevation/formats/resample.hpp>
 #include <elevation/generate/altitude.hpp>
 #include <elevation/generate/altitude_sources.hpp>
 #include <elevation/generate/generate.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/missing.hpp>
 #include <elevation/generate/altitude.hpp>
 
 #include "support/maps.hpp"
