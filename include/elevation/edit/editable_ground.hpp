@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/map.hpp>
+#include <elevation/core/missing.hpp>
 #include <elevation/core/samples.hpp>
 
 namespace elevation {

@@ -150,7 +150,7 @@ ELEVATION_API Status Journal::note_before(const Sheets& sheets) {
             if (block == nullptr) {
                 block = ::new (blocks() + open_blocks_) Block{{at, 0, sheet.kind}, bucket(sheet.kind, at), {}, {}};
                 bucket(sheet.kind, at) = static_cast<std::uint32_t>(++open_blocks_);
-                open_kinds_ |= 1U << static_cast<unsigned>(sheet.kind);
+                open_kinds_ |= bit_of(sheet.kind);
             }
             const std::uint64_t unseen = journal::bits_within(at, sheet.cells) & ~block->head.changed;
             journal::read_cells(sheet, at, unseen, block->before);
@@ -206,7 +206,7 @@ ELEVATION_API void Journal::close_stroke(std::int32_t rim) {
         if (change.changed != 0) {
             std::memcpy(start + label.bytes, &change, sizeof change);
             label.bytes += static_cast<std::uint32_t>(bytes);
-            label.kinds |= 1U << static_cast<unsigned>(change.kind);
+            label.kinds |= bit_of(change.kind);
         }
     }
     open_blocks_ = 0;
@@ -271,7 +271,7 @@ ELEVATION_API void Journal::replay(const Stroke& stroke, double amount, const Sh
     for (std::span<const std::byte> rest = stroke.changes; !rest.empty();) {
         const std::byte* values = rest.data() + sizeof(Change);
         const Change change = take_change(rest);
-        const Sheet& sheet = sheets[static_cast<std::size_t>(change.kind)];
+        const Sheet& sheet = sheets[index_of(change.kind)];
         const std::uint64_t wanted = change.changed & journal::bits_within(change.south_west, sheet.cells);
         for (std::uint64_t bits = change.changed; (bits & wanted) != 0; bits &= bits - 1, values += 8) {
             const std::int32_t bit = std::countr_zero(bits);

@@ -10,7 +10,13 @@ enum class SheetKind : std::uint8_t { heights, centres, holes, blocked, level, r
 
 inline constexpr std::size_t sheet_kinds = 6;
 
+[[nodiscard]] constexpr std::size_t index_of(SheetKind kind) { return static_cast<std::size_t>(kind); }
+[[nodiscard]] constexpr std::uint32_t bit_of(SheetKind kind) { return 1U << index_of(kind); }
 [[nodiscard]] constexpr std::size_t cell_bytes(SheetKind kind) { return kind <= SheetKind::centres ? 4 : 1; }
+
+[[nodiscard]] constexpr Rect shifted(Rect area, std::int32_t east, std::int32_t north) {
+    return {area.x0 + east, area.y0 + north, area.x1 + east, area.y1 + north};
+}
 
 /// A grid of any kind, laid at a place on the map, so that one piece of code can copy, record and restore them all.
 template <class Byte>

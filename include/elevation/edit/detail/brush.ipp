@@ -1,0 +1,24 @@
+#pragma once
+
+#include <elevation/core/validate.hpp>
+#include <elevation/edit/brush.hpp>
+
+namespace elevation {
+
+ELEVATION_API Status validate(const Brush& brush) {
+    ELEVATION_TRY(detail::require_in_range("tool", static_cast<std::int64_t>(brush.tool), 0,
+                                           static_cast<std::int64_t>(BrushTool::repair)));
+    ELEVATION_TRY(detail::require_finite("centre.x", brush.centre.x));
+    ELEVATION_TRY(detail::require_finite("centre.y", brush.centre.y));
+    ELEVATION_TRY(detail::require_between("radius", brush.radius, 0.001, max_brush_radius));
+    ELEVATION_TRY(detail::require_between("softness", brush.softness, 0, 1));
+    ELEVATION_TRY(detail::require_between("strength", brush.strength, 0, 1e9));
+    ELEVATION_TRY(detail::require_between("seconds", brush.seconds, 0, 1e9));
+    ELEVATION_TRY(detail::require_between("feature_size", brush.feature_size, 1, 1e6));
+    if (brush.tool == BrushTool::pinch && !brush.height) {
+        return Error{ErrorCode::invalid_argument, "height is absent, and a pinch needs one to drag the ground to"};
+    }
+    return detail::require_finite("height", brush.height.value_or(0.0F));
+}
+
+} // namespace elevation

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <elevation/core/detail/scratch.hpp>
+#include <elevation/edit/detail/brush_job.hpp>
+#include <elevation/edit/detail/dab.hpp>
+#include <elevation/edit/holes.hpp>
+#include <elevation/edit/sculpt.hpp>
+
+namespace elevation {
+
+ELEVATION_API Result<Rect> sculpt(const EditableGround& ground, const Brush& brush, Workspace& workspace,
+                                  History* history) {
+    ELEVATION_TRY(validate(ground));
+    ELEVATION_TRY(validate(brush));
+    if (detail::edits_holes(brush)) {
+        ELEVATION_TRY(detail::require_holes(ground));
+    }
+    const Rect tiles = detail::dab_tiles(brush, ground.heights.placement()).clipped(Rect::of(ground.heights.tiles()));
+    if (history != nullptr) {
+        const EditableGround touched = detail::edits_holes(brush)
+                                           ? EditableGround{ground.heights, {}, ground.holes, ground.blocked}
+                                           : EditableGround{ground.heights, ground.centres};
+        ELEVATION_TRY(history->remember(touched, tiles));
+    }
+    ELEVATION_TRY(detail::apply_dab(ground, {}, brush, workspace));
+    return tiles;
+}
+
+ELEVATION_API std::size_t sculpt_scratch_bytes(double radius) {
+    const double bounded = is_missing(radius) ? 0 : detail::clamped(radius, 0.0, max_brush_radius);
+    const std::size_t rows = static_cast<std::size_t>(2 * bounded) + 4;
+    const std::size_t columns = rows + std::size_t{detail::brush_overhang};
+    return 3 * detail::Scratch::bytes_for<float>(rows * columns) + detail::Scratch::bytes_for<float>(4 * columns) +
+           detail::Scratch::bytes_for<std::int32_t>(columns);
+}
+
+} // namespace elevation

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <elevation/edit/history.hpp>
+
+namespace elevation {
+
+/// Makes a hole of each tile of `area` that is not locked, and returns the part of `area` that is on the map.
+/// `ground.holes` must exist. Heights, picks and meshes all honour it; `BrushTool::punch` makes round ones.
+[[nodiscard]] ELEVATION_API Result<Rect> punch_holes(const EditableGround& ground, Rect area,
+                                                     History* history = nullptr);
+
+/// Closes those holes again. A tile beside a missing height stays open until that has a value.
+[[nodiscard]] ELEVATION_API Result<Rect> repair_holes(const EditableGround& ground, Rect area,
+                                                      History* history = nullptr);
+
+namespace detail {
+
+[[nodiscard]] ELEVATION_API Status require_holes(const EditableGround& ground);
+
+/// Opens or closes one tile of the map, unless it is locked.
+inline void set_hole(const EditableGround& ground, Tile tile, bool open) {
+    if ((ground.locked.value_or(tile, 0) & ground.locked_by) != 0) {
+        return;
+    }
+    ground.holes[tile] = open ? 1 : 0;
+    if (!ground.blocked.empty()) {
+        const int others = ground.blocked[tile] & ~blocked_by::hole;
+        ground.blocked[tile] = static_cast<std::uint8_t>(open ? others | blocked_by::hole : others);
+    }
+}
+
+} // namespace detail
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/edit/detail/holes.ipp>
+#endif
