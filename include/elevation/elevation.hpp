@@ -28,6 +28,7 @@
 #include <elevation/edit/history.hpp>
 #include <elevation/edit/holes.hpp>
 #include <elevation/edit/sculpt.hpp>
+#include <elevation/edit/tier_edits.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/heightmap.hpp>
@@ -35,6 +36,7 @@
 #include <elevation/formats/resample.hpp>
 #include <elevation/generate/altitude.hpp>
 #include <elevation/generate/altitude_sources.hpp>
+#include <elevation/generate/fairness.hpp>
 #include <elevation/generate/generate.hpp>
 #include <elevation/generate/placing.hpp>
 #include <elevation/generate/ramps.hpp>
@@ -54,9 +56,18 @@
 #include <elevation/surface/pick_index.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
+#include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/flow.hpp>
+#include <elevation/tiers/foundation.hpp>
+#include <elevation/tiers/graph.hpp>
+#include <elevation/tiers/line_of_sight.hpp>
+#include <elevation/tiers/plateau_graph.hpp>
+#include <elevation/tiers/regions.hpp>
 #include <elevation/tiers/sight.hpp>
+#include <elevation/tiers/state_hash.hpp>
+#include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>

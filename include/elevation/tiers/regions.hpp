@@ -1,0 +1,80 @@
+#pragma once
+
+#include <elevation/core/tiers.hpp>
+#include <elevation/core/workspace.hpp>
+#include <elevation/tiers/detail/region_chunk.hpp>
+
+namespace elevation {
+
+/// The region of a blocked tile, and of one off the map.
+inline constexpr std::uint32_t no_region = 0;
+
+/// Which tiles can reach which. A region is a largest set of open tiles that legal steps connect.
+///
+/// Regions are numbered from 1 in the order of their first tiles, row by row from the south, so the numbers depend on
+/// the terrain alone and never on the edits that led to it. All memory is taken by `create`: under 7 bytes a tile, for
+/// the map rounded up to 64 tiles a side. A default or moved-from object is a map with no tiles.
+class Regions {
+public:
+    Regions() = default;
+
+    [[nodiscard]] static ELEVATION_API Result<Regions> create(const Tiers& tiers, Workspace& workspace,
+                                                              Allocator allocator = {});
+
+    /// From baked exits, such as a big unit's from `bake_footprint_exits`. A tile with no exit is then in no region.
+    [[nodiscard]] static ELEVATION_API Result<Regions> create(Grid<const std::uint8_t> exits, Workspace& workspace,
+                                                              Allocator allocator = {});
+
+    /// Follows an edit to the tiles of `dirty`. The cost is that of the 64 × 64 chunks that it touches.
+    [[nodiscard]] ELEVATION_API Status update(const Tiers& tiers, Rect dirty, Workspace& workspace);
+
+    /// For regions made from exits. `dirty` is the area that was baked again.
+    [[nodiscard]] ELEVATION_API Status update(Grid<const std::uint8_t> exits, Rect dirty, Workspace& workspace);
+
+    /// What any call here needs of a workspace, on a map of this size.
+    [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(Size size);
+
+    [[nodiscard]] Size size() const { return chunks_.empty() ? Size{} : size_; }
+    [[nodiscard]] std::uint32_t count() const { return chunks_.empty() ? 0 : count_; }
+
+    /// From 1 to `count()`, or `no_region`. Constant time.
+    [[nodiscard]] ELEVATION_API std::uint32_t region_at(Tile tile) const;
+
+    /// Whether a route exists. Constant time. False if either tile is in no region.
+    [[nodiscard]] ELEVATION_PER_ISA bool can_reach(Tile from, Tile to) const {
+        const std::uint32_t region = region_at(from);
+        return region != no_region && region == region_at(to);
+    }
+
+    /// Where to send a unit at `from` that is ordered to `target`, which may be anywhere, even off the map: the tile of
+    /// its region that is nearest in a straight line. Ties go south, then west. Nothing if `from` is in no region.
+    [[nodiscard]] ELEVATION_API std::optional<Tile> nearest_reachable(Tile from, Tile target) const;
+
+    /// Whether blocking `footprint` would part any two tiles outside it that can reach each other now.
+    [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Workspace& workspace) const;
+
+    /// Whether there is a route between two tiles now, and blocking `footprint` would leave none.
+    [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const;
+
+    /// Writes `region_at` for every tile.
+    [[nodiscard]] ELEVATION_API Status write(Grid<std::uint32_t> out) const;
+
+private:
+    [[nodiscard]] static ELEVATION_API Result<Regions> allocate(Size size, Allocator allocator);
+    [[nodiscard]] ELEVATION_API Status refresh(const Tiers& tiers, Grid<const std::uint8_t> exits, Rect dirty,
+                                               Workspace& workspace);
+    [[nodiscard]] ELEVATION_API detail::RegionSheet sheet() const;
+
+    Buffer<detail::RegionChunk> chunks_;
+    Buffer<detail::RegionChunk*> chunk_pointers_;
+    Buffer<std::uint16_t> piece_of_run_;    ///< Reserved for the worst map, and touched only as far as this one needs.
+    Buffer<std::uint32_t> region_of_piece_; ///< Likewise.
+    Size size_{};
+    std::uint32_t count_ = 0;
+};
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/tiers/detail/regions.ipp>
+#endif
