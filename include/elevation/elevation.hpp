@@ -37,6 +37,8 @@
 #include <elevation/generate/altitude.hpp>
 #include <elevation/generate/altitude_sources.hpp>
 #include <elevation/generate/fairness.hpp>
+#include <elevation/edit/editable_ground.hpp>
+#include <elevation/edit/history.hpp>
 #include <elevation/generate/generate.hpp>
 #include <elevation/generate/placing.hpp>
 #include <elevation/generate/ramps.hpp>

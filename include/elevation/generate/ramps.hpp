@@ -6,6 +6,8 @@
 
 namespace elevation {
 
+inline constexpr std::int32_t max_ramp_width = 32;
+
 struct RampOptions {
     std::uint64_t seed = 0;
     Symmetry symmetry = Symmetry::none; ///< The levels and the blocked tiles must have it, and the ramps then do.
@@ -14,7 +16,7 @@ struct RampOptions {
 };
 
 struct RampReport {
-    std::int32_t edge_tiles = 0; ///< Those with a neighbour on another level to the east, north, west or south.
+    std::int32_t edge_tiles = 0; ///< Open tiles that share an edge with an open tile one level up or down.
     std::int32_t ramp_tiles = 0;
     std::int32_t regions = 0; ///< Of open ground. More than 1 where blocked tiles or taller cliffs cut some off.
 
@@ -27,6 +29,34 @@ struct RampReport {
 [[nodiscard]] ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::uint8_t> out,
                                                               Workspace& workspace, const RampOptions& options = {});
 
+namespace detail {
+
+/// An edge between two open tiles that are one level apart.
+struct Brink {
+    Tile low;
+    Tile high;
+
+    friend constexpr bool operator==(Brink, Brink) = default;
+};
+
+/// The only ramp that a plateau may have up to it.
+struct WayUp {
+    Brink middle;
+    std::int32_t most_edges;
+};
+
+/// What a generated map asks of its ramps, once for each orbit.
+struct RampWishes {
+    std::span<const Brink> open_hills; ///< A ramp starts at each, and runs all round its hill if the share allows.
+    std::span<const WayUp> ways_up;
+};
+
+/// `generate_ramps`, for arguments that are known to be sound.
+[[nodiscard]] ELEVATION_API Result<RampReport> lay_ramps(const Tiers& tiers, Grid<std::uint8_t> out,
+                                                         Workspace& workspace, const RampOptions& options,
+                                                         const RampWishes& wishes);
+
+} // namespace detail
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

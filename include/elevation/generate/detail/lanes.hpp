@@ -9,6 +9,7 @@ namespace elevation::detail::inline ELEVATION_ISA {
 
 template <class T>
 struct OneLane {
+    using Element = T;
     using Value = T;
     using Flag = bool;
     static constexpr std::int32_t count = 1;
@@ -20,9 +21,6 @@ struct OneLane {
     static ELEVATION_INLINE T higher(T a, T b) { return larger(a, b); }
     static ELEVATION_INLINE T select(bool flag, T yes, T no) { return flag ? yes : no; }
     static ELEVATION_INLINE std::uint64_t bits(bool flag) { return flag ? 1 : 0; }
-
-    /// The upper half of the product of two 16-bit numbers.
-    static ELEVATION_INLINE T scaled(T a, T b) { return static_cast<T>((a * b) >> 16); }
 
     static ELEVATION_INLINE T reversed(T value) { return value; }
     static ELEVATION_INLINE void transpose(T* /*rows*/) {}

@@ -1,29 +1,73 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/generate/detail/images_job.hpp>
 #include <elevation/generate/ramps.hpp>
 
-namespace elevation {
+#include <elevation/generate/detail/ramp_planner.hpp>
 
-ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& /*workspace*/,
-                                                const RampOptions& options) {
-    ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
-    RampReport report;
-    for (std::int32_t y = 0; y < tiers.size.height; ++y) {
-        for (std::int32_t x = 0; x < tiers.size.width; ++x) {
-            bool edge = false;
-            for (const Tile other : {Tile{x - 1, y}, Tile{x + 1, y}, Tile{x, y - 1}, Tile{x, y + 1}}) {
-                edge = edge || (tiers.is_open(other) && tiers.level_at(other) != tiers.level_at({x, y}));
+#if ELEVATION_WITH_KERNELS
+#include <elevation/generate/kernels/images.hpp>
+#endif
+
+namespace elevation {
+namespace detail {
+inline namespace ELEVATION_ISA {
+namespace ramp_orbits {
+
+/// Compares bytes as `MatchJob` does, and names the first tile that differs from an image.
+inline Status require_symmetric(const char* name, Grid<const std::uint8_t> grid, std::uint8_t mask,
+                                std::uint8_t ceiling, Symmetry symmetry, Backend backend) {
+    const std::span<const Motion> motions = motions_of(symmetry);
+    const auto value_at = [&](Tile tile) { return smaller<std::int32_t>(grid[tile] & mask, ceiling); };
+    for (std::size_t i = 1; i < motions.size() && !grid.empty(); i *= 2) {
+        bool matches = false;
+        dispatch(backend, MatchJob{grid, motions[i], mask, ceiling, &matches});
+        for (std::int32_t y = 0; !matches && y < grid.height(); ++y) {
+            for (std::int32_t x = 0; x < grid.width(); ++x) {
+                if (const Tile image = motions[i]({x, y}, grid.size()); value_at({x, y}) != value_at(image)) {
+                    return Error{ErrorCode::invalid_argument,
+                                 name,
+                                 " lacks symmetry ",
+                                 name_of(symmetry),
+                                 ": ",
+                                 Tile{x, y},
+                                 " differs from ",
+                                 image};
+                }
             }
-            const std::int32_t band = detail::magnitude(2 * x + 1 - tiers.size.width) / 8 +
-                                      detail::magnitude(2 * y + 1 - tiers.size.height) / 8;
-            out[{x, y}] = edge && band % 5 * 20 < options.share ? 1 : 0;
-            report.edge_tiles += edge ? 1 : 0;
-            report.ramp_tiles += out[{x, y}];
         }
     }
-    return report;
+    return {};
+}
+
+} // namespace ramp_orbits
+} // namespace ELEVATION_ISA
+
+ELEVATION_API Result<RampReport> lay_ramps(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& workspace,
+                                           const RampOptions& options, const RampWishes& wishes) {
+    Scratch scratch{workspace};
+    ramp_orbits::Cliffs cliffs{tiers};
+    ELEVATION_TRY(cliffs.survey(options.symmetry, workspace.backend(), scratch));
+    return ramp_orbits::RampPlanner{tiers, cliffs, out, options}.run(wishes, scratch);
+}
+
+} // namespace detail
+
+ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& workspace,
+                                                const RampOptions& options) {
+    using detail::ramp_orbits::require_symmetric;
+    ELEVATION_TRY(validate(tiers));
+    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    if (out.row(0) == tiers.level.row(0) || out.row(0) == tiers.blocked.row(0)) {
+        return Error{ErrorCode::invalid_argument, "out is the level or blocked grid, and must be another"};
+    }
+    ELEVATION_TRY(detail::require_in_range("share", options.share, 0, 100));
+    ELEVATION_TRY(detail::require_in_range("width", options.width, 1, max_ramp_width));
+    ELEVATION_TRY(detail::require_fit(options.symmetry, tiers.size));
+    ELEVATION_TRY(require_symmetric("level", tiers.level, 0xFF, 0xFF, options.symmetry, workspace.backend()));
+    ELEVATION_TRY(require_symmetric("blocked", tiers.blocked, tiers.stops, 1, options.symmetry, workspace.backend()));
+    return detail::lay_ramps(tiers, out, workspace, options, {});
 }
 
 } // namespace elevation

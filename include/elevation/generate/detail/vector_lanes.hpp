@@ -8,6 +8,7 @@ namespace elevation::detail::inline ELEVATION_ISA {
 /// `OneLane`, a whole vector at a time.
 template <class T>
 struct VectorLanes {
+    using Element = T;
     using Value = Batch<T>;
     using Flag = Mask<T>;
     static constexpr std::int32_t count = lanes<T>;
@@ -20,26 +21,12 @@ struct VectorLanes {
     static ELEVATION_INLINE Value select(Flag flag, Value yes, Value no) { return xsimd::select(flag, yes, no); }
     static ELEVATION_INLINE std::uint64_t bits(Flag flag) { return flag.mask() & (UINT64_MAX >> (64 - count)); }
 
-    static ELEVATION_INLINE Value scaled(Value a, Value b) {
-#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512BW
-        return _mm256_mulhi_epi16(a, b);
-#elif XSIMD_WITH_SSE2 && !XSIMD_WITH_AVX2
-        return _mm_mulhi_epi16(a, b);
-#else
-        // Even and odd lanes, each widened in place.
-        const Batch<std::int32_t> wide_a = xsimd::bitwise_cast<std::int32_t>(a);
-        const Batch<std::int32_t> wide_b = xsimd::bitwise_cast<std::int32_t>(b);
-        const Batch<std::int32_t> even = ((wide_a << 16) >> 16) * ((wide_b << 16) >> 16);
-        const Batch<std::int32_t> odd = (wide_a >> 16) * (wide_b >> 16);
-        return xsimd::bitwise_cast<T>(((even >> 16) & 0xFFFF) | (odd & ~0xFFFF));
-#endif
-    }
-
-    /// For 16-bit lanes: the pairs change places, and then the two lanes of each.
+    /// Groups of four bytes change places, and then the halves of each, down to the size of a lane.
     static ELEVATION_INLINE Value reversed(Value values) {
-        const Batch<std::uint32_t> pairs = xsimd::swizzle(xsimd::bitwise_cast<std::uint32_t>(values),
+        const Batch<std::uint32_t> fours = xsimd::swizzle(xsimd::bitwise_cast<std::uint32_t>(values),
                                                           xsimd::make_batch_constant<std::uint32_t, Backwards, Arch>());
-        return xsimd::bitwise_cast<T>((pairs << 16) | (pairs >> 16));
+        const Batch<std::uint16_t> pairs = xsimd::bitwise_cast<std::uint16_t>((fours << 16) | (fours >> 16));
+        return xsimd::bitwise_cast<T>(sizeof(T) == 1 ? (pairs << 8) | (pairs >> 8) : pairs);
     }
 
     /// Of `count` rows: a perfect shuffle for each bit of a lane's number.

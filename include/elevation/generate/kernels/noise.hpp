@@ -3,8 +3,8 @@
 // A strip of columns at a time. The terms of the two lattice rows around a sample row are kept for the whole strip,
 // which leaves four 16-bit multiplications for each vector of samples.
 
+#include <elevation/core/detail/simd.hpp>
 #include <elevation/generate/detail/noise_job.hpp>
-#include <elevation/generate/detail/vector_lanes.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace perlin {
@@ -39,15 +39,30 @@ inline void find_terms(std::uint64_t seed, const Strip& strip, std::uint32_t row
     }
 }
 
+/// The upper half of each product.
+ELEVATION_INLINE Batch<std::int16_t> scaled(Batch<std::int16_t> a, std::int32_t weight) {
+    const Batch<std::int16_t> b{static_cast<std::int16_t>(weight)};
+#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512BW
+    return _mm256_mulhi_epi16(a, b);
+#elif XSIMD_WITH_SSE2 && !XSIMD_WITH_AVX2
+    return _mm_mulhi_epi16(a, b);
+#else
+    // Even and odd lanes, each widened in place.
+    const Batch<std::int32_t> wide_a = xsimd::bitwise_cast<std::int32_t>(a);
+    const Batch<std::int32_t> wide_b = xsimd::bitwise_cast<std::int32_t>(b);
+    const Batch<std::int32_t> even = ((wide_a << 16) >> 16) * ((wide_b << 16) >> 16);
+    const Batch<std::int32_t> odd = (wide_a >> 16) * (wide_b >> 16);
+    return xsimd::bitwise_cast<std::int16_t>(((even >> 16) & 0xFFFF) | (odd & ~0xFFFF));
+#endif
+}
+
 inline void blend_row(const StripTerms& south, const StripTerms& north, Weights weights, bool adds, std::int16_t* out,
                       std::int32_t width) {
-    using Lanes = VectorLanes<std::int16_t>;
-    for (std::int32_t x = 0; x < width; x += Lanes::count) {
-        Lanes::Value samples = Lanes::scaled(load(south.height + x), Lanes::all(weights.south.height)) +
-                               Lanes::scaled(load(south.slope + x), Lanes::all(weights.south.slope)) +
-                               Lanes::scaled(load(north.height + x), Lanes::all(weights.north.height)) +
-                               Lanes::scaled(load(north.slope + x), Lanes::all(weights.north.slope)) +
-                               Lanes::all(rounding);
+    for (std::int32_t x = 0; x < width; x += lanes<std::int16_t>) {
+        Batch<std::int16_t> samples = scaled(load(south.height + x), weights.south.height) +
+                                      scaled(load(south.slope + x), weights.south.slope) +
+                                      scaled(load(north.height + x), weights.north.height) +
+                                      scaled(load(north.slope + x), weights.north.slope) + std::int16_t{rounding};
         if (adds) {
             samples += load_first(out + x, width - x);
         }
