@@ -5,6 +5,8 @@
 #include <elevation/core/buffer.hpp>
 #include <elevation/core/limits.hpp>
 
+#include <cstdio>
+#include <filesystem>
 #include <string>
 
 namespace elevation::detail {
@@ -14,6 +16,23 @@ enum class PathKind : std::uint8_t { absent, folder, file };
 [[nodiscard]] PathKind kind_of(const std::string& path);
 [[nodiscard]] Status read_whole(const std::string& path, const Limits& limits, Buffer<std::byte>& bytes);
 [[nodiscard]] Status replace_whole(const std::string& path, std::span<const std::byte> bytes);
+
+/// Bytes under a harmless name, for a library that reads only files. They last as long as this object.
+class ScratchFile {
+public:
+    ScratchFile() = default;
+    ScratchFile(const ScratchFile&) = delete;
+    ScratchFile& operator=(const ScratchFile&) = delete;
+    ~ScratchFile();
+
+    /// Call it once.
+    [[nodiscard]] Status create(std::span<const std::byte> bytes);
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+    std::FILE* stream_ = nullptr; ///< POSIX only.
+};
 
 /// Appends all that `read(into)` gives. It returns the number of bytes that it read, which is 0 at the end.
 /// `expected` is the size that the system reports, which a pipe lacks and a growing file exceeds.

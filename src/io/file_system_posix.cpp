@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -172,6 +173,24 @@ Status replace_whole(const std::string& path, std::span<const std::byte> bytes) 
         return failure("write");
     }
     return write_beside_and_rename(target, bytes, &existing);
+}
+
+Status ScratchFile::create(std::span<const std::byte> bytes) {
+#ifdef MFD_CLOEXEC
+    stream_ = ::fdopen(::memfd_create("elevation", MFD_CLOEXEC), "r+");
+#endif
+    stream_ = stream_ != nullptr ? stream_ : std::tmpfile();
+    if (stream_ == nullptr) {
+        return failure("make a temporary file");
+    }
+    path_ = "/dev/fd/" + std::to_string(::fileno(stream_));
+    return write_all(::fileno(stream_), bytes);
+}
+
+ScratchFile::~ScratchFile() {
+    if (stream_ != nullptr) {
+        std::fclose(stream_);
+    }
 }
 
 } // namespace elevation::detail

@@ -1,17 +1,154 @@
 #include <elevation/formats/asc.hpp>
+#include <elevation/formats/detail/text_scanner.hpp>
+#include <elevation/formats/elev.hpp>
+#include <elevation/formats/pgm.hpp>
+#include <elevation/formats/raw.hpp>
+#include <elevation/formats/warcraft.hpp>
 #include <elevation/io/file.hpp>
 #include <elevation/io/map_files.hpp>
+#include <elevation/io/png.hpp>
+#include <elevation/io/tiff.hpp>
 
+#include "file_format.hpp"
 #include "file_system.hpp"
+#include "warcraft_archive.hpp"
 
 namespace elevation {
+namespace {
+
+using detail::FileFormat;
+
+/// A file whose format is known, and the options as its name and its neighbours complete them.
+struct Source {
+    std::span<const std::byte> bytes{};
+    std::string_view name{};
+    ReadOptions options{};
+    FileFormat format{};
+    std::span<const std::byte> wpm{};
+};
+
+Result<Source> identify(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options) {
+    Source source{bytes, name, options};
+    ELEVATION_TRY(detail::assign(source.format, detail::recognise(bytes, name, options)));
+    if (const std::string extension = detail::extension_of(name); options.raw_sample == RawSample::automatic) {
+        source.options.raw_sample = extension == ".r8"    ? RawSample::uint8
+                                    : extension == ".r16" ? RawSample::uint16
+                                    : extension == ".r32" ? RawSample::float32
+                                                          : RawSample::automatic;
+    }
+    return source;
+}
+
+Result<Heightmap> heightmap_of(const Source& source, Allocator allocator) {
+    switch (source.format) {
+    case FileFormat::png: return decode_png(source.bytes, source.options, allocator);
+    case FileFormat::tiff: return decode_tiff(source.bytes, source.options, allocator);
+    case FileFormat::pgm: return decode_pgm(source.bytes, source.options, allocator);
+    case FileFormat::asc: return decode_asc(source.bytes, source.options, allocator);
+    case FileFormat::hgt: return decode_hgt(source.bytes, source.name, source.options, allocator);
+    case FileFormat::raw: return decode_raw(source.bytes, source.options, allocator);
+    default: return Error{ErrorCode::invalid_argument, "it is a whole map, not a heightmap"};
+    }
+}
+
+/// An option that asks for a change must not pass unheeded.
+Status require_no_reshaping(const ReadOptions& options) {
+    const std::array<std::pair<bool, const char*>, 6> changes{{{options.no_data.has_value(), "no_data"},
+                                                               {options.cell_size != 0, "cell_size"},
+                                                               {options.range.has_value(), "range"},
+                                                               {options.fill_gaps, "fill_gaps"},
+                                                               {options.square_cells, "square_cells"},
+                                                               {options.resample != Size{}, "resample"}}};
+    for (const auto& [asked, name] : changes) {
+        if (asked) {
+            return Error{ErrorCode::invalid_argument, "it is a whole map, and the option ", name, " is for heightmaps"};
+        }
+    }
+    return {};
+}
+
+Result<Map> map_of(const Source& source, Allocator allocator) {
+    if (detail::is_heightmap(source.format)) {
+        Heightmap heightmap;
+        ELEVATION_TRY(detail::assign(heightmap, heightmap_of(source, allocator)));
+        return to_map(std::move(heightmap));
+    }
+    ELEVATION_TRY(require_no_reshaping(source.options));
+    if (source.format == FileFormat::elev) {
+        return decode_elev(source.bytes, source.options, allocator);
+    }
+    if (source.format == FileFormat::w3e) {
+        return decode_w3e(source.bytes, source.wpm, source.options, allocator);
+    }
+    return detail::decode_warcraft_archive(source.bytes, source.options, allocator);
+}
+
+/// Reads the file that differs from `path` only in its extension. `bytes` stays empty if there is none.
+Status read_beside(std::string_view path, std::initializer_list<const char*> spellings, const Limits& limits,
+                   Buffer<std::byte>& bytes) {
+    const std::string stem{path.substr(0, path.size() - detail::extension_of(path).size())};
+    for (const char* const extension : spellings) {
+        if (detail::kind_of(stem + extension) == detail::PathKind::file) {
+            return detail::assign(bytes, read_file(stem + extension, limits, bytes.allocator()));
+        }
+    }
+    return {};
+}
+
+/// The unit of the cells, from the well-known text of a `.prj`.
+CellUnit unit_of_projection(std::string_view wkt) {
+    std::string words{wkt};
+    std::transform(words.begin(), words.end(), words.begin(), detail::text::lower);
+    const auto has = [&words](std::string_view word) { return words.find(word) != std::string::npos; };
+    if (has("projcs") || has("projcrs")) {
+        return has("foot") || has("feet") ? CellUnit::feet : CellUnit::metres;
+    }
+    return has("geogc") || has("geographic") ? CellUnit::degrees : CellUnit::automatic;
+}
+
+/// Reads the file at `path`, with the one beside it that belongs to it, and hands them to `decode`.
+template <class T>
+Result<T> load(std::string_view path, const ReadOptions& options, Allocator allocator,
+               Result<T> (*decode)(const Source&, Allocator)) {
+    Buffer<std::byte> bytes;
+    Buffer<std::byte> beside{allocator};
+    Source source;
+    ELEVATION_TRY(detail::assign(bytes, read_file(path, options.limits, allocator)));
+    ELEVATION_TRY(detail::assign(source, detail::naming(path, identify(bytes, path, options))));
+    if (source.format == FileFormat::w3e) {
+        ELEVATION_TRY(read_beside(path, {".wpm", ".WPM"}, options.limits, beside));
+        source.wpm = beside;
+    } else if (source.format == FileFormat::asc && options.cell_unit == CellUnit::automatic) {
+        ELEVATION_TRY(read_beside(path, {".prj", ".PRJ"}, options.limits, beside));
+        source.options.cell_unit = unit_of_projection(detail::as_text(beside));
+    }
+    return detail::naming(path, decode(source, allocator));
+}
+
+} // namespace
 
 Result<Map> load_map(std::string_view path, const ReadOptions& options, Allocator allocator) {
-    Buffer<std::byte> bytes;
-    ELEVATION_TRY(detail::assign(bytes, read_file(path, options.limits, allocator)));
-    Heightmap heightmap;
-    ELEVATION_TRY(detail::assign(heightmap, detail::naming(path, decode_asc(bytes, options, allocator))));
-    return detail::naming(path, to_map(std::move(heightmap)));
+    if (detail::kind_of(std::string{path}) != detail::PathKind::folder) {
+        return load(path, options, allocator, map_of);
+    }
+    for (const char* const name : {"war3map.w3e", "WAR3MAP.W3E"}) {
+        const std::string terrain = std::string{path} + (path.ends_with('/') ? "" : "/") + name;
+        if (detail::kind_of(terrain) == detail::PathKind::file) {
+            return load(terrain, options, allocator, map_of);
+        }
+    }
+    return Error{ErrorCode::not_found, path, ": it is a folder with no war3map.w3e in it"};
+}
+
+Result<Map> decode_map(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options,
+                       Allocator allocator) {
+    Source source;
+    ELEVATION_TRY(detail::assign(source, identify(bytes, name, options)));
+    return map_of(source, allocator);
+}
+
+Result<Heightmap> load_heightmap(std::string_view path, const ReadOptions& options, Allocator allocator) {
+    return load(path, options, allocator, heightmap_of);
 }
 
 Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_path, std::string_view blocked_path,
@@ -29,8 +166,8 @@ Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_pa
     return decode_asc_tiers(level, ramp, blocked, options, allocator);
 }
 
-Status save_map(std::string_view path, const Map& /*map*/, Allocator /*allocator*/) {
-    return Error{ErrorCode::unsupported, path, ": this build does not write .elev"};
+Status save_map(std::string_view path, const Map& map, Allocator allocator) {
+    return write_file(path, encode_elev(map, allocator));
 }
 
 } // namespace elevation

@@ -1,3 +1,5 @@
+#include <elevation/core/detail/bytes.hpp>
+#include <elevation/formats/detail/height_scale.hpp>
 #include <elevation/io/file.hpp>
 #include <elevation/io/png.hpp>
 
@@ -7,7 +9,7 @@ namespace elevation {
 namespace {
 
 struct Picture {
-    const std::uint8_t* rows = nullptr; ///< The top row first, with 16-bit samples big-endian.
+    const void* rows = nullptr; ///< The top row first, with 16-bit samples big-endian.
     Size size{};
     int depth = 8;
     int colour_type = PNG_COLOR_TYPE_GRAY;
@@ -43,7 +45,7 @@ Result<Buffer<std::byte>> encode(const Picture& picture, Allocator allocator) {
         png_write_info(writer.png, writer.info);
         const std::size_t row_bytes = png_get_rowbytes(writer.png, writer.info);
         for (std::size_t y = 0; y < static_cast<std::size_t>(picture.size.height); ++y) {
-            png_write_row(writer.png, picture.rows + y * row_bytes);
+            png_write_row(writer.png, static_cast<png_const_bytep>(picture.rows) + y * row_bytes);
         }
         png_write_end(writer.png, nullptr);
     }));
@@ -51,6 +53,30 @@ Result<Buffer<std::byte>> encode(const Picture& picture, Allocator allocator) {
 }
 
 } // namespace
+
+Result<Buffer<std::byte>> encode_png16(Samples<const float> heights, HeightRange range, Allocator allocator) {
+    ELEVATION_TRY(detail::require_within(heights.cells(), range));
+    const Grid<const float> cells = heights.cells().flipped();
+    bool has_gaps = false;
+    for (std::int32_t y = 0; y < cells.height(); ++y) {
+        has_gaps |=
+            std::any_of(cells.row(y), cells.row(y) + cells.width(), [](float height) { return is_missing(height); });
+    }
+    const std::size_t pixel_bytes = has_gaps ? 4 : 2;
+    Buffer<std::byte> rows{allocator};
+    ELEVATION_TRY(rows.resize(cells.size().area() * pixel_bytes));
+    std::byte* pixel = rows.data();
+    for (std::int32_t y = 0; y < cells.height(); ++y) {
+        for (std::int32_t x = 0; x < cells.width(); ++x, pixel += pixel_bytes) {
+            if (const float height = cells[{x, y}]; !is_missing(height)) {
+                detail::write_number<std::uint16_t, std::endian::big>(pixel, detail::to_16_bits(range, height));
+                std::fill(pixel + 2, pixel + pixel_bytes, std::byte{0xFF});
+            }
+        }
+    }
+    return encode({rows.data(), cells.size(), 16, has_gaps ? PNG_COLOR_TYPE_GRAY_ALPHA : PNG_COLOR_TYPE_GRAY},
+                  allocator);
+}
 
 Status save_png(std::string_view path, std::span<const std::uint8_t> pixels, Size size, PixelFormat format) {
     const auto channels = static_cast<std::uint64_t>(format);

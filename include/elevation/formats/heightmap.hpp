@@ -10,6 +10,7 @@ struct Heightmap {
     CornerLayer<float> heights{}; ///< In the file's own values, the south row first. `missing_height` in gaps.
     double cell_size_x = 0;       ///< Metres between samples from west to east, or 0 if the file does not say.
     double cell_size_y = 0;       ///< From south to north. The two differ in a grid of degrees.
+    double height_unit = 1;       ///< Metres per unit of `heights`, such as 0.3048 for feet.
 
     /// The heights of black and white, such as 0 and 65535. Absent if the format has no fixed scale.
     std::optional<HeightRange> full_range{};
@@ -27,6 +28,11 @@ namespace detail {
 /// `admit` for a file's claim in samples, each of which takes `bytes_per_sample` while it is read.
 [[nodiscard]] ELEVATION_API Status admit_samples(const Limits& limits, std::int64_t width, std::int64_t height,
                                                  std::uint32_t bytes_per_sample = sizeof(float));
+
+/// The heights in the order of a picture's rows.
+[[nodiscard]] inline CornerGrid<float> top_row_first(CornerGrid<float> heights, ImageOrigin origin) {
+    return origin == ImageOrigin::bottom_left ? heights.flipped() : heights;
+}
 
 /// Sets the cell size from steps in `unit`. Degrees are measured on the WGS 84 ellipsoid at `latitude`.
 [[nodiscard]] ELEVATION_API Status set_cell_size(Heightmap& heightmap, double step_x, double step_y, CellUnit unit,

@@ -27,6 +27,7 @@ enum class PixelEncoding : std::uint8_t {
 /// One sample of a headerless file.
 enum class RawSample : std::uint8_t { automatic, uint8, uint16, int16, float32 };
 
+enum class ByteOrder : std::uint8_t { automatic, little, big };
 enum class DecimalMark : std::uint8_t { automatic, point, comma };
 enum class CellUnit : std::uint8_t { automatic, metres, feet, degrees };
 
@@ -52,15 +53,15 @@ struct ReadOptions {
     // Headerless files.
     Size raw_size{}; ///< In samples. Empty: the file must be square.
     RawSample raw_sample = RawSample::automatic;
-    bool raw_big_endian = false;
-    bool raw_north_first = false; ///< The first row is the south unless this is set.
+    ByteOrder raw_byte_order = ByteOrder::automatic; ///< Little, unless that reads as noise.
+    bool raw_north_first = false;                    ///< The first row is the south unless this is set.
 
     // ESRI ASCII grids.
     DecimalMark decimal_mark = DecimalMark::automatic;
 
     // Every heightmap, in the order in which they apply.
     std::optional<double> no_data{};          ///< A height that means "missing", besides any that the file names.
-    CellUnit cell_unit = CellUnit::automatic; ///< Of the cell size in the file.
+    CellUnit cell_unit = CellUnit::automatic; ///< Of the cell size in the file. With feet, heights are feet too.
     double cell_size = 0;                     ///< Metres between samples, in place of the file's. 0: the file's.
 
     /// Heights for black and white. In a format with no fixed scale, for the lowest and highest samples.

@@ -32,11 +32,6 @@ inline constexpr std::array<Keyword, 13> keywords{{{"ncols", &Header::ncols},
                                                    {"nodata_value", &Header::nodata_value},
                                                    {"nodata", &Header::nodata_value}}};
 
-template <class... Parts>
-Error fault_at(const text::Scanner& scanner, const Parts&... parts) {
-    return Error{ErrorCode::corrupt, "line ", scanner.line(), ": ", parts...};
-}
-
 inline const Keyword* keyword_at(std::string_view rest) {
     std::size_t length = 0;
     while (length < rest.size() && (text::is_letter(rest[length]) || rest[length] == '_')) {
@@ -68,13 +63,13 @@ inline Result<Header> read_header(text::Scanner& scanner) {
         scanner.advance(keyword->name.size());
         scanner.advance(smaller(scanner.rest().find_first_not_of(" \t=:,;\""), scanner.rest().size()));
         if (scanner.rest().empty() || text::is_line_end(scanner.rest()[0])) {
-            return fault_at(scanner, keyword->name, " has no value");
+            return text::fault_at(scanner, keyword->name, " has no value");
         }
         const std::string_view word = scanner.word();
         std::string_view& known = header.*keyword->word;
         if (!known.empty() && known != word) {
-            return fault_at(scanner, keyword->name, " is given twice, as ", text::excerpt(known), " and ",
-                            text::excerpt(word));
+            return text::fault_at(scanner, keyword->name, " is given twice, as ", text::excerpt(known), " and ",
+                                  text::excerpt(word));
         }
         known = word;
     }
@@ -192,11 +187,10 @@ inline Status survey_values(Source& source, DecimalMark mark) {
     for (text::Scanner scanner = source.values; found > expected && !scanner.rest().empty();) {
         const std::string_view word = scanner.word();
         if (!word.empty() && !text::parse_decimal(word, ',') && !text::means_missing(word)) {
-            return fault_at(scanner, "'", text::excerpt(word), "' is not a number");
+            return text::fault_at(scanner, "'", text::excerpt(word), "' is not a number");
         }
     }
-    return Error{ErrorCode::corrupt, "it holds ", found,   " values, and its header promises ",
-                 source.size(),      " = ",       expected};
+    return text::miscounted(found, source.size());
 }
 
 } // namespace asc

@@ -107,11 +107,11 @@ Status read_values(Source& source, Take take) {
                 continue;
             }
             if (!number) {
-                return fault_at(source.values, "'", text::excerpt(word), "' is not a number");
+                return text::fault_at(source.values, "'", text::excerpt(word), "' is not a number");
             }
             const auto value = number->as<float>();
             if (is_missing(value)) {
-                return fault_at(source.values, text::excerpt(word), " is too large for a float");
+                return text::fault_at(source.values, text::excerpt(word), " is too large for a float");
             }
             if (!has_marker || (value != marker && larger(value, marker) > -extreme)) {
                 ELEVATION_TRY(take(x, y, word, *number, value));
@@ -145,8 +145,8 @@ inline Status read_bytes(std::span<const std::byte> bytes, const ReadOptions& op
         source, [&](std::int32_t x, std::int32_t y, std::string_view word, text::Decimal number, float) -> Status {
             const std::optional<std::int64_t> whole = text::whole_value(number);
             if (!whole || *whole < 0 || *whole > 255) {
-                return fault_at(source.values, "tile ", Tile{x, y}, " is ", text::excerpt(word),
-                                ", and must be a whole number from 0 to 255");
+                return text::fault_at(source.values, "tile ", Tile{x, y}, " is ", text::excerpt(word),
+                                      ", and must be a whole number from 0 to 255");
             }
             layer[{x, y}] = static_cast<std::uint8_t>(*whole);
             if (is_level) {

@@ -43,4 +43,29 @@ template <class T, class At>
     return extent.low <= extent.high ? extent : HeightRange{};
 }
 
+/// Whether there are heights, and `range` holds them all to within half a step of 16 bits or a float's rounding.
+[[nodiscard]] inline Status require_within(Grid<const float> heights, HeightRange range) {
+    if (heights.empty()) {
+        return Error{ErrorCode::invalid_argument, "heights is absent, so there is nothing to write"};
+    }
+    ELEVATION_TRY(require_grid("heights", heights, heights.size()));
+    ELEVATION_TRY(require_height_range(range));
+    const double slack =
+        (range.high - range.low) / UINT16_MAX / 2 + (magnitude(range.low) + magnitude(range.high)) * 1e-7;
+    for (std::int32_t y = 0; y < heights.height(); ++y) {
+        for (std::int32_t x = 0; x < heights.width(); ++x) {
+            const float height = heights[{x, y}];
+            if (!is_missing(height) && (height < range.low - slack || height > range.high + slack)) {
+                return Error{ErrorCode::invalid_argument, "the height at ", Tile{x, y}, " is ",    height,
+                             ", outside the range of ",   range.low,        " to ",     range.high};
+            }
+        }
+    }
+    return {};
+}
+
+[[nodiscard]] inline std::uint16_t to_16_bits(HeightRange range, float height) {
+    return static_cast<std::uint16_t>(std::lround(clamped(share_of(range, height), 0.0, 1.0) * UINT16_MAX));
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA

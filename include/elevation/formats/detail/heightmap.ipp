@@ -34,6 +34,7 @@ inline Status stretch(Heightmap& heightmap, HeightRange to) {
         }
     }
     heightmap.full_range = to;
+    heightmap.height_unit = 1;
     return {};
 }
 
@@ -76,8 +77,9 @@ ELEVATION_API Status admit_samples(const Limits& limits, std::int64_t width, std
 }
 
 ELEVATION_API Status set_cell_size(Heightmap& heightmap, double step_x, double step_y, CellUnit unit, double latitude) {
-    double metres_x = unit == CellUnit::feet ? 0.3048 : 1;
-    double metres_y = metres_x;
+    heightmap.height_unit = unit == CellUnit::feet ? 0.3048 : 1;
+    double metres_x = heightmap.height_unit;
+    double metres_y = heightmap.height_unit;
     if (unit == CellUnit::degrees) {
         if (is_missing(latitude) || magnitude(latitude) >= 90) {
             return Error{ErrorCode::corrupt, "its middle lies at latitude ", latitude,
@@ -147,7 +149,8 @@ ELEVATION_API Result<Map> to_map(Heightmap&& heightmap) {
         ELEVATION_TRY(detail::require_positive("cell_size_y", along));
         map.cell_size = across == along ? across : std::sqrt(across * along);
         ELEVATION_TRY(detail::heightmap_steps::require_cell_size("the cell size", map.cell_size));
-        map.smooth_scale = static_cast<float>(1 / map.cell_size);
+        ELEVATION_TRY(detail::require_between("height_unit", heightmap.height_unit, 1e-6, 1e6));
+        map.smooth_scale = static_cast<float>(heightmap.height_unit / map.cell_size);
     }
     map.smooth = std::move(heightmap.heights);
     return map;

@@ -3,15 +3,11 @@
 // Text as people save it: any byte order mark, any line ending, and a word processor's spaces and minus signs.
 
 #include <elevation/core/buffer.hpp>
-#include <elevation/core/detail/bytes.hpp>
 #include <elevation/core/limits.hpp>
+#include <elevation/formats/detail/byte_reader.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace text {
-
-[[nodiscard]] inline std::string_view view_of(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 [[nodiscard]] constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 [[nodiscard]] constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
@@ -35,7 +31,7 @@ namespace text {
 /// Reads UTF-8 or UTF-16 as ASCII, in which whatever has no counterpart is a question mark.
 class Letters {
 public:
-    explicit Letters(std::span<const std::byte> bytes) : rest_(view_of(bytes)) {
+    explicit Letters(std::span<const std::byte> bytes) : rest_(as_text(bytes)) {
         if (rest_.size() >= 2) {
             const bool little = rest_.starts_with("\xFF\xFE") || (rest_[0] != 0 && rest_[1] == 0);
             const bool big = rest_.starts_with("\xFE\xFF") || (rest_[0] == 0 && rest_[1] != 0);
@@ -96,7 +92,7 @@ private:
 /// The file as ASCII: itself if it is that already, and otherwise a copy in `storage`.
 inline Result<std::string_view> as_ascii(std::span<const std::byte> bytes, const Limits& limits,
                                          Buffer<char>& storage) {
-    const std::string_view raw = view_of(bytes);
+    const std::string_view raw = as_text(bytes);
     std::uint8_t unusual = 0;
     for (const char letter : raw) {
         unusual |= static_cast<std::uint8_t>(static_cast<std::int8_t>(letter) <= 0 || letter == 0x1A);
@@ -120,7 +116,6 @@ public:
 
     void part_at_commas() { commas_part_ = true; }
 
-    [[nodiscard]] std::size_t position() const { return at_; }
     [[nodiscard]] std::string_view rest() const { return whole_.substr(at_); }
     void advance(std::size_t count) { at_ += count; }
 
@@ -187,6 +182,15 @@ private:
     std::size_t at_ = 0;
     bool commas_part_ = false;
 };
+
+template <class... Parts>
+[[nodiscard]] Error fault_at(const Scanner& scanner, const Parts&... parts) {
+    return Error{ErrorCode::corrupt, "line ", scanner.line(), ": ", parts...};
+}
+
+[[nodiscard]] inline Error miscounted(std::uint64_t found, Size size) {
+    return Error{ErrorCode::corrupt, "it holds ", found, " values, and its header promises ", size, " = ", size.area()};
+}
 
 } // namespace text
 } // namespace elevation::detail::inline ELEVATION_ISA

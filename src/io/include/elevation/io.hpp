@@ -5,3 +5,4 @@
 #include <elevation/io/file.hpp>
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
+#include <elevation/io/tiff.hpp>

@@ -11,6 +11,14 @@ namespace elevation {
 [[nodiscard]] ELEVATION_IO_API Result<Map> load_map(std::string_view path, const ReadOptions& options = {},
                                                     Allocator allocator = {});
 
+/// As `load_map`, for one file that is already in memory. `name` serves only formats with no header, and may be empty.
+[[nodiscard]] ELEVATION_IO_API Result<Map> decode_map(std::span<const std::byte> bytes, std::string_view name = {},
+                                                      const ReadOptions& options = {}, Allocator allocator = {});
+
+/// Loads a PNG, TIFF, PGM, `.asc`, `.hgt` or RAW. A `.prj` beside an `.asc` gives the unit of its cells.
+[[nodiscard]] ELEVATION_IO_API Result<Heightmap> load_heightmap(std::string_view path, const ReadOptions& options = {},
+                                                                Allocator allocator = {});
+
 /// Builds a map from ESRI ASCII grids, as `decode_asc_tiers` does. `ramp_path` and `blocked_path` may be empty.
 [[nodiscard]] ELEVATION_IO_API Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_path,
                                                           std::string_view blocked_path,

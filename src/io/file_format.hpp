@@ -1,0 +1,20 @@
+#pragma once
+
+#include <elevation/formats/read_options.hpp>
+
+#include <string>
+
+namespace elevation::detail {
+
+enum class FileFormat : std::uint8_t { elev, w3e, warcraft_archive, png, tiff, pgm, asc, hgt, raw };
+
+[[nodiscard]] constexpr bool is_heightmap(FileFormat format) { return format >= FileFormat::png; }
+
+/// In lower case, with its dot. Empty if the name has none.
+[[nodiscard]] std::string extension_of(std::string_view name);
+
+/// By content; failing that by the name, so that a damaged file gets its own format's error.
+[[nodiscard]] Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view name,
+                                           const ReadOptions& options);
+
+} // namespace elevation::detail

@@ -1,0 +1,90 @@
+#include "warcraft_archive.hpp"
+
+#include <elevation/formats/detail/byte_reader.hpp>
+#include <elevation/formats/warcraft.hpp>
+
+#include "file_system.hpp"
+
+#include <memory>
+
+#define STORMLIB_NO_AUTO_LINK
+#include <StormLib.h>
+
+namespace elevation::detail {
+namespace {
+
+using Handle = std::unique_ptr<void, bool(WINAPI*)(HANDLE)>;
+
+/// StormLib allocates whatever the header claims, so its claims are tested first.
+Status require_sane_header(std::span<const std::byte> bytes, const Limits& limits) {
+    constexpr std::size_t alignment = 512;
+    for (std::size_t at = 0; at < bytes.size(); at += alignment) {
+        ByteReader in{bytes.subspan(at)};
+        if (as_text(in.bytes(4)) != "MPQ\x1A" || in.binary<std::uint32_t>() < MPQ_HEADER_SIZE_V1) {
+            continue;
+        }
+        in.bytes(6); // The archive's size and version, which the game ignores.
+        const auto sector_shift = in.binary<std::uint8_t>();
+        in.bytes(9); // Where the tables lie.
+        constexpr std::uint32_t count_mask = 0x0FFFFFFF;
+        const std::uint64_t hashes = in.binary<std::uint32_t>() & count_mask;
+        const std::uint64_t blocks = in.binary<std::uint32_t>() & count_mask;
+        const std::uint64_t room = larger<std::uint64_t>(bytes.size() / 16, 1U << 16U);
+        if (in.overran() || sector_shift > 15 || hashes == 0 || hashes > room || blocks > room) {
+            return Error{ErrorCode::corrupt,     "the archive is truncated or damaged: its header claims ",
+                         larger(hashes, blocks), " entries and sectors of 2^",
+                         sector_shift + 9,       " bytes"};
+        }
+        return admit_bytes(limits, bytes.size() + larger(hashes, blocks) * (sizeof(TMPQHash) + sizeof(TFileEntry)));
+    }
+    return Error{ErrorCode::corrupt, "it holds no MPQ archive, as a Warcraft III map does"};
+}
+
+/// Leaves `bytes` empty if the archive has no such file. Memory grows with what arrives, not with what is claimed.
+Status read_member(HANDLE archive, const char* name, const Limits& limits, Buffer<std::byte>& bytes) {
+    if (!SFileHasFile(archive, name)) {
+        return {};
+    }
+    const Error damaged{ErrorCode::corrupt, "the archive is truncated or damaged: its ", name, " cannot be unpacked"};
+    HANDLE opened = nullptr;
+    if (!SFileOpenFileEx(archive, name, SFILE_OPEN_FROM_MPQ, &opened)) {
+        return damaged;
+    }
+    const Handle member{opened, SFileCloseFile};
+    const std::size_t size = SFileGetFileSize(opened, nullptr);
+    ELEVATION_TRY(naming(name, admit_bytes(limits, size)));
+    return read_to_end(0, limits, bytes, [&](std::span<std::byte> into) -> Result<std::size_t> {
+        const auto wanted = static_cast<DWORD>(smaller(into.size(), size - bytes.size()));
+        DWORD count = 0;
+        if (wanted != 0 && (!SFileReadFile(opened, into.data(), wanted, &count, nullptr) || count != wanted)) {
+            return damaged;
+        }
+        return std::size_t{count};
+    });
+}
+
+} // namespace
+
+Result<Map> decode_warcraft_archive(std::span<const std::byte> bytes, const ReadOptions& options, Allocator allocator) {
+    ELEVATION_TRY(require_sane_header(bytes, options.limits));
+    // StormLib reads only by name, and takes parts of a name, such as "http:" or "*", as instructions.
+    ScratchFile copy;
+    ELEVATION_TRY(copy.create(bytes));
+    constexpr DWORD flags = MPQ_OPEN_READ_ONLY | MPQ_OPEN_FORCE_MPQ_V1 | MPQ_OPEN_NO_LISTFILE | MPQ_OPEN_NO_ATTRIBUTES |
+                            MPQ_OPEN_CHECK_SECTOR_CRC;
+    HANDLE opened = nullptr;
+    if (!SFileOpenArchive(copy.path().string<TCHAR>().c_str(), 0, flags, &opened)) {
+        return Error{ErrorCode::corrupt, "the archive is truncated or damaged: its tables cannot be read"};
+    }
+    const Handle archive{opened, SFileCloseArchive};
+    Buffer<std::byte> w3e{allocator};
+    Buffer<std::byte> wpm{allocator};
+    ELEVATION_TRY(read_member(opened, "war3map.w3e", options.limits, w3e));
+    if (w3e.empty()) {
+        return Error{ErrorCode::corrupt, "the archive has no war3map.w3e: it is damaged, or not a Warcraft III map"};
+    }
+    ELEVATION_TRY(read_member(opened, "war3map.wpm", options.limits, wpm));
+    return decode_w3e(w3e, wpm, options, allocator);
+}
+
+} // namespace elevation::detail
