@@ -61,6 +61,7 @@
 #include <elevation/survey/slope.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/clearance.hpp>
+#include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/distance.hpp>
@@ -71,6 +72,7 @@
 #include <elevation/tiers/line_of_sight.hpp>
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>
+#include <elevation/tiers/level_distance.hpp>
 #include <elevation/tiers/sight.hpp>
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>

@@ -1,27 +1,83 @@
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/exits.hpp>
 
-#include "support/maps.hpp"
+#include "tiers/terrains.hpp"
 
 namespace elevation::test {
+namespace {
+
+void check_baking(const Tiers& tiers, Rect area = everywhere) {
+    const Layer<std::uint8_t> before = must(Layer<std::uint8_t>::create(tiers.size, 0xA7));
+    Layer<std::uint8_t> expected = must(Layer<std::uint8_t>::create(tiers.size));
+    for_each_tile_of(tiers.size,
+                     [&](Tile tile) { expected[tile] = area.contains(tile) ? exits_at(tiers, tile) : before[tile]; });
+    for (Workspace& workspace : every_backend()) {
+        CAPTURE(tiers.size, area, name_of(workspace.backend()));
+        Strided<std::uint8_t> exits{before};
+        must(bake_exits(tiers, exits.grid(), workspace, area));
+        CHECK(difference(exits.grid(), expected.grid()) == same);
+        CHECK(exits.padding_is_intact());
+    }
+}
+
+} // namespace
 
 TEST_CASE("baked exits equal single steps on every back end") {
     for (const Size size : awkward_sizes()) {
-        const Map map = random_map(size.area(), size);
-        Layer<std::uint8_t> expected = must(Layer<std::uint8_t>::create(size));
-        for (std::int32_t y = 0; y < size.height; ++y) {
-            for (std::int32_t x = 0; x < size.width; ++x) {
-                expected[{x, y}] = exits_at(map.tiers(), {x, y});
-            }
-        }
-        for (Workspace& workspace : every_backend()) {
-            CAPTURE(size, name_of(workspace.backend()));
-            Strided<std::uint8_t> exits{map.level};
-            must(bake_exits(map.tiers(), exits.grid(), workspace));
-            CHECK(difference(exits.grid(), expected.grid()) == same);
-            CHECK(exits.padding_is_intact());
+        for (const std::int32_t patch : {1, 3}) {
+            const Map map = random_map(size.area(), size, patch);
+            check_baking(map.tiers());
+            check_baking(StridedTiers{map.tiers()}.tiers().stopped_by(0x35));
         }
     }
+    check_baking(maze(1, {67, 33}).tiers());
+}
+
+TEST_CASE("exits are baked with any of the grids absent") {
+    const Map map = random_map(2, {70, 9});
+    const Tiers all = map.tiers();
+    const Grid<const std::uint8_t> none;
+    for (int kept = 0; kept < 8; ++kept) {
+        check_baking({all.size, kept % 2 == 1 ? all.level : none, kept % 4 >= 2 ? all.ramp : none,
+                      kept >= 4 ? all.blocked : none});
+    }
+}
+
+TEST_CASE("every pair of levels is baked by the rule, and 255 is not next to 0") {
+    Map map = random_map(3, {512, 256});
+    map.ramp.grid().fill(1);
+    for_each_tile_of(map.size, [&](Tile tile) {
+        map.level[tile] = static_cast<std::uint8_t>(tile.x % 2 == 0 ? tile.x / 2 : tile.y);
+    });
+    check_baking(map.tiers());
+}
+
+TEST_CASE("exits stay right as the ground rises through every level") {
+    Map map = random_map(4, {40, 512}, 2);
+    for_each_tile_of(map.size, [&](Tile tile) {
+        map.level[tile] = static_cast<std::uint8_t>(tile.x == 20 ? 0 : map.level[tile] + tile.y / 2);
+    });
+    check_baking(map.tiers());
+}
+
+TEST_CASE("baking an area writes that area alone") {
+    const Map map = random_map(5, {140, 12});
+    Random random{5};
+    for (int i = 0; i < 40; ++i) {
+        const Tile first{random.between(-3, 140), random.between(-3, 12)};
+        check_baking(map.tiers(), Rect::at(first, {random.between(0, 130), random.between(1, 6)}));
+    }
+}
+
+TEST_CASE("baking exits allocates nothing in a reserved workspace, and refuses a grid of the wrong size") {
+    const Map map = random_map(6, {50, 20});
+    Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(map.size));
+    CountingAllocator counter;
+    Workspace workspace{counter.hook()};
+    must(workspace.reserve(bake_exits_scratch_bytes(map.size)));
+    must(bake_exits(map.tiers(), exits, workspace));
+    CHECK(counter.allocations == 1);
+    CHECK(fails(bake_exits({.size = {50, 21}}, exits, workspace), ErrorCode::size_mismatch, "out is 50 x 20"));
 }
 
 } // namespace elevation::test

@@ -4,18 +4,25 @@
 #include <elevation/core/detail/scratch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/detail/sources.hpp>
+#include <elevation/tiers/detail/walk_blocks.hpp>
 #include <elevation/tiers/detail/walk_job.hpp>
 #include <elevation/tiers/detail/walk_window.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
+
+#if ELEVATION_WITH_KERNELS
+#include <elevation/tiers/kernels/walk.hpp>
+#endif
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
 /// A need that a 32-bit `size_t` cannot hold becomes one that any allocator refuses.
 template <class Distance>
-std::size_t walk_search_bytes(Size size, Backend /*backend*/) {
-    return static_cast<std::size_t>(smaller<std::uint64_t>(walk_queues_bytes<Distance>(size), SIZE_MAX / 2));
+std::size_t walk_search_bytes(Size size, Backend backend) {
+    const std::uint64_t bytes =
+        backend == Backend::scalar ? walk_queues_bytes<Distance>(size) : walk_blocks_bytes<Distance>(size);
+    return static_cast<std::size_t>(smaller<std::uint64_t>(bytes, SIZE_MAX / 2));
 }
 
 template <class Distance>
@@ -40,8 +47,9 @@ Status search_from(std::span<const Tile> sources, const Tiers& tiers, Grid<Dista
         }
 
         bool overflowed = false;
-        run_scalar(WalkJob<Distance>{part, exits, sources.data(), sources.size(), Tile{window.x0, window.y0},
-                                     options.limit, memory, out.window(window), &overflowed});
+        dispatch(workspace.backend(),
+                 WalkJob<Distance>{part, exits, sources.data(), sources.size(), Tile{window.x0, window.y0},
+                                   options.limit, memory, out.window(window), &overflowed});
         if (overflowed) {
             return Error{ErrorCode::too_large, "a route costs more than the ", unreachable<Distance> - 1,
                          " that out can hold: set a limit", sizeof(Distance) == 2 ? ", or use 32 bits" : ""};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/detail/dispatch.hpp>
+#include <elevation/core/detail/scratch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/detail/exits_job.hpp>
 #include <elevation/tiers/exits.hpp>
@@ -15,11 +16,18 @@ ELEVATION_API Status bake_exits(const Tiers& tiers, Grid<std::uint8_t> out, Work
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
-        detail::dispatch(workspace.backend(), detail::ExitsJob{tiers, out, inside});
+        detail::Scratch scratch{workspace};
+        std::uint8_t* const rows =
+            scratch.take<std::uint8_t>(detail::exits_scratch_rows * detail::exits_scratch_pitch(inside.size().width));
+        ELEVATION_TRY(scratch.status());
+        detail::dispatch(workspace.backend(), detail::ExitsJob{tiers, out, inside, rows});
     }
     return {};
 }
 
-ELEVATION_API std::size_t bake_exits_scratch_bytes(Size /*size*/) { return 0; }
+ELEVATION_API std::size_t bake_exits_scratch_bytes(Size size) {
+    return detail::Scratch::bytes_for<std::uint8_t>(detail::exits_scratch_rows *
+                                                    detail::exits_scratch_pitch(size.width));
+}
 
 } // namespace elevation

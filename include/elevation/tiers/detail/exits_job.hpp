@@ -4,10 +4,19 @@
 
 namespace elevation::detail {
 
+/// The vector kernel keeps this many rows in scratch memory.
+inline constexpr std::size_t exits_scratch_rows = 10;
+
+/// The bytes from one of them to the next: the tiles beside the area, and a vector to spare at each end.
+ELEVATION_INLINE constexpr std::size_t exits_scratch_pitch(std::int32_t width) {
+    return round_up<std::size_t>(static_cast<std::size_t>(larger(width, 0)) + 2, 64) + 128;
+}
+
 struct ExitsJob {
     Tiers tiers;
     Grid<std::uint8_t> out;
     Rect area; ///< On the map, and not empty.
+    std::uint8_t* scratch;
 };
 
 inline namespace ELEVATION_ISA {

@@ -6,6 +6,10 @@
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/sight.hpp>
 
+#if ELEVATION_WITH_KERNELS
+#include <elevation/tiers/kernels/sight.hpp>
+#endif
+
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
@@ -22,7 +26,8 @@ Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> 
     std::uint8_t* const stencils = scratch.take<std::uint8_t>(sight_stencil_bytes);
     ELEVATION_TRY(scratch.status());
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
-        run_scalar(SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, stencils, visible});
+        dispatch(workspace.backend(),
+                 SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, stencils, visible});
     }
     return {};
 }

@@ -1,64 +1,122 @@
 #pragma once
 
-// A tile a lane: load the 3 × 3 neighbourhood of a run of tiles, and put each of its edges to the crossing rule.
+// A tile a lane, in three passes along each row, so that every edge meets the rule once and not from both its ends:
+// 1. Stage the row's tiles in the form that makes the rule cheapest.
+// 2. For each corner, test the six pairs among its four tiles. One byte holds the steps that they allow.
+// 3. A tile's exits are bits of the four corners around it.
 
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/tiers/detail/exits_job.hpp>
+#include <elevation/tiers/detail/exits_staging.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::baking {
+
+// Each kind of step, in both its directions.
+inline constexpr std::uint8_t along_row = exit_bit(Direction::east) | exit_bit(Direction::west);
+inline constexpr std::uint8_t along_column = exit_bit(Direction::north) | exit_bit(Direction::south);
+inline constexpr std::uint8_t rising = exit_bit(Direction::north_east) | exit_bit(Direction::south_west);
+inline constexpr std::uint8_t falling = exit_bit(Direction::north_west) | exit_bit(Direction::south_east);
+inline constexpr std::uint8_t diagonals = rising | falling;
+
+/// Stages the tiles of `columns` in row `y`, and a closed one after them. False if `Staging` cannot hold their levels.
+template <class Staging, bool HasBlocked>
+bool stage_row(const Tiers& tiers, Rect columns, std::int32_t y, const std::uint8_t* zeros, StagedRow staged) {
+    const std::int32_t width = columns.x1 - columns.x0;
+    if (y < 0 || y >= tiers.size.height) {
+        for (std::int32_t x = 0; x <= width; x += lanes<std::uint8_t>) {
+            Staging::stage(staged, x, Bytes{0}, Bytes{0}, Mask<std::uint8_t>{false});
+        }
+        return true;
+    }
+    const std::uint8_t* const levels = tiers.level.empty() ? zeros : tiers.level.row(y) + columns.x0;
+    const std::uint8_t* const ramps = tiers.ramp.empty() ? zeros : tiers.ramp.row(y) + columns.x0;
+    const std::uint8_t* const blocked = HasBlocked ? tiers.blocked.row(y) + columns.x0 : zeros;
+    const Bytes stops{tiers.stops};
+    Bytes highest{0};
+    const auto stage = [&](std::int32_t x, std::int32_t count) {
+        const Bytes level = load_first(levels + x, count);
+        const Mask<std::uint8_t> open =
+            HasBlocked ? (load_first(blocked + x, count) & stops) == Bytes{0} : Mask<std::uint8_t>{true};
+        highest = larger(highest, level);
+        Staging::stage(staged, x, level, load_first(ramps + x, count), open);
+    };
+    for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
+        stage(x, lanes<std::uint8_t>);
+    }
+    stage(larger(width - lanes<std::uint8_t>, 0), width);
+    Staging::stage(staged, width, Bytes{0}, Bytes{0}, Mask<std::uint8_t>{false});
+    return xsimd::all(smaller(highest, Bytes{Staging::highest_level}) == highest);
+}
+
+/// The steps around the north-east corner of each tile of the `south` row. `row_edges` carries the test of each east
+/// edge from the row where it is a corner's top to the row where it is the bottom.
+template <class Staging>
+void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges,
+                  std::uint8_t* corners) {
+    for (std::int32_t x = 0; x < width; x += lanes<std::uint8_t>) {
+        const Bytes top = Staging::template allowed<along_row | diagonals>(north, x, north, x + 1);
+        const Bytes left = Staging::template allowed<along_column | diagonals>(north, x, south, x);
+        const Bytes right = Staging::template allowed<diagonals>(north, x + 1, south, x + 1);
+        const Bytes up = Staging::template allowed<rising>(north, x + 1, south, x);
+        const Bytes down = Staging::template allowed<falling>(north, x, south, x + 1);
+        store(corners + x, load(row_edges + x) & (top | Bytes{along_row}) & left & right & up & down);
+        store(row_edges + x, top);
+    }
+}
+
+inline void gather_exits(const std::uint8_t* below, const std::uint8_t* above, std::int32_t width, std::uint8_t* out) {
+    constexpr std::uint8_t north_east =
+        exit_bit(Direction::east) | exit_bit(Direction::north_east) | exit_bit(Direction::north);
+    constexpr std::uint8_t north_west = exit_bit(Direction::north_west) | exit_bit(Direction::west);
+    constexpr std::uint8_t south_west = exit_bit(Direction::south_west);
+    constexpr std::uint8_t south_east = exit_bit(Direction::south) | exit_bit(Direction::south_east);
+    const auto exits = [&](std::int32_t x) {
+        return (load(above + x) & Bytes{north_east}) | (load(above + x - 1) & Bytes{north_west}) |
+               (load(below + x - 1) & Bytes{south_west}) | (load(below + x) & Bytes{south_east});
+    };
+    for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
+        store(out + x, exits(x));
+    }
+    const std::int32_t last = larger(width - lanes<std::uint8_t>, 0);
+    store_first(out + last, exits(last), width);
+}
+
+/// Bakes from row `first` northwards. Returns the first row that it could not do, or the end of the area.
+template <class Staging>
+std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
+    const Rect columns = job.area.grown(1).clipped(Rect::of(job.tiers.size));
+    const std::int32_t inset = job.area.x0 - columns.x0;
+    const std::size_t pitch = exits_scratch_pitch(job.area.x1 - job.area.x0);
+    std::memset(job.scratch, 0, exits_scratch_rows * pitch);
+    const auto row = [&](std::size_t i) { return job.scratch + i * pitch + 64; };
+    const StagedRow staged[2]{{row(0), row(1), row(2)}, {row(3), row(4), row(5)}};
+    std::uint8_t* const corners[2]{row(6), row(7)};
+    std::uint8_t* const row_edges = row(8);
+    const std::uint8_t* const zeros = row(9);
+
+    // Row y completes the corners of row y − 1, and so its exits. The first two rows only prime the buffers.
+    for (std::int32_t y = first - 1; y <= job.area.y1; ++y) {
+        const std::int32_t now = y & 1;
+        if (!(job.tiers.blocked.empty() ? stage_row<Staging, false>(job.tiers, columns, y, zeros, staged[now])
+                                        : stage_row<Staging, true>(job.tiers, columns, y, zeros, staged[now]))) {
+            return larger(y - 1, first);
+        }
+        test_corners<Staging>(staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners[now]);
+        if (y > first) {
+            gather_exits(corners[1 - now] + inset, corners[now] + inset, job.area.x1 - job.area.x0,
+                         job.out.row(y - 1) + job.area.x0);
+        }
+    }
+    return job.area.y1;
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA::baking
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
-struct TileLanes {
-    Batch<std::uint8_t> level;
-    Mask<std::uint8_t> ramp;
-    Mask<std::uint8_t> open;
-};
-
-/// The tiles from `first` eastwards, with `outside` for those that the grid lacks.
-inline Batch<std::uint8_t> load_run(Grid<const std::uint8_t> grid, Tile first, std::uint8_t outside) {
-    if (grid.contains(first)) {
-        return load_first(&grid[first], grid.width() - first.x, outside);
-    }
-    std::uint8_t staged[lanes<std::uint8_t>];
-    for (std::int32_t lane = 0; lane < lanes<std::uint8_t>; ++lane) {
-        staged[lane] = grid.value_or({first.x + lane, first.y}, outside);
-    }
-    return load(staged);
-}
-
-inline TileLanes load_tiles(const Tiers& tiers, Tile first) {
-    std::uint8_t open[lanes<std::uint8_t>];
-    for (std::int32_t lane = 0; lane < lanes<std::uint8_t>; ++lane) {
-        open[lane] = tiers.is_open({first.x + lane, first.y}) ? 1 : 0;
-    }
-    const Batch<std::uint8_t> zero{0};
-    return {load_run(tiers.level, first, 0), load_run(tiers.ramp, first, 0) != zero, load(open) != zero};
-}
-
-ELEVATION_INLINE Mask<std::uint8_t> joins(const TileLanes& a, const TileLanes& b) {
-    return a.open && b.open && crossable(a.level, b.level, a.ramp, b.ramp);
-}
-
 inline void run_vector(const ExitsJob& job) {
-    for (std::int32_t y = job.area.y0; y < job.area.y1; ++y) {
-        for (std::int32_t x = job.area.x0; x < job.area.x1; x += lanes<std::uint8_t>) {
-            const TileLanes here = load_tiles(job.tiers, {x, y});
-            TileLanes around[8];
-            for (unsigned i = 0; i < 8; ++i) {
-                around[i] = load_tiles(job.tiers, neighbour({x, y}, all_directions[i]));
-            }
-            Batch<std::uint8_t> exits{0};
-            for (unsigned i = 0; i < 8; ++i) {
-                Mask<std::uint8_t> legal = joins(here, around[i]);
-                if (is_diagonal(all_directions[i])) {
-                    const TileLanes& right = around[i - 1];
-                    const TileLanes& left = around[(i + 1) % 8];
-                    legal = legal && joins(here, right) && joins(right, around[i]) && joins(here, left) &&
-                            joins(left, around[i]);
-                }
-                exits = xsimd::select(legal, exits | exit_bit(all_directions[i]), exits);
-            }
-            store_first(job.out.row(y) + x, exits, job.area.x1 - x);
-        }
+    if (const std::int32_t rest = baking::bake_rows<baking::FastestStaging>(job, job.area.y0); rest < job.area.y1) {
+        baking::bake_rows<baking::PlainStaging>(job, rest);
     }
 }
 

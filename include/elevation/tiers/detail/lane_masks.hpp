@@ -1,0 +1,18 @@
+#pragma once
+
+#include <elevation/core/detail/simd.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+/// 0xFF in the lanes of bytes where `mask` is true, and 0 in the others. Except on AVX-512, a mask is that already.
+template <class T>
+[[nodiscard]] ELEVATION_INLINE Batch<std::uint8_t> bytes_where(Mask<T> mask) {
+    static_assert(sizeof(T) == 1);
+    if constexpr (sizeof(mask) == sizeof(Batch<T>)) {
+        return Batch<std::uint8_t>{mask.data};
+    } else {
+        return xsimd::bitwise_cast<std::uint8_t>(xsimd::bitwise_cast(mask));
+    }
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
