@@ -32,6 +32,7 @@ foreach(area IN ITEMS core tiers surface survey edit generate formats world io c
     catch_discover_tests(test_${area} TEST_PREFIX "${area}: " DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+add_subdirectory(bullet)
 add_subdirectory(header_only)
 
 if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/generate/detail/frame_check.hpp>
 #include <elevation/generate/tracing.hpp>
+#include <elevation/surface/detail/frame_check.hpp>
 
 namespace elevation::detail {
 inline namespace ELEVATION_ISA {
