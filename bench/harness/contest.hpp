@@ -3,8 +3,9 @@
 #include <elevation/core/map.hpp>
 #include <elevation/core/workspace.hpp>
 
+#include "program/must.hpp"
+
 #include <functional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -102,20 +103,7 @@ struct Entry {
 
 [[nodiscard]] bool is_wanted(const Settings& settings, const std::string& job);
 
-/// The value of a call that must succeed.
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error{result.error().message()};
-    }
-    return *std::move(result);
-}
-
-inline void must(const Status& status) {
-    if (!status) {
-        throw std::runtime_error{status.error().message()};
-    }
-}
+using program::must;
 
 /// Keeps the compiler from dropping the work that wrote `result`.
 void keep(const void* result);

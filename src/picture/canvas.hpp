@@ -36,6 +36,10 @@ public:
     void fill_polygon(std::span<const Spot> outline, Colour paint);
     void line(Spot from, Spot to, Colour paint, double width = 1);
     void polyline(std::span<const Spot> spots, Colour paint, double width = 1);
+
+    /// Many lines as one shape, so that where they cross is no darker.
+    void stroke(std::span<const std::vector<Spot>> paths, Colour paint, double width);
+
     void disc(Spot centre, double radius, Colour paint);
     void paste(const Canvas& other, std::int32_t left, std::int32_t top);
 
@@ -47,8 +51,6 @@ public:
     [[nodiscard]] Status save(const std::string& path) const;
 
 private:
-    void stroke(std::span<const std::vector<Spot>> paths, Colour paint, double width);
-
     Size size_;
     std::vector<std::uint8_t> channels_; ///< RGB, the top row first.
 };

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <elevation/core/map.hpp>
+#include <elevation/core/workspace.hpp>
+
+#include "picture/camera.hpp"
+
+#include <functional>
+
+namespace elevation::picture {
+
+enum class View : std::uint8_t { above, perspective };
+
+/// A colour to lay over the ground of each tile; clear for none. It is asked about tiles on the map only.
+using Tint = std::function<Colour(Tile)>;
+
+struct PictureOptions {
+    View view = View::above;
+    std::int32_t width = 1024; ///< Pixels, 16..8192. From above it bounds the longer side, and tiles are whole pixels.
+    Rect area = everywhere;    ///< The tiles to show.
+    double bearing = 20;       ///< Of the perspective camera, in degrees clockwise from north.
+    double pitch = 40;         ///< In degrees down from level, 1..90.
+
+    /// Multiplies `smooth`. 0 means 1, except that relief with no real scale is lowered until it looks like land.
+    double relief = 0;
+
+    Tint tint{};
+    std::function<void(double)> progress{}; ///< Hears the share that is done, from 0 to 1.
+};
+
+struct LegendEntry {
+    Colour colour{};
+    std::string label{};
+};
+
+/// A picture of terrain, and ways to draw on it in the map's own coordinates. The surface's grids must outlive it.
+class MapPicture {
+public:
+    [[nodiscard]] static Result<MapPicture> draw(const Surface& surface, Workspace& workspace,
+                                                 const PictureOptions& options = {});
+
+    [[nodiscard]] Canvas& canvas() { return canvas_; }
+
+    /// Where a point on the ground appears.
+    [[nodiscard]] Spot spot_of(Point2 point) const;
+
+    /// A line on the ground, `width` pixels wide.
+    void line(std::span<const Point2> points, Colour paint, double width = 1);
+
+    void marker(Point2 point, Colour paint, std::string_view label = {}, double radius = 7);
+
+    /// Numbered starts and smaller expansions, in each player's colour.
+    void mark_sites(const Map& map);
+
+    /// A key in the bottom-left corner.
+    void legend(std::string_view title, std::span<const LegendEntry> entries);
+
+    [[nodiscard]] Status save(const std::string& path) const { return canvas_.save(path); }
+
+private:
+    MapPicture(const Surface& surface, View view, Rect area) : surface_(surface), view_(view), area_(area) {}
+
+    Surface surface_;
+    View view_;
+    Rect area_;
+    double pixels_per_tile_ = 1; ///< From above.
+    Camera camera_;              ///< In perspective.
+    Canvas canvas_{{1, 1}};
+};
+
+/// Colours that are easy to tell apart, for players and regions.
+[[nodiscard]] Colour distinct_colour(std::uint32_t index);
+
+} // namespace elevation::picture
