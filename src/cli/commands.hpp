@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace elevation::cli {
+
+void add_generate(Command& program);
+void add_import(Command& program);
+void add_info(Command& program);
+void add_layer(Command& program);
+void add_pick(Command& program);
+void add_render(Command& program);
+
+} // namespace elevation::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace elevation::cli {
+
+/// One line of a report, in both of its forms.
+struct Fact {
+    std::string key;  ///< Plain ASCII, in snake_case.
+    std::string json; ///< A JSON value.
+    std::string text; ///< For people. Empty: in the JSON only.
+};
+
+void print_facts(const std::vector<Fact>& facts, bool as_json);
+
+} // namespace elevation::cli

@@ -1,0 +1,98 @@
+#include "cli/layers.hpp"
+
+#include <elevation/core/missing.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace elevation::cli {
+namespace {
+
+std::vector<const LayerKind*> all_layers() {
+    std::vector<const LayerKind*> kinds;
+    for (const std::span<const LayerKind> group : {terrain_layers()}) {
+        for (const LayerKind& kind : group) {
+            kinds.push_back(&kind);
+        }
+    }
+    return kinds;
+}
+
+} // namespace
+
+std::optional<double> LayerGrid::value_at(Tile tile) const {
+    const double value = std::visit([tile](const auto& layer) { return static_cast<double>(layer[tile]); }, values);
+    const bool absent = is_missing(value) || (missing && value == static_cast<double>(*missing));
+    return absent ? std::nullopt : std::optional{value};
+}
+
+void LayerGrid::colour_by_range(std::vector<picture::Colour> stops) {
+    const Size size = std::visit([](const auto& layer) { return layer.size(); }, values);
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        for (std::int32_t x = 0; x < size.width; ++x) {
+            if (const std::optional<double> value = value_at({x, y})) {
+                low = std::min(low, *value);
+                high = std::max(high, *value);
+            }
+        }
+    }
+    colour = [stops = std::move(stops), low, high](double value) { return along(stops, (value - low) / (high - low)); };
+    legend.clear();
+    const bool whole = !std::holds_alternative<Layer<float>>(values);
+    for (std::int32_t step = 0; step <= 4 && low <= high; ++step) {
+        const double exact = std::lerp(low, high, step / 4.0);
+        const double value = whole ? std::round(exact) : exact;
+        const std::string label = whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+        if (legend.empty() || legend.back().label != label) {
+            legend.push_back({colour(value), label});
+        }
+    }
+}
+
+const LayerKind& layer_named(const std::string& name) {
+    std::string names;
+    for (const LayerKind* kind : all_layers()) {
+        if (name == kind->name) {
+            return *kind;
+        }
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", kind->name);
+    }
+    throw std::runtime_error{fmt::format("there is no layer '{}'; the layers are {}", name, names)};
+}
+
+void add_layer_options(Command& command, LayerRequest& request) {
+    command.value("--at", "X,Y", "A source or a viewer; repeat it for more [the map's starts]", request.at,
+                  Occurs::repeatedly);
+    command.value("--radius", "R", "In tiles: the range of sight [6] or coverage [8], or a cap on distance",
+                  request.radius);
+    command.flag("--flying", "Viewers are flyers", request.flying);
+    std::string list = "Layers:";
+    for (const LayerKind* kind : all_layers()) {
+        list += fmt::format("\n  {:<15} {}", kind->name, kind->meaning);
+    }
+    command.footer(list);
+}
+
+std::vector<Tile> sources_of(const Map& map, const LayerRequest& request) {
+    for (const Tile tile : request.at) {
+        if (!map.size.contains(tile)) {
+            throw std::runtime_error{fmt::format("--at {},{} is off the map, which is {} x {} tiles", tile.x, tile.y,
+                                                 map.size.width, map.size.height)};
+        }
+    }
+    std::vector<Tile> sources = request.at;
+    if (request.at.empty()) {
+        for (const Site& start : map.starts) {
+            sources.push_back(start.tile);
+        }
+    }
+    if (sources.empty()) {
+        throw std::runtime_error{"this layer needs --at X,Y, since the map has no starts"};
+    }
+    return sources;
+}
+
+} // namespace elevation::cli

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <elevation/core/samples.hpp>
+
+#include "cli/command.hpp"
+#include "picture/map_picture.hpp"
+
+#include <variant>
+
+namespace elevation::cli {
+
+/// The options that `layer` and `render` pass on to a layer.
+struct LayerRequest {
+    std::vector<Tile> at{};
+    std::optional<double> radius{}; ///< In tiles.
+    bool flying = false;
+};
+
+/// A computed layer: its values for `layer`, and its colours for `render`.
+struct LayerGrid {
+    std::variant<Layer<std::uint8_t>, Layer<std::uint32_t>, Layer<float>> values{};
+    Placement placement = Placement::tile_centres;
+    std::optional<std::int64_t> missing{};           ///< The integer that means no data. For floats it is NaN.
+    std::function<picture::Colour(double)> colour{}; ///< Of a value that is not missing.
+    std::vector<picture::LegendEntry> legend{};
+
+    /// Nothing where there is no data. A grid of corners answers with the tile's south-west one.
+    [[nodiscard]] std::optional<double> value_at(Tile tile) const;
+
+    /// Sets `colour` and `legend` to a scale from the lowest value to the highest.
+    void colour_by_range(std::vector<picture::Colour> stops);
+};
+
+struct LayerKind {
+    const char* name;
+    const char* meaning; ///< For `--help`, and the title of the legend.
+    LayerGrid (*compute)(const Map& map, const LayerRequest& request, Workspace& workspace);
+};
+
+/// Each file of layers lists its own.
+[[nodiscard]] std::span<const LayerKind> terrain_layers();
+
+/// The error lists the names.
+[[nodiscard]] const LayerKind& layer_named(const std::string& name);
+
+/// The options of `LayerRequest`, and a list of the layers for `--help`.
+void add_layer_options(Command& command, LayerRequest& request);
+
+/// The tiles of `--at`, which must be on the map, or else the map's starts.
+[[nodiscard]] std::vector<Tile> sources_of(const Map& map, const LayerRequest& request);
+
+} // namespace elevation::cli

@@ -1,0 +1,13 @@
+#include "cli/commands.hpp"
+
+int main(int argc, char** argv) {
+    using namespace elevation::cli;
+    return run_program(argc, argv, [](Command& program) {
+        add_generate(program);
+        add_import(program);
+        add_info(program);
+        add_layer(program);
+        add_pick(program);
+        add_render(program);
+    });
+}

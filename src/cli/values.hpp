@@ -1,0 +1,34 @@
+#pragma once
+
+// Values as they are typed on a command line. Each `parse` throws a std::runtime_error that says what it expected.
+
+#include <elevation/core/coordinates.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace elevation::cli {
+
+void parse(const std::string& text, std::string& out);
+void parse(const std::string& text, std::int32_t& out);
+void parse(const std::string& text, std::uint32_t& out);
+void parse(const std::string& text, std::uint64_t& out);
+void parse(const std::string& text, double& out); ///< Finite.
+void parse(const std::string& text, float& out);
+void parse(const std::string& text, Size& out); ///< WxH, or one number for a square.
+void parse(const std::string& text, Tile& out); ///< X,Y.
+void parse(const std::string& text, Rect& out); ///< X,Y,WxH.
+
+template <class T>
+void parse(const std::string& text, std::optional<T>& out) {
+    parse(text, out.emplace());
+}
+
+/// Adds one more.
+template <class T>
+void parse(const std::string& text, std::vector<T>& out) {
+    parse(text, out.emplace_back());
+}
+
+} // namespace elevation::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "picture/map_picture.hpp"
+
+namespace elevation::cli {
+
+/// The options that place the camera of a picture.
+inline void add_view_options(Command& command, picture::PictureOptions& view) {
+    command.choice("--view", "Where to look from [above]", view.view,
+                   {{"above", picture::View::above}, {"perspective", picture::View::perspective}});
+    command.value("--width", "PIXELS", "The most that the picture is wide, 16 to 8192 [1024]", view.width);
+    command.value("--area", "X,Y,WxH", "The tiles to show [all]", view.area);
+    command.value("--bearing", "DEGREES", "The way the camera faces, clockwise from north [20]", view.bearing);
+    command.value("--pitch", "DEGREES", "How far the camera looks down, 1 to 90 [40]", view.pitch);
+    command.value("--relief", "FACTOR", "Multiplies smooth heights [1, or less for tall ones with no scale]",
+                  view.relief);
+}
+
+} // namespace elevation::cli
