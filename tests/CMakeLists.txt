@@ -33,6 +33,12 @@ foreach(area IN ITEMS core tiers surface survey edit generate formats world io c
 endforeach()
 
 add_subdirectory(bullet)
+if(TARGET test_cli)
+    add_dependencies(test_cli elevation_cli)
+    set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS
+                                "ELEVATION_PROGRAM=\"$<TARGET_FILE:elevation_cli>\"")
+endif()
+
 add_subdirectory(header_only)
 
 if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")

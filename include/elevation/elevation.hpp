@@ -42,8 +42,6 @@
 #include <elevation/generate/altitude_sources.hpp>
 #include <elevation/generate/displacing.hpp>
 #include <elevation/generate/fairness.hpp>
-#include <elevation/edit/editable_ground.hpp>
-#include <elevation/edit/history.hpp>
 #include <elevation/generate/flight.hpp>
 #include <elevation/generate/footprint.hpp>
 #include <elevation/generate/generate.hpp>
@@ -78,10 +76,10 @@
 #include <elevation/tiers/flow.hpp>
 #include <elevation/tiers/foundation.hpp>
 #include <elevation/tiers/graph.hpp>
+#include <elevation/tiers/level_distance.hpp>
 #include <elevation/tiers/line_of_sight.hpp>
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>
-#include <elevation/tiers/level_distance.hpp>
 #include <elevation/tiers/sight.hpp>
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>

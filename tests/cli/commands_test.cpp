@@ -1,0 +1,122 @@
+#include <elevation/generate/generate.hpp>
+#include <elevation/tiers/state_hash.hpp>
+
+#include "cli/program.hpp"
+#include "support/outcomes.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+namespace elevation::test {
+namespace {
+
+/// A terrace in the east, with a ramp up to it in the south row.
+void import_terrace(const Program& program) {
+    const std::string header = "ncols 4\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n";
+    put_file(program.path("level.asc"), header + "0 0 1 1\n0 0 1 1\n");
+    put_file(program.path("ramp.asc"), header + "0 0 0 0\n0 1 1 0\n");
+    program.output_of("import --level level.asc --ramp ramp.asc -o terrace.elev");
+}
+
+std::string rows_of_layer(const Program& program, const std::string& arguments) {
+    program.output_of("layer terrace.elev " + arguments + " -o layer.asc");
+    const std::string text = file_text(program.path("layer.asc"));
+    return text.substr(text.find('\n', text.find("NODATA_value")) + 1);
+}
+
+} // namespace
+
+TEST_CASE("the program generates the map that the library does") {
+    const Program program;
+    program.output_of("generate --seed 010 --size 96x64 --symmetry mirror_x --players 4 -o m.elev");
+    const Map map =
+        must(generate({.seed = 10, .width = 96, .height = 64, .symmetry = Symmetry::mirror_x, .players = 4}));
+    const std::string hash = fmt::format("{:016x}", must(state_hash(map.tiers())));
+    CHECK(program.output_of("info m.elev").find(hash) != std::string::npos);
+    const std::string json = program.output_of("info m.elev --json");
+    CHECK(json.starts_with("{\n  \"width\": 96,\n  \"height\": 64,"));
+    CHECK(json.find("\"hash\": \"" + hash + "\"") != std::string::npos);
+}
+
+TEST_CASE("layers are written north row first") {
+    const Program program;
+    import_terrace(program);
+    CHECK(rows_of_layer(program, "level") == "0 0 1 1\n0 0 1 1\n");
+    CHECK(rows_of_layer(program, "ramp") == "0 0 0 0\n0 1 1 0\n");
+    CHECK(rows_of_layer(program, "blocked") == "0 0 0 0\n0 0 0 0\n");
+    CHECK(rows_of_layer(program, "exits") == "193 112 193 112\n7 29 23 28\n");
+    CHECK(rows_of_layer(program, "distance --at 1,1") == "5 0 15 17\n7 5 10 15\n");
+    CHECK(rows_of_layer(program, "distance --at 1,1 --at 3,1 --radius 1") == "5 0 5 0\n-9999 5 -9999 5\n");
+    CHECK(rows_of_layer(program, "sight --at 1,1 --radius 1") == "1 1 0 0\n0 1 0 0\n");
+    CHECK(rows_of_layer(program, "smooth") == "0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n");
+}
+
+TEST_CASE("pick answers each line, however the lines were saved") {
+    const Program program;
+    import_terrace(program);
+    const std::string answers = "3.500000 1.500000 1.000000\nmiss\n";
+    using namespace std::string_view_literals;
+    for (const std::string_view rays : {"3.5 1.5 9 0 0 -1\n3.5 1.5 9 0 0 1\n"sv,
+                                        "\xEF\xBB\xBF"
+                                        "3.5\t1.5\t9\t0\t0\t-1\r\n\r\n 3.5 1.5 9 0 0 +1"sv,
+                                        "ox,oy,oz,dx,dy,dz\r3.5,1.5,9,0,0,-1\r# up\r3.5, 1.5, 9, 0, 0, 1\r"sv,
+                                        "3,5;1,5;9;0;0;-1\n\"3,5\",\"1,5\",\"9\",\"0\",\"0\",\"1\"\n"sv}) {
+        CHECK(program.output_of("pick terrace.elev", rays) == answers);
+    }
+    CHECK(program.output_of("pick terrace.elev --details", "1 1.99 0.75 1 0 0")
+              .starts_with("2.000000 1.990000 0.750000 wall 1.000000 2 1 -1"));
+    const Printed buried = program.run("pick terrace.elev", "3.5 1.5 0 0 0 1");
+    CHECK(buried.out == "3.500000 1.500000 0.000000\n");
+    CHECK(buried.err == "elevation: line 1: the ray starts underground\n");
+    CHECK(program.run("pick terrace.elev", "\n1 1 nan 0 0 -1\n").is_failure("line 2: 'nan' is not a finite number"));
+    CHECK(program.run("pick terrace.elev", "1 1 5 0 0\n").is_failure("line 1: it has 5 fields"));
+    CHECK(program.run("pick terrace.elev", "1 1 5 0 0 0\n").is_failure("line 1"));
+}
+
+TEST_CASE("render writes a picture of whole tiles from above, and one in perspective") {
+    const Program program;
+    import_terrace(program);
+    using namespace std::string_literals;
+    program.output_of("render terrace.elev --width 70 --layer distance --at 0,0 -o above.png");
+    CHECK(file_text(program.path("above.png")).substr(12, 12) == "IHDR\0\0\0\x44\0\0\0\x22"s);
+    program.output_of("render terrace.elev --width 70 --view perspective -o side.png");
+    CHECK(file_text(program.path("side.png")).substr(12, 8) == "IHDR\0\0\0\x46"s);
+}
+
+TEST_CASE("a failure is one line and status 1, and writes nothing") {
+    const Program program;
+    import_terrace(program);
+    const std::pair<const char*, const char*> cases[]{
+        {"", "subcommand is required"},
+        {"explode", "'explode' is not expected"},
+        {"generate", "--output is required"},
+        {"generate --size 12by3 -o out", "--size: '12by3' is not a size"},
+        {"generate --seed -1 -o out", "--seed: '-1' is not a whole number"},
+        {"generate --symmetry spiral -o out", "rotate4"},
+        {"generate --size 64x32 --symmetry rotate4 -o out", "square"},
+        {"generate --size 20000x64 -o out", "16384"},
+        {"info nowhere.elev", "nowhere.elev"},
+        {"layer terrace.elev moisture -o out", "the layers are level, ramp"},
+        {"layer terrace.elev distance -o out", "needs --at"},
+        {"layer terrace.elev sight --at 4,0 -o out", "off the map"},
+        {"layer terrace.elev sight --at 0,0 --radius -2 -o out", "--radius is -2"},
+        {"render terrace.elev --width 100000 -o out", "8192"},
+        {"render terrace.elev --area 9,9,2x2 -o out", "holds no tile"},
+    };
+    for (const auto& [arguments, words] : cases) {
+        CAPTURE(arguments);
+        CHECK(program.run(arguments).is_failure(words));
+        CHECK_FALSE(std::filesystem::exists(program.path("out")));
+    }
+}
+
+TEST_CASE("every command has help") {
+    const Program program;
+    for (const std::string command : {"generate", "import", "info", "layer", "pick", "render", "mesh"}) {
+        CHECK(program.output_of("--help").find(command) != std::string::npos);
+        CHECK(program.output_of(command + " --help").find("elevation " + command) != std::string::npos);
+    }
+}
+
+} // namespace elevation::test
