@@ -74,6 +74,8 @@
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
 #include <elevation/tiers/flow.hpp>
+#include <elevation/tiers/fog.hpp>
+#include <elevation/tiers/fog_options.hpp>
 #include <elevation/tiers/foundation.hpp>
 #include <elevation/tiers/graph.hpp>
 #include <elevation/tiers/level_distance.hpp>
@@ -81,6 +83,7 @@
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>
 #include <elevation/tiers/sight.hpp>
+#include <elevation/tiers/spread.hpp>
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <elevation/core/coordinates.hpp>
+
+namespace elevation::detail {
+
+/// A stencil holds, for each offset from a viewer, the least rise in level that the viewer does not see there.
+/// It reaches `fog_stencil_margin` tiles each way, and a vector more to the east.
+inline constexpr std::int32_t fog_stencil_margin = 32;
+inline constexpr std::int32_t fog_stencil_stride = 128;
+
+/// One end of a move.
+struct FogSide {
+    const std::int8_t* stencil; ///< At the job's first tile.
+    std::uint8_t level;
+};
+
+/// Takes away what a viewer saw and adds what it sees, in one pass. No two levels are over 126 apart.
+struct FogJob {
+    const std::uint8_t* levels;
+    std::int16_t* cells;
+    std::ptrdiff_t stride;
+    Size size;
+    FogSide before;
+    FogSide after;
+};
+
+inline namespace ELEVATION_ISA {
+
+/// `change` is −1, 0 or 1. A first viewer also marks the tile explored.
+ELEVATION_INLINE std::int16_t recounted(std::int16_t cell, std::int32_t change) {
+    return static_cast<std::int16_t>(larger<std::int32_t>(cell, change) + change);
+}
+
+inline void run_scalar(const FogJob& job) {
+    for (std::int32_t y = 0; y < job.size.height; ++y) {
+        for (std::int32_t x = 0; x < job.size.width; ++x) {
+            const std::int32_t level = job.levels[y * job.stride + x];
+            const auto sees = [&](FogSide side) {
+                return level - side.level < side.stencil[y * fog_stencil_stride + x];
+            };
+            std::int16_t& cell = job.cells[y * job.stride + x];
+            cell = recounted(cell, (sees(job.after) ? 1 : 0) - (sees(job.before) ? 1 : 0));
+        }
+    }
+}
+
+} // namespace ELEVATION_ISA
+} // namespace elevation::detail
