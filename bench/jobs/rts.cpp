@@ -1,0 +1,224 @@
+// Regions, fog of war and changing terrain.
+
+#include <elevation/core/detail/random.hpp>
+#include <elevation/edit/tier_edits.hpp>
+#include <elevation/tiers/clearance.hpp>
+#include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/fog.hpp>
+#include <elevation/tiers/regions.hpp>
+#include <elevation/tiers/sight.hpp>
+
+#include "harness/contest.hpp"
+#include "peers/opencv.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace elevation::bench {
+namespace {
+
+Tile random_tile(detail::Random& random, Size size) { return {random.below(size.width), random.below(size.height)}; }
+
+/// Both sides start from their input grids and end with a 32-bit label for each tile. OpenCV labels the open tiles and
+/// ignores cliffs, so the answers are compared on the same map with its levels taken away.
+void race_regions(Contest& contest) {
+    const Tiers tiers = contest.map().tiers();
+    const Size size = tiers.size;
+    std::vector<std::uint8_t> image;
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        for (std::int32_t x = 0; x < size.width; ++x) {
+            image.push_back(tiers.is_open({x, y}) ? 1 : 0);
+        }
+    }
+    Workspace setup;
+    Regions regions = must(Regions::create(tiers, setup));
+    Layer<std::uint32_t> ours = must(Layer<std::uint32_t>::create(size));
+    std::vector<std::int32_t> theirs(size.area());
+    std::optional<std::int32_t> edge_joined_pieces;
+
+    Race race{.job = "regions", .ours = [&](Workspace& workspace) {
+                  must(regions.update(tiers, everywhere, workspace));
+                  must(regions.write(ours));
+              }};
+    for (const OpenCv& opencv : installed_opencvs(contest.settings())) {
+        edge_joined_pieces = opencv.connected_components(image.data(), size.width, size.height, 4, theirs.data());
+        for (const std::int32_t ways : {4, 8}) {
+            race.peers.push_back(
+                {std::string{opencv.name} + " connectedComponents " + std::to_string(ways), [&, opencv, ways] {
+                     opencv.connected_components(image.data(), size.width, size.height, ways, theirs.data());
+                 }});
+        }
+    }
+    race.disagreement = [&](Workspace& workspace) -> std::string {
+        const Regions flat = must(Regions::create(Tiers{.size = size, .blocked = tiers.blocked}, workspace));
+        return static_cast<std::int32_t>(flat.count()) == edge_joined_pieces ? "" : "the numbers of regions differ";
+    };
+    contest.run(race);
+}
+
+/// Eight teams of 250, scattered over the map, with radii of 6 to 12 tiles. Each tick another tenth takes a step.
+class Armies {
+public:
+    static constexpr std::size_t teams = 8;
+    static constexpr std::size_t team_size = 250;
+
+    explicit Armies(const Tiers& tiers)
+        : tiers_(tiers), fog_(must(Fog::create(tiers, {.teams = static_cast<std::int32_t>(teams)}))) {
+        detail::Random random{1};
+        Workspace workspace;
+        for (std::size_t unit = 0; unit < teams * team_size; ++unit) {
+            viewers_.push_back({random_tile(random, tiers.size), random.between(3, 6) * 2 * sight_unit});
+            ids_.push_back(must(fog_.add(static_cast<std::int32_t>(unit / team_size), viewers_.back(), workspace)));
+            const Tile next = neighbour(viewers_.back().tile, all_directions[random.below(8)]);
+            other_tiles_.push_back(tiers.size.contains(next) ? next : random_tile(random, tiers.size));
+        }
+        for (std::size_t team = 0; team < teams; ++team) {
+            revealed_.push_back(must(Layer<std::uint64_t>::create(bit_words(tiers.size))));
+        }
+    }
+
+    void tick(Workspace& workspace) {
+        for (std::size_t unit = ticks_++ % 10; unit < viewers_.size(); unit += 10) {
+            std::swap(viewers_[unit].tile, other_tiles_[unit]);
+            must(fog_.move(ids_[unit], viewers_[unit].tile, workspace));
+        }
+    }
+
+    void reveal_all(Workspace& workspace) {
+        for (std::size_t team = 0; team < teams; ++team) {
+            std::fill(revealed_[team].cells().begin(), revealed_[team].cells().end(), 0);
+            must(reveal(tiers_, std::span{viewers_}.subspan(team * team_size, team_size), BitGrid{revealed_[team]},
+                        workspace));
+        }
+    }
+
+    std::string disagreement(Workspace& workspace) {
+        reveal_all(workspace);
+        for (std::size_t team = 0; team < teams; ++team) {
+            for (std::int32_t y = 0; y < tiers_.size.height; ++y) {
+                for (std::int32_t x = 0; x < tiers_.size.width; ++x) {
+                    const bool visible =
+                        fog_.visibility(static_cast<std::int32_t>(team), {x, y}) == Visibility::visible;
+                    if (visible != BitGrid{revealed_[team]}.test({x, y})) {
+                        return "the fog and a full reveal differ";
+                    }
+                }
+            }
+        }
+        return {};
+    }
+
+private:
+    Tiers tiers_;
+    Fog fog_;
+    std::vector<Viewer> viewers_;
+    std::vector<ViewerId> ids_;
+    std::vector<Tile> other_tiles_;
+    std::vector<Layer<std::uint64_t>> revealed_;
+    std::size_t ticks_ = 0;
+};
+
+/// Our own slow way, once for each back end.
+std::vector<Peer> on_each_backend(const std::string& name, const std::function<void(Workspace&)>& run) {
+    std::vector<Peer> peers;
+    for (const Backend backend : all_backends) {
+        if (is_available(backend) && (backend != Backend::scalar || best_backend() == backend)) {
+            const std::shared_ptr<Workspace> workspace = std::make_shared<Workspace>();
+            must(workspace->set_backend(backend));
+            peers.push_back({name, [run, workspace] { run(*workspace); }, backend == Backend::avx512});
+        }
+    }
+    return peers;
+}
+
+void race_fog(Contest& contest) {
+    Armies armies{contest.map().tiers()};
+    contest.run(
+        {.job = "fog_tick",
+         .ours = [&](Workspace& workspace) { armies.tick(workspace); },
+         .peers = on_each_backend("our full reveal", [&](Workspace& workspace) { armies.reveal_all(workspace); }),
+         .disagreement = [&](Workspace& workspace) { return armies.disagreement(workspace); }});
+}
+
+/// What a blocker changes: exits, clearance and regions.
+struct Derived {
+    static constexpr std::int32_t largest_unit = 8;
+
+    Layer<std::uint8_t> exits;
+    Layer<std::uint8_t> clearance;
+    Regions regions;
+
+    Derived(const Tiers& tiers, Workspace& workspace)
+        : exits(must(Layer<std::uint8_t>::create(tiers.size))),
+          clearance(must(Layer<std::uint8_t>::create(tiers.size))), regions(must(Regions::create(tiers, workspace))) {
+        update(tiers, everywhere, workspace);
+    }
+
+    void update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
+        must(bake_exits(tiers, exits, workspace, dirty.grown(1)));
+        must(bake_clearance(tiers, largest_unit, clearance, workspace, dirty.grown(largest_unit)));
+        must(regions.update(tiers, dirty, workspace));
+    }
+
+    [[nodiscard]] bool operator==(const Derived& other) const {
+        bool equal = true;
+        for (std::int32_t y = 0; y < exits.size().height; ++y) {
+            for (std::int32_t x = 0; x < exits.size().width; ++x) {
+                const Tile tile{x, y};
+                equal &= exits[tile] == other.exits[tile] && clearance[tile] == other.clearance[tile] &&
+                         regions.region_at(tile) == other.regions.region_at(tile);
+            }
+        }
+        return equal;
+    }
+};
+
+/// One run places or removes a blocker at each of 64 places in turn, and the time is that of one.
+void race_local_edit(Contest& contest) {
+    if (contest.map().size.area() < std::size_t{1024} * 1024) {
+        return; // The ratio grows with the map, so it is quoted for one size.
+    }
+    constexpr std::size_t edits = 64;
+    constexpr std::uint8_t reason = 0x80;
+    Map map = must(contest.map().clone());
+    Workspace setup;
+    Derived kept{map.tiers(), setup};
+    Derived rebuilt{map.tiers(), setup};
+    std::vector<Rect> places;
+    detail::Random random{2};
+    for (std::size_t tries = 0; places.size() < edits; ++tries) {
+        const Rect place = Rect::at(random_tile(random, map.size), {4, 4});
+        if (tries == 100 * edits) {
+            return;
+        }
+        if (fits(map.tiers(), place) && !must(kept.regions.would_seal(place, setup))) {
+            places.push_back(place);
+        }
+    }
+    const auto edit_each_place = [&](Workspace& workspace) {
+        for (const Rect place : places) {
+            const bool taken = (map.tiers().blocked.value_or({place.x0, place.y0}, 0) & reason) != 0;
+            const Rect dirty = must(taken ? remove_blocker(map, place, reason) : place_blocker(map, place, reason));
+            kept.update(map.tiers(), dirty, workspace);
+        }
+    };
+    const auto rebuild = [&](Workspace& workspace) { rebuilt.update(map.tiers(), everywhere, workspace); };
+    const auto disagreement = [&](Workspace& workspace) -> std::string {
+        rebuild(workspace);
+        return kept == rebuilt ? "" : "the updated grids differ from rebuilt ones";
+    };
+    for (Row row : contest.measure({.job = "edit_local",
+                   .ours = edit_each_place,
+                   .peers = on_each_backend("our rebuild", rebuild),
+                   .disagreement = disagreement})) {
+        row.ours /= edits;
+        contest.report(row);
+    }
+}
+
+const Entry regions_entry{{"regions"}, Runs::on_each_map, race_regions};
+const Entry fog_entry{{"fog_tick"}, Runs::on_each_map, race_fog};
+const Entry edit_entry{{"edit_local"}, Runs::on_each_map, race_local_edit};
+
+} // namespace
+} // namespace elevation::bench
