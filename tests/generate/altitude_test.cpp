@@ -1,3 +1,4 @@
+#include <elevation/formats/elev.hpp>
 #include <elevation/generate/generate.hpp>
 #include <elevation/generate/placing.hpp>
 
@@ -216,6 +217,23 @@ TEST_CASE("slabs and a seeded relief are so again once altitude is off") {
     CHECK(!seeded.smooth_recipe);
     must(remove_altitude(seeded));
     CHECK((seeded.smooth_recipe == recipe));
+}
+
+TEST_CASE("a saved map reloads with its altitude applied once, and can still lose it") {
+    for (const Map& before : {rough_map({19, 13}), draw({"01", "00"}), must(generate({.width = 64, .height = 64}))}) {
+        const Altitude altitude = rolling_altitude(before.size);
+        Map saved = must(before.clone());
+        must(apply_altitude(altitude, saved));
+        Map map = must(decode_elev(must(encode_elev(must(decode_elev(must(encode_elev(saved))))))));
+        CHECK(difference(map.smooth.grid(), saved.smooth.grid()) == same);
+        CHECK(is_close(must(Altitude::of(map)).offset_of({1, 0}), altitude.offset_of({1, 0})));
+        must(apply_altitude(altitude, map));
+        CHECK(difference(map.smooth.grid(), saved.smooth.grid()) == same);
+        must(remove_altitude(map));
+        CHECK(difference(map.smooth.grid(), before.smooth.grid()) == same);
+        CHECK(difference(map.centres.grid(), before.centres.grid()) == same);
+        CHECK((map.smooth_recipe == before.smooth_recipe));
+    }
 }
 
 TEST_CASE("sculpting or clamping a height leaves its offset alone, and outlasts the altitude") {

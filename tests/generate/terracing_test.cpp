@@ -107,6 +107,16 @@ TEST_CASE("an even slope becomes equal terraces, level at each cliff and untouch
           }) == nowhere);
 }
 
+TEST_CASE("cliffs of a band or more leave level terraces, with no ditch or rampart") {
+    const Map relief = heightmap_of({80, 8}, [](int x, int) { return x * 0.1; });
+    for (const float tier_height : {2.0F, 5.0F}) {
+        const Map map = terraced(relief, {.levels = 4, .tier_height = tier_height});
+        CHECK(first_against({60, 9}, [&](int x, int y) {
+                  return is_close(map.smooth[{x + 10, y}], 1, 0.1);
+              }) == nowhere);
+    }
+}
+
 TEST_CASE("hills in metres, with gaps, a precipice and a spike, come out terraced, connected and pickable") {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         CAPTURE(seed);
@@ -125,8 +135,8 @@ TEST_CASE("hills in metres, with gaps, a precipice and a spike, come out terrace
     }
 }
 
-TEST_CASE("every real heightmap comes out terraced, connected and pickable") {
-    for (const char* name : {"srtm_colorado.asc", "hugo_site.asc"}) {
+TEST_CASE("real heightmaps come out terraced, connected and pickable") {
+    for (const char* name : {"srtm_colorado.asc", "hugo_site.asc", "eudem_subset.tif", "rhine_elv0.tif"}) {
         CAPTURE(name);
         const Map relief = must(load_map(real_data("heightmaps") + "/" + name));
         const Map map = terraced(relief, {.levels = 5});

@@ -11,6 +11,7 @@ struct TerracingOptions {
     std::int32_t levels = 4;
 
     /// The height of a cliff, in tiles; above 0. By default half a band, and at most one tile.
+    /// More than a band makes the relief that much taller, which suits a map of very large cells.
     std::optional<float> tier_height{};
 
     std::int32_t ramp_share = 36; ///< The percentage of edge tiles to make ramps, 0..100. Reachability outranks it.

@@ -3,6 +3,7 @@
 // The new ground is the old plus `tier_height × (level − shelf)`. The shelf is a continuous copy of the levels, which
 // climbs from one to the next exactly as fast as the ground does around their contour. So the ground lies level on both
 // sides of a cliff, where subtracting the levels themselves would leave a ditch below it and a rampart above.
+// The slope can give a cliff no more than a band of height, so the rest of a taller one is added to the relief.
 
 #include <elevation/core/validate.hpp>
 #include <elevation/generate/detail/bands.hpp>
@@ -86,15 +87,16 @@ inline double gain_at(Corner corner, const Surface& relief, Grid<const float> he
         lowest = smaller<double>(lowest, map.level[tile]);
         highest = larger<double>(highest, map.level[tile]);
     }
+    const double cut = smaller<double>(map.tier_height, bands.height);
     double shelf = 0;
     if (bands.count > 1) {
         const double position = bands.position_of(ground);
         const double contour = clamped<double>(std::round(position), 1, bands.count - 1);
-        const double climb = (position - contour) * larger(bands.height / map.tier_height, 1.0);
+        const double climb = (position - contour) * bands.height / cut;
         // Cleaning has moved some cliffs off their contours.
         shelf = clamped(contour - 0.5 + clamped(climb, -0.5, 0.5), highest - 0.5, lowest + 0.5);
     }
-    return old_level * relief.tier_height - shelf * map.tier_height;
+    return old_level * relief.tier_height - shelf * cut;
 }
 
 inline Status keep_remainder(const Surface& relief, Grid<const float> heights, const Bands& bands, Map& map,

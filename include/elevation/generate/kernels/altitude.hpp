@@ -1,8 +1,8 @@
 #pragma once
 
 // An image is sampled in two steps. Two rows of pixels are blended into one of floats, with no lookup at all. Each run
-// of corners then finds its pixels in that row: by shuffling one loaded vector where the image is no finer than the
-// map, and by gathering where it is.
+// of corners then finds its pixels in that row: by shuffling up to three loaded vectors, or by gathering where the
+// image is too fine for that.
 
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/generate/detail/altitude_job.hpp>
@@ -54,10 +54,19 @@ inline constexpr bool can_shuffle = native_backend == Backend::avx2 || native_ba
 ELEVATION_INLINE Batch<float> sample(const float* row, const std::int32_t* columns, Batch<float> shares) {
     const Batch<std::int32_t> indices = load(columns);
     if constexpr (can_shuffle) {
-        if (const std::int32_t first = columns[0]; columns[lanes<float> - 1] - first < lanes<float>) {
-            const Batch<std::uint32_t> lane = xsimd::bitwise_cast<std::uint32_t>(indices - first);
-            return part_way(xsimd::swizzle(load(row + first), lane), xsimd::swizzle(load(row + first + 1), lane),
-                            shares);
+        const std::int32_t last = columns[lanes<float> - 1];
+        if (std::int32_t first = columns[0]; last - first < 3 * lanes<float>) {
+            const Batch<std::uint32_t> lane =
+                xsimd::bitwise_cast<std::uint32_t>((indices - first) & (lanes<float> - 1));
+            const auto from_run = [&](const float* run) {
+                return part_way(xsimd::swizzle(load(run), lane), xsimd::swizzle(load(run + 1), lane), shares);
+            };
+            Batch<float> values = from_run(row + first);
+            for (first += lanes<float>; first <= last; first += lanes<float>) {
+                const Mask<float> is_earlier = xsimd::batch_bool_cast<float>(indices < Batch<std::int32_t>{first});
+                values = xsimd::select(is_earlier, values, from_run(row + first));
+            }
+            return values;
         }
     }
     return part_way(Batch<float>::gather(row, indices), Batch<float>::gather(row + 1, indices), shares);
