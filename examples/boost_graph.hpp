@@ -4,7 +4,8 @@
 //
 // `ExitsGraph` is a view that stores no edge, so it follows the exits as they are baked again. It models IncidenceGraph
 // and VertexListGraph, and has the `vertex_index` and `edge_weight` properties that `astar_search`,
-// `dijkstra_shortest_paths` and `breadth_first_search` look for.
+// `dijkstra_shortest_paths` and `breadth_first_search` look for. In Boost 1.74, `astar_search` compiles only if its
+// named parameters include a visitor.
 
 #include <elevation/tiers/graph.hpp>
 

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/facts.hpp"
+#include "cli/fairness_facts.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -119,6 +120,7 @@ std::vector<Fact> facts_of(const Map& map) {
     facts.push_back(smooth_fact(map));
     facts.push_back(sites_fact("starts", map.starts));
     facts.push_back(sites_fact("expansions", map.expansions));
+    add_fairness_facts(map, facts);
     const std::string hash = fmt::format("{:016x}", must(state_hash(map.tiers())));
     facts.push_back({"hash", '"' + hash + '"', hash});
     return facts;

@@ -11,7 +11,7 @@ namespace {
 
 std::vector<const LayerKind*> all_layers() {
     std::vector<const LayerKind*> kinds;
-    for (const std::span<const LayerKind> group : {terrain_layers()}) {
+    for (const std::span<const LayerKind> group : {terrain_layers(), rts_layers()}) {
         for (const LayerKind& kind : group) {
             kinds.push_back(&kind);
         }

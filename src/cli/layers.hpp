@@ -39,6 +39,7 @@ struct LayerKind {
 
 /// Each file of layers lists its own.
 [[nodiscard]] std::span<const LayerKind> terrain_layers();
+[[nodiscard]] std::span<const LayerKind> rts_layers();
 
 /// The error lists the names.
 [[nodiscard]] const LayerKind& layer_named(const std::string& name);

@@ -1,11 +1,14 @@
+#include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/level_distance.hpp>
 #include <elevation/tiers/sight.hpp>
 
 #include "cli/layers.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace elevation::cli {
@@ -83,6 +86,23 @@ LayerGrid distance(const Map& map, const LayerRequest& request, Workspace& works
     return grid;
 }
 
+LayerGrid distance_by_level(const Map& map, const LayerRequest& request, Workspace& workspace) {
+    Layer<std::uint32_t> squares = must(Layer<std::uint32_t>::create(map.size));
+    must(level_distance(map.tiers(), sources_of(map, request), squares, workspace));
+    LayerGrid grid{.values = std::move(squares), .missing = unreachable<std::uint32_t>};
+    grid.colour_by_range(near_to_far());
+    return grid;
+}
+
+LayerGrid blend_weight(const Map& map, const LayerRequest& request, Workspace& workspace) {
+    const std::int64_t outer = radius_of(request, 8, straight_cost, 13107);
+    Bytes weights = must(Bytes::create(map.size));
+    must(coverage(map.tiers(), sources_of(map, request), weights, workspace,
+                  {.outer = static_cast<std::uint32_t>(std::max<std::int64_t>(outer, 1))}));
+    const auto colour = [](double weight) { return rgb(0x7A4B2A, static_cast<float>(weight / 255)); };
+    return {.values = std::move(weights), .colour = colour, .legend = {{colour(255), "255"}, {colour(128), "128"}}};
+}
+
 LayerGrid sight(const Map& map, const LayerRequest& request, Workspace& workspace) {
     const auto radius = static_cast<std::int32_t>(radius_of(request, 6, sight_unit, 2.0 * max_side));
     std::vector<Viewer> viewers;
@@ -112,6 +132,8 @@ constexpr LayerKind kinds[]{
     {"blocked", "blocked: 1 cliff face, 2 obstacle, 4 water, 8 hole", blocked},
     {"exits", "legal steps, from bit 0: E NE N NW W SW S SE", exits},
     {"distance", "walk distance: 5 a step, 7 a diagonal", distance},
+    {"level_distance", "squared straight distance to a source on the same level", distance_by_level},
+    {"coverage", "coverage: a blend weight that never climbs a cliff", blend_weight},
     {"sight", "sight: 1 where seen", sight},
     {"smooth", "smooth height, at corners", smooth},
 };

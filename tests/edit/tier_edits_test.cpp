@@ -1,0 +1,78 @@
+#include <elevation/edit/tier_edits.hpp>
+#include <elevation/surface/pick.hpp>
+#include <elevation/tiers/crossing.hpp>
+
+#include "tiers/terrain_trials.hpp"
+
+namespace elevation::test {
+
+TEST_CASE("a carved ramp opens a cliff, and a destroyed one closes it") {
+    Map map = draw({"0011", //
+                    "0011", //
+                    "0022"});
+    map.ramp = {};
+    map.blocked[{1, 1}] = blocked_by::cliff_face;
+    map.blocked[{1, 2}] = blocked_by::cliff_face | blocked_by::obstacle;
+    CHECK(fails(carve_ramp(map, {0, 0, 2, 3}), ErrorCode::impossible, "one level apart"));
+    CHECK(fails(carve_ramp(map, {0, 0, 4, 1}), ErrorCode::impossible, "[0, 4) x [0, 1)"));
+    CHECK(map.ramp.empty());
+
+    CHECK(must(carve_ramp(map, {-9, 1, 9, 9})) == Rect{1, 1, 3, 3});
+    CHECK(can_step(map.tiers(), {1, 1}, {2, 1}));
+    CHECK(map.blocked[{1, 2}] == blocked_by::obstacle);
+    CHECK(must(carve_ramp(map, {0, 1, 4, 3})).empty());
+    CHECK(must(destroy_ramp(map, everywhere)) == Rect{1, 1, 3, 3});
+    CHECK_FALSE(can_step(map.tiers(), {1, 1}, {2, 1}));
+}
+
+TEST_CASE("an edit reports just the tiles that it changed, and makes a layer only when it must") {
+    Map map;
+    map.size = {6, 5};
+    CountingAllocator memory{.refuse_after = 0};
+    CHECK(must(set_level(map, everywhere, 0, memory.hook())).empty());
+    CHECK(must(place_blocker(map, {6, 0, 9, 9}, blocked_by::water, memory.hook())).empty());
+    CHECK(must(remove_blocker(map, everywhere)).empty());
+    CHECK(must(destroy_ramp(map, everywhere)).empty());
+    CHECK(fails(set_level(map, everywhere, 1, memory.hook()), ErrorCode::out_of_memory, "no memory"));
+    CHECK(fails(set_level(map, everywhere, 256), ErrorCode::invalid_argument, "level is 256"));
+    CHECK((map.level.empty() && map.ramp.empty() && map.blocked.empty()));
+
+    CHECK(must(set_level(map, {4, 3, 9, 9}, 255)) == Rect{4, 3, 6, 5});
+    CHECK(must(set_level(map, {3, 3, 6, 5}, 255)) == Rect{3, 3, 4, 5});
+    must(place_blocker(map, {0, 0, 2, 2}));
+    must(place_blocker(map, {1, 1, 3, 3}, blocked_by::water));
+    CHECK(must(remove_blocker(map, everywhere)) == Rect{0, 0, 2, 2});
+    CHECK(map.tiers().is_open({0, 0}));
+    CHECK_FALSE(map.tiers().is_open({1, 1}));
+
+    map.size = {7, 5};
+    CHECK(fails(place_blocker(map, everywhere), ErrorCode::size_mismatch, "level is 6 x 5"));
+}
+
+TEST_CASE("after any edits to levels and ramps, an updated pick index picks as a new one does") {
+    Workspace workspace;
+    Map map = roomy_map(2, {50, 41});
+    PickIndex kept = must(PickIndex::create(map.surface(), workspace));
+    Random random{2};
+    int hits = 0;
+    for (int edit = 0; edit < 80; ++edit) {
+        const Rect dirty = random_edit(map, random);
+        must(kept.update(map.surface(), dirty, workspace));
+        const PickIndex fresh = must(PickIndex::create(map.surface(), workspace));
+        for (int ray = 0; ray < 40 && !dirty.empty(); ++ray) {
+            const Tile tile = random_tile(random, dirty.grown(2));
+            const Point3 target{tile.x + 0.3, tile.y + 0.6, map.tiers().level_at(tile) + 0.1};
+            const Vector3 back{random.between(-20, 20) + 0.5, random.between(-20, 20) + 0.5, 7};
+            const Ray sight{target + back, target - (target + back)};
+            const Picked expected = pick(map.surface(), fresh, sight);
+            const Picked actual = pick(map.surface(), kept, sight);
+            CAPTURE(edit, dirty, tile);
+            REQUIRE(actual->kind == expected->kind);
+            REQUIRE(actual->tile == expected->tile);
+            hits += expected ? 1 : 0;
+        }
+    }
+    CHECK(hits > 1000);
+}
+
+} // namespace elevation::test
