@@ -38,7 +38,7 @@ void race_regions(Contest& contest) {
 
     Race race{.job = "regions", .ours = [&](Workspace& workspace) {
                   must(regions.update(tiers, everywhere, workspace));
-                  must(regions.write(ours));
+                  must(regions.write(ours, workspace));
               }};
     for (const OpenCv& opencv : installed_opencvs(contest.settings())) {
         edge_joined_pieces = opencv.connected_components(image.data(), size.width, size.height, 4, theirs.data());

@@ -28,7 +28,7 @@ void colour_by_room(LayerGrid& grid, std::int32_t roomy) {
 LayerGrid regions(const Map& map, const LayerRequest& /*request*/, Workspace& workspace) {
     const Regions found = must(Regions::create(map.tiers(), workspace));
     Layer<std::uint32_t> numbers = must(Layer<std::uint32_t>::create(map.size));
-    must(found.write(numbers));
+    must(found.write(numbers, workspace));
     LayerGrid grid{.values = std::move(numbers), .missing = no_region};
     grid.colour = [](double region) {
         return faded(picture::distinct_colour(static_cast<std::uint32_t>(region)), 0.65F);

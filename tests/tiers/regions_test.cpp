@@ -50,7 +50,7 @@ Layer<std::uint32_t> flooded(Grid<const std::uint8_t> exits) {
         [&](Tile tile, Direction direction) { return (exits[tile] & exit_bit(direction)) != 0; });
 }
 
-void require_ids(const Regions& regions, const Layer<std::uint32_t>& expected) {
+void require_ids(const Regions& regions, const Layer<std::uint32_t>& expected, Workspace& workspace) {
     Layer<std::uint32_t> asked = must(Layer<std::uint32_t>::create(expected.size()));
     for (const Tile tile : tiles_in(expected.size())) {
         asked[tile] = regions.region_at(tile);
@@ -58,7 +58,7 @@ void require_ids(const Regions& regions, const Layer<std::uint32_t>& expected) {
     REQUIRE(difference(asked.grid(), expected.grid()) == same);
     asked.grid().fill(77);
     Strided<std::uint32_t> written{asked};
-    must(regions.write(written.grid()));
+    must(regions.write(written.grid(), workspace));
     REQUIRE(difference(written.grid(), expected.grid()) == same);
     REQUIRE(written.padding_is_intact());
     REQUIRE(regions.count() == *std::max_element(expected.cells().begin(), expected.cells().end()));
@@ -105,7 +105,7 @@ TEST_CASE("regions equal a flood fill, number for number, on every back end") {
             const Layer<std::uint32_t> expected = flooded(tiers);
             for (Workspace& workspace : every_backend()) {
                 CAPTURE(size, name_of(workspace.backend()));
-                require_ids(must(Regions::create(tiers, workspace)), expected);
+                require_ids(must(Regions::create(tiers, workspace)), expected, workspace);
             }
         }
     }
@@ -150,8 +150,8 @@ TEST_CASE("after any edits, exits, clearance and regions equal a rebuild") {
             for (std::size_t i = 0; i < kept.size(); ++i) {
                 REQUIRE(difference(kept[i].grid(), rebuilt[i].grid()) == same);
             }
-            require_ids(regions, flooded(map.tiers()));
-            require_ids(for_tanks, flooded(rebuilt[2].grid()));
+            require_ids(regions, flooded(map.tiers()), workspace);
+            require_ids(for_tanks, flooded(rebuilt[2].grid()), workspace);
         }
     }
 }
@@ -211,7 +211,7 @@ TEST_CASE("a building seals a route exactly when placing it would") {
     }
     CHECK(sealed > 10);
     CHECK(sealed < 290);
-    require_ids(regions, before);
+    require_ids(regions, before, workspace);
 }
 
 TEST_CASE("regions answer off the map, refuse other maps, and lose nothing when memory runs out") {
@@ -238,7 +238,7 @@ TEST_CASE("regions answer off the map, refuse other maps, and lose nothing when 
     CHECK(regions.region_at({3, 0}) == no_region);
     CHECK_FALSE(regions.can_reach({-1, 0}, {-1, 0}));
     CHECK(fails(regions.update(Tiers{{4, 4}}, everywhere, workspace), ErrorCode::size_mismatch, "4 x 4"));
-    CHECK(fails(regions.write({}), ErrorCode::size_mismatch, "out is absent"));
+    CHECK(fails(regions.write({}, workspace), ErrorCode::size_mismatch, "out is absent"));
 
     const Regions moved = std::move(regions);
     CHECK(moved.can_reach({0, 0}, {0, 1}));

@@ -57,7 +57,7 @@ public:
     [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const;
 
     /// Writes `region_at` for every tile.
-    [[nodiscard]] ELEVATION_API Status write(Grid<std::uint32_t> out) const;
+    [[nodiscard]] ELEVATION_API Status write(Grid<std::uint32_t> out, Workspace& workspace) const;
 
 private:
     [[nodiscard]] static ELEVATION_API Result<Regions> allocate(Size size, Allocator allocator);

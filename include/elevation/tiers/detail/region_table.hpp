@@ -2,15 +2,10 @@
 
 // The upper storey of regions: links between chunks, and the table from pieces to regions.
 
-#include <elevation/tiers/detail/regions_job.hpp>
+#include <elevation/tiers/detail/region_lookup.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace region_table {
-
-using Chunks = Grid<RegionChunk* const>;
-
-/// Marks an entry of the table that holds a region's number. While the table is being made, others hold a parent.
-inline constexpr std::uint32_t numbered = 0x80000000U;
 
 inline Size chunks_for(Size tiles) {
     return {divide_up(tiles.width, region_chunk_side), divide_up(tiles.height, region_chunk_side)};
@@ -23,25 +18,6 @@ inline Rect chunks_under(Rect tiles) {
 
 inline Rect tiles_of(Tile chunk) {
     return Rect::at({chunk.x * region_chunk_side, chunk.y * region_chunk_side}, {region_chunk_side, region_chunk_side});
-}
-
-/// Every chunk's first piece, then every chunk's second: a usual map touches only the start of the table.
-inline std::uint32_t entry_of(Chunks chunks, Tile chunk, std::uint32_t piece) {
-    return piece * static_cast<std::uint32_t>(chunks.width() * chunks.height()) +
-           static_cast<std::uint32_t>(chunk.y * chunks.width() + chunk.x);
-}
-
-inline std::uint32_t region_of(const RegionSheet& sheet, Tile chunk, std::uint32_t piece) {
-    return sheet.region_of_piece[entry_of(sheet.chunks, chunk, piece)] & ~numbered;
-}
-
-/// `tile` is on the map.
-inline std::uint32_t region_at(const RegionSheet& sheet, Tile tile) {
-    const Tile at{tile.x / region_chunk_side, tile.y / region_chunk_side};
-    const RegionChunk& chunk = *sheet.chunks[at];
-    const std::int32_t row = tile.y % region_chunk_side;
-    const std::uint64_t bit = region_runs::bit(tile.x % region_chunk_side);
-    return (chunk.open[row] & bit) == 0 ? 0 : region_of(sheet, at, region_runs::piece_at(chunk, row, bit));
 }
 
 /// Calls `visit(first column, column after the last, region)` for each run in a row of a chunk, from the west.

@@ -148,23 +148,9 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile t
     return region == no_region || region != detail::region_table::region_at(*after, to);
 }
 
-ELEVATION_API Status Regions::write(Grid<std::uint32_t> out) const {
-    constexpr std::int32_t side = detail::region_chunk_side;
+ELEVATION_API Status Regions::write(Grid<std::uint32_t> out, Workspace& workspace) const {
     ELEVATION_TRY(detail::require_grid("out", out, size()));
-    const detail::RegionSheet all = sheet();
-    for (std::int32_t y = 0; y < size_.height; ++y) {
-        for (std::int32_t x = 0; x < size_.width; x += side) {
-            std::uint32_t* const cells = out.row(y) + x;
-            std::int32_t written = 0;
-            detail::region_table::for_each_run(all, {x / side, y / side}, y % side,
-                                               [&](std::int32_t first, std::int32_t end, std::uint32_t region) {
-                                                   std::fill(cells + written, cells + first, no_region);
-                                                   std::fill(cells + first, cells + end, region);
-                                                   written = end;
-                                               });
-            std::fill(cells + written, cells + detail::smaller(side, size_.width - x), no_region);
-        }
-    }
+    detail::dispatch(workspace.backend(), detail::RegionNumbersJob{sheet(), out});
     return {};
 }
 

@@ -117,13 +117,15 @@ inline bool label(RegionChunk& chunk) {
 /// `read_row(first tile, number of tiles, chunk, row)` fills in one row's three words.
 template <class ReadRow>
 ELEVATION_INLINE void read_and_label(const RegionsJob& job, ReadRow read_row) {
-    RegionChunk* chunk = job.chunks;
-    for (std::int32_t x = 0; x < job.exits.width(); x += region_chunk_side, ++chunk) {
-        const std::int32_t tiles = smaller(region_chunk_side, job.exits.width() - x);
-        for (std::int32_t y = 0; y < job.exits.height(); ++y) {
-            read_row(Tile{x, y}, tiles, *chunk, job.first_row + y);
+    const Size size = job.exits.size();
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        RegionChunk* chunk = job.chunks;
+        for (std::int32_t x = 0; x < size.width; x += region_chunk_side) {
+            read_row(Tile{x, y}, smaller(region_chunk_side, size.width - x), *chunk++, job.first_row + y);
         }
-        *job.pieces_changed |= label(*chunk);
+    }
+    for (std::int32_t i = 0; i < divide_up(size.width, region_chunk_side); ++i) {
+        *job.pieces_changed |= label(job.chunks[i]);
     }
 }
 
