@@ -43,7 +43,6 @@ endfunction()
 
 function(inline_matching pattern)
     file(GLOB names RELATIVE "${root}/include" "${root}/include/elevation/${pattern}")
-    list(FILTER names EXCLUDE REGEX "^elevation/fmt/")
     foreach(name IN LISTS names)
         inline_header("${name}")
     endforeach()
@@ -80,6 +79,9 @@ ${xsimd_licence}*/
 #define ELEVATION_SINGLE_DECLARATIONS
 ")
 inline_matching("*/*.hpp")
+string(APPEND section "\n#if defined(FMT_VERSION)\n")
+inline_header("elevation/formatters.hpp")
+string(APPEND section "#endif\n")
 string(APPEND section "
 #endif // ELEVATION_SINGLE_DECLARATIONS
 
