@@ -2,6 +2,7 @@
 
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/hillshade.hpp>
+#include <elevation/tiers/crossing.hpp>
 
 #include <cmath>
 
@@ -115,6 +116,17 @@ Colour Landscape::ground(Point3 point, float sunlight) const {
         colour = over(colour, faded(water, 0.9F * blocked(blocked_by::water)));
         colour = over(colour, faded(rock, 0.9F * blocked(blocked_by::cliff_face)));
     }
+    if (!tiers.level.empty()) {
+        // Bare rock along the top of each cliff shows where it is, even from the side that hides its wall.
+        const Tile here =
+            taps[(point.x - taps[0].cell.x >= 1 ? 1U : 0U) + (point.y - taps[0].cell.y >= 1 ? 2U : 0U)].cell;
+        float drop = 0;
+        for (const Tap& tap : taps) {
+            drop +=
+                tiers.level_at(tap.cell) < tiers.level_at(here) && !connects(tiers, here, tap.cell) ? tap.weight : 0;
+        }
+        colour = over(colour, faded(lit(rock, 1.25F), std::min(4 * drop, 0.9F)));
+    }
     if (tint_) {
         Colour blend{0, 0, 0, 0};
         for (const Tap& tap : taps) {
@@ -136,7 +148,7 @@ Colour Landscape::wall(Point3 point, Tile top, Float3 normal, float sunlight) co
         grain(std::llround(point.z * 5 + 0.6 * std::sin(along_wall * 1.3)), std::llround(along_wall * 0.7));
     const Colour colour = tint_ ? over(rock, faded(tint_(top), 0.6F)) : rock;
     // Mostly one tone: walls that differed by the way they face would show every tile of a slanting cliff.
-    return lit(colour, (0.9F + 0.2F * strata) * (0.62F + 0.3F * brightness(normal) * sunlight));
+    return lit(colour, (0.9F + 0.2F * strata) * (0.72F + 0.25F * brightness(normal) * sunlight));
 }
 
 } // namespace elevation::picture
