@@ -50,3 +50,15 @@ install_bench_peers() {
     conda_forge embree embree=4.4 || echo "dev: going on without Embree 4 from conda-forge" >&2
     conda_forge opencv libopencv=5.0 || echo "dev: going on without OpenCV 5 from conda-forge" >&2
 }
+
+# cached COMPILER ARGS...: through ccache, where there is one.
+cached() { ${CMAKE_CXX_COMPILER_LAUNCHER:+"$CMAKE_CXX_COMPILER_LAUNCHER"} "$@"; }
+
+# quietly COMMAND...: shows the output only if the command fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}

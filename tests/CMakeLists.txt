@@ -39,7 +39,11 @@ if(TARGET test_cli)
                                 "ELEVATION_PROGRAM=\"$<TARGET_FILE:elevation_cli>\"")
 endif()
 
-add_subdirectory(header_only)
+add_subdirectory(portability)
+if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize") # These test that things compile.
+    add_subdirectory(docs)
+    add_subdirectory(header_only)
+endif()
 
 if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
     foreach(backend IN ITEMS avx2 avx512)

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# Uses the library as others would, from a folder outside the tree. Sourced by ./dev.
+
+strict=(-std=c++20 -Wall -Wextra -Wconversion -Wshadow -Werror -fno-exceptions -fno-rtti)
+
+# game NAME FLAVOURS [CMAKE ARGS]: builds and runs tests/consumers/cmake against each of elevation::FLAVOURS.
+game() {
+    local folder="$outside/$1" flavours="$2" flavour
+    shift 2
+    quietly cmake -S "$outside/cmake" -B "$folder" -G Ninja "-DFLAVOURS=${flavours// /;}" "$@"
+    CCACHE_BASEDIR="$outside" quietly cmake --build "$folder" -j "$jobs"
+    for flavour in $flavours; do (cd "$folder" && "./game_$flavour"); done
+}
+
+# use_prefix PREFIX FLAVOURS: through find_package and pkg-config.
+use_prefix() {
+    local prefix="$1" flags
+    game "$(basename "$prefix")-game" "$2" -DWAY=find_package "-DCMAKE_PREFIX_PATH=$prefix"
+    read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name elevation.pc)") pkg-config --cflags --libs elevation-io)
+    c++ -std=c++20 -DGAME_USES_FILES=1 "$outside/cmake/game.cpp" "${flags[@]}" -o "$outside/game"
+    (cd "$outside" && LD_LIBRARY_PATH=$(dirname "$(find "$prefix" -name 'libelevation.*' | head -1)") ./game)
+}
+
+use_static_archive() {
+    build release >/dev/null
+    quietly cpack --config build/release/CPackConfig.cmake -B "$outside/archive"
+    mkdir "$outside/static"
+    tar -xzf "$outside"/archive/*.tar.gz -C "$outside/static" --strip-components=1
+    use_prefix "$outside/static" "elevation header_only io"
+    "$outside/static/bin/elevation" --version >/dev/null
+}
+
+use_moved_shared_install() {
+    quietly cmake -S . -B build/shared -G Ninja -DBUILD_SHARED_LIBS=ON -DELEVATION_PROGRAMS=OFF -DELEVATION_TESTS=OFF \
+        -DELEVATION_INCREMENTAL=OFF -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0
+    quietly cmake --build build/shared -j "$jobs"
+    quietly cmake --install build/shared --prefix "$outside/first-place"
+    mv "$outside/first-place" "$outside/shared"
+    use_prefix "$outside/shared" "elevation io"
+}
+
+# Both ways use one build folder, so that the library is compiled once. Git sees only what is committed.
+use_as_subproject() {
+    game subproject elevation -DWAY=FetchContent "-DURL=file://$PWD" "-DTAG=$(git rev-parse HEAD)" -DCMAKE_UNITY_BUILD=ON
+    game subproject elevation -DWAY=add_subdirectory
+}
+
+use_single_header() (
+    single >/dev/null
+    cp build/single/elevation.hpp "$outside/single"
+    cd "$outside/single" || exit
+    cached g++ "${strict[@]}" -O2 -include ../engine_macros.hpp -c main.cpp &
+    if [[ -d $packages/libraries/include/xsimd ]]; then set -- -DWITH_OWN_XSIMD -isystem "$packages/libraries/include"; fi
+    cached g++ "${strict[@]}" -O2 "$@" -c ramp.cpp
+    wait $!
+    g++ main.o ramp.o -o inline && ./inline >/dev/null
+
+    cached g++ "${strict[@]}" -DELEVATION_DECLARATIONS_ONLY -DELEVATION_IMPLEMENTATION -c ramp.cpp
+    g++ "${strict[@]}" -DELEVATION_DECLARATIONS_ONLY main.cpp ramp.o -o declared && ./declared >/dev/null
+)
+
+use_each_header_alone() {
+    (cd include && printf '%s\n' elevation/*/*.hpp) |
+        xargs -P "$jobs" -I{} g++ "${strict[@]}" -fsyntax-only -Iinclude -DELEVATION_SCALAR_ONLY \
+            -include tests/header_only/engine_macros.hpp -include {} -xc++ /dev/null
+}
+
+# include_cost HEADER...: the memory that GCC's front end allocates, which follows its time and does not vary.
+include_cost() {
+    printf '#include <%s>\n' "$@" | g++ -std=c++20 -fsyntax-only -ftime-report -Iinclude -DELEVATION_DECLARATIONS_ONLY -xc++ - 2>&1 |
+        awk '/TOTAL/ { size = $NF + 0; print ($NF ~ /M$/ ? size * 1024 : size) }'
+}
+
+keep_headers_light() {
+    local standard crossing umbrella
+    standard=$(include_cost span vector cstdint)
+    crossing=$(include_cost elevation/tiers/crossing.hpp)
+    umbrella=$(include_cost elevation/elevation.hpp)
+    echo "  against <span>, <vector> and <cstdint>: crossing.hpp $((100 * crossing / standard))%, elevation.hpp $((100 * umbrella / standard))%"
+    ((2 * crossing <= 3 * standard && umbrella <= 6 * standard))
+}
+
+consumers() {
+    install_build_tools
+    outside=$(mktemp -d)
+    trap 'rm -rf "$outside"' EXIT
+    cp -r tests/consumers/* tests/header_only/engine_macros.hpp "$outside"
+    local way
+    (($#)) || set -- use_static_archive use_moved_shared_install use_as_subproject use_single_header \
+        use_each_header_alone keep_headers_light
+    for way in "$@"; do
+        echo "consumers: ${way//_/ }"
+        "$way"
+    done
+}

@@ -1,0 +1,30 @@
+# A game that uses the library in one of the ways that CMake offers. `./dev consumers` copies it out of the tree.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+set(flags_before "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD} ${CMAKE_BUILD_TYPE} ${BUILD_SHARED_LIBS}")
+if(WAY STREQUAL "find_package")
+    find_package(elevation 0.1 REQUIRED)
+elseif(WAY STREQUAL "FetchContent")
+    include(FetchContent)
+    FetchContent_Declare(elevation GIT_REPOSITORY "${URL}" GIT_TAG "${TAG}")
+    FetchContent_MakeAvailable(elevation)
+else()
+    add_subdirectory("${CMAKE_BINARY_DIR}/_deps/elevation-src" _deps/elevation-build)
+endif()
+
+get_directory_property(options COMPILE_OPTIONS)
+get_target_property(imposed elevation::elevation INTERFACE_COMPILE_OPTIONS)
+if(options OR imposed OR
+   NOT flags_before STREQUAL "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_STANDARD} ${CMAKE_BUILD_TYPE} ${BUILD_SHARED_LIBS}")
+    message(FATAL_ERROR "elevation changed the game's flags")
+endif()
+if(TARGET elevation_cli OR TARGET test_core OR TARGET example_demo OR TARGET elevation_bench)
+    message(FATAL_ERROR "elevation added its own programs or tests to the game")
+endif()
+
+foreach(flavour IN LISTS FLAVOURS)
+    add_executable(game_${flavour} game.cpp)
+    target_link_libraries(game_${flavour} PRIVATE elevation::${flavour})
+    target_compile_definitions(game_${flavour} PRIVATE GAME_USES_FILES=$<STREQUAL:${flavour},io>)
+endforeach()
