@@ -238,6 +238,9 @@ TEST_CASE("regions answer off the map, refuse other maps, and lose nothing when 
     CHECK(regions.region_at({3, 0}) == no_region);
     CHECK_FALSE(regions.can_reach({-1, 0}, {-1, 0}));
     CHECK(fails(regions.update(Tiers{{4, 4}}, everywhere, workspace), ErrorCode::size_mismatch, "4 x 4"));
+    CHECK(
+        fails(regions.update(map.tiers().stopped_by(1), dirty, workspace), ErrorCode::invalid_argument, "stops is 1"));
+    CHECK(fails(regions.update(map.level, dirty, workspace), ErrorCode::invalid_argument, "made from tiers"));
     CHECK(fails(regions.write({}, workspace), ErrorCode::size_mismatch, "out is absent"));
 
     const Regions moved = std::move(regions);

@@ -26,6 +26,7 @@ public:
                                                               Allocator allocator = {});
 
     /// Follows an edit to the tiles of `dirty`. The cost is that of the 64 × 64 chunks that it touches.
+    /// `tiers` has the `stops` that these regions were made with: keep one `Regions` for each kind of mover.
     [[nodiscard]] ELEVATION_API Status update(const Tiers& tiers, Rect dirty, Workspace& workspace);
 
     /// For regions made from exits. `dirty` is the area that was baked again.
@@ -70,6 +71,7 @@ private:
     Buffer<std::uint16_t> piece_of_run_;    ///< Reserved for the worst map, and touched only as far as this one needs.
     Buffer<std::uint32_t> region_of_piece_; ///< Likewise.
     Size size_{};
+    std::optional<std::uint8_t> stops_{}; ///< Nothing for regions made from exits.
     std::uint32_t count_ = 0;
 };
 

@@ -37,6 +37,7 @@ ELEVATION_API Result<Regions> Regions::create(const Tiers& tiers, Workspace& wor
     ELEVATION_TRY(validate(tiers));
     Regions regions;
     ELEVATION_TRY(detail::assign(regions, allocate(tiers.size, allocator)));
+    regions.stops_ = tiers.stops;
     ELEVATION_TRY(regions.update(tiers, everywhere, workspace));
     return regions;
 }
@@ -53,11 +54,21 @@ ELEVATION_API Result<Regions> Regions::create(Grid<const std::uint8_t> exits, Wo
 ELEVATION_API Status Regions::update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, size()));
+    if (!stops_) {
+        return Error{ErrorCode::invalid_argument, "these regions were made from exits, and must be updated from exits"};
+    }
+    if (*stops_ != tiers.stops) {
+        return Error{ErrorCode::invalid_argument, "stops is ", tiers.stops, ", and these regions were made with ",
+                     *stops_};
+    }
     return refresh(tiers, {}, dirty, workspace);
 }
 
 ELEVATION_API Status Regions::update(Grid<const std::uint8_t> exits, Rect dirty, Workspace& workspace) {
     ELEVATION_TRY(detail::require_grid("exits", exits, size()));
+    if (stops_) {
+        return Error{ErrorCode::invalid_argument, "these regions were made from tiers, and must be updated from tiers"};
+    }
     return refresh({}, exits, dirty, workspace);
 }
 
