@@ -87,3 +87,9 @@
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>
+#include <elevation/world/hills.hpp>
+#include <elevation/world/page.hpp>
+#include <elevation/world/page_key.hpp>
+#include <elevation/world/storage.hpp>
+#include <elevation/world/stream_report.hpp>
+#include <elevation/world/world.hpp>

@@ -29,6 +29,14 @@ inline void set_hole(const EditableGround& ground, Tile tile, bool open) {
     }
 }
 
+inline void set_holes(const EditableGround& ground, Rect tiles, bool open) {
+    for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            set_hole(ground, {x, y}, open);
+        }
+    }
+}
+
 } // namespace detail
 } // namespace elevation
 

@@ -288,7 +288,21 @@ private:
     Grid<float> old_centres_{};
 };
 
-inline void dab_holes(const EditableGround& ground, Tile origin, const Brush& brush) {
+} // namespace dab
+} // namespace ELEVATION_ISA
+
+ELEVATION_API Rect dab_tiles(const Brush& brush, Placement placement) {
+    const Placement moved = edits_holes(brush) ? Placement::tile_centres : placement;
+    const Rect box = dab::box_around(dab::middle_of(brush, moved), brush.radius);
+    return box.empty() || moved == Placement::tile_centres ? box : Rect{box.x0 - 1, box.y0 - 1, box.x1, box.y1};
+}
+
+ELEVATION_API Status apply_height_dab(const EditableGround& ground, Tile origin, const Brush& brush,
+                                      Workspace& workspace) {
+    return dab::HeightDab{ground, origin, brush, workspace}.apply();
+}
+
+ELEVATION_API void apply_hole_dab(const EditableGround& ground, Tile origin, const Brush& brush) {
     const Rect tiles = shifted(dab_tiles(brush, ground.heights.placement()), -origin.x, -origin.y)
                            .clipped(Rect::of(ground.holes.size()));
     for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
@@ -300,23 +314,6 @@ inline void dab_holes(const EditableGround& ground, Tile origin, const Brush& br
             }
         }
     }
-}
-
-} // namespace dab
-} // namespace ELEVATION_ISA
-
-ELEVATION_API Rect dab_tiles(const Brush& brush, Placement placement) {
-    const Placement moved = edits_holes(brush) ? Placement::tile_centres : placement;
-    const Rect box = dab::box_around(dab::middle_of(brush, moved), brush.radius);
-    return box.empty() || moved == Placement::tile_centres ? box : Rect{box.x0 - 1, box.y0 - 1, box.x1, box.y1};
-}
-
-ELEVATION_API Status apply_dab(const EditableGround& ground, Tile origin, const Brush& brush, Workspace& workspace) {
-    if (edits_holes(brush)) {
-        dab::dab_holes(ground, origin, brush);
-        return {};
-    }
-    return dab::HeightDab{ground, origin, brush, workspace}.apply();
 }
 
 } // namespace elevation::detail

@@ -94,7 +94,7 @@ ELEVATION_API Result<Rect> History::blend(const EditableGround& ground, double a
     ELEVATION_TRY(end_stroke(ground));
     Result<Rect> changed = replay(ground, journal_.previous(), amount);
     if (changed) {
-        journal_.set_blending(amount < 1 && undo_count() != 0);
+        journal_.set_blend(amount);
     }
     return changed;
 }

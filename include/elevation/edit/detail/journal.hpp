@@ -18,6 +18,17 @@ public:
         Tile south_west;
         std::uint64_t changed;
         SheetKind kind;
+
+        /// The tiles that those cells belong to. `rim` is 1 if heights lie at corners.
+        [[nodiscard]] Rect tiles(std::int32_t rim) const {
+            std::uint64_t columns = changed | changed >> 32U;
+            columns |= columns >> 16U;
+            columns = (columns | columns >> 8U) & 0xFFU;
+            const std::int32_t reach = kind == SheetKind::heights ? rim : 0;
+            return shifted({std::countr_zero(columns) - reach, std::countr_zero(changed) / 8 - reach,
+                            64 - std::countl_zero(columns), 8 - std::countl_zero(changed) / 8},
+                           south_west.x, south_west.y);
+        }
     };
 
     /// A closed stroke. It lasts until the journal next changes.
@@ -47,7 +58,8 @@ public:
     ELEVATION_API void clear();
 
     /// While the ground stands part of the way through `previous()`, no other stroke may be laid on it.
-    void set_blending(bool blending) { blending_ = blending; }
+    void set_blend(double amount) { blend_ = done() != 0 ? amount : 1; }
+    [[nodiscard]] double blend() const { return blend_; }
     [[nodiscard]] ELEVATION_API Status require_settled() const;
 
     /// Writes the cells that lie in `sheets` as they were before the stroke (0), after it (1), or in between.
@@ -91,7 +103,7 @@ private:
     std::size_t undone_ = 0;
     std::size_t open_blocks_ = 0;
     std::uint32_t open_kinds_ = 0;
-    bool blending_ = false;
+    double blend_ = 1;
 };
 
 } // namespace elevation::detail

@@ -131,7 +131,7 @@ ELEVATION_API Status Journal::make_room(std::size_t new_blocks) {
 }
 
 ELEVATION_API Status Journal::require_settled() const {
-    if (blending_) {
+    if (blend_ < 1) {
         return Error{ErrorCode::busy, "the ground is part of the way through a blend: undo, or blend to 1, first"};
     }
     return {};
@@ -198,14 +198,12 @@ ELEVATION_API void Journal::close_stroke(std::int32_t rim) {
                 std::memcpy(start + label.bytes + bytes, pair, sizeof pair);
                 bytes += sizeof pair;
                 change.changed |= std::uint64_t{1} << bit;
-                const Tile cell{change.south_west.x + bit % 8, change.south_west.y + bit / 8};
-                const std::int32_t reach = change.kind == SheetKind::heights ? rim : 0;
-                label.tiles = label.tiles.joined({cell.x - reach, cell.y - reach, cell.x + 1, cell.y + 1});
             }
         }
         if (change.changed != 0) {
             std::memcpy(start + label.bytes, &change, sizeof change);
             label.bytes += static_cast<std::uint32_t>(bytes);
+            label.tiles = label.tiles.joined(change.tiles(rim));
             label.kinds |= bit_of(change.kind);
         }
     }
@@ -243,7 +241,7 @@ ELEVATION_API void Journal::step_back() {
         --done_;
         ++undone_;
     }
-    blending_ = false;
+    blend_ = 1;
 }
 
 ELEVATION_API void Journal::step_forward() {
@@ -257,7 +255,7 @@ ELEVATION_API void Journal::step_forward() {
 ELEVATION_API void Journal::clear() {
     close_stroke(0);
     cursor_ = end_ = done_ = undone_ = 0;
-    blending_ = false;
+    blend_ = 1;
 }
 
 ELEVATION_API Journal::Change Journal::take_change(std::span<const std::byte>& changes) {

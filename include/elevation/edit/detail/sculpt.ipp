@@ -22,13 +22,16 @@ ELEVATION_API Result<Rect> sculpt(const EditableGround& ground, const Brush& bru
                                            : EditableGround{ground.heights, ground.centres};
         ELEVATION_TRY(history->remember(touched, tiles));
     }
-    ELEVATION_TRY(detail::apply_dab(ground, {}, brush, workspace));
+    if (detail::edits_holes(brush)) {
+        detail::apply_hole_dab(ground, {}, brush);
+    } else {
+        ELEVATION_TRY(detail::apply_height_dab(ground, {}, brush, workspace));
+    }
     return tiles;
 }
 
 ELEVATION_API std::size_t sculpt_scratch_bytes(double radius) {
-    const double bounded = is_missing(radius) ? 0 : detail::clamped(radius, 0.0, max_brush_radius);
-    const std::size_t rows = static_cast<std::size_t>(2 * bounded) + 4;
+    const auto rows = static_cast<std::size_t>(detail::dab_side(radius));
     const std::size_t columns = rows + std::size_t{detail::brush_overhang};
     return 3 * detail::Scratch::bytes_for<float>(rows * columns) + detail::Scratch::bytes_for<float>(4 * columns) +
            detail::Scratch::bytes_for<std::int32_t>(columns);

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <elevation/core/limits.hpp>
+#include <elevation/core/map.hpp>
+#include <elevation/edit/brush.hpp>
+#include <elevation/edit/detail/journal.hpp>
+#include <elevation/surface/height.hpp>
+#include <elevation/surface/pick.hpp>
+#include <elevation/world/detail/page_pool.hpp>
+#include <elevation/world/page.hpp>
+#include <elevation/world/storage.hpp>
+#include <elevation/world/stream_report.hpp>
+
+namespace elevation {
+
+struct WorldOptions {
+    std::int32_t map = 0;         ///< Which of the storage's maps this is; 0..1023. A map has one `World` at a time.
+    double render_distance = 256; ///< A page loads when any of it is nearer than this to a centre; 0 to 16,384 tiles.
+    std::int32_t max_centres = 1; ///< 1..256. The pool has room for all of them to be far apart.
+    std::size_t history_bytes = std::size_t{16} << 20U; ///< As for `History::create`, or 0 for no undo.
+    std::uint8_t locked_by = 0; ///< The `blocked_by` reasons that lock a tile against brushes and holes.
+    Limits limits{};            ///< The pool takes about 250 kB a page.
+};
+
+/// Where `World::read` writes. Leave out the layers that are not wanted.
+struct WorldGrids {
+    CornerGrid<float> smooth{};
+    Grid<float> centres{};
+    Grid<std::uint8_t> holes{};
+    Grid<std::uint8_t> blocked{};
+    Grid<std::uint8_t> level{};
+    Grid<std::uint8_t> ramp{};
+};
+
+/// The first hit among the loaded pages.
+struct WorldPick : Picked {
+    bool crossed_unloaded = false; ///< Before that, the ray passed a page that is not loaded, and might have hit there.
+};
+
+/// A finite, sparse map of pages, of which only those near some moving centres are in memory.
+///
+/// Tiles and points are the world's, and may be negative. Queries and edits cross page borders without a seam. An edit
+/// passes over pages that do not exist, and fails with `not_found`, changing nothing, if it needs one that is not
+/// loaded. Edited pages are saved as they unload, and are permanent from the next `commit`.
+/// Only `create` and `copy` allocate, apart from what the storage does and a workspace that is still growing.
+class World {
+public:
+    World() = default;
+
+    /// Takes all the memory that the world will use. What `storage` points to must outlive it.
+    [[nodiscard]] ELEVATION_API static Result<World> create(const PageStorage& storage,
+                                                            const WorldOptions& options = {}, Allocator allocator = {});
+
+    // Pages
+
+    /// Adds a page to the storage, for `stream` to load. It copies its part of `source`, whose tile (0, 0) lies at
+    /// `origin`, and tiles beyond that are holes; with no source it is flat at height 0. Pages that are there already
+    /// decide the corners that it shares with them. The scales of `source` must be the storage's.
+    [[nodiscard]] ELEVATION_API Status create_page(PageKey key, const Surface& source = {}, Tile origin = {});
+
+    /// Removes a page, loaded or not. This cannot be undone, and it clears the history.
+    [[nodiscard]] ELEVATION_API Status delete_page(PageKey key);
+
+    /// Both take constant time. `page` is empty unless the page is loaded.
+    [[nodiscard]] ELEVATION_API PageState state_of(PageKey key) const;
+    [[nodiscard]] ELEVATION_API std::optional<Page> page(PageKey key) const;
+
+    /// Loads pages in range of a centre, nearest first, and unloads those a quarter of a page beyond it, or sooner if
+    /// their room is needed. At most `budget` pages come or go. Only a bad argument is an error: a page that cannot be
+    /// read or saved is an event.
+    [[nodiscard]] ELEVATION_API Result<StreamReport> stream(std::span<const Point2> centres,
+                                                            std::size_t budget = SIZE_MAX);
+
+    /// Saves every edited page and makes all changes permanent, at once. After a failure nothing is lost, and it may be
+    /// called again. A world that is destroyed does not commit.
+    [[nodiscard]] ELEVATION_API Status commit();
+
+    [[nodiscard]] std::size_t pool_pages() const { return pool_.slots().size(); }
+    [[nodiscard]] const WorldScale& scale() const { return storage_.scale; }
+
+    // Queries
+
+    /// As for a `Surface`. `Height::footing` tells ground, a hole, off the world and not loaded apart.
+    [[nodiscard]] ELEVATION_API Height height_at(Point2 point) const;
+    [[nodiscard]] ELEVATION_API Float3 normal_at(Point2 point) const;
+
+    /// As for `Tiers`. Holes are `blocked_by::hole`, and no step touches a page that is not loaded.
+    [[nodiscard]] ELEVATION_API bool can_step(Tile from, Tile to, std::uint8_t stops = blocked_by::anything) const;
+
+    /// As for a `Surface`. It is not const, because a page's pick index catches up only when a ray reaches it.
+    [[nodiscard]] ELEVATION_API WorldPick pick(const Ray& ray, Workspace& workspace, const PickOptions& options = {});
+
+    /// Copies a loaded rectangle into grids of its size. Off the world they get blocked holes with missing heights.
+    [[nodiscard]] ELEVATION_API Status read(Rect area, const WorldGrids& out) const;
+
+    /// The same as a new map with every layer, whose tile (0, 0) is the first of `area`.
+    [[nodiscard]] ELEVATION_API Result<Map> copy(Rect area, Allocator allocator = {}) const;
+
+    // Edits. Each joins the open stroke, and returns the tiles that it may have changed.
+
+    /// Gives the bits that the same dab gives on one large grid.
+    [[nodiscard]] ELEVATION_API Result<Rect> sculpt(const Brush& brush, Workspace& workspace);
+    [[nodiscard]] ELEVATION_API static std::size_t sculpt_scratch_bytes(double radius);
+
+    [[nodiscard]] ELEVATION_API Result<Rect> punch_holes(Rect area);
+    [[nodiscard]] ELEVATION_API Result<Rect> repair_holes(Rect area);
+
+    /// Writes the layers that `source` has, with its tile (0, 0) at `origin`, locked or not: how to set levels, ramps
+    /// and blocking, or to put back a rectangle that was read. Without centres, each takes the mean of its corners.
+    [[nodiscard]] ELEVATION_API Result<Rect> write(const Surface& source, Tile origin);
+
+    /// As for `History`. They reach pages that are no longer loaded through the storage.
+    ELEVATION_API void end_stroke();
+    [[nodiscard]] ELEVATION_API Result<Rect> undo();
+    [[nodiscard]] ELEVATION_API Result<Rect> redo();
+    [[nodiscard]] ELEVATION_API Result<Rect> blend(double amount);
+    [[nodiscard]] std::size_t undo_count() const { return journal_.done(); }
+    [[nodiscard]] std::size_t redo_count() const { return journal_.undone(); }
+
+private:
+    [[nodiscard]] ELEVATION_API Status require_made() const;
+    [[nodiscard]] ELEVATION_API Status require_writable() const;
+    [[nodiscard]] ELEVATION_API Status require_whole() const;
+    [[nodiscard]] ELEVATION_API Status require_own(PageKey key) const;
+    [[nodiscard]] ELEVATION_API Status require_loaded(Rect tiles) const;
+    [[nodiscard]] ELEVATION_API Status begin_edit(Rect tiles, std::uint32_t kinds);
+    ELEVATION_API void finish_edit(Rect tiles, std::uint32_t kinds);
+    [[nodiscard]] ELEVATION_API Result<Rect> set_holes(Rect area, bool open);
+    [[nodiscard]] ELEVATION_API Result<Rect> replay(const detail::Journal::Stroke& stroke, double from, double to);
+
+    PageStorage storage_{};
+    WorldOptions options_{};
+    detail::PagePool pool_;
+    detail::Journal journal_;
+    bool half_replayed_ = false; ///< Some pages are from before the last stroke, and some from after it.
+    Buffer<PageEvent> events_;
+    Buffer<detail::WantedPage> wanted_;
+};
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/world/detail/world.ipp>
+#include <elevation/world/detail/world_edits.ipp>
+#include <elevation/world/detail/world_pick.ipp>
+#include <elevation/world/detail/world_queries.ipp>
+#include <elevation/world/detail/world_streaming.ipp>
+#include <elevation/world/detail/world_undo.ipp>
+#endif
