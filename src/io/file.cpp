@@ -3,9 +3,8 @@
 #include "file_system.hpp"
 
 namespace elevation {
-namespace {
 
-Status require_path(std::string_view path) {
+Status detail::require_path(std::string_view path) {
     if (path.empty()) {
         return Error{ErrorCode::invalid_argument, "the path is empty"};
     }
@@ -15,17 +14,15 @@ Status require_path(std::string_view path) {
     return {};
 }
 
-} // namespace
-
 Result<Buffer<std::byte>> read_file(std::string_view path, const Limits& limits, Allocator allocator) {
-    ELEVATION_TRY(require_path(path));
+    ELEVATION_TRY(detail::require_path(path));
     Buffer<std::byte> bytes{allocator};
     ELEVATION_TRY(detail::naming(path, detail::read_whole(std::string{path}, limits, bytes)));
     return bytes;
 }
 
 Status write_file(std::string_view path, std::span<const std::byte> bytes) {
-    ELEVATION_TRY(require_path(path));
+    ELEVATION_TRY(detail::require_path(path));
     return detail::naming(path, detail::replace_whole(std::string{path}, bytes));
 }
 

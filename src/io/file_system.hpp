@@ -5,6 +5,7 @@
 #include <elevation/core/buffer.hpp>
 #include <elevation/core/limits.hpp>
 
+#include <cerrno>
 #include <cstdio>
 #include <filesystem>
 #include <string>
@@ -12,6 +13,20 @@
 namespace elevation::detail {
 
 enum class PathKind : std::uint8_t { absent, folder, file };
+
+[[nodiscard]] Status require_path(std::string_view path);
+
+#ifdef _WIN32
+/// The system's last error, as "cannot `action`: why".
+[[nodiscard]] Error system_failure(std::string_view action);
+[[nodiscard]] Result<std::wstring> wide_path(const std::string& path);
+#else
+/// "cannot `action`: why".
+[[nodiscard]] Error system_failure(std::string_view action, int number = errno);
+
+/// Lets a file's new name survive a power cut.
+void flush_folder_of(const std::string& path);
+#endif
 
 [[nodiscard]] PathKind kind_of(const std::string& path);
 [[nodiscard]] Status read_whole(const std::string& path, const Limits& limits, Buffer<std::byte>& bytes);

@@ -17,11 +17,6 @@ namespace {
 
 using FileStatus = struct stat;
 
-Error failure(std::string_view action, int number = errno) {
-    const ErrorCode code = number == ENOENT ? ErrorCode::not_found : ErrorCode::io;
-    return Error{code, "cannot ", action, ": ", std::generic_category().message(number)};
-}
-
 class Descriptor {
 public:
     explicit Descriptor(int number) : number_(number) {}
@@ -44,7 +39,7 @@ Status write_all(int descriptor, std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor, bytes.data(), smaller(bytes.size(), largest_write));
         if (count < 0 && errno != EINTR) {
-            return failure("write");
+            return system_failure("write");
         }
         bytes = bytes.subspan(static_cast<std::size_t>(larger<ssize_t>(count, 0)));
     }
@@ -83,7 +78,7 @@ Result<std::string> follow_links(std::string path) {
         }
         path = (link[0] == '/' ? std::string{} : folder_of(path)) + link.data();
     }
-    return failure("write", ELOOP);
+    return system_failure("write", ELOOP);
 }
 
 Status fill(Descriptor& file, std::span<const std::byte> bytes, const FileStatus* replaced) {
@@ -94,7 +89,7 @@ Status fill(Descriptor& file, std::span<const std::byte> bytes, const FileStatus
     }
     ELEVATION_TRY(write_all(file.number(), bytes));
     if ((::fsync(file.number()) != 0 && errno != EINVAL && errno != ENOTSUP) || !file.close()) {
-        return failure("write");
+        return system_failure("write");
     }
     return {};
 }
@@ -110,22 +105,33 @@ Status write_beside_and_rename(const std::string& path, std::span<const std::byt
             continue;
         }
         if (!file) {
-            return failure("write in its folder");
+            return system_failure("write in its folder");
         }
         Status status = fill(file, bytes, replaced);
         if (status && std::rename(temporary.c_str(), path.c_str()) != 0) {
-            status = failure("write");
+            status = system_failure("write");
         }
         if (!status) {
             ::unlink(temporary.c_str());
-        } else if (const Descriptor directory{::open(folder.c_str(), O_RDONLY | O_CLOEXEC)}) {
-            ::fsync(directory.number());
+        } else {
+            flush_folder_of(path);
         }
         return status;
     }
 }
 
 } // namespace
+
+Error system_failure(std::string_view action, int number) {
+    const ErrorCode code = number == ENOENT ? ErrorCode::not_found : ErrorCode::io;
+    return Error{code, "cannot ", action, ": ", std::generic_category().message(number)};
+}
+
+void flush_folder_of(const std::string& path) {
+    if (const Descriptor folder{::open(folder_of(path).c_str(), O_RDONLY | O_CLOEXEC)}) {
+        ::fsync(folder.number());
+    }
+}
 
 PathKind kind_of(const std::string& path) {
     FileStatus status{};
@@ -139,7 +145,7 @@ Status read_whole(const std::string& path, const Limits& limits, Buffer<std::byt
     const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
     FileStatus status{};
     if (!file || ::fstat(file.number(), &status) != 0) {
-        return failure("read");
+        return system_failure("read");
     }
     const std::uint64_t expected = S_ISREG(status.st_mode) ? static_cast<std::uint64_t>(status.st_size) : 0;
     return read_to_end(expected, limits, bytes, [&file](std::span<std::byte> into) -> Result<std::size_t> {
@@ -148,7 +154,7 @@ Status read_whole(const std::string& path, const Limits& limits, Buffer<std::byt
                 return static_cast<std::size_t>(count);
             }
             if (errno != EINTR) {
-                return failure("read");
+                return system_failure("read");
             }
         }
     });
@@ -162,15 +168,15 @@ Status replace_whole(const std::string& path, std::span<const std::byte> bytes) 
     }
     FileStatus existing{};
     if (::stat(path.c_str(), &existing) != 0) {
-        return errno == ENOENT ? write_beside_and_rename(target, bytes, nullptr) : failure("write");
+        return errno == ENOENT ? write_beside_and_rename(target, bytes, nullptr) : system_failure("write");
     }
     if (!S_ISREG(existing.st_mode)) {
         const Descriptor device{::open(path.c_str(), O_WRONLY | O_CLOEXEC)};
-        return device ? write_all(device.number(), bytes) : failure("write");
+        return device ? write_all(device.number(), bytes) : system_failure("write");
     }
     // Renaming asks only the folder's leave, and would replace a file that its owner has protected.
     if (::access(target.c_str(), W_OK) != 0) {
-        return failure("write");
+        return system_failure("write");
     }
     return write_beside_and_rename(target, bytes, &existing);
 }
@@ -181,7 +187,7 @@ Status ScratchFile::create(std::span<const std::byte> bytes) {
 #endif
     stream_ = stream_ != nullptr ? stream_ : std::tmpfile();
     if (stream_ == nullptr) {
-        return failure("make a temporary file");
+        return system_failure("make a temporary file");
     }
     path_ = "/dev/fd/" + std::to_string(::fileno(stream_));
     return write_all(::fileno(stream_), bytes);

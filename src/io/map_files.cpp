@@ -8,6 +8,7 @@
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
 #include <elevation/io/tiff.hpp>
+#include <elevation/io/world_file.hpp>
 
 #include "file_format.hpp"
 #include "file_system.hpp"
@@ -110,6 +111,11 @@ CellUnit unit_of_projection(std::string_view wkt) {
 template <class T>
 Result<T> load(std::string_view path, const ReadOptions& options, Allocator allocator,
                Result<T> (*decode)(const Source&, Allocator)) {
+    if (is_world_file(path)) {
+        return Error{ErrorCode::unsupported, path,
+                     ": it is a streamed world, not a map: use `elevation world info` or `elevation world render`, or "
+                     "WorldFile::open"};
+    }
     Buffer<std::byte> bytes;
     Buffer<std::byte> beside{allocator};
     Source source;

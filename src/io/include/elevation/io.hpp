@@ -6,3 +6,4 @@
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
 #include <elevation/io/tiff.hpp>
+#include <elevation/io/world_file.hpp>

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <elevation/core/buffer.hpp>
+#include <elevation/io/config.hpp>
+#include <elevation/world/storage.hpp>
+
+namespace elevation {
+namespace detail {
+class WorldStore;
+} // namespace detail
+
+enum class FileAccess : std::uint8_t { read, write };
+
+struct WorldFileOptions {
+    /// A file has one writer or any number of readers, in this process or others. Anyone else gets `busy`.
+    FileAccess access = FileAccess::write;
+
+    /// How much of the file is mapped at once, which bounds what it adds to the process's memory. It is rounded down
+    /// to windows of about 2 MiB, of which there are 1 to 4,096.
+    std::size_t mapped_bytes = std::size_t{64} << 20U;
+};
+
+/// The pages of up to 1,024 maps in one memory-mapped file. Writes count only from the next commit, which is atomic:
+/// after a crash, a power cut or a full disk, the file opens as one commit left it. Closing it commits nothing.
+/// Reading a page, and writing one that exists, allocate nothing. Paths are UTF-8, and each error starts with its path.
+class WorldFile {
+public:
+    WorldFile() = default;
+    WorldFile(const WorldFile&) = delete;
+    WorldFile& operator=(const WorldFile&) = delete;
+    WorldFile(WorldFile&& other) noexcept : store_(std::exchange(other.store_, nullptr)) {}
+
+    WorldFile& operator=(WorldFile&& other) noexcept {
+        WorldFile taken{std::move(other)};
+        std::swap(store_, taken.store_);
+        return *this;
+    }
+
+    ELEVATION_IO_API ~WorldFile();
+
+    /// Makes a file with no pages, open for writing. It never replaces one.
+    [[nodiscard]] ELEVATION_IO_API static Result<WorldFile> create(std::string_view path, const WorldScale& scale = {},
+                                                                   const WorldFileOptions& options = {},
+                                                                   Allocator allocator = {});
+
+    /// A damaged page does not stop a file from opening: `validate_page` and `World::stream` name it.
+    [[nodiscard]] ELEVATION_IO_API static Result<WorldFile>
+    open(std::string_view path, const WorldFileOptions& options = {}, Allocator allocator = {});
+
+    /// What `World::create` takes. It stays valid when the file moves, until that is destroyed.
+    [[nodiscard]] ELEVATION_IO_API PageStorage storage() const;
+
+    /// The pages of every map, in order of their keys' bits.
+    [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> pages(Allocator allocator = {}) const;
+
+    /// How many commits the file has had since it was made. One that changes nothing does not count.
+    [[nodiscard]] ELEVATION_IO_API std::uint64_t commit_count() const;
+
+private:
+    detail::WorldStore* store_ = nullptr;
+};
+
+/// Whether a path is a plain file that starts as a world file does.
+[[nodiscard]] ELEVATION_IO_API bool is_world_file(std::string_view path);
+
+} // namespace elevation

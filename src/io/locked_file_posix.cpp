@@ -1,0 +1,134 @@
+#ifndef _WIN32
+
+// A world outgrows 2 GiB on a 32-bit system too.
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64 // NOLINT(bugprone-reserved-identifier)
+#endif
+
+#include "locked_file.hpp"
+
+#include "file_system.hpp"
+
+#include <cerrno>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace elevation::detail {
+namespace {
+
+int flags_for(LockedFile::Mode mode) {
+    // Without O_NONBLOCK, opening a pipe would wait for its other end.
+    constexpr int always = O_CLOEXEC | O_NONBLOCK;
+    switch (mode) {
+    case LockedFile::Mode::create: return always | O_RDWR | O_CREAT | O_EXCL;
+    case LockedFile::Mode::write: return always | O_RDWR;
+    default: return always | O_RDONLY;
+    }
+}
+
+} // namespace
+
+Status LockedFile::open(const std::string& path, Mode mode) {
+    struct stat status {};
+    if (mode != Mode::create && ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+        return Error{ErrorCode::invalid_argument, "it is not a plain file"};
+    }
+    const int descriptor = ::open(path.c_str(), flags_for(mode), 0666);
+    if (descriptor < 0) {
+        return system_failure(mode == Mode::create ? "create" : "open");
+    }
+    handle_ = descriptor;
+    // This lock belongs to the descriptor and not the process, so it also stops a second writer in this one.
+    if (mode != Mode::peek && ::flock(descriptor, (mode == Mode::read ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) {
+        return errno == EWOULDBLOCK ? held_by_another(mode) : system_failure("lock");
+    }
+    if (::fstat(descriptor, &status) != 0) {
+        return system_failure("open");
+    }
+    size_ = static_cast<std::uint64_t>(status.st_size);
+    if (mode == Mode::create) {
+        flush_folder_of(path);
+    }
+    return {};
+}
+
+void LockedFile::close() {
+    if (handle_ >= 0) {
+        ::close(static_cast<int>(std::exchange(handle_, -1)));
+    }
+}
+
+void LockedFile::discard(const std::string& path) {
+    if (handle_ >= 0) {
+        ::unlink(path.c_str());
+    }
+    close();
+}
+
+Status LockedFile::read(std::uint64_t at, std::span<std::byte> out) const {
+    while (!out.empty()) {
+        const ssize_t count = ::pread(static_cast<int>(handle_), out.data(), out.size(), static_cast<off_t>(at));
+        if (count > 0) {
+            out = out.subspan(static_cast<std::size_t>(count));
+            at += static_cast<std::uint64_t>(count);
+        } else if (count == 0) {
+            return Error{ErrorCode::corrupt, "it is cut short at byte ", at};
+        } else if (errno != EINTR) {
+            return system_failure("read");
+        }
+    }
+    return {};
+}
+
+Result<std::span<const std::byte>> LockedFile::map(std::uint64_t at, std::size_t bytes) const {
+    void* const start =
+        ::mmap(nullptr, bytes, PROT_READ, MAP_SHARED, static_cast<int>(handle_), static_cast<off_t>(at));
+    if (start == MAP_FAILED) {
+        return system_failure("map");
+    }
+    return std::span<const std::byte>{static_cast<const std::byte*>(start), bytes};
+}
+
+void LockedFile::unmap(std::span<const std::byte> mapping) {
+    if (!mapping.empty()) {
+        ::munmap(const_cast<std::byte*>(mapping.data()), mapping.size());
+    }
+}
+
+Status LockedFile::write(std::uint64_t at, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::pwrite(static_cast<int>(handle_), bytes.data(), bytes.size(), static_cast<off_t>(at));
+        if (count > 0) {
+            bytes = bytes.subspan(static_cast<std::size_t>(count));
+            at += static_cast<std::uint64_t>(count);
+            size_ = larger(size_, at);
+        } else if (count == 0 || errno != EINTR) {
+            return system_failure("write", count == 0 ? ENOSPC : errno);
+        }
+    }
+    return {};
+}
+
+Status LockedFile::flush() const {
+    const auto descriptor = static_cast<int>(handle_);
+#ifdef F_FULLFSYNC
+    // On Apple's systems fsync leaves the data in the drive's cache.
+    if (::fcntl(descriptor, F_FULLFSYNC) == 0) {
+        return {};
+    }
+#endif
+    while (::fsync(descriptor) != 0) {
+        if (errno != EINTR) {
+            return system_failure("write");
+        }
+    }
+    return {};
+}
+
+} // namespace elevation::detail
+
+#endif

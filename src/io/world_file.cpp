@@ -1,0 +1,83 @@
+#include <elevation/io/world_file.hpp>
+
+#include "file_system.hpp"
+#include "world_store.hpp"
+
+#include <algorithm>
+
+namespace elevation {
+namespace {
+
+Result<detail::WorldStore*> new_store(std::string_view path, Allocator allocator) {
+    ELEVATION_TRY(detail::require_path(path));
+    void* const memory = detail::acquire(allocator, sizeof(detail::WorldStore));
+    if (memory == nullptr) {
+        return Error{ErrorCode::out_of_memory, path, ": no memory to open it"};
+    }
+    return ::new (memory) detail::WorldStore{path, allocator};
+}
+
+} // namespace
+
+WorldFile::~WorldFile() {
+    if (store_ != nullptr) {
+        const Allocator allocator = store_->allocator();
+        store_->~WorldStore();
+        detail::release(allocator, store_, sizeof(detail::WorldStore));
+    }
+}
+
+Result<WorldFile> WorldFile::create(std::string_view path, const WorldScale& scale, const WorldFileOptions& options,
+                                    Allocator allocator) {
+    WorldFile file;
+    ELEVATION_TRY(detail::assign(file.store_, new_store(path, allocator)));
+    ELEVATION_TRY(file.store_->create(scale, options));
+    return file;
+}
+
+Result<WorldFile> WorldFile::open(std::string_view path, const WorldFileOptions& options, Allocator allocator) {
+    WorldFile file;
+    ELEVATION_TRY(detail::assign(file.store_, new_store(path, allocator)));
+    ELEVATION_TRY(file.store_->open(options));
+    return file;
+}
+
+PageStorage WorldFile::storage() const {
+    if (store_ == nullptr) {
+        return {};
+    }
+    PageStorage storage = PageStorage::of(*store_, store_->header().scale);
+    if (!store_->is_writable()) {
+        storage.write = nullptr;
+        storage.erase = nullptr;
+        storage.commit = nullptr;
+    }
+    return storage;
+}
+
+Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const {
+    if (store_ == nullptr) {
+        return Error{ErrorCode::invalid_argument, "the world file was moved from, or never opened"};
+    }
+    Buffer<PageKey> keys{allocator};
+    ELEVATION_TRY(keys.reserve(store_->entries().size()));
+    for (const detail::world_layout::Entry& entry : store_->entries()) {
+        ELEVATION_TRY(keys.push_back(entry.key));
+    }
+    std::sort(keys.begin(), keys.end(), [](PageKey a, PageKey b) { return a.bits() < b.bits(); });
+    return keys;
+}
+
+std::uint64_t WorldFile::commit_count() const { return store_ == nullptr ? 0 : store_->header().commits; }
+
+bool is_world_file(std::string_view path) {
+    detail::LockedFile file;
+    if (!detail::require_path(path) || !file.open(std::string{path}, detail::LockedFile::Mode::peek)) {
+        return false;
+    }
+    std::array<std::byte, detail::world_layout::data_start> start{};
+    const auto present = static_cast<std::size_t>(detail::smaller<std::uint64_t>(start.size(), file.size()));
+    return file.read(0, {start.data(), present}) && detail::world_layout::has_signature(start);
+}
+
+} // namespace elevation

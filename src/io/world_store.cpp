@@ -1,0 +1,231 @@
+#include "world_store.hpp"
+
+#include "file_system.hpp"
+
+#include <algorithm>
+
+namespace elevation::detail {
+namespace {
+
+using world_layout::block;
+using world_layout::Entry;
+using world_layout::Extent;
+using world_layout::Header;
+
+constexpr std::uint64_t window_stride = 32 * LockedFile::granularity;
+constexpr std::size_t window_bytes = window_stride + max_page_bytes;
+
+} // namespace
+
+WorldStore::WorldStore(std::string_view path, Allocator allocator)
+    : path_(path), entries_(allocator), table_(allocator), gaps_(allocator), windows_(allocator) {}
+
+WorldStore::~WorldStore() {
+    for (const Window& window : windows_) {
+        LockedFile::unmap(window.bytes);
+    }
+}
+
+Status WorldStore::reserve_windows(const WorldFileOptions& options) {
+    return windows_.resize(clamped<std::size_t>(options.mapped_bytes / window_bytes, 1, 4096));
+}
+
+Status WorldStore::create(const WorldScale& scale, const WorldFileOptions& options) {
+    const auto make = [&]() -> Status {
+        ELEVATION_TRY(validate(scale));
+        if (options.access != FileAccess::write) {
+            return Error{ErrorCode::invalid_argument, "access is read, and creating a file writes it"};
+        }
+        header_ = {.directory_checksum = world_layout::encode_directory({}, {}), .scale = scale};
+        ELEVATION_TRY(reserve_windows(options));
+        ELEVATION_TRY(world_layout::find_free_space(header_, {}, gaps_));
+        ELEVATION_TRY(file_.open(path_, LockedFile::Mode::create));
+        return publish(header_);
+    };
+    const Status status = naming(path_, make());
+    if (!status) {
+        file_.discard(path_);
+    }
+    writable_ = true;
+    return status;
+}
+
+Status WorldStore::open(const WorldFileOptions& options) {
+    writable_ = options.access == FileAccess::write;
+    ELEVATION_TRY(naming(path_, reserve_windows(options)));
+    ELEVATION_TRY(naming(path_, file_.open(path_, writable_ ? LockedFile::Mode::write : LockedFile::Mode::read)));
+    return naming(path_, load_directory());
+}
+
+Status WorldStore::load_directory() {
+    std::array<std::byte, world_layout::data_start> start{};
+    const std::span<std::byte> present{start.data(),
+                                       static_cast<std::size_t>(smaller<std::uint64_t>(start.size(), file_.size()))};
+    ELEVATION_TRY(file_.read(0, present));
+    ELEVATION_TRY(assign(header_, world_layout::parse_header(present, file_.size())));
+    Buffer<std::byte> directory{allocator()};
+    ELEVATION_TRY(directory.resize(header_.directory_bytes()));
+    ELEVATION_TRY(file_.read(header_.directory_at, directory));
+    ELEVATION_TRY(world_layout::parse_directory(header_, directory, file_.size(), entries_));
+    ELEVATION_TRY(world_layout::find_free_space(header_, entries_, gaps_));
+    ELEVATION_TRY(table_.reserve(entries_.size()));
+    index_entries();
+
+    // A stale copy of the header would point at blocks that this writer is about to use again.
+    const std::array<std::byte, world_layout::header_bytes> sound = world_layout::encode_header(header_);
+    for (const std::size_t at : {std::size_t{0}, std::size_t{block}}) {
+        if (writable_ && !std::equal(sound.begin(), sound.end(), &start[at])) {
+            ELEVATION_TRY(file_.flush());
+            ELEVATION_TRY(file_.write(at, sound));
+        }
+    }
+    return {};
+}
+
+void WorldStore::index_entries() {
+    for (std::size_t i = 0; i < entries_.size(); ++i) {
+        table_.set(entries_[i].key, static_cast<std::uint32_t>(i));
+    }
+}
+
+Result<std::span<const std::byte>> WorldStore::mapped(std::uint64_t at, std::size_t bytes) {
+    const std::uint64_t start = at - at % window_stride;
+    const auto offset = static_cast<std::size_t>(at - start);
+    Window* window = std::find_if(windows_.begin(), windows_.end(),
+                                  [start](const Window& open) { return open.at == start && !open.bytes.empty(); });
+    if (window == windows_.end()) {
+        window = std::min_element(windows_.begin(), windows_.end(),
+                                  [](const Window& a, const Window& b) { return a.last_use < b.last_use; });
+    }
+    if (window->at != start || window->bytes.size() < offset + bytes) {
+        LockedFile::unmap(window->bytes);
+        *window = {start};
+        const auto length = static_cast<std::size_t>(smaller<std::uint64_t>(window_bytes, file_.size() - start));
+        ELEVATION_TRY(assign(window->bytes, file_.map(start, length)));
+    }
+    window->last_use = ++reads_;
+    return window->bytes.subspan(offset, bytes);
+}
+
+Result<std::span<const std::byte>> WorldStore::read(PageKey key) {
+    const std::uint32_t index = table_.find(key);
+    if (index == PageTable::absent) {
+        return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
+    }
+    if (entries_[index].bytes == 0) {
+        return page_error(ErrorCode::corrupt, key, " is damaged: the file was cut short before its end").within(path_);
+    }
+    return naming(path_, mapped(entries_[index].at, entries_[index].bytes));
+}
+
+Status WorldStore::require_sure() const {
+    if (unsure_) {
+        return Error{ErrorCode::io, "the disk failed during a commit: open the file again before writing to it"};
+    }
+    return {};
+}
+
+Extent& WorldStore::gap_for(std::uint64_t bytes) {
+    return *std::find_if(gaps_.begin(), gaps_.end(), [bytes](Extent gap) { return gap.bytes >= bytes; });
+}
+
+Status WorldStore::write(PageKey key, std::span<const std::byte> bytes) {
+    return naming(path_, store_page(key, bytes));
+}
+
+Status WorldStore::store_page(PageKey key, std::span<const std::byte> bytes) {
+    ELEVATION_TRY(require_sure());
+    if (bytes.empty() || bytes.size() > max_page_bytes) {
+        return page_error(ErrorCode::invalid_argument, key, " cannot have ", bytes.size(), " bytes");
+    }
+    const auto length = static_cast<std::uint32_t>(bytes.size());
+    const std::uint32_t index = table_.find(key);
+    if (index != PageTable::absent && entries_[index].room >= length) {
+        Entry& entry = entries_[index];
+        entry.torn = true;
+        ELEVATION_TRY(file_.write(entry.at, bytes));
+        entry = {key, length, entry.at, entry.room};
+        return {};
+    }
+    if (index == PageTable::absent && entries_.size() == world_layout::most_pages) {
+        return Error{ErrorCode::too_large, "it has ", entries_.size(), " pages, which is the limit"};
+    }
+    const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(length, block));
+    Extent& gap = gap_for(room);
+    ELEVATION_TRY(file_.write(gap.at, bytes));
+    const Entry entry{key, length, gap.at, room};
+    if (index == PageTable::absent) {
+        ELEVATION_TRY(table_.reserve(entries_.size() + 1));
+        ELEVATION_TRY(entries_.push_back(entry));
+        table_.set(key, static_cast<std::uint32_t>(entries_.size() - 1));
+    } else {
+        entries_[index] = entry;
+    }
+    gap = {gap.at + room, gap.bytes - room};
+    changed_ = true;
+    return {};
+}
+
+Status WorldStore::erase(PageKey key) {
+    ELEVATION_TRY(naming(path_, require_sure()));
+    const std::uint32_t index = table_.find(key);
+    if (index == PageTable::absent) {
+        return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
+    }
+    entries_[index] = entries_.back();
+    table_.set(entries_[index].key, index);
+    table_.erase(key);
+    entries_.pop_back();
+    changed_ = true;
+    return {};
+}
+
+Status WorldStore::commit() { return naming(path_, store_commit()); }
+
+Status WorldStore::store_commit() {
+    ELEVATION_TRY(require_sure());
+    if (!changed_) {
+        return {};
+    }
+    for (const Entry& entry : entries_) {
+        if (entry.torn) {
+            return page_error(ErrorCode::io, entry.key, " was only partly saved, and must be written again");
+        }
+    }
+    std::sort(entries_.begin(), entries_.end(),
+              [](const Entry& a, const Entry& b) { return a.key.bits() < b.key.bits(); });
+    index_entries();
+
+    Header next{static_cast<std::uint32_t>(entries_.size()), header_.commits + 1, 0, 0, header_.scale};
+    Buffer<std::byte> directory{allocator()};
+    ELEVATION_TRY(directory.resize(next.directory_bytes()));
+    next.directory_checksum = world_layout::encode_directory(entries_, directory);
+    next.directory_at = gap_for(directory.size()).at;
+    Buffer<Extent> gaps{allocator()};
+    ELEVATION_TRY(world_layout::find_free_space(next, entries_, gaps));
+    ELEVATION_TRY(file_.write(next.directory_at, directory));
+    ELEVATION_TRY(publish(next));
+
+    header_ = next;
+    gaps_ = std::move(gaps);
+    for (Entry& entry : entries_) {
+        entry.room = 0;
+    }
+    changed_ = false;
+    return {};
+}
+
+/// One copy of the header is whole at every moment. The second reaches the disk with the next commit's first flush,
+/// which is before the first is touched again.
+Status WorldStore::publish(const Header& header) {
+    const std::array<std::byte, world_layout::header_bytes> bytes = world_layout::encode_header(header);
+    unsure_ = true;
+    ELEVATION_TRY(file_.flush());
+    ELEVATION_TRY(file_.write(0, bytes));
+    ELEVATION_TRY(file_.flush());
+    ELEVATION_TRY(file_.write(block, bytes));
+    unsure_ = false;
+    return {};
+}
+
+} // namespace elevation::detail
