@@ -10,5 +10,6 @@ void add_info(Command& program);
 void add_layer(Command& program);
 void add_pick(Command& program);
 void add_render(Command& program);
+void add_world(Command& program);
 
 } // namespace elevation::cli

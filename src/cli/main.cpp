@@ -9,5 +9,6 @@ int main(int argc, char** argv) {
         add_layer(program);
         add_pick(program);
         add_render(program);
+        add_world(program);
     });
 }

@@ -1,0 +1,151 @@
+// Flies across a world twelve times the size of its pool, cutting a canyon as it goes. Then it opens the file again
+// and finds every edit there. It writes flight.world and flight.png.
+
+#include <elevation/io/world_file.hpp>
+#include <elevation/world/hills.hpp>
+#include <elevation/world/world.hpp>
+
+#include "picture/map_picture.hpp"
+#include "program/must.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <vector>
+
+namespace {
+
+using namespace elevation;
+using program::must;
+
+constexpr const char* path = "flight.world";
+constexpr Size pages{27, 4};
+constexpr std::int32_t frames = 1600;
+constexpr std::int32_t frames_a_commit = 400;
+constexpr double brush_radius = 24;
+
+/// The library takes all its memory through this hook, which counts the calls.
+Allocator counting(std::size_t& allocations) {
+    return {&allocations,
+            [](void* count, std::size_t size, std::size_t alignment) {
+                ++*static_cast<std::size_t*>(count);
+                return ::operator new (size, std::align_val_t{alignment}, std::nothrow);
+            },
+            [](void*, void* memory, std::size_t, std::size_t alignment) {
+                ::operator delete (memory, std::align_val_t{alignment});
+            }};
+}
+
+/// The memory that the process holds, mapped pages of the file included, where the system tells.
+std::string resident_memory() {
+    std::ifstream status{"/proc/self/status"};
+    for (std::string word; status >> word;) {
+        if (word == "VmRSS:" && status >> word) {
+            return word + " kB";
+        }
+    }
+    return "unknown";
+}
+
+Point2 course(std::int32_t frame) {
+    const double x = 64 + frame * (pages.width - 1.0) * page_side / frames;
+    return {x, pages.height * page_side * (0.5 + 0.3 * std::sin(x / 170))};
+}
+
+void make_world() {
+    std::filesystem::remove(path);
+    const WorldFile file = must(WorldFile::create(path));
+    World world = must(World::create(file.storage(), {.render_distance = 0, .history_bytes = 0}));
+    CornerLayer<float> heights = must(CornerLayer<float>::create(Size{page_side, page_side}.corners()));
+    Workspace workspace;
+    for (std::int32_t y = 0; y < pages.height; ++y) {
+        for (std::int32_t x = 0; x < pages.width; ++x) {
+            const Tile origin{x * page_side, y * page_side};
+            must(generate_hills({.seed = 7}, {origin.x, origin.y}, heights, workspace));
+            must(world.create_page(must(PageKey::create(0, x, y)), Surface::of(heights), origin));
+        }
+    }
+    must(world.commit());
+}
+
+/// Returns the height of the canyon's floor under each frame's camera, as it was left.
+std::vector<float> fly() {
+    std::size_t allocations = 0;
+    const Allocator allocator = counting(allocations);
+    const WorldFile file = must(WorldFile::open(path, {.mapped_bytes = 7U << 20U}, allocator));
+    World world = must(World::create(file.storage(), {.render_distance = 128, .history_bytes = 1U << 20U}, allocator));
+    Workspace workspace{allocator};
+    must(workspace.reserve(World::sculpt_scratch_bytes(brush_radius)));
+    fmt::print("{} pages, and a pool of {}\n", pages.area(), world.pool_pages());
+
+    const Point2 start = course(0);
+    must(world.stream({&start, 1}));
+    std::vector<float> floor(frames);
+    std::size_t loads = 0;
+    std::size_t in_flight = 0;
+    for (std::int32_t frame = 0; frame < frames; ++frame) {
+        const std::size_t before = allocations;
+        const Point2 camera = course(frame);
+        const StreamReport report = must(world.stream({&camera, 1}, 2));
+        must(report.trouble);
+        for (const PageEvent& event : report.events) {
+            loads += event.kind == PageEventKind::loaded ? 1 : 0; // An engine would mesh `*world.page(event.key)` here.
+        }
+        if (const WorldPick cursor = world.pick({{camera.x, camera.y, 300}, {0, 0, -1}}, workspace)) {
+            const Point2 at{cursor->point.x, cursor->point.y};
+            must(world.sculpt(
+                {.tool = BrushTool::push, .centre = at, .radius = brush_radius, .strength = 150, .seconds = 1.0 / 60},
+                workspace));
+        }
+        if (frame % 20 == 19) {
+            world.end_stroke();
+        }
+        // The brush has left these behind for good, or has stopped.
+        for (std::int32_t past = std::max(frame - 20, 0); past <= frame; ++past) {
+            floor[static_cast<std::size_t>(past)] = world.height_at(course(past)).z;
+        }
+        in_flight += allocations - before;
+        if ((frame + 1) % frames_a_commit == 0) {
+            must(world.commit());
+            fmt::print("frame {:4}: {:3} pages loaded, {} allocations in flight, resident memory {}\n", frame + 1,
+                       loads, in_flight, resident_memory());
+        }
+    }
+    if (in_flight != 0) {
+        throw std::runtime_error{"the flight allocated memory"};
+    }
+    return floor;
+}
+
+void look_again(const std::vector<float>& floor) {
+    const WorldFile file = must(WorldFile::open(path, {.access = FileAccess::read}));
+    World world = must(World::create(file.storage(), {.render_distance = 512}));
+    for (std::int32_t frame = 0; frame < frames; ++frame) {
+        const Point2 camera = course(frame);
+        must(world.stream({&camera, 1}));
+        if (world.height_at(camera).z != floor[static_cast<std::size_t>(frame)]) {
+            throw std::runtime_error{fmt::format("the edit of frame {} is not in the file", frame)};
+        }
+    }
+    fmt::print("reopened: all {} edits are there\n", frames);
+
+    const Rect view = Rect::at({(pages.width - 7) * page_side, 0}, {6 * page_side, pages.height * page_side});
+    const Point2 middle{(view.x0 + view.x1) / 2.0, (view.y0 + view.y1) / 2.0};
+    must(world.stream({&middle, 1}));
+    const Map map = must(world.copy(view));
+    Workspace workspace;
+    must(must(picture::MapPicture::draw(map.surface(), workspace, {.width = 768})).save("flight.png"));
+}
+
+} // namespace
+
+int main() try {
+    make_world();
+    look_again(fly());
+    return 0;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "flight: {}\n", error.what());
+    return 1;
+}

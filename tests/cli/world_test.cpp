@@ -1,0 +1,59 @@
+#include <elevation/io.hpp>
+#include <elevation/world/world.hpp>
+
+#include "cli/program.hpp"
+#include "support/maps.hpp"
+
+#include <filesystem>
+
+namespace elevation::test {
+
+TEST_CASE("a world made from a map holds that map, wherever it is put") {
+    const Program program;
+    Map map = random_map(1, {150, 20});
+    map.tier_height = 2;
+    must(save_map(program.path("m.elev"), map));
+    program.output_of("world create m.elev --origin=-10,100 --map 5 -o m.world");
+    const WorldFile file = must(WorldFile::open(program.path("m.world"), {.access = FileAccess::read}));
+    World world = must(World::create(file.storage(), {.map = 5}));
+    const Point2 centre{};
+    must(world.stream({&centre, 1}));
+    const Map copy = must(world.copy(Rect::at({-10, 100}, map.size)));
+    CHECK(difference(copy.level.grid(), std::as_const(map).level.grid()) == same);
+    CHECK(difference(copy.ramp.grid(), std::as_const(map).ramp.grid()) == same);
+    CHECK(copy.tier_height == 2);
+    CHECK(program.output_of("world info m.world --json")
+              .find(R"({"map": 5, "pages": 3, "x": -128, "y": 0, "width": 384, "height": 128})") != std::string::npos);
+    CHECK(program.run("world create m.elev -o m.world").is_failure("cannot create"));
+    CHECK(program.run("world render m.world --map 4 -o m.png").is_failure("map 4 has no pages"));
+    CHECK(program.run("info m.world").is_failure("elevation world info"));
+    CHECK(program.run("render m.world -o m.png").is_failure("elevation world render"));
+}
+
+TEST_CASE("a seeded world is inspected and drawn, and its damaged pages are named") {
+    const Program program;
+    program.output_of("world create --seed 3 --size 2200x100 -o w.world");
+    CHECK(program.output_of("world info w.world").find("none") != std::string::npos);
+    program.output_of("world render w.world --width 200 -o sound.png");
+
+    std::vector<std::byte> bytes = file_bytes(program.path("w.world"));
+    bytes[200'000] ^= std::byte{1};
+    put_file(program.path("w.world"), bytes);
+    const Printed info = program.run("world info w.world");
+    CHECK(info.status == 1);
+    CHECK(info.out.find("page (1, 0) of map 0") != std::string::npos);
+    CHECK(info.err.find("1 of 18 pages") != std::string::npos);
+    program.output_of("world render w.world --width 200 -o damaged.png");
+    CHECK(file_bytes(program.path("sound.png")) != file_bytes(program.path("damaged.png")));
+}
+
+TEST_CASE("a world that cannot be made leaves no file") {
+    const Program program;
+    CHECK(program.run("world create -o w.world").is_failure("either MAP, or --seed"));
+    CHECK(program.run("world create --seed 1 --origin 131000,0 -o w.world").is_failure("131071"));
+    CHECK(program.run("world create --seed 1 --feature-size 1 -o w.world").is_failure("feature_size is 1"));
+    CHECK(program.run("world").status == 1);
+    CHECK(!std::filesystem::exists(program.path("w.world")));
+}
+
+} // namespace elevation::test
