@@ -1,0 +1,97 @@
+#pragma once
+
+#include <elevation/core/layer.hpp>
+#include <elevation/survey/layers.hpp>
+#include <elevation/survey/slope.hpp>
+
+namespace elevation {
+
+/// All that the layers are made from. It owns nothing. Its optional grids have the size of `heights`.
+struct LandInputs {
+    Samples<const float> heights{}; ///< Metres.
+    double cell_size = 16;          ///< Metres.
+    std::span<const PollutionSource> sources{};
+    Rainfall rainfall{};
+    WaterOptions water{};
+    WaterTableOptions water_table{};
+    BuildabilityOptions buildability{};
+    WaterPollutionOptions water_pollution{};
+    LandValueOptions land_value{};
+};
+
+namespace detail {
+
+struct LandGrids {
+    Layer<float> slope{};
+    Layer<float> filled{};
+    Layer<std::uint8_t> directions{};
+    Layer<float> runoff{};
+    Layer<float> load{};
+    Layer<WaterKind> water{};
+    Layer<float> water_table{};
+    Layer<float> buildability{};
+    Layer<float> ground_pollution{};
+    Layer<float> water_pollution{};
+    Layer<std::uint8_t> appeal{};
+    Layer<std::int32_t> nearness{};
+    Layer<float> view{};
+    Layer<float> land_value{};
+};
+
+/// Every number in a `LandInputs`, and which of its optional parts are there.
+using LandSettings = std::array<double, 24>;
+
+} // namespace detail
+
+/// Every layer of a survey, kept up to date. Each is what its pure function gives. It holds 47 bytes a sample, and
+/// no view of its inputs.
+class Land {
+public:
+    Land() = default;
+
+    [[nodiscard]] ELEVATION_API static Result<Land> create(const LandInputs& inputs, Workspace& workspace,
+                                                           Allocator allocator = {});
+
+    /// Brings every layer up to date, however far downstream the change reaches. `dirty` holds the tiles on which any
+    /// grid of `inputs` has changed; changes to the sources and the settings are noticed without it. The layers then
+    /// equal those of `create`: integers exactly, and floats within 1e-5 of their value or of 1.
+    ///
+    /// Returns the columns and rows outside which no layer changed, for `pack_layer`. New settings, or a change in
+    /// which heights are missing, recompute everything. Allocates nothing unless the sources have grown in number.
+    [[nodiscard]] ELEVATION_API Result<Rect> update(const LandInputs& inputs, Rect dirty, Workspace& workspace);
+
+    /// In samples.
+    [[nodiscard]] Size size() const { return grids_.slope.size(); }
+
+    /// The views last as long as this object.
+    [[nodiscard]] Samples<const float> slope() const { return placed(grids_.slope); }
+    [[nodiscard]] Samples<const float> filled() const { return placed(grids_.filled); }
+    [[nodiscard]] Samples<const std::uint8_t> directions() const { return placed(grids_.directions); }
+    [[nodiscard]] Samples<const float> runoff() const { return placed(grids_.runoff); }
+    [[nodiscard]] Samples<const WaterKind> water() const { return placed(grids_.water); }
+    [[nodiscard]] Samples<const float> water_table() const { return placed(grids_.water_table); }
+    [[nodiscard]] Samples<const float> buildability() const { return placed(grids_.buildability); }
+    [[nodiscard]] Samples<const float> ground_pollution() const { return placed(grids_.ground_pollution); }
+    [[nodiscard]] Samples<const float> water_pollution() const { return placed(grids_.water_pollution); }
+    [[nodiscard]] Samples<const float> land_value() const { return placed(grids_.land_value); }
+
+private:
+    template <class T>
+    [[nodiscard]] Samples<const T> placed(const Layer<T>& layer) const {
+        return {layer.grid(), placement_};
+    }
+
+    detail::LandGrids grids_;
+    detail::LandSettings settings_{};
+    Buffer<PollutionSource> sources_;
+    Placement placement_ = Placement::corners;
+};
+
+/// What `Land::create` and `Land::update` need of a workspace, for this many samples.
+[[nodiscard]] ELEVATION_API std::size_t land_scratch_bytes(Size samples);
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/survey/detail/land.ipp>
+#endif

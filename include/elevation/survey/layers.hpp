@@ -1,0 +1,107 @@
+#pragma once
+
+// The layers that a city builder derives from its ground. Each is a pure function of grids of one size, and is missing
+// where its first input is. `Land` holds them all and keeps them up to date.
+
+#include <elevation/survey/drainage.hpp>
+
+namespace elevation {
+
+enum class WaterKind : std::uint8_t { dry, river, lake, sea };
+
+struct WaterOptions {
+    std::optional<double> sea_level{}; ///< Metres. None: no sea.
+    double lake_depth = 1;             ///< Metres that a hollow must hold to be a lake; above 0.
+    double river_runoff = 1e6;         ///< Cubic metres a year that make a river; above 0.
+};
+
+/// Sea where `filled` is at or below sea level, then lakes, then rivers. Missing ground is dry.
+[[nodiscard]] ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const float> filled,
+                                                  Samples<const float> runoff, Samples<WaterKind> out,
+                                                  const WaterOptions& options = {});
+
+struct WaterTableOptions {
+    double transmissivity = 20000;   ///< Square metres a year that the soil carries when it is full; above 0.
+    double decay_depth = 2;          ///< Metres down over which it carries e times less; above 0.
+    double max_depth = 30;           ///< Metres.
+    Samples<const float> drainage{}; ///< Multiplies `transmissivity`: clay below 1, drains above. Absent: 1.
+};
+
+/// Metres from the ground down to water: `decay_depth × ln(transmissivity × cell_size × slope / runoff)`, held between
+/// 0 and `max_depth`, with the slope as a ratio and at least 0.001. It is 0 under open water.
+[[nodiscard]] ELEVATION_API Status estimate_water_table(Samples<const float> runoff, Samples<const float> slope,
+                                                        Samples<const WaterKind> water, double cell_size,
+                                                        Samples<float> out, const WaterTableOptions& options = {});
+
+struct BuildabilityOptions {
+    double easy_slope = 5;                        ///< Percent up to which slope costs nothing.
+    double max_slope = 15;                        ///< Percent from which nothing is built; above `easy_slope`.
+    std::optional<double> flood_level{};          ///< Metres that the sea reaches in a storm. None: it does not.
+    double max_flood_depth = 1;                   ///< Metres of flood from which nothing is built; above 0.
+    Samples<const std::uint8_t> protected_land{}; ///< Non-zero where nothing may be built.
+};
+
+/// From 1 on easy ground to 0 where nothing can stand: a factor that falls evenly with slope, times one that falls
+/// evenly with the depth of flooding, from rain in a hollow or from the sea. It is 0 on water and on protected land.
+[[nodiscard]] ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<const float> filled,
+                                                     Samples<const float> slope, Samples<const WaterKind> water,
+                                                     Samples<float> out, const BuildabilityOptions& options = {});
+
+struct PollutionSource {
+    Point2 at{};         ///< In tiles. It may be off the map.
+    double radius = 300; ///< Metres; above 0.
+    double strength = 1; ///< The pollution at its middle, from 0 to 1.
+
+    friend constexpr bool operator==(const PollutionSource&, const PollutionSource&) = default;
+};
+
+/// From 0 to 1: the sum, capped, of `strength × (1 − distance² / radius²)²` over the sources in reach.
+[[nodiscard]] ELEVATION_API Status spread_ground_pollution(Samples<const float> heights, double cell_size,
+                                                           std::span<const PollutionSource> sources,
+                                                           Samples<float> out);
+
+struct WaterPollutionOptions {
+    double potency = 20; ///< Water is wholly fouled when 1 / `potency` of it fell on wholly polluted ground.
+};
+
+/// From 0 to 1 on water, and 0 on dry land. Rain takes up the pollution of the ground where it falls and carries it
+/// downstream, and clean tributaries dilute it. Each lake and each sea is mixed, and has one value throughout.
+[[nodiscard]] ELEVATION_API Status carry_water_pollution(Samples<const float> ground_pollution,
+                                                         Samples<const std::uint8_t> directions,
+                                                         Samples<const WaterKind> water, Samples<float> out,
+                                                         Workspace& workspace, const Rainfall& rainfall = {},
+                                                         const WaterPollutionOptions& options = {});
+
+struct LandValueOptions {
+    double slope_weight = 0.4; ///< The three weights count in proportion to each other; not all 0.
+    double water_weight = 0.3;
+    double view_weight = 0.3;
+    double max_slope = 30;       ///< Percent at which level ground's worth is all gone; above 0.
+    double water_reach = 400;    ///< Metres from clean water at which its worth is all gone; above 0.
+    double view_reach = 500;     ///< Metres to the farthest ground that blocks or makes a view; above 0.
+    double pollution_loss = 0.9; ///< The share of its value that wholly polluted ground loses, from 0 to 1.
+};
+
+/// From 0 to 1: the weighted mean of how level the ground is, how near to clean water, and how low its horizon, less
+/// the loss to ground pollution. It is 0 on water.
+[[nodiscard]] ELEVATION_API Status appraise_land(Samples<const float> heights, Samples<const float> slope,
+                                                 Samples<const WaterKind> water, Samples<const float> ground_pollution,
+                                                 Samples<const float> water_pollution, double cell_size,
+                                                 Samples<float> out, Workspace& workspace,
+                                                 const LandValueOptions& options = {});
+
+struct PackOptions {
+    double zero_at = 0;       ///< The value that becomes 0.
+    double full_at = 1;       ///< The value that becomes 255. It may be the smaller: wetness from depth, say.
+    std::uint8_t missing = 0; ///< What a missing value becomes.
+};
+
+/// Scales any layer into a byte texture, rounding and clamping. Only the columns and rows of `area` are written.
+[[nodiscard]] ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t> out,
+                                              const PackOptions& options = {}, Rect area = everywhere);
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/survey/detail/layers.ipp>
+#endif

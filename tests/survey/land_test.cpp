@@ -1,0 +1,260 @@
+#include <elevation/survey/land.hpp>
+
+#include "ground.hpp"
+
+namespace elevation::test {
+namespace {
+
+/// Every layer from the pure functions, one after another.
+void check_layers(const Land& land, const LandInputs& in) {
+    Workspace workspace;
+    const Size size = in.heights.size();
+    std::array<CornerLayer<float>, 8> floats;
+    for (CornerLayer<float>& layer : floats) {
+        layer = blank<float>(size);
+    }
+    auto& [slope, filled, runoff, table, buildability, ground, fouled, value] = floats;
+    Layer<std::uint8_t> directions = must(Layer<std::uint8_t>::create(size));
+    Layer<WaterKind> water = must(Layer<WaterKind>::create(size));
+    must(measure_slope(in.heights, in.cell_size, slope, workspace));
+    must(fill_depressions(in.heights, filled, workspace));
+    must(find_flow_directions(filled, directions, workspace, in.water.sea_level));
+    must(accumulate_runoff(directions, in.cell_size, runoff, workspace, in.rainfall));
+    must(classify_water(in.heights, filled, runoff, water, in.water));
+    must(estimate_water_table(runoff, slope, water, in.cell_size, table, in.water_table));
+    must(rate_buildability(in.heights, filled, slope, water, buildability, in.buildability));
+    must(spread_ground_pollution(in.heights, in.cell_size, in.sources, ground));
+    must(carry_water_pollution(ground, directions, water, fouled, workspace, in.rainfall, in.water_pollution));
+    must(appraise_land(in.heights, slope, water, ground, fouled, in.cell_size, value, workspace, in.land_value));
+
+    REQUIRE(disagreement(land.slope(), slope, 1e-5) == same);
+    REQUIRE(disagreement(land.filled(), filled, 0) == same);
+    REQUIRE(difference(land.directions().cells(), directions.grid()) == same);
+    REQUIRE(disagreement(land.runoff(), runoff, 1e-5) == same);
+    REQUIRE(std::memcmp(land.water().cells().row(0), water.cells().data(), size.area()) == 0);
+    REQUIRE(disagreement(land.water_table(), table, 1e-5) == same);
+    REQUIRE(disagreement(land.buildability(), buildability, 1e-5) == same);
+    REQUIRE(disagreement(land.ground_pollution(), ground, 1e-5) == same);
+    REQUIRE(disagreement(land.water_pollution(), fouled, 1e-5) == same);
+    REQUIRE(disagreement(land.land_value(), value, 1e-5) == same);
+}
+
+template <class T>
+T at(Samples<const T> layer, std::int32_t x, std::int32_t y) {
+    return layer.cells()[{x, y}];
+}
+
+/// Two valleys that fall to a sea in the east, along rows 10 and 30, with a low pass between them at column 20.
+CornerLayer<float> two_valleys() {
+    return shaped({80, 41}, [](double x, double y) {
+        const double across = std::min(std::abs(y - 10), std::abs(y - 30));
+        const bool pass = x == 20 && y > 10 && y < 30;
+        return 70 - x * 0.5 + (pass ? 0.2 : 2) * across;
+    });
+}
+
+LandInputs valley_inputs(const CornerLayer<float>& heights) {
+    return {.heights = heights,
+            .water = {.sea_level = 35, .river_runoff = 40000},
+            .land_value = {.water_reach = 100, .view_reach = 100}};
+}
+
+} // namespace
+
+TEST_CASE("updating the layers after any edit equals recomputing them") {
+    Workspace workspace;
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+        const Size size{67, 52};
+        const bool terraced = seed % 2 == 0;
+        Strided<float, Corner> ground{rough_hills(seed, size, terraced ? 3 : 0, seed % 4 == 1 ? 300 : 0)};
+        const CornerGrid<float> heights = ground.grid();
+        CornerLayer<float> rain = shaped(size, [](double x, double) { return 0.5 + x / 60; });
+        CornerLayer<std::uint8_t> park = blank<std::uint8_t>(size);
+        std::vector<PollutionSource> sources{{{20, 20}, 150, 0.2}};
+        LandInputs inputs{.heights = heights,
+                          .sources = sources,
+                          .rainfall = {.pattern = rain},
+                          .water = {.sea_level = 13, .river_runoff = 9000},
+                          .water_table = {.drainage = rain},
+                          .buildability = {.flood_level = 15, .protected_land = park},
+                          .land_value = {.water_reach = 90, .view_reach = 70}};
+        Land land = must(Land::create(inputs, workspace));
+        Random random{seed};
+        for (std::int32_t edit = 0; edit < 40; ++edit) {
+            CAPTURE(seed, edit);
+            const Rect range =
+                Rect::at({random.below(70) - 3, random.below(55) - 3}, {1 + random.below(14), 1 + random.below(9)})
+                    .clipped(Rect::of(size));
+            const std::int32_t kind = random.below(20);
+            const auto amount = static_cast<float>(3 * (random.below(9) - 4));
+            for_corners(range.size(), [&](Corner step) {
+                const Corner corner{range.x0 + step.x, range.y0 + step.y};
+                heights[corner] = kind < 12 ? heights[corner] + amount : (kind < 16 ? 21 + amount : heights[corner]);
+                rain[corner] = kind == 16 ? 0 : rain[corner];
+                park[corner] = kind == 16 ? 1 : park[corner];
+                heights[corner] = kind == 17 && step == Corner{} ? gap : heights[corner];
+            });
+            if (kind == 18) {
+                sources.insert(sources.begin(), {{60 * fraction(random), 50 * fraction(random)}, 80, 0.4});
+            } else if (kind == 19) {
+                sources.back().at.x += 9;
+            }
+            inputs.sources = sources;
+            inputs.water.sea_level = edit < 30 ? 13 : 16;
+
+            const Layer<float> old_value = must(Layer<float>::copy_of(land.land_value().cells()));
+            const Rect changed =
+                must(land.update(inputs, kind < 18 ? inputs.heights.tiles_touching(range) : Rect{}, workspace));
+            check_layers(land, inputs);
+            bool within = true;
+            for_corners(size, [&](Corner c) {
+                within &= changed.contains({c.x, c.y}) ||
+                          !(std::abs(old_value[{c.x, c.y}] - at(land.land_value(), c.x, c.y)) > 0);
+            });
+            CHECK(within);
+        }
+    }
+}
+
+TEST_CASE("a dam makes a lake and sends the river, with its pollution, down the next valley") {
+    CountingAllocator memory;
+    Workspace workspace{memory.hook()};
+    CornerLayer<float> heights = two_valleys();
+    const std::vector<PollutionSource> mill{{{5, 10}, 60, 0.5}};
+    LandInputs inputs = valley_inputs(heights);
+    inputs.sources = mill;
+    Land land = must(Land::create(inputs, workspace, memory.hook()));
+    const float before = at(land.runoff(), 60, 30);
+    const float value_before = at(land.land_value(), 40, 32);
+    CHECK(at(land.water_pollution(), 20, 10) > at(land.water_pollution(), 60, 10));
+    CHECK(at(land.water_pollution(), 60, 10) > at(land.water_pollution(), 79, 10));
+    CHECK(at(land.water_pollution(), 79, 10) > 0);
+    CHECK((at(land.water_pollution(), 60, 30) == 0 && at(land.water_pollution(), 79, 30) == 0));
+
+    const Rect dam{23, 0, 25, 20};
+    heights.grid().window(dam).fill(90);
+    const std::size_t allocations = memory.allocations;
+    must(land.update(inputs, dam, workspace));
+    CHECK(memory.allocations == allocations);
+    check_layers(land, inputs);
+    CHECK(at(land.runoff(), 60, 30) > 1.3F * before);
+    CHECK((at(land.water(), 22, 10) == WaterKind::lake && at(land.water(), 19, 10) == WaterKind::lake));
+    CHECK((at(land.water_pollution(), 22, 10) > 0 &&
+           at(land.water_pollution(), 22, 10) == at(land.water_pollution(), 19, 10)));
+    CHECK((at(land.water_pollution(), 60, 30) > 0 && at(land.water_pollution(), 60, 10) == 0));
+    CHECK(at(land.land_value(), 40, 32) < value_before);
+
+    heights = two_valleys();
+    inputs.heights = heights;
+    must(land.update(inputs, dam, workspace));
+    CHECK(at(land.runoff(), 60, 30) == before);
+}
+
+TEST_CASE("the water table rises downslope and with rain, and falls with drainage") {
+    Workspace workspace;
+    const CornerLayer<float> hillside = shaped({40, 5}, [](double x, double) { return -0.5 * x; });
+    const CornerLayer<float> drains = shaped({40, 5}, [](double, double) { return std::exp(1.0); });
+    const auto depth = [&](std::int32_t x, double rain, Samples<const float> drainage) {
+        const LandInputs inputs{
+            .heights = hillside, .cell_size = 10, .rainfall = {rain}, .water_table = {.drainage = drainage}};
+        return at(must(Land::create(inputs, workspace)).water_table(), x, 2);
+    };
+    // Ten cells of 100 square metres drain through 10 m of soil on a slope of 5%.
+    CHECK(is_close(depth(9, 1, {}), 2 * std::log(20000 * 10 * 0.05 / 1000), 1e-4));
+    CHECK(is_close(depth(19, 1, {}), depth(9, 2, {}), 1e-4));
+    CHECK(is_close(depth(9, 1, drains), depth(9, 1, {}) + 2, 1e-4));
+    CHECK(depth(9, 20, {}) == 0);
+    CHECK(depth(9, 0, {}) == 30);
+}
+
+TEST_CASE("slope, floods, water and protection each make land harder to build on") {
+    const CornerLayer<float> heights = rows_of({{9, 9, 9, 9, 1.75F, 9, 9, gap}});
+    const CornerLayer<float> filled = rows_of({{9, 9, 9, 9.5F, 1.75F, 9, 9, gap}});
+    const CornerLayer<float> slope = rows_of({{5, 10, 15, 0, 0, 0, 0, gap}});
+    CornerLayer<WaterKind> water = blank<WaterKind>({8, 1});
+    CornerLayer<std::uint8_t> park = blank<std::uint8_t>({8, 1});
+    water[{5, 0}] = WaterKind::river;
+    park[{6, 0}] = 1;
+    CornerLayer<float> out = blank<float>({8, 1});
+    must(rate_buildability(heights, filled, slope, water, out, {.flood_level = 2, .protected_land = park}));
+    CHECK(disagreement(out, rows_of({{1, 0.5F, 0, 0.5F, 0.75F, 0, 0, gap}}), 1e-6) == same);
+}
+
+TEST_CASE("ground pollution fades to nothing at a source's radius, and adds up to 1") {
+    CornerLayer<float> heights = blank<float>({7, 1});
+    heights[{4, 0}] = gap;
+    CornerLayer<float> out = blank<float>({7, 1});
+    must(spread_ground_pollution(
+        heights, 10, std::vector<PollutionSource>{{{0, 0}, 20, 0.5}, {{6, 0}, 20, 0.8}, {{6, 0}, 20, 0.8}}, out));
+    CHECK(disagreement(out, rows_of({{0.5F, 0.28125F, 0, 0, gap, 0.9F, 1}}), 1e-6) == same);
+}
+
+TEST_CASE("land is worth more level, by clean water, with a view and unpolluted") {
+    Workspace workspace;
+    const Size size{41, 41};
+    CornerLayer<float> heights = blank<float>(size);
+    CornerLayer<float> slope = blank<float>(size);
+    CornerLayer<float> ground = blank<float>(size);
+    CornerLayer<float> fouled = blank<float>(size);
+    CornerLayer<WaterKind> water = blank<WaterKind>(size);
+    CornerLayer<float> out = blank<float>(size);
+    const auto worth = [&](double expected) {
+        must(appraise_land(heights, slope, water, ground, fouled, 20, out, workspace));
+        return is_close(out[{20, 20}], expected, 1e-5);
+    };
+    CHECK(worth(0.4 + 0.15));
+    slope[{20, 20}] = 15;
+    CHECK(worth(0.2 + 0.15));
+    water[{20, 25}] = WaterKind::lake;
+    CHECK(worth(0.2 + 0.225 + 0.15));
+    CHECK(out[{20, 25}] == 0);
+    fouled[{20, 25}] = 0.5F;
+    CHECK(worth(0.2 + 0.075 + 0.15));
+    heights[{20, 20}] = 100;
+    CHECK(worth(0.2 + 0.075 + 0.3));
+    heights[{20, 20}] = -100;
+    CHECK(worth(0.2 + 0.075));
+    ground[{20, 20}] = 1;
+    CHECK(worth(0.0275));
+}
+
+TEST_CASE("a layer packs into bytes either way up") {
+    const CornerLayer<float> depth = rows_of({{-1, 0, 1, 4, 9, gap}});
+    std::array<std::uint8_t, 6> bytes{};
+    const Grid<std::uint8_t> out{bytes.data(), {6, 1}};
+    must(pack_layer(depth, out, {.zero_at = 4, .full_at = 0, .missing = 7}));
+    CHECK(bytes == std::array<std::uint8_t, 6>{255, 255, 191, 0, 0, 7});
+    must(pack_layer(depth, out, {}, {1, 0, 3, 9}));
+    CHECK(bytes == std::array<std::uint8_t, 6>{255, 0, 255, 0, 0, 7});
+    CHECK(fails(pack_layer(depth, out, {.zero_at = 1}), ErrorCode::invalid_argument, "must differ"));
+}
+
+TEST_CASE("a refused update leaves the layers as they were") {
+    CountingAllocator memory;
+    Workspace workspace;
+    const CornerLayer<float> heights = two_valleys();
+    const LandInputs inputs = valley_inputs(heights);
+    Land land = must(Land::create(inputs, workspace));
+    const auto refuses = [&](const std::function<void(LandInputs&)>& spoil, ErrorCode code, std::string_view words) {
+        LandInputs bad = inputs;
+        spoil(bad);
+        return fails(land.update(bad, everywhere, workspace), code, words);
+    };
+    const CornerLayer<float> small = blank<float>({3, 3});
+    const std::vector<PollutionSource> sources{{}, {.radius = 0}};
+    CHECK(refuses([&](LandInputs& in) { in.heights = small; }, ErrorCode::size_mismatch, "heights is 3 x 3"));
+    CHECK(refuses([&](LandInputs& in) { in.water_table.drainage = small; }, ErrorCode::size_mismatch,
+                  "drainage is 3 x 3"));
+    CHECK(refuses([&](LandInputs& in) { in.sources = sources; }, ErrorCode::invalid_argument, "source 1: radius is 0"));
+    CHECK(refuses([](LandInputs& in) { in.water.sea_level = gap; }, ErrorCode::invalid_argument, "sea_level is nan"));
+    CHECK(
+        refuses([](LandInputs& in) { in.buildability.max_slope = 5; }, ErrorCode::invalid_argument, "max_slope is 5"));
+    CHECK(refuses([](LandInputs& in) { in.land_value = {0, 0, 0}; }, ErrorCode::invalid_argument, "weights is 0"));
+    workspace = Workspace{memory.hook()};
+    memory.refuse_after = 0;
+    CHECK(refuses([](LandInputs& in) { in.cell_size = 3; }, ErrorCode::out_of_memory, "no memory"));
+    check_layers(land, inputs);
+    CHECK(fails(Land{}.update(inputs, everywhere, workspace), ErrorCode::invalid_argument, "never created"));
+}
+
+} // namespace elevation::test
