@@ -48,8 +48,8 @@ inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile f
     return std::nullopt;
 }
 
-/// A start's hill opens towards the middle of the map. High ground is climbed from its expansion, and then from its
-/// shoulder.
+/// A start's hill opens towards the middle of the map. High ground is climbed from its expansion, and then from
+/// another side.
 inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& options, Workspace& workspace) {
     Buffer<Brink> open_hills{workspace.allocator()};
     Buffer<WayUp> ways_up{workspace.allocator()};
@@ -59,11 +59,11 @@ inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& o
             const std::optional<Brink> brink = brink_towards(map.level, feature.centre, goal, foot);
             return brink ? ways_up.push_back({*brink, larger(3 * radius, 8)}) : Status{};
         };
-        if (feature.kind == Feature::Kind::expansion) {
+        if (feature.kind() == Feature::Kind::expansion) {
             expansion = feature.centre;
-        } else if (feature.kind == Feature::Kind::high_ground) {
-            ELEVATION_TRY(climb(expansion, feature.base, feature.radius + Feature::terrace_width));
-            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing, 256), feature.base + 1, feature.radius));
+        } else if (feature.kind() == Feature::Kind::high_ground) {
+            ELEVATION_TRY(climb(expansion, feature.base, feature.radius() + Feature::terrace_width));
+            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing + 4, 256), feature.base + 1, feature.radius()));
         } else if (const std::optional<Brink> brink = brink_towards(
                        map.level, feature.centre, {map.size.width / 2, map.size.height / 2}, feature.base)) {
             ELEVATION_TRY(open_hills.push_back(*brink));
@@ -77,7 +77,7 @@ inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& o
 /// Players are numbered orbit by orbit. An expansion's image belongs to the same image of its start.
 inline Status list_sites(Map& map, const Layout& layout) {
     for (const Feature& feature : layout.features) {
-        if (feature.kind == Feature::Kind::start_hill) {
+        if (feature.kind() == Feature::Kind::start_hill) {
             for (const Tile tile : orbit_of(feature.centre, layout.symmetry, layout.size)) {
                 ELEVATION_TRY(map.starts.push_back({tile, static_cast<std::int32_t>(map.starts.size())}));
             }
@@ -87,7 +87,7 @@ inline Status list_sites(Map& map, const Layout& layout) {
         for (const Feature& feature : layout.features) {
             const Tile home = layout.features[static_cast<std::size_t>(feature.start)].centre;
             for (const Motion motion : motions_of(layout.symmetry)) {
-                if (feature.kind == Feature::Kind::expansion && motion(home, layout.size) == start.tile) {
+                if (feature.kind() == Feature::Kind::expansion && motion(home, layout.size) == start.tile) {
                     ELEVATION_TRY(map.expansions.push_back({motion(feature.centre, layout.size), start.player}));
                 }
             }

@@ -24,37 +24,75 @@ namespace elevation::detail::inline ELEVATION_ISA::map_plan {
     return {from.x + cosines[bearing & 15] * distance / 256, from.y + cosines[(bearing + 12) & 15] * distance / 256};
 }
 
-/// A round piece of level ground that the map is built around.
-struct Feature {
-    enum class Kind : std::uint8_t { start_hill, expansion, high_ground };
-
-    Kind kind = Kind::start_hill;
-    Tile centre{};
-    std::int32_t radius = 0;  ///< Of a start's hill, an expansion's pad, or the top of high ground.
-    std::int32_t bearing = 0; ///< Of a hill's shoulder.
-    std::int32_t start = 0;   ///< The index of the start hill that it belongs to.
-    std::int32_t base = 0;    ///< The level that it stands on.
-
-    static constexpr std::int32_t terrace_width = 4;
-    static constexpr std::int32_t apron = 3; ///< Level ground all round, which keeps its cliffs apart from others.
-
-    /// How far noise may move a rim either way.
-    [[nodiscard]] std::int32_t wobble() const { return kind == Kind::start_hill ? radius / 4 : (radius - 1) / 2; }
-
-    /// A hill is a disc, and a second one this far off centre.
-    [[nodiscard]] std::int32_t shoulder_offset() const { return kind == Kind::start_hill ? radius / 5 * 3 : radius; }
-
-    [[nodiscard]] std::int32_t shoulder_radius() const {
-        return kind == Kind::start_hill ? radius - radius / 4 : radius / 2 + terrace_width;
-    }
-
-    /// No tile of it lies farther from the centre.
-    [[nodiscard]] std::int32_t reach() const {
-        return kind == Kind::expansion ? radius : shoulder_offset() + shoulder_radius() + wobble();
-    }
+/// One of the discs that a feature is made of.
+struct Lobe {
+    std::int32_t turn;   ///< From the feature's bearing.
+    std::int32_t offset; ///< From the feature's centre.
+    std::int32_t radius;
+    std::int32_t storey; ///< Levels above the feature's base.
 };
 
-/// One feature for each orbit. Start hills come first, and each expansion is followed by its high ground.
+/// A piece of ground that the map is built around.
+class Feature {
+public:
+    enum class Kind : std::uint8_t { start_hill, expansion, high_ground };
+
+    static constexpr std::int32_t terrace_width = 4;
+
+    Tile centre{};
+    std::int32_t bearing = 0;
+    std::int32_t start = 0; ///< The index of the start hill that it belongs to.
+    std::int32_t base = 0;  ///< The level that it stands on.
+
+    /// `radius` is that of a start's hill, an expansion's pad, or the top of high ground; at least 2.
+    Feature(Kind kind, std::int32_t radius) : kind_(kind), radius_(radius) {
+        if (kind == Kind::expansion) {
+            add({0, 0, radius, 0});
+        } else if (kind == Kind::start_hill) {
+            wobble_ = radius / 4;
+            add({0, 0, radius, 1});
+            if (radius >= 5) {
+                add({0, radius * 2 / 3, radius * 2 / 3, 1});
+                add({6, radius * 2 / 3, radius * 3 / 5, 1});
+            }
+        } else {
+            wobble_ = (radius - 1) / 2;
+            add({0, 0, radius + terrace_width, 1});
+            add({0, 0, radius, 2});
+            if (radius >= 3) {
+                add({0, radius, larger(radius - 1, 3) + terrace_width, 1});
+                add({0, radius, larger(radius - 1, 3), 2});
+                add({6, radius + 3, radius + 1, 1});
+            }
+        }
+    }
+
+    [[nodiscard]] Kind kind() const { return kind_; }
+    [[nodiscard]] std::int32_t radius() const { return radius_; }
+    [[nodiscard]] std::span<const Lobe> lobes() const { return {lobes_, lobe_count_}; }
+    [[nodiscard]] Tile centre_of(const Lobe& lobe) const { return towards(centre, bearing + lobe.turn, lobe.offset); }
+
+    /// How far noise may move a rim either way.
+    [[nodiscard]] std::int32_t wobble() const { return wobble_; }
+
+    /// No tile of it lies farther from the centre.
+    [[nodiscard]] std::int32_t reach() const { return reach_; }
+
+private:
+    void add(const Lobe& lobe) {
+        lobes_[lobe_count_++] = lobe;
+        reach_ = larger(reach_, lobe.offset + lobe.radius + wobble_);
+    }
+
+    Kind kind_;
+    std::int32_t radius_;
+    std::int32_t wobble_ = 0;
+    std::int32_t reach_ = 0;
+    Lobe lobes_[5]{};
+    std::size_t lobe_count_ = 0;
+};
+
+/// One feature for each orbit. Start hills come first, and high ground follows its expansion.
 struct Layout {
     Size size;
     Symmetry symmetry;

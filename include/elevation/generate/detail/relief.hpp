@@ -65,36 +65,66 @@ inline void stretch_over(Field field, std::int32_t middle, std::int32_t bound) {
     }
 }
 
-[[nodiscard]] inline std::int32_t flat_radius(const Feature& feature) {
-    return larger(feature.reach() + Feature::apron, 6);
-}
+/// A disc of level ground under a lobe, with an apron that keeps the lobe's cliffs apart from all others.
+struct Flat {
+    Tile centre;
+    std::int32_t radius;
 
-/// How far the land may rise or fall from a feature's base at this distance along one axis, but for a constant.
-[[nodiscard]] inline std::int32_t leeway(const Feature& feature, std::int32_t distance) {
-    constexpr std::int32_t first_terrace_width = 8;
-    return distance * distance * level_unit / (2 * first_terrace_width * larger(flat_radius(feature), 12));
-}
-
-/// Stands each feature at the height of the land around it, low enough for its hill and for its neighbours.
-inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
-    for (Feature& feature : layout.features) {
-        const std::int32_t storeys = feature.kind == Feature::Kind::high_ground ? 2 : 1;
-        feature.base = clamped(broad[feature.centre] / level_unit, 0, larger(levels - 1 - storeys, 0));
+    /// How far the land may rise or fall at this distance along one axis, but for a constant.
+    [[nodiscard]] std::int32_t leeway(std::int32_t distance) const {
+        constexpr std::int32_t first_terrace_width = 5;
+        return distance * distance * (level_unit * 64 / (2 * first_terrace_width * larger(radius, 12))) / 64;
     }
-    for (bool settled = false; !std::exchange(settled, true);) {
-        for (Feature& feature : layout.features) {
-            for (const Feature& other : layout.features) {
-                if (other.base >= feature.base) {
-                    continue;
-                }
-                std::int64_t nearest = squared(512);
-                for (const Motion motion : motions_of(layout.symmetry)) {
-                    nearest = smaller(nearest, distance_squared(feature.centre, motion(other.centre, layout.size)));
-                }
-                const std::int32_t to_rim = larger(whole_root(nearest) - flat_radius(feature), flat_radius(other));
-                const std::int32_t rise = (leeway(other, to_rim) - leeway(other, flat_radius(other))) / level_unit;
-                if (feature.base > other.base + rise) {
-                    feature.base = other.base + rise;
+};
+
+template <class Visit>
+void for_each_flat(const Feature& feature, Visit visit) {
+    constexpr std::int32_t apron = 3;
+    for (const Lobe& lobe : feature.lobes()) {
+        if (lobe.storey < 2) {
+            visit(Flat{feature.centre_of(lobe), larger(lobe.radius + feature.wobble() + apron, 6)});
+        }
+    }
+}
+
+/// The most levels by which a feature may stand above another, and leave room for the terraces between.
+[[nodiscard]] inline std::int32_t most_rise(const Feature& upper, const Feature& lower, const Layout& layout) {
+    constexpr std::int32_t any = 255;
+    std::int32_t rise = any;
+    for (const Motion motion : motions_of(layout.symmetry)) {
+        if (distance_squared(upper.centre, motion(lower.centre, layout.size)) > squared(upper.reach() + lower.reach() + 48)) {
+            continue;
+        }
+        for_each_flat(upper, [&](Flat top) {
+            for_each_flat(lower, [&](Flat bottom) {
+                const std::int32_t apart = whole_root(distance_squared(top.centre, motion(bottom.centre, layout.size)));
+                const std::int32_t to_rim = larger(apart - top.radius, bottom.radius);
+                rise = smaller(rise, (bottom.leeway(to_rim) - bottom.leeway(bottom.radius)) / level_unit);
+            });
+        });
+    }
+    return rise;
+}
+
+/// Stands each feature at the height of the land around it, low enough for its hill. Neighbours that are too far apart
+/// in height first meet halfway, and then the upper ones give way until all fit.
+inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
+    const auto highest = [levels](const Feature& feature) {
+        return larger(levels - (feature.kind() == Feature::Kind::high_ground ? 3 : 2), 0);
+    };
+    for (Feature& feature : layout.features) {
+        feature.base = smaller(broad[feature.centre] / level_unit, highest(feature));
+    }
+    bool settled = false;
+    for (bool first = true; !std::exchange(settled, true); first = false) {
+        for (Feature& upper : layout.features) {
+            for (Feature& lower : layout.features) {
+                const std::int32_t excess =
+                    upper.base > lower.base ? upper.base - lower.base - most_rise(upper, lower, layout) : 0;
+                if (excess > 0) {
+                    const std::int32_t lift = first ? smaller((excess + 1) / 2, highest(lower) - lower.base) : 0;
+                    lower.base += lift;
+                    upper.base -= excess - lift;
                     settled = false;
                 }
             }
@@ -102,23 +132,23 @@ inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
     }
 }
 
-/// Holds the land above a dome (`sign` −1) or below a bowl (`sign` 1) whose flat middle is the feature's base.
+/// Holds the land above a dome (`sign` −1) or below a bowl (`sign` 1) whose middle is flat at the level `base`.
 template <std::int32_t sign>
-void press(Field broad, const Feature& feature, Tile centre) {
-    constexpr std::int32_t most_reach = 64;
-    const std::int32_t radius = flat_radius(feature);
-    const Rect area = Rect::at(centre).grown(smaller(2 * radius + 12, most_reach)).clipped(Rect::of(broad.size()));
+void press(Field broad, Flat flat, std::int32_t base) {
+    constexpr std::int32_t skirt = 20;
+    constexpr std::int32_t most_reach = 48;
+    const Rect area = Rect::at(flat.centre).grown(smaller(flat.radius + skirt, most_reach)).clipped(Rect::of(broad.size()));
     std::int16_t columns[2 * most_reach + 1];
     for (std::int32_t x = area.x0; x < area.x1; ++x) {
-        columns[x - area.x0] = static_cast<std::int16_t>(leeway(feature, x - centre.x));
+        columns[x - area.x0] = static_cast<std::int16_t>(flat.leeway(x - flat.centre.x));
     }
-    const auto base = static_cast<std::int16_t>(feature.base * level_unit + level_unit / 2);
+    const auto middle = static_cast<std::int16_t>(base * level_unit + level_unit / 2);
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
-        const std::int32_t of_row = leeway(feature, y - centre.y) - leeway(feature, radius);
+        const std::int32_t of_row = flat.leeway(y - flat.centre.y) - flat.leeway(flat.radius);
         std::int16_t* const row = broad.row(y) + area.x0;
         for (std::int32_t i = 0; i < area.x1 - area.x0; ++i) {
             const std::int16_t room = larger(static_cast<std::int16_t>(columns[i] + of_row), std::int16_t{0});
-            const auto bound = static_cast<std::int16_t>(base + sign * room);
+            const auto bound = static_cast<std::int16_t>(middle + sign * room);
             row[i] = sign < 0 ? larger(row[i], bound) : smaller(row[i], bound);
         }
     }
@@ -127,9 +157,11 @@ void press(Field broad, const Feature& feature, Tile centre) {
 template <std::int32_t sign>
 void press_all(Field broad, const Layout& layout) {
     for (const Feature& feature : layout.features) {
-        for (const Tile centre : orbit_of(feature.centre, layout.symmetry, layout.size)) {
-            press<sign>(broad, feature, centre);
-        }
+        for_each_flat(feature, [&](Flat flat) {
+            for (const Tile centre : orbit_of(flat.centre, layout.symmetry, layout.size)) {
+                press<sign>(broad, {centre, flat.radius}, feature.base);
+            }
+        });
     }
 }
 
@@ -160,20 +192,10 @@ inline void raise_mound(Grid<std::uint8_t> level, Field fine, Symmetry symmetry,
 }
 
 inline void raise_hills(Grid<std::uint8_t> level, Field fine, const Layout& layout, std::int32_t levels) {
-    for (const Feature& hill : layout.features) {
-        if (hill.kind == Feature::Kind::expansion) {
-            continue;
-        }
-        const auto raise = [&](Tile centre, std::int32_t radius, std::int32_t storey) {
-            raise_mound(level, fine, layout.symmetry,
-                        {centre, radius, hill.wobble(), smaller(hill.base + storey, levels - 1)});
-        };
-        raise(towards(hill.centre, hill.bearing, hill.shoulder_offset()), hill.shoulder_radius(), 1);
-        if (hill.kind == Feature::Kind::high_ground) {
-            raise(hill.centre, hill.radius + Feature::terrace_width, 1);
-            raise(hill.centre, hill.radius, 2);
-        } else {
-            raise(hill.centre, hill.radius, 1);
+    for (const Feature& feature : layout.features) {
+        for (const Lobe& lobe : feature.lobes()) {
+            const std::int32_t top = smaller(feature.base + lobe.storey, levels - 1);
+            raise_mound(level, fine, layout.symmetry, {feature.centre_of(lobe), lobe.radius, feature.wobble(), top});
         }
     }
 }
@@ -190,8 +212,8 @@ inline Status shape_relief(Layout& layout, std::uint64_t seed, std::int32_t leve
     constexpr std::uint64_t stream = 0x72656C696566; // "relief"
     Random random{seed, stream};
     // Taller land is broader too, so that terraces are about as wide on every map.
-    const std::int32_t span = smaller(levels, 2 + whole_root(static_cast<std::int64_t>(layout.size.area())) / 42);
-    fill_octaves(broad, 24 + 11 * larger(span, 3), 24, random, workspace.backend());
+    const std::int32_t span = smaller(levels, 3 + whole_root(static_cast<std::int64_t>(layout.size.area())) / 42);
+    fill_octaves(broad, 16 + 9 * larger(span, 4), 22, random, workspace.backend());
     make_symmetric(broad, spare, layout.symmetry, workspace.backend());
     stretch_over(broad, span * level_unit / 2, (span - 1) * level_unit / 2);
     fill_octaves(fine, 21, 9, random, workspace.backend());

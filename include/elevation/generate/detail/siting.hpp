@@ -136,12 +136,12 @@ private:
     /// The best of a few tries, with the largest hills that fit.
     bool place_starts() {
         // An open hill is all ramp, so a small share of ramps makes it small.
-        const std::int32_t full = clamped(room_ / 7, 2, 13);
+        const std::int32_t full = clamped(room_ / 8, smaller(room_ / 7 + 2, 6), 13);
         const std::int32_t least = smaller(full, 6);
-        Feature hill{.radius = least + (full - least) * smaller(options_.ramp_share, 30) / 30};
-        for (; hill.radius >= 2; --hill.radius) {
+        for (std::int32_t radius = least + (full - least) * smaller(options_.ramp_share, 30) / 30; radius >= 2; --radius) {
+            const Feature hill{Feature::Kind::start_hill, radius};
             const std::int32_t inset =
-                larger(hill.reach() + 2, hill.radius > 3 ? smaller(size_.width, size_.height) / 8 : 0);
+                larger(hill.reach() + 2, radius > 3 ? smaller(size_.width, size_.height) / 8 : 0);
             const Rect ring = Rect::of(size_).grown(-inset);
             const std::int32_t step = 2 * (ring.size().width + ring.size().height - 2) / players_;
             std::int64_t widest = 0;
@@ -175,10 +175,10 @@ private:
         std::int64_t from_bases = nearest_image(site.centre, site.centre, true);
         for (const Feature& other : features_) {
             const std::int64_t distance = nearest_image(site.centre, other.centre);
-            if (other.kind == Feature::Kind::start_hill && distance < from_home) {
+            if (other.kind() == Feature::Kind::start_hill && distance < from_home) {
                 return 0;
             }
-            from_bases = other.kind == Feature::Kind::high_ground ? from_bases : smaller(from_bases, distance);
+            from_bases = other.kind() == Feature::Kind::high_ground ? from_bases : smaller(from_bases, distance);
         }
         const std::int64_t natural = squared(clamped(room_ / 3, 16, 44));
         return round > 0 ? from_bases : INT32_MAX + 2 * smaller(from_bases, natural) - from_home + INT32_MAX;
@@ -189,42 +189,57 @@ private:
         const Rect range = Rect::at(features_[static_cast<std::size_t>(start)].centre)
                                .grown(round == 0 ? smaller(far_side, 56) : far_side)
                                .clipped(Rect::of(size_).grown(-smaller(size_.width, size_.height) / 14));
-        Feature site{.kind = Feature::Kind::expansion, .radius = top_radius > 2 ? 5 : 4, .start = start};
-        Feature high{.kind = Feature::Kind::high_ground, .radius = top_radius, .start = start};
-        Feature best[2];
+        Feature site{Feature::Kind::expansion, top_radius > 2 ? 5 : 4};
+        Feature high{Feature::Kind::high_ground, top_radius};
+        site.start = high.start = start;
+        const bool has_high_ground = round % 2 == 0;
+        Tile best{};
         std::int64_t best_merit = 0;
-        for (std::int32_t tries = 0; tries < (best_merit == 0 ? 1500 : 80); ++tries) {
+        for (std::int32_t tries = 0; tries < (best_merit == 0 ? 1500 : 60); ++tries) {
             site.centre.x = random_.between(range.x0, range.x1 - 1);
             site.centre.y = random_.between(range.y0, range.y1 - 1);
-            const std::int64_t site_merit = has_room(site) ? merit(site, round) : 0;
-            const std::int32_t first_bearing = random_.below(16);
-            for (std::int32_t turn = 0; turn < 16 && site_merit > best_merit; turn += 2) {
-                // The shoulder, which has the way up, lies to one side.
-                high.centre = towards(site.centre, first_bearing + turn, site.radius + high.reach());
-                high.bearing = first_bearing + turn + (first_bearing % 4 < 2 ? 4 : 12);
-                if (is_off_axes(high) && has_room(high) && keeps_clear(site, high)) {
-                    best[0] = site;
-                    best[1] = high;
-                    best_merit = site_merit;
-                }
+            const std::int64_t site_merit = merit(site, round);
+            if (site_merit > best_merit && has_room(site) && (!has_high_ground || move_beside(site, high))) {
+                best = site.centre;
+                best_merit = site_merit;
             }
         }
-        if (best_merit > 0) {
-            add(best[0]);
-            add(best[1]);
+        if (best_merit == 0) {
+            return false;
         }
-        return best_merit > 0;
+        site.centre = best;
+        add(site);
+        if (has_high_ground) {
+            add(high);
+        }
+        return true;
+    }
+
+    /// Moves high ground to a free side of an expansion, if there is one. Its ridge points away.
+    bool move_beside(const Feature& site, Feature& high) {
+        Feature moved = high;
+        const std::int32_t distance = site.radius() + high.radius() + Feature::terrace_width + high.wobble() + 1;
+        const std::int32_t first = random_.below(16);
+        for (std::int32_t bearing = first; bearing < first + 16; bearing += 2) {
+            moved.centre = towards(site.centre, bearing, distance);
+            moved.bearing = bearing + 13 + first % 3;
+            if (is_off_axes(moved) && has_room(moved) && keeps_clear(site, moved)) {
+                high = moved;
+                return true;
+            }
+        }
+        return false;
     }
 
     /// Whether an expansion has room beside the other images of its own high ground.
     [[nodiscard]] bool keeps_clear(const Feature& site, const Feature& high) const {
-        return nearest_image(site.centre, high.centre, true) >= squared(site.radius + high.reach());
+        return nearest_image(site.centre, high.centre, true) >= squared(site.radius() + high.reach());
     }
 
     /// Gives every start one more expansion, or none.
     bool place_round(std::int32_t round) {
         const std::size_t before = features_.size();
-        const std::int32_t largest = clamped(room_ / 20, 2, 6);
+        const std::int32_t largest = clamped(room_ / 21, 2, 6);
         for (std::int32_t radius = larger(largest - random_.below(2), 2); radius >= 2; --radius) {
             // On a crowded map, an early choice can leave a later start no room.
             for (std::int32_t tries = round == 0 && orbits_ > 1 ? 4 : 1; tries > 0; --tries) {
