@@ -49,6 +49,7 @@ struct WayUp {
 struct RampWishes {
     std::span<const Brink> open_hills; ///< A ramp starts at each, and runs all round its hill if the share allows.
     std::span<const WayUp> ways_up;
+    bool hills_outrank_share = false;
 };
 
 /// `generate_ramps`, for arguments that are known to be sound.

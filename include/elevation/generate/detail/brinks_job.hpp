@@ -25,7 +25,8 @@ inline constexpr std::int32_t point = 16; ///< A rating has from 1 to 8 of these
 } // namespace spot
 
 struct BrinksJob {
-    static constexpr std::int32_t margin = 4; ///< Columns on each side of a row of `rows`.
+    static constexpr std::int32_t margin =
+        96; ///< Columns on each side of a row of `rows`. It staggers them in the cache.
     static constexpr std::int32_t row_count = 20;
 
     Tiers tiers;

@@ -70,7 +70,8 @@ inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& o
         }
     }
     const RampOptions ramps{options.seed, options.symmetry, options.ramp_share, options.ramp_width};
-    ELEVATION_TRY(lay_ramps(map.tiers(), map.ramp, workspace, ramps, {open_hills, ways_up}));
+    ELEVATION_TRY(lay_ramps(map.tiers(), map.ramp, workspace, ramps,
+                            {open_hills, ways_up, options.ramp_share >= full_hill_share}));
     return {};
 }
 

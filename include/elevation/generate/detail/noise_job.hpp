@@ -16,7 +16,7 @@ inline constexpr std::uint32_t noise_frequency_one = 1U << 24U;
 struct Noise {
     std::uint64_t seed = 0;
     std::uint32_t frequency = 0;        ///< Lattice cells a sample, in units of 1 / `noise_frequency_one`.
-    std::int32_t amplitude = noise_one; ///< The bound on either side of zero, from 1024 to `noise_one`.
+    std::int32_t amplitude = noise_one; ///< The bound on either side of zero, up to `noise_one`, give or take 2.
 };
 
 struct NoiseJob {

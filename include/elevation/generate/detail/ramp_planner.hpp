@@ -12,7 +12,8 @@ class RampPlanner {
 public:
     RampPlanner(const Tiers& tiers, const Cliffs& cliffs, Grid<std::uint8_t> out, const RampOptions& options)
         : tiers_(tiers), cliffs_(cliffs), out_(out), motions_(motions_of(options.symmetry)), width_(options.width),
-          random_(options.seed, stream), report_{cliffs.edge_tiles(), 0, cliffs.plateaus().count()},
+          random_(options.seed, stream),
+          districts_(random_.next()), report_{cliffs.edge_tiles(), 0, cliffs.plateaus().count()},
           target_(static_cast<std::int32_t>(std::int64_t{report_.edge_tiles} * options.share / 100)) {}
 
     Result<RampReport> run(const RampWishes& wishes, Scratch& scratch) {
@@ -26,7 +27,7 @@ public:
 
         grant(wishes);
         connect();
-        open_hills(wishes.open_hills);
+        open_hills(wishes.open_hills, wishes.hills_outrank_share ? INT32_MAX : target_);
         fill_share();
         return report_;
     }
@@ -34,8 +35,9 @@ public:
 private:
     static constexpr std::uint64_t stream = 0x72616D7073; // "ramps"
     static constexpr std::int32_t shortest_cliff = 4;     ///< Edges between two ramps. Less would read as a flaw.
-    static constexpr std::int32_t gate_flank = 9; ///< Edges of cliff on each side that make a gate a chokepoint.
-    static constexpr std::int32_t slope_flank = 6;
+    static constexpr std::int32_t gate_flank = 12; ///< Edges of cliff on each side that make a gate a chokepoint.
+    static constexpr std::uint64_t gate_share =
+        6;                                    ///< The percentage of edge tiles kept for gates that only shorten routes.
     static constexpr std::size_t batch = 256; ///< Candidates that share a quota, which spreads ramps evenly.
 
     /// Visits candidates in a scattered order until `visit` returns false.
@@ -60,6 +62,12 @@ private:
 
     [[nodiscard]] bool is_ramp(Brink brink) const { return (out_[brink.low] & out_[brink.high]) != 0; }
     [[nodiscard]] bool is_sealed(std::int32_t low, std::int32_t high) const { return sealed_[low] || sealed_[high]; }
+
+    /// Slopes gather in some districts, which leaves long cliffs in the rest.
+    [[nodiscard]] bool is_gentle(Tile tile) const {
+        const auto district = static_cast<std::uint64_t>(tile.y / 48 * max_side + tile.x / 48);
+        return mix(districts_ + district) % 5 < 2;
+    }
 
     /// How many more edges a stretch may have before its orbit takes the count past `quota`.
     [[nodiscard]] std::int32_t edges_within(std::int32_t quota) const {
@@ -103,8 +111,8 @@ private:
         }
     }
 
-    /// The same, only if it and `flank` edges on each side are all cliff so far.
-    void lay_apart(Brink middle, std::int32_t edges, std::int32_t flank) {
+    /// The same, only if it and its flanks are all cliff so far.
+    void lay_apart(Brink middle, std::int32_t edges) {
         if (is_ramp(middle)) {
             return;
         }
@@ -118,7 +126,7 @@ private:
             }
         }
         for (CliffWalker walker : stretch.ends()) {
-            for (std::int32_t i = 0; i < flank && walker.advance(); ++i) {
+            for (std::int32_t i = 0; i < gate_flank && walker.advance(); ++i) {
                 if (is_ramp(walker.brink())) {
                     return;
                 }
@@ -184,10 +192,10 @@ private:
     }
 
     /// All the hills open together, so that they stay alike if the share runs out.
-    void open_hills(std::span<const Brink> hills) {
+    void open_hills(std::span<const Brink> hills, std::int32_t quota) {
         const auto count = static_cast<std::int32_t>(hills.size());
-        for (std::int32_t edges = 0; count > 0 && edges < Stretch::most_edges && report_.ramp_tiles < target_;) {
-            edges += larger(edges_within(target_) / count, 2);
+        for (std::int32_t edges = 0; count > 0 && edges < Stretch::most_edges && report_.ramp_tiles < quota;) {
+            edges += larger(edges_within(quota) / count, 2);
             for (const Brink brink : hills) {
                 lay_wide(brink, edges);
             }
@@ -195,7 +203,7 @@ private:
     }
 
     /// Long slopes go first, while there is room for them. Gates take most of the rest.
-    void fill_batch(std::span<const Candidate> candidates, std::int32_t quota) {
+    void fill_batch(std::span<const Candidate> candidates, std::int32_t quota, std::int32_t for_gates) {
         const auto fill_to = [&](std::int32_t goal, auto lay_at) {
             scatter(candidates, [&](const Candidate& candidate) {
                 if (report_.ramp_tiles >= goal) {
@@ -207,13 +215,17 @@ private:
                 return true;
             });
         };
-        fill_to(quota - (quota - report_.ramp_tiles) * 2 / 5, [&](const Candidate& candidate) {
-            lay_apart(candidate.brink, smaller(random_.between(20, 44), edges_within(quota)), slope_flank);
-        });
+        for (const bool gentle : {true, false}) {
+            fill_to(quota - for_gates, [&](const Candidate& candidate) {
+                if (is_gentle(candidate.brink.low) == gentle && !is_ramp(candidate.brink)) {
+                    lay_wide(candidate.brink, smaller(random_.between(28, 64), edges_within(quota)));
+                }
+            });
+        }
         for (const bool good : {true, false}) {
             fill_to(quota, [&](const Candidate& candidate) {
                 if (candidate.is_good == good) {
-                    lay_apart(candidate.brink, width_ + random_.below(3), gate_flank);
+                    lay_apart(candidate.brink, width_ + random_.below(3));
                 }
             });
         }
@@ -231,7 +243,10 @@ private:
             const std::span<const Candidate> next = candidates.subspan(done, smaller(batch, candidates.size() - done));
             done += next.size();
             const auto part = static_cast<std::uint64_t>(target_ - needed) * done / candidates.size();
-            fill_batch(next, needed + static_cast<std::int32_t>(part));
+            const std::uint64_t edge_tiles =
+                static_cast<std::uint64_t>(report_.edge_tiles) * next.size() / candidates.size();
+            fill_batch(next, needed + static_cast<std::int32_t>(part),
+                       static_cast<std::int32_t>(edge_tiles * gate_share / 100));
         }
         if (report_.ramp_tiles < target_) {
             cliffs_.for_each_brink([&](Brink brink) {
@@ -250,6 +265,7 @@ private:
     std::span<const Motion> motions_;
     std::int32_t width_;
     Random random_;
+    std::uint64_t districts_;
     RampReport report_;
     std::int32_t target_;
     Sets regions_;           ///< Of plateaus that gates join.

@@ -20,13 +20,26 @@ using Field = Grid<std::int16_t>;
 inline constexpr std::int32_t level_unit = 256;
 inline constexpr std::int32_t fine_bound = 120;
 
+/// Long rows get a spare cache line, or those of a power of two in length would compete for the same few.
+inline Field take_field(Scratch& scratch, Size size) {
+    const std::int32_t spare = size.width >= 512 ? 32 : 0;
+    return scratch.take_grid<std::int16_t>({size.width + spare, size.height}).window(Rect::of(size));
+}
+
 /// Octaves of noise, from features of `largest` tiles down to `smallest`, each under half as tall as the last.
 inline void fill_octaves(Field field, std::int32_t largest, std::int32_t smallest, Random& random, Backend backend) {
-    Noise noise{random.next(), noise_frequency_for(largest)};
-    fill_noise(noise, field, backend);
-    for (std::int32_t size = largest * 4 / 9; size >= smallest; size = size * 4 / 9) {
-        noise = {random.next(), noise_frequency_for(size), noise.amplitude * 2 / 5};
-        add_noise(noise, field, backend);
+    constexpr std::int32_t block = 512; // Takes every octave while it is in the cache.
+    const std::uint64_t seed = random.next();
+    for (std::int32_t y = 0; y < field.height(); y += block) {
+        for (std::int32_t x = 0; x < field.width(); x += block) {
+            const Field part = field.window(Rect::at({x, y}, {block, block}));
+            Noise noise{seed, noise_frequency_for(largest)};
+            fill_noise(noise, part, backend, {x, y});
+            for (std::int32_t size = largest * 4 / 9; size >= smallest; size = size * 4 / 9) {
+                noise = {mix(noise.seed + 1), noise_frequency_for(size), noise.amplitude * 2 / 5};
+                add_noise(noise, part, backend, {x, y});
+            }
+        }
     }
 }
 
@@ -59,9 +72,11 @@ inline void stretch_over(Field field, std::int32_t middle, std::int32_t bound) {
     const auto high = static_cast<std::int16_t>(mean + range);
     const std::int32_t widen = INT16_MAX / range;
     const auto gain = static_cast<std::int16_t>(bound * 65536 / (range * widen));
-    for (std::int16_t& value : std::span{field.row(0), field.size().area()}) {
-        const auto wide = static_cast<std::int16_t>((clamped(value, low, high) - mean) * widen);
-        value = static_cast<std::int16_t>(middle + ((wide * gain) >> 16));
+    for (std::int32_t y = 0; y < field.height(); ++y) {
+        for (std::int16_t& value : std::span{field.row(y), static_cast<std::size_t>(field.width())}) {
+            const auto wide = static_cast<std::int16_t>((clamped(value, low, high) - mean) * widen);
+            value = static_cast<std::int16_t>(middle + ((wide * gain) >> 16));
+        }
     }
 }
 
@@ -69,20 +84,22 @@ inline void stretch_over(Field field, std::int32_t middle, std::int32_t bound) {
 struct Flat {
     Tile centre;
     std::int32_t radius;
+    std::int32_t first_terrace; ///< The least width of the first terrace around it. Those beyond may be narrower.
 
     /// How far the land may rise or fall at this distance along one axis, but for a constant.
     [[nodiscard]] std::int32_t leeway(std::int32_t distance) const {
-        constexpr std::int32_t first_terrace_width = 5;
-        return distance * distance * (level_unit * 64 / (2 * first_terrace_width * larger(radius, 12))) / 64;
+        return distance * distance * (level_unit * 64 / (2 * first_terrace * larger(radius, 10))) / 64;
     }
 };
 
 template <class Visit>
 void for_each_flat(const Feature& feature, Visit visit) {
     constexpr std::int32_t apron = 3;
+    const std::int32_t first_terrace =
+        feature.kind() == Feature::Kind::start_hill ? clamped(feature.radius() - 2, 4, 9) : 5;
     for (const Lobe& lobe : feature.lobes()) {
         if (lobe.storey < 2) {
-            visit(Flat{feature.centre_of(lobe), larger(lobe.radius + feature.wobble() + apron, 6)});
+            visit(Flat{feature.centre_of(lobe), larger(lobe.radius + feature.wobble() + apron, 6), first_terrace});
         }
     }
 }
@@ -92,7 +109,8 @@ void for_each_flat(const Feature& feature, Visit visit) {
     constexpr std::int32_t any = 255;
     std::int32_t rise = any;
     for (const Motion motion : motions_of(layout.symmetry)) {
-        if (distance_squared(upper.centre, motion(lower.centre, layout.size)) > squared(upper.reach() + lower.reach() + 48)) {
+        if (distance_squared(upper.centre, motion(lower.centre, layout.size)) >
+            squared(upper.reach() + lower.reach() + 64)) {
             continue;
         }
         for_each_flat(upper, [&](Flat top) {
@@ -106,22 +124,35 @@ void for_each_flat(const Feature& feature, Visit visit) {
     return rise;
 }
 
-/// Stands each feature at the height of the land around it, low enough for its hill. Neighbours that are too far apart
-/// in height first meet halfway, and then the upper ones give way until all fit.
+/// Stands each feature at the height of the land around it, low enough for its hill. The starts share one height,
+/// unless the land is so tall that this would sink them in pits.
+/// Neighbours that are too far apart first meet halfway, and then the upper ones give way until all fit.
 inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
+    const auto is_tied = [levels](const Feature& feature) {
+        return feature.kind() == Feature::Kind::start_hill && levels <= 8;
+    };
     const auto highest = [levels](const Feature& feature) {
         return larger(levels - (feature.kind() == Feature::Kind::high_ground ? 3 : 2), 0);
     };
+    std::int32_t starts = 0;
+    std::int32_t start_heights = 0;
     for (Feature& feature : layout.features) {
-        feature.base = smaller(broad[feature.centre] / level_unit, highest(feature));
+        starts += is_tied(feature) ? 1 : 0;
+        start_heights += is_tied(feature) ? broad[feature.centre] : 0;
+    }
+    for (Feature& feature : layout.features) {
+        const std::int32_t height = is_tied(feature) ? start_heights / starts : broad[feature.centre];
+        feature.base = smaller(height / level_unit, highest(feature));
     }
     bool settled = false;
     for (bool first = true; !std::exchange(settled, true); first = false) {
         for (Feature& upper : layout.features) {
             for (Feature& lower : layout.features) {
-                const std::int32_t excess =
-                    upper.base > lower.base ? upper.base - lower.base - most_rise(upper, lower, layout) : 0;
-                if (excess > 0) {
+                if (upper.base <= lower.base) {
+                    continue;
+                }
+                const std::int32_t rise = is_tied(upper) && is_tied(lower) ? 0 : most_rise(upper, lower, layout);
+                if (const std::int32_t excess = upper.base - lower.base - rise; excess > 0) {
                     const std::int32_t lift = first ? smaller((excess + 1) / 2, highest(lower) - lower.base) : 0;
                     lower.base += lift;
                     upper.base -= excess - lift;
@@ -135,9 +166,10 @@ inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
 /// Holds the land above a dome (`sign` −1) or below a bowl (`sign` 1) whose middle is flat at the level `base`.
 template <std::int32_t sign>
 void press(Field broad, Flat flat, std::int32_t base) {
-    constexpr std::int32_t skirt = 20;
+    const std::int32_t skirt = 10 + 2 * flat.first_terrace;
     constexpr std::int32_t most_reach = 48;
-    const Rect area = Rect::at(flat.centre).grown(smaller(flat.radius + skirt, most_reach)).clipped(Rect::of(broad.size()));
+    const Rect area =
+        Rect::at(flat.centre).grown(smaller(flat.radius + skirt, most_reach)).clipped(Rect::of(broad.size()));
     std::int16_t columns[2 * most_reach + 1];
     for (std::int32_t x = area.x0; x < area.x1; ++x) {
         columns[x - area.x0] = static_cast<std::int16_t>(flat.leeway(x - flat.centre.x));
@@ -159,7 +191,7 @@ void press_all(Field broad, const Layout& layout) {
     for (const Feature& feature : layout.features) {
         for_each_flat(feature, [&](Flat flat) {
             for (const Tile centre : orbit_of(flat.centre, layout.symmetry, layout.size)) {
-                press<sign>(broad, {centre, flat.radius}, feature.base);
+                press<sign>(broad, {centre, flat.radius, flat.first_terrace}, feature.base);
             }
         });
     }
@@ -204,16 +236,17 @@ inline void raise_hills(Grid<std::uint8_t> level, Field fine, const Layout& layo
 inline Status shape_relief(Layout& layout, std::uint64_t seed, std::int32_t levels, Grid<std::uint8_t> level,
                            Workspace& workspace) {
     Scratch scratch{workspace};
-    Field broad = scratch.take_grid<std::int16_t>(layout.size);
-    Field fine = scratch.take_grid<std::int16_t>(layout.size);
-    Field spare = layout.symmetry == Symmetry::none ? Field{} : scratch.take_grid<std::int16_t>(layout.size);
+    Field broad = take_field(scratch, layout.size);
+    Field fine = take_field(scratch, layout.size);
+    Field spare = layout.symmetry == Symmetry::none ? Field{} : take_field(scratch, layout.size);
     ELEVATION_TRY(scratch.status());
 
     constexpr std::uint64_t stream = 0x72656C696566; // "relief"
     Random random{seed, stream};
     // Taller land is broader too, so that terraces are about as wide on every map.
-    const std::int32_t span = smaller(levels, 3 + whole_root(static_cast<std::int64_t>(layout.size.area())) / 42);
-    fill_octaves(broad, 16 + 9 * larger(span, 4), 22, random, workspace.backend());
+    const std::int32_t side = whole_root(static_cast<std::int64_t>(layout.size.area()));
+    const std::int32_t span = smaller(levels, 4 + side / 56);
+    fill_octaves(broad, smaller(16 * larger(span, 5) - 24, 16 + side / 2), 18, random, workspace.backend());
     make_symmetric(broad, spare, layout.symmetry, workspace.backend());
     stretch_over(broad, span * level_unit / 2, (span - 1) * level_unit / 2);
     fill_octaves(fine, 21, 9, random, workspace.backend());

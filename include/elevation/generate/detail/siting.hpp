@@ -6,6 +6,9 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::map_plan {
 
+/// From this share of ramps up, the starts' hills have their full size and are open all round.
+inline constexpr std::int32_t full_hill_share = 36;
+
 /// The number of players that the options ask for, if the symmetry can give each an equal place.
 inline Result<std::int32_t> count_players(const GenerateOptions& options) {
     const auto order = static_cast<std::int32_t>(motions_of(options.symmetry).size());
@@ -40,25 +43,36 @@ public:
 
     Status run() {
         ELEVATION_TRY(features_.reserve(static_cast<std::size_t>(orbits_ * (1 + 2 * options_.expansions))));
-        if (!place_starts()) {
-            return Error{ErrorCode::impossible,
-                         "a map of ",
-                         size_,
-                         " has no room for a hill for each of ",
-                         players_,
-                         " players under symmetry ",
-                         name_of(layout_.symmetry)};
-        }
         // A start on a mirror line gains two expansions from each orbit.
         const std::int32_t gain = larger(order_ / players_, 1);
         const std::int32_t rounds = smaller(options_.expansions / gain, larger(tiles_each_ / 2700 / gain, 1));
-        for (std::int32_t round = 0; round < rounds && place_round(round); ++round) {
+        // On a crowded map, other starts may leave room for the high ground that these did not.
+        std::int32_t round = 0;
+        for (std::int32_t tries = 0; tries < 12 && round == 0; ++tries) {
+            if (!place_starts()) {
+                return Error{ErrorCode::impossible,
+                             "a map of ",
+                             size_,
+                             " has no room for a hill for each of ",
+                             players_,
+                             " players under symmetry ",
+                             name_of(layout_.symmetry)};
+            }
+            if (rounds == 0 || room_ < least_room_for_high_ground) {
+                break;
+            }
+            round += place_round_with_high_ground(round) ? 1 : 0;
+        }
+        while (round < rounds &&
+               ((round > 0 && round % 2 == 0 && place_round_with_high_ground(round)) || place_round(round, 0))) {
+            ++round;
         }
         return {};
     }
 
 private:
     static constexpr std::uint64_t stream = 0x7369746573; // "sites"
+    static constexpr std::int32_t least_room_for_high_ground = 30;
 
     void add(const Feature& feature) { static_cast<void>(features_.push_back(feature)); } // The room is reserved.
 
@@ -136,9 +150,11 @@ private:
     /// The best of a few tries, with the largest hills that fit.
     bool place_starts() {
         // An open hill is all ramp, so a small share of ramps makes it small.
-        const std::int32_t full = clamped(room_ / 8, smaller(room_ / 7 + 2, 6), 13);
+        const std::int32_t full = clamped(room_ / 9 + 1, 2, 13);
         const std::int32_t least = smaller(full, 6);
-        for (std::int32_t radius = least + (full - least) * smaller(options_.ramp_share, 30) / 30; radius >= 2; --radius) {
+        for (std::int32_t radius =
+                 least + (full - least) * smaller(options_.ramp_share, full_hill_share) / full_hill_share;
+             radius >= 2; --radius) {
             const Feature hill{Feature::Kind::start_hill, radius};
             const std::int32_t inset =
                 larger(hill.reach() + 2, radius > 3 ? smaller(size_.width, size_.height) / 8 : 0);
@@ -184,15 +200,16 @@ private:
         return round > 0 ? from_bases : INT32_MAX + 2 * smaller(from_bases, natural) - from_home + INT32_MAX;
     }
 
+    /// With high ground whose top has this radius, or with none if it is 0.
     bool place_expansion(std::int32_t start, std::int32_t round, std::int32_t top_radius) {
         const std::int32_t far_side = larger(room_ * 3 / 2, tiles_each_ / smaller(size_.width, size_.height));
         const Rect range = Rect::at(features_[static_cast<std::size_t>(start)].centre)
                                .grown(round == 0 ? smaller(far_side, 56) : far_side)
                                .clipped(Rect::of(size_).grown(-smaller(size_.width, size_.height) / 14));
-        Feature site{Feature::Kind::expansion, top_radius > 2 ? 5 : 4};
-        Feature high{Feature::Kind::high_ground, top_radius};
+        Feature site{Feature::Kind::expansion, room_ >= 60 && top_radius != 2 ? 6 : 5};
+        Feature high{Feature::Kind::high_ground, larger(top_radius, 2)};
         site.start = high.start = start;
-        const bool has_high_ground = round % 2 == 0;
+        const bool has_high_ground = top_radius > 0;
         Tile best{};
         std::int64_t best_merit = 0;
         for (std::int32_t tries = 0; tries < (best_merit == 0 ? 1500 : 60); ++tries) {
@@ -218,7 +235,7 @@ private:
     /// Moves high ground to a free side of an expansion, if there is one. Its ridge points away.
     bool move_beside(const Feature& site, Feature& high) {
         Feature moved = high;
-        const std::int32_t distance = site.radius() + high.radius() + Feature::terrace_width + high.wobble() + 1;
+        const std::int32_t distance = site.radius() + high.radius() + Feature::terrace_width + high.wobble() + 2;
         const std::int32_t first = random_.below(16);
         for (std::int32_t bearing = first; bearing < first + 16; bearing += 2) {
             moved.centre = towards(site.centre, bearing, distance);
@@ -233,24 +250,27 @@ private:
 
     /// Whether an expansion has room beside the other images of its own high ground.
     [[nodiscard]] bool keeps_clear(const Feature& site, const Feature& high) const {
-        return nearest_image(site.centre, high.centre, true) >= squared(site.radius() + high.reach());
+        return nearest_image(site.centre, high.centre, true) >= squared(site.radius() + high.reach() + 2);
     }
 
     /// Gives every start one more expansion, or none.
-    bool place_round(std::int32_t round) {
+    bool place_round(std::int32_t round, std::int32_t top_radius) {
         const std::size_t before = features_.size();
-        const std::int32_t largest = clamped(room_ / 21, 2, 6);
-        for (std::int32_t radius = larger(largest - random_.below(2), 2); radius >= 2; --radius) {
-            // On a crowded map, an early choice can leave a later start no room.
-            for (std::int32_t tries = round == 0 && orbits_ > 1 ? 4 : 1; tries > 0; --tries) {
-                std::int32_t start = 0;
-                while (start < orbits_ && place_expansion(start, round, radius)) {
-                    ++start;
-                }
-                if (start == orbits_) {
-                    return true;
-                }
+        for (std::int32_t start = 0; start < orbits_; ++start) {
+            if (!place_expansion(start, round, top_radius)) {
                 features_.truncate(before);
+                return false;
+            }
+        }
+        return true;
+    }
+
+    bool place_round_with_high_ground(std::int32_t round) {
+        const std::int32_t largest = clamped(room_ / 21, 2, 6);
+        for (std::int32_t radius = random_.between(larger(largest - 1, smaller(largest, 3)), largest); radius >= 2;
+             --radius) {
+            if (place_round(round, radius)) {
+                return true;
             }
         }
         return false;
