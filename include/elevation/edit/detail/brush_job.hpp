@@ -25,6 +25,13 @@ struct NoiseRows {
     const float* blend = nullptr;
 };
 
+/// Copies heights into the middle of a grid, with missing ones all round.
+struct StageHeightsJob {
+    Grid<const float> heights;
+    Grid<float> out; ///< After the heights, a row has the overhang and at most one column more.
+    Tile first;      ///< Where they start in `out`: column 0 or 1, and row 0 or 1.
+};
+
 enum class DabMode : std::uint8_t { lift, roughen, level, smooth };
 
 /// Moves the samples of a box.
@@ -100,6 +107,19 @@ inline float corner_mean(CornerGrid<const float> corners, std::int32_t x, std::i
 }
 
 } // namespace dab
+
+inline void run_scalar(const StageHeightsJob& job) {
+    for (std::int32_t y = 0; y < job.out.height(); ++y) {
+        float* const row = job.out.row(y);
+        if (!job.heights.contains({0, y - job.first.y})) {
+            std::fill_n(row, job.out.width(), missing_height);
+            continue;
+        }
+        row[0] = missing_height;
+        std::fill_n(row + job.out.width() - brush_overhang - 1, brush_overhang + 1, missing_height);
+        std::copy_n(job.heights.row(y - job.first.y), job.heights.width(), row + job.first.x);
+    }
+}
 
 inline void run_scalar(const DabJob& arguments) {
     const DabJob job = arguments; // A copy, which no store of a height can alias.

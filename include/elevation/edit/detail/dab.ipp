@@ -17,7 +17,11 @@ inline namespace ELEVATION_ISA {
 namespace dab {
 
 /// Rounds down. Far beyond any map it saturates, with room to spare for a margin.
-inline std::int32_t whole(double value) { return static_cast<std::int32_t>(std::floor(clamped(value, -1e9, 1e9))); }
+inline std::int32_t whole(double value) {
+    const double bounded = clamped(value, -1e9, 1e9);
+    const auto truncated = static_cast<std::int32_t>(bounded);
+    return truncated - (truncated > bounded ? 1 : 0);
+}
 
 inline double inset_of(Placement placement) { return placement == Placement::corners ? 0 : 0.5; }
 
@@ -107,19 +111,10 @@ private:
     }
 
     void stage_heights() {
-        const Rect rimmed = box_.grown(1);
-        const Rect present = rimmed.clipped(Rect::of(heights_.size()));
-        const std::int32_t width = present.size().width;
-        for (std::int32_t y = rimmed.y0; y < rimmed.y1; ++y) {
-            float* const row = staged_.row(y - rimmed.y0);
-            if (y < present.y0 || y >= present.y1) {
-                std::fill_n(row, staged_.width(), missing_height);
-                continue;
-            }
-            row[0] = missing_height;
-            std::fill_n(row + staged_.width() - brush_overhang - 1, brush_overhang + 1, missing_height);
-            std::copy_n(heights_.row(y) + present.x0, width, row + (present.x0 - rimmed.x0));
-        }
+        const Rect present = box_.grown(1).clipped(Rect::of(heights_.size()));
+        dispatch(
+            backend_,
+            StageHeightsJob{heights_.window(present), staged_, {present.x0 - box_.x0 + 1, present.y0 - box_.y0 + 1}});
         before_ = {staged_.row(1) + 1, box_.size(), staged_.stride()};
     }
 

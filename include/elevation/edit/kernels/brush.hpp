@@ -48,11 +48,9 @@ ELEVATION_INLINE Floats moved_lanes(const DabJob& job, std::int32_t x, std::int3
 /// long enough, so `step` must be safe to repeat.
 template <class Step>
 ELEVATION_INLINE void across_row(std::int32_t width, Step step) {
-    if (width < lanes<float>) {
-        return step(0, width);
-    }
+    const std::int32_t count = smaller(width, lanes<float>);
     for (std::int32_t x = 0; x < width; x += lanes<float>) {
-        step(smaller(x, width - lanes<float>), lanes<float>);
+        step(smaller(x, width - count), count);
     }
 }
 
@@ -121,6 +119,27 @@ void move_centres(const FollowCornersJob& arguments) {
 
 } // namespace dab
 
+inline void run_vector(const StageHeightsJob& arguments) {
+    const StageHeightsJob job = arguments;
+    const dab::Floats missing = xsimd::bitwise_cast<float>(Batch<std::int32_t>{0x7FC00000});
+    const std::int32_t width = job.heights.width();
+    for (std::int32_t y = 0; y < job.out.height(); ++y) {
+        float* const row = job.out.row(y);
+        if (!job.heights.contains({0, y - job.first.y})) {
+            dab::across_row(job.out.width(), [&](std::int32_t x, std::int32_t) { store(row + x, missing); });
+            continue;
+        }
+        // One vector of the overhang is all that this back end reads.
+        const float* const from = job.heights.row(y - job.first.y);
+        store(row, missing);
+        store(row + job.first.x + width, missing);
+        store(row + job.out.width() - brush_overhang, missing);
+        dab::across_row(width, [&](std::int32_t x, std::int32_t count) {
+            store(row + job.first.x + x, load_first(from + x, count, missing_height));
+        });
+    }
+}
+
 inline void run_vector(const DabJob& job) {
     switch (job.mode) {
     case DabMode::lift: return dab::move_samples<DabMode::lift>(job);
@@ -154,6 +173,7 @@ inline void run_vector(const FollowCornersJob& job) {
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
+ELEVATION_KERNEL(StageHeightsJob);
 ELEVATION_KERNEL(DabJob);
 ELEVATION_KERNEL(DabAverageJob);
 ELEVATION_KERNEL(FollowCornersJob);
