@@ -37,23 +37,23 @@ row_dispatch() { build release same_bits >/dev/null && build/release/tests/porta
 row_no_avx() {
     debian qemu-user
     build release same_bits >/dev/null
-    qemu-x86_64 -cpu qemu64 build/release/tests/portability/same_bits --expect sse2
+    qemu-x86_64 -cpu qemu64 build/release/tests/portability/same_bits --only sse2
 }
 
 row_avx512() {
     build release same_bits >/dev/null
     if grep -qw avx512bw /proc/cpuinfo; then
-        build/release/tests/portability/same_bits --expect avx512
+        build/release/tests/portability/same_bits --only avx512
     else
         debian bochs bochs-term bochsbios vgabios isolinux syslinux-common genisoimage cpio
-        scripts/on_skylake "$PWD/build/release/tests/portability/same_bits" --expect avx512
+        scripts/on_skylake "$PWD/build/release/tests/portability/same_bits" --only avx512
     fi
 }
 
 row_aarch64() {
     debian g++-aarch64-linux-gnu qemu-user
     cross aarch64 Linux aarch64 aarch64-linux-gnu-g++
-    qemu-aarch64 "$portable/aarch64/same_bits" --expect neon
+    qemu-aarch64 "$portable/aarch64/same_bits" --only neon
 }
 
 row_windows() {
@@ -66,7 +66,7 @@ row_wasm() {
     debian emscripten
     NODE_PATH=/usr/share/nodejs header_only wasm.js em++ -O2 -msimd128 -Wno-unused-command-line-argument \
         -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1
-    node "$portable/wasm.js" --expect wasm
+    node "$portable/wasm.js" --only wasm
 }
 
 portability() {

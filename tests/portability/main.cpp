@@ -1,6 +1,7 @@
 // The same bits everywhere. It needs no test framework, so that any compiler can build it for any machine.
 //
-//   same_bits [--expect BEST_BACK_END]
+//   same_bits              checks every back end that the machine runs
+//   same_bits --only NAME  for slow emulators: checks that NAME is the best back end, and that one alone
 
 #include "floats.hpp"
 
@@ -54,7 +55,8 @@ int main(int argc, char** argv) {
         std::printf("  FAILED: the best back end is %s, not %s\n", name_of(best_backend()), argv[2]);
     }
     for (const Backend backend : all_backends) {
-        passed = (!is_available(backend) || test::passes_on(backend)) && passed;
+        passed =
+            (!is_available(backend) || (argc >= 3 && backend != best_backend()) || test::passes_on(backend)) && passed;
     }
     return passed ? 0 : 1;
 }
