@@ -57,6 +57,7 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/surface/drape.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/hillshade.hpp>

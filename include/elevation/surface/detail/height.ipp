@@ -2,8 +2,8 @@
 
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
+#include <elevation/surface/detail/arguments.hpp>
 #include <elevation/surface/detail/height_job.hpp>
-#include <elevation/surface/detail/lengths.hpp>
 #include <elevation/surface/height.hpp>
 
 #if ELEVATION_WITH_KERNELS

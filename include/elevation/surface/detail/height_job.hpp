@@ -21,12 +21,6 @@ inline namespace ELEVATION_ISA {
            point.y <= size.height;
 }
 
-/// `point` lies on the map.
-[[nodiscard]] ELEVATION_INLINE Tile tile_under(Size size, Point2 point) {
-    return {smaller(static_cast<std::int32_t>(point.x), size.width - 1),
-            smaller(static_cast<std::int32_t>(point.y), size.height - 1)};
-}
-
 [[nodiscard]] inline Height find_height(const Surface& surface, Point2 point) {
     if (!lies_on_map(surface.size(), point)) {
         return {missing_height, Footing::off_map};

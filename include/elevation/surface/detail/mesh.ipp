@@ -1,21 +1,14 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/surface/detail/lengths.hpp>
+#include <elevation/surface/detail/arguments.hpp>
 #include <elevation/surface/detail/mesher.hpp>
 #include <elevation/surface/mesh.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
-[[nodiscard]] inline Status require_mesh_frame(const Frame& frame) {
-    ELEVATION_TRY(require_positive("frame.tile_size", frame.tile_size));
-    ELEVATION_TRY(require_finite("frame.origin.x", frame.origin.x));
-    ELEVATION_TRY(require_finite("frame.origin.y", frame.origin.y));
-    return require_finite("frame.origin.z", frame.origin.z);
-}
-
-/// Both arguments are checked, and the buffers are empty or large enough.
+/// The arguments are checked, and the buffers are empty or large enough.
 [[nodiscard]] inline Result<MeshSize> run_mesher(const Surface& surface, const MeshBuffers& out, Workspace& workspace,
                                                  const MeshOptions& options) {
     const Rect area = options.area.clipped(Rect::of(surface.size()));
@@ -44,7 +37,7 @@ ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& work
 
 ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuffers& out, Workspace& workspace,
                                           const MeshOptions& options) {
-    ELEVATION_TRY(detail::require_mesh_frame(options.frame));
+    ELEVATION_TRY(detail::require_usable_frame(options.frame));
     MeshSize size;
     ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));
     ELEVATION_TRY(detail::require_room_for("positions", out.positions.size(), size.vertices));
@@ -59,7 +52,7 @@ ELEVATION_API std::size_t mesh_scratch_bytes(Size size) {
 
 ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, const MeshOptions& options, const Limits& limits,
                                         Allocator allocator) {
-    ELEVATION_TRY(detail::require_mesh_frame(options.frame));
+    ELEVATION_TRY(detail::require_usable_frame(options.frame));
     Workspace workspace{allocator};
     MeshSize size;
     ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));

@@ -65,11 +65,6 @@ private:
         }
     }
 
-    [[nodiscard]] Float3 to_engine(Float3 normal) const {
-        const Vector3 turned = frame_.to_engine(Vector3{normal.x, normal.y, normal.z});
-        return {static_cast<float>(turned.x), static_cast<float>(turned.y), static_cast<float>(turned.z)};
-    }
-
     std::uint32_t add_vertex(Tile tile, int point, float height, Float3 normal) {
         const auto vertex = static_cast<std::uint32_t>(counts_.vertices++);
         if (!out_.positions.empty()) {
@@ -78,7 +73,7 @@ private:
             out_.positions[vertex] = {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
         }
         if (!out_.normals.empty()) {
-            out_.normals[vertex] = to_engine(normal);
+            out_.normals[vertex] = turned(frame_, normal);
         }
         return vertex;
     }

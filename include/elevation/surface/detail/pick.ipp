@@ -2,7 +2,7 @@
 
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
-#include <elevation/surface/detail/lengths.hpp>
+#include <elevation/surface/detail/arguments.hpp>
 #include <elevation/surface/detail/pick_job.hpp>
 #include <elevation/surface/pick.hpp>
 
@@ -12,9 +12,6 @@
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
-
-/// Beyond this, a double is too coarse to aim with.
-inline constexpr double farthest_ray_origin = 1e9;
 
 /// The bits of a double without its sign. They order as its magnitude does, with NaN last, under any compiler flags.
 [[nodiscard]] ELEVATION_INLINE constexpr std::uint64_t magnitude_bits(double value) {
@@ -26,7 +23,7 @@ inline constexpr double farthest_ray_origin = 1e9;
         return larger(larger(magnitude_bits(x), magnitude_bits(y)), magnitude_bits(z));
     };
     const std::uint64_t length = longest(ray.direction.x, ray.direction.y, ray.direction.z);
-    return longest(ray.origin.x, ray.origin.y, ray.origin.z) <= magnitude_bits(farthest_ray_origin) &&
+    return longest(ray.origin.x, ray.origin.y, ray.origin.z) <= magnitude_bits(farthest_coordinate) &&
            length > magnitude_bits(1e-300) && length < magnitude_bits(HUGE_VAL);
 }
 
@@ -35,7 +32,7 @@ inline constexpr double farthest_ray_origin = 1e9;
     const Vector3 along = ray.direction;
     if (points_somewhere(along)) {
         return Error{ErrorCode::invalid_argument,         "the ray's origin is (", from.x,  ", ", from.y, ", ", from.z,
-                     "), and must be finite and within ", farthest_ray_origin,     " tiles"};
+                     "), and must be finite and within ", farthest_coordinate,     " tiles"};
     }
     return Error{ErrorCode::invalid_argument,         "the ray's direction is (", along.x, ", ", along.y, ", ", along.z,
                  "), and must be finite and not zero"};

@@ -20,6 +20,15 @@ struct NoTally {
     void tile() {}
 };
 
+/// Makes a hit at one side of its tile a hit on the wall there.
+ELEVATION_INLINE void put_on_wall(Hit& hit, int side) {
+    const Point2 middle = tile_points[first_middle + side];
+    hit.point.x = side % 2 == 0 ? hit.tile.x + middle.x : hit.point.x;
+    hit.point.y = side % 2 == 0 ? hit.point.y : hit.tile.y + middle.y;
+    hit.normal = wall_normal(side);
+    hit.kind = HitKind::wall;
+}
+
 /// A ray's course along x or y, mirrored.
 struct RayAxis {
     double origin;
@@ -210,7 +219,7 @@ private:
             return met;
         }
         const double span = leave - at.t;
-        const double crease = crossing(u - v, x_.velocity() - y_.velocity(), span);
+        const double crease = clamped(TilePath{{u, v}, {x_.velocity(), y_.velocity()}}.crossing(1, -1, 0), 0.0, span);
         const double gaps[3]{first_gap, gap_after(crease), gap_after(span)};
         at.aloft = true;
         if (smaller(gaps[1], gaps[2]) > 0) {
@@ -227,11 +236,6 @@ private:
             clamped<double>(hit_.point.z, smaller(smaller(corner[0], corner[1]), smaller(corner[2], corner[3])),
                             larger(larger(corner[0], corner[1]), larger(corner[2], corner[3])));
         return true;
-    }
-
-    /// When, from 0 to `span`, a value that starts at `start` and changes at `rate` is nearest to zero.
-    [[nodiscard]] static ELEVATION_INLINE double crossing(double start, double rate, double span) {
-        return clamped(-start * (1 / (std::fabs(rate) > 1e-30 ? rate : 1e-30)), 0.0, span);
     }
 
     /// Any tile at all: a hole or a fan, from above or below, or the one in which the ray starts.
@@ -261,28 +265,18 @@ private:
     }
 
     bool meets_ground(const Cursor& at, const TileShape& shape, double gap, double leave) {
-        const double u = x_.across(at.t, at.x);
-        const double v = y_.across(at.t, at.y);
-        const double du = x_.velocity();
-        const double dv = y_.velocity();
+        const TilePath path{{x_.across(at.t, at.x), y_.across(at.t, at.y)}, {x_.velocity(), y_.velocity()}};
         const double span = leave - at.t;
-        const double creases[4]{crossing(u - v, du - dv, span), crossing(u + v - 1, du + dv, span),
-                                crossing(u - 0.5, du, span), crossing(v - 0.5, dv, span)};
-        const int count = shape.tilt.notches != 0 ? 4 : shape.is_fan ? 2 : 1;
         const bool below = gap < -touching;
         double from = 0;
         do {
-            double to = span;
-            for (int i = 0; i < count; ++i) {
-                to = creases[i] > from ? smaller(to, creases[i]) : to;
-            }
-            const double next_gap = z_at(at.t + to) - shape.height(u + to * du, v + to * dv);
+            const double to = shape.next_crease(path, from, span);
+            const double next_gap = z_at(at.t + to) - shape.height(path.at(to).x, path.at(to).y);
             const bool touches = std::fabs(gap) <= touching;
             if (touches || (below ? next_gap >= -touching : next_gap <= touching)) {
                 const double dt = from + (to - from) * (touches ? 0 : clamped(gap / (gap - next_gap), 0.0, 1.0));
-                const double half_way = (from + to) / 2;
-                record(at, at.t + dt, normal_of(shape.gradient(u + half_way * du, v + half_way * dv)), HitKind::ground,
-                       below);
+                const Point2 half_way = path.at((from + to) / 2);
+                record(at, at.t + dt, normal_of(shape.gradient(half_way.x, half_way.y)), HitKind::ground, below);
                 hit_.point.z = shape.height(hit_.point.x - hit_.tile.x, hit_.point.y - hit_.tile.y);
                 return true;
             }
@@ -309,10 +303,8 @@ private:
     }
 
     ELEVATION_INLINE bool strike_wall(const Cursor& at, double t, int side, bool from_behind) {
-        record(at, t, wall_normal(side), HitKind::wall, from_behind);
-        const Point2 middle = tile_points[first_middle + side];
-        hit_.point.x = side % 2 == 0 ? hit_.tile.x + middle.x : hit_.point.x;
-        hit_.point.y = side % 2 == 0 ? hit_.point.y : hit_.tile.y + middle.y;
+        record(at, t, {}, HitKind::wall, from_behind);
+        put_on_wall(hit_, side);
         return true;
     }
 

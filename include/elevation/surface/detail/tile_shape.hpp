@@ -6,8 +6,7 @@
 // its centre instead: four triangles, and one more for each notch. (u, v) runs from 0 to 1, east and north across it.
 
 #include <elevation/core/detail/std_impl.hpp>
-#include <elevation/core/geometry.hpp>
-#include <elevation/core/missing.hpp>
+#include <elevation/core/frame.hpp>
 #include <elevation/core/surface.hpp>
 #include <elevation/surface/detail/tilt.hpp>
 
@@ -31,6 +30,33 @@ struct Gradient {
     return {static_cast<float>((0 - slope.x) * scale), static_cast<float>((0 - slope.y) * scale),
             static_cast<float>(scale)};
 }
+
+[[nodiscard]] inline Float3 turned(const Frame& frame, Float3 normal) {
+    const Vector3 result = frame.to_engine(Vector3{normal.x, normal.y, normal.z});
+    return {static_cast<float>(result.x), static_cast<float>(result.y), static_cast<float>(result.z)};
+}
+
+/// `point` lies on the map.
+[[nodiscard]] ELEVATION_INLINE Tile tile_under(Size size, Point2 point) {
+    return {smaller(static_cast<std::int32_t>(point.x), size.width - 1),
+            smaller(static_cast<std::int32_t>(point.y), size.height - 1)};
+}
+
+/// A straight path over a tile, in (u, v).
+struct TilePath {
+    Point2 start;
+    Point2 velocity;
+
+    [[nodiscard]] ELEVATION_INLINE Point2 at(double t) const {
+        return {start.x + t * velocity.x, start.y + t * velocity.y};
+    }
+
+    /// When it crosses the line where `a` u + `b` v = `c`. For a path along that line, any time.
+    [[nodiscard]] ELEVATION_INLINE double crossing(double a, double b, double c) const {
+        const double rate = a * velocity.x + b * velocity.y;
+        return (c - a * start.x - b * start.y) * (1 / (std::fabs(rate) > 1e-30 ? rate : 1e-30));
+    }
+};
 
 /// The height of the two plain triangles.
 [[nodiscard]] ELEVATION_INLINE double split_height(const float (&corner)[4], double u, double v) {
@@ -83,6 +109,14 @@ struct TileShape {
         const double along = (at.along < 0 ? 2 : -2) * notch(at.side);
         return at.side % 2 == 0 ? Gradient{plain.x + outward, plain.y + along}
                                 : Gradient{plain.x + along, plain.y + outward};
+    }
+
+    /// The first time after `after` that a path may pass from one triangle to another, or `span` if that is sooner.
+    [[nodiscard]] ELEVATION_INLINE double next_crease(const TilePath& path, double after, double span) const {
+        const auto sooner = [after](double best, double time) { return time > after ? smaller(best, time) : best; };
+        double next = sooner(span, path.crossing(1, -1, 0));
+        next = is_fan ? sooner(next, path.crossing(1, 1, 1)) : next;
+        return tilt.notches != 0 ? sooner(sooner(next, path.crossing(1, 0, 0.5)), path.crossing(0, 1, 0.5)) : next;
     }
 
     /// Calls `visit(a, b, c)` with the points of each triangle, anticlockwise from above.

@@ -1,11 +1,186 @@
 #pragma once
 
-#include <elevation/core/detail/simd.hpp>
+// A strip of blocks at a time. Tilts take a tile a lane of one byte, and only where a ramp is near. Bounds take the
+// extremes down each column of the strip first, and across each block's columns afterwards.
+
+#include <elevation/surface/detail/ground_lanes.hpp>
 #include <elevation/surface/detail/pick_index_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
+namespace ground {
 
-inline void run_vector(const PickIndexJob& job) { run_scalar(job); }
+class BlockStrip {
+public:
+    static constexpr int most_tiles = 256;
+
+    explicit BlockStrip(const PickIndexJob& job) : job_(job) {}
+
+    /// `tiles` is one row of blocks.
+    void index(Rect tiles) {
+        const int count = tiles.x1 - tiles.x0;
+        stage(job_.surface.tiers.level, tiles, levels_);
+        stage(job_.surface.tiers.ramp, tiles, ramps_);
+        for (int x = 0; x < count; x += lanes<std::int8_t>) {
+            Batch<std::uint8_t> ceiling{0};
+            for (int row = 0; row < tiles.y1 - tiles.y0; ++row) {
+                ceiling = larger(ceiling, write_tilts({tiles.x0 + x, tiles.y0 + row}, x, row, count - x));
+            }
+            store(ceilings_ + x, ceiling);
+        }
+        std::memset(ceilings_ + count, 0, side);
+        bound_columns(tiles);
+        write_bounds(tiles);
+    }
+
+private:
+    static constexpr int side = PickTables::block_side;
+    static constexpr int room = most_tiles + 2 * lanes<std::uint8_t>;
+    using Rows = std::uint8_t[side + 2][room];
+
+    /// Copies the strip and the ring of tiles around it, which repeats the last tile past the map's edge.
+    static void stage(Grid<const std::uint8_t> grid, Rect tiles, Rows& rows) {
+        const int count = tiles.x1 - tiles.x0;
+        for (int row = 0; row < side + 2 && !grid.empty(); ++row) {
+            const std::uint8_t* const from = grid.row(clamped(tiles.y0 + row - 1, 0, grid.height() - 1));
+            rows[row][0] = from[larger(tiles.x0 - 1, 0)];
+            for (int x = 0; x < count; x += lanes<std::uint8_t>) {
+                store(rows[row] + 1 + x, load_first(from + tiles.x0 + x, count - x));
+            }
+            rows[row][count + 1] = from[smaller(tiles.x1, grid.width() - 1)];
+        }
+    }
+
+    /// Returns each tile's `ceiling_level`.
+    ELEVATION_INLINE Batch<std::uint8_t> write_tilts(Tile first, int x, int row, int count) {
+        const Bytes zero{0};
+        const auto ramp = [&](int i) { return load_bytes(ramps_[row + i / 3] + x + i % 3); };
+        Bytes low = zero;
+        Bytes high = zero;
+        Bytes headroom = zero;
+        Mask<std::int8_t> irregular{false};
+        if (xsimd::any((ramp(1) | ramp(3) | ramp(4) | ramp(5) | ramp(7)) != zero)) {
+            TilesAround<Bytes, Mask<std::int8_t>> around;
+            for (int i = 0; i < 9; ++i) {
+                around.level[i] = load_bytes(levels_[row + i / 3] + x + i % 3) ^ Bytes { top_bit };
+                around.ramp[i] = ramp(i) != zero;
+            }
+            const CodeLanes codes{around};
+            low = codes.low;
+            high = codes.high;
+            headroom = xsimd::select(codes.rises, Bytes{1}, zero);
+            irregular = codes.irregular;
+        }
+        if (!job_.surface.holes.empty()) {
+            irregular =
+                irregular || xsimd::bitwise_cast<std::int8_t>(load_first(&job_.surface.holes[first], count)) != zero;
+        }
+        low = xsimd::select(irregular, Bytes{irregular_byte}, low);
+        high = xsimd::select(irregular, Bytes{irregular_byte}, high);
+        headroom = xsimd::select(irregular, Bytes{2}, headroom);
+
+        constexpr int half = lanes<std::uint16_t>;
+        store_first(&job_.tilts[first], xsimd::bitwise_cast<std::uint16_t>(xsimd::zip_lo(low, high)), count);
+        if (count > half) {
+            store_first(&job_.tilts[first] + half, xsimd::bitwise_cast<std::uint16_t>(xsimd::zip_hi(low, high)),
+                        count - half);
+        }
+        return xsimd::sadd(load(levels_[row + 1] + x + 1), xsimd::bitwise_cast<std::uint8_t>(headroom));
+    }
+
+    /// The range of `smooth` and of the centres down each column.
+    void bound_columns(Rect tiles) {
+        const CornerGrid<const float> smooth = job_.surface.smooth.window(tiles);
+        const Grid<const float> centres = job_.surface.centres.window(tiles);
+        const int count = tiles.x1 - tiles.x0;
+        if (!smooth.empty()) {
+            bound_columns({smooth.row(0), smooth.size(), smooth.stride()}, corner_range_);
+        }
+        bound_columns(centres, centre_range_);
+        for (int x = count; x < count + side; ++x) {
+            corner_range_.set(x + 1, smooth.empty() ? SampleRange{0, 0} : SampleRange{});
+            centre_range_.set(x, {});
+        }
+    }
+
+    struct ColumnRanges {
+        float low[room];
+        float high[room];
+
+        void set(int x, SampleRange range) {
+            low[x] = range.low;
+            high[x] = range.high;
+        }
+    };
+
+    static void bound_columns(Grid<const float> samples, ColumnRanges& ranges) {
+        int x = 0;
+        for (; x + width <= samples.width(); x += width) {
+            Reals low{farthest_bound};
+            Reals high{-farthest_bound};
+            for (int y = 0; y < samples.height(); ++y) {
+                const Reals values = load(samples.row(y) + x);
+                const Mask<float> missing = missing_lanes(values);
+                low = smaller(low, xsimd::select(missing, Reals{farthest_bound}, values));
+                high = larger(high, xsimd::select(missing, Reals{-farthest_bound}, values));
+            }
+            store(ranges.low + x, low);
+            store(ranges.high + x, high);
+        }
+        for (; x < samples.width(); ++x) {
+            SampleRange range;
+            range.include(samples.window({x, 0, x + 1, samples.height()}));
+            ranges.set(x, range);
+        }
+    }
+
+    void write_bounds(Rect tiles) {
+        const int blocks = divide_up(tiles.x1 - tiles.x0, side);
+        for (int block = 0; block < blocks; ++block) {
+            const float* const low = corner_range_.low + block * side;
+            const float* const high = corner_range_.high + block * side;
+            block_range_.low[block] = smaller(smaller(smaller(low[0], low[1]), smaller(low[2], low[3])), low[4]);
+            block_range_.high[block] = larger(larger(larger(high[0], high[1]), larger(high[2], high[3])), high[4]);
+        }
+        for (int x = 0; x < blocks * side && !job_.surface.centres.empty(); ++x) {
+            block_range_.low[x / side] = smaller(block_range_.low[x / side], centre_range_.low[x]);
+            block_range_.high[x / side] = larger(block_range_.high[x / side], centre_range_.high[x]);
+        }
+        const Tile first{tiles.x0 / side, tiles.y0 / side};
+        for (int block = 0; block < blocks; block += width) {
+            // A block's four ceilings are the bytes of one lane.
+            const auto fold = [](Batch<std::uint8_t> bytes, int bits) {
+                return larger(bytes,
+                              xsimd::bitwise_cast<std::uint8_t>(xsimd::bitwise_cast<std::uint32_t>(bytes) >> bits));
+            };
+            const Wholes ceiling = xsimd::bitwise_cast<std::int32_t>(fold(fold(load(ceilings_ + block * side), 16), 8));
+            const Reals level = xsimd::to_float(ceiling & Wholes{255});
+            store_first(&job_.tops[first] + block, block_bound(job_.surface, level, load(block_range_.high + block), 1),
+                        blocks - block);
+            store_first(&job_.bottoms[first] + block,
+                        block_bound(job_.surface, Reals{0}, load(block_range_.low + block), -1), blocks - block);
+        }
+    }
+
+    const PickIndexJob& job_;
+    Rows levels_{};
+    Rows ramps_{};
+    std::uint8_t ceilings_[room]{};
+    ColumnRanges corner_range_{};
+    ColumnRanges centre_range_{};
+    ColumnRanges block_range_{};
+};
+
+} // namespace ground
+
+inline void run_vector(const PickIndexJob& job) {
+    constexpr Size step{ground::BlockStrip::most_tiles, PickTables::block_side};
+    ground::BlockStrip strip{job};
+    for (std::int32_t y = job.area.y0; y < job.area.y1; y += step.height) {
+        for (std::int32_t x = job.area.x0; x < job.area.x1; x += step.width) {
+            strip.index(Rect::at({x, y}, step).clipped(job.area));
+        }
+    }
+}
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
