@@ -52,6 +52,17 @@ TEST_CASE("every pair of levels is baked by the rule, and 255 is not next to 0")
     check_baking(map.tiers());
 }
 
+TEST_CASE("every corner of ramps and flats on four levels is baked by the rule") {
+    Map map = random_map(3, {128, 128});
+    map.blocked = {};
+    for_each_tile_of(map.size, [&](Tile tile) {
+        const std::int32_t kind = ((tile.y / 2 * 64 + tile.x / 2) >> (3 * (tile.y % 2 * 2 + tile.x % 2))) & 7;
+        map.level[tile] = static_cast<std::uint8_t>(kind / 2);
+        map.ramp[tile] = static_cast<std::uint8_t>(kind % 2);
+    });
+    check_baking(map.tiers());
+}
+
 TEST_CASE("exits stay right as the ground rises through every level") {
     Map map = random_map(4, {40, 512}, 2);
     for_each_tile_of(map.size, [&](Tile tile) {

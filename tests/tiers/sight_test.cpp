@@ -142,6 +142,19 @@ TEST_CASE("every unit of an army may have a radius of its own, however long") {
     CHECK(count_seen(map.tiers(), {{{0, 0}, max_sight}}, {.bias_down = max_sight}) == 300 * 40);
 }
 
+TEST_CASE("a large army sees the same on a highland as the plain loop") {
+    Random random{5};
+    for (const std::int32_t lowest : {2, 200, 252}) {
+        Map map = random_map(5, {101, 40});
+        for (std::uint8_t& level : map.level.cells()) {
+            level = static_cast<std::uint8_t>(level + lowest);
+        }
+        map.level[{100, 39}] = static_cast<std::uint8_t>(lowest - 2);
+        CHECK(count_seen(map.tiers(), random_army(random, map.size, 40, 3 * sight_unit), {.bias_down = 700}) <
+              101 * 40);
+    }
+}
+
 TEST_CASE("a viewer off the map sees nothing") {
     CHECK(count_seen({.size = {70, 9}}, {{{-1, 4}, 999}, {{3, 9}, 999}}) == 0);
     CHECK_FALSE(sees({.size = {70, 9}}, {{INT32_MIN, INT32_MAX}, max_sight}, {0, 0}));

@@ -1,7 +1,9 @@
 #pragma once
 
 // The forms in which the exits kernel holds a row of tiles. `allowed<Steps>` compares two runs of staged tiles, and
-// gives every bit in the lanes where a unit can cross, and every bit but `Steps` in the others.
+// gives every bit in the lanes where a unit can cross, and every bit but `Steps` in the others. `allowed_nearby`
+// is cheaper, and need be right only for open tiles at most two levels apart: the three sides of a corner that
+// `allowed` tests, and then its diagonals, rule out all others.
 
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/tiers/crossing.hpp>
@@ -30,14 +32,18 @@ struct PlainStaging {
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
+    static ELEVATION_INLINE Bytes allowed_nearby(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
         using Signed = Batch<std::int8_t>;
         const auto lanes_at = [](const std::uint8_t* from) { return xsimd::bitwise_cast<std::int8_t>(load(from)); };
         const Mask<std::int8_t> joined =
             crossable(lanes_at(a.first + ax), lanes_at(b.first + bx), lanes_at(a.second + ax) < Signed{0},
                       lanes_at(b.second + bx) < Signed{0});
-        const Bytes crossing = bytes_where(joined);
-        return (crossing & load(a.third + ax) & load(b.third + bx)) | Bytes{0xFF ^ Steps};
+        return bytes_where(joined) | Bytes{0xFF ^ Steps};
+    }
+
+    template <std::uint8_t Steps>
+    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
+        return (allowed_nearby<0xFF>(a, ax, b, bx) & load(a.third + ax) & load(b.third + bx)) | Bytes{0xFF ^ Steps};
     }
 };
 
@@ -60,7 +66,7 @@ struct KeyStaging {
     }
 
     /// The rule's answers for the eight sums from `first`, a byte each.
-    static consteval long long answers(int first, std::uint8_t steps) {
+    static constexpr long long answers(int first, std::uint8_t steps) {
         std::uint64_t bytes = 0;
         for (int sum = first + 7; sum >= first; --sum) {
             const int ramps = sum % 4;
@@ -71,11 +77,20 @@ struct KeyStaging {
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
+    static ELEVATION_INLINE Bytes look_up(Bytes sums) {
         constexpr long long low = answers(0, Steps);
         constexpr long long high = answers(8, Steps);
-        const Bytes sum = xsimd::ssub(load(a.first + ax), load(b.second + bx));
-        return _mm256_shuffle_epi8(_mm256_setr_epi64x(low, high, low, high), smaller(sum, Bytes{15}));
+        return _mm256_shuffle_epi8(_mm256_setr_epi64x(low, high, low, high), sums);
+    }
+
+    template <std::uint8_t Steps>
+    static ELEVATION_INLINE Bytes allowed_nearby(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
+        return look_up<Steps>(xsimd::ssub(load(a.first + ax), load(b.second + bx)));
+    }
+
+    template <std::uint8_t Steps>
+    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
+        return look_up<Steps>(smaller(xsimd::ssub(load(a.first + ax), load(b.second + bx)), Bytes{15}));
     }
 };
 

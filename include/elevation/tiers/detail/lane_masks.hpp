@@ -15,4 +15,19 @@ template <class T>
     }
 }
 
+/// A bit for each lane of bytes, and none above them.
+template <class T>
+[[nodiscard]] ELEVATION_INLINE std::uint64_t bits_where(Mask<T> mask) {
+    return mask.mask() & (UINT64_MAX >> (64 - lanes<T>));
+}
+
+/// The top bit of each lane.
+[[nodiscard]] ELEVATION_INLINE std::uint64_t top_bits(Batch<std::uint8_t> bytes) {
+#if defined(__AVX2__) && !defined(__AVX512BW__)
+    return static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes));
+#else
+    return bits_where(xsimd::bitwise_cast<std::int8_t>(bytes) < Batch<std::int8_t>{0});
+#endif
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA

@@ -21,7 +21,10 @@ ELEVATION_INLINE __m256i load_bits(const void* from) { return _mm256_loadu_si256
 ELEVATION_INLINE void store_bits(void* to, __m256i bits) { _mm256_storeu_si256(static_cast<__m256i*>(to), bits); }
 
 ELEVATION_INLINE Pair pair_of(std::uint8_t low, std::uint8_t high) {
-    return {_mm256_setr_m128i(_mm_set1_epi8(static_cast<char>(low)), _mm_set1_epi8(static_cast<char>(high)))};
+    const auto eight = [](std::uint8_t byte) {
+        return static_cast<long long>(byte * std::uint64_t{0x0101010101010101});
+    };
+    return {_mm256_setr_epi64x(eight(low), eight(low), eight(high), eight(high))};
 }
 
 ELEVATION_INLINE Pair load_pair(const std::uint8_t* low, const std::uint8_t* high) {
@@ -41,6 +44,18 @@ ELEVATION_INLINE bool any(Pair a) { return _mm256_testz_si256(a.both, a.both) ==
 
 ELEVATION_INLINE Pair where(Pair condition, Pair a) {
     return {_mm256_andnot_si256(_mm256_cmpeq_epi8(condition.both, _mm256_setzero_si256()), a.both)};
+}
+
+template <std::uint8_t Low, std::uint8_t High>
+ELEVATION_INLINE Pair where_exit(Pair exits, Pair a) {
+    // The instruction passes a lane for a positive condition, and would negate it for the top bit.
+    constexpr int shift = (Low | High) >> 7;
+    const Pair moved{shift == 0 ? exits.both : _mm256_srli_epi16(exits.both, 1)};
+    return {_mm256_sign_epi8(a.both, (moved & pair_of(Low >> shift, High >> shift)).both)};
+}
+
+ELEVATION_INLINE std::uint32_t non_zero_lanes(Pair a) {
+    return ~static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(a.both, _mm256_setzero_si256())));
 }
 
 ELEVATION_INLINE Pair from_before(Pair a) { return {_mm256_slli_si256(a.both, 1)}; }
@@ -91,28 +106,32 @@ ELEVATION_INLINE Pair headroom(const std::uint32_t* low, const std::uint32_t* hi
     return {_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
 }
 
-ELEVATION_INLINE void lower_costs(std::uint16_t* low, std::uint16_t* high, Pair room, std::uint32_t top) {
+ELEVATION_INLINE void lower_costs(const std::uint16_t* from, std::uint16_t* to, std::ptrdiff_t apart, Pair room,
+                                  std::uint32_t top) {
     const __m256i bytes = _mm256_permute4x64_epi64(room.both, 0xD8);
     const __m256i zero = _mm256_setzero_si256();
-    const auto lower = [top, zero](std::uint16_t* costs, __m256i words) {
+    const auto lower = [=](std::ptrdiff_t at, __m256i words) {
         const __m256i found = _mm256_sub_epi16(_mm256_set1_epi16(static_cast<short>(top)), words);
-        store_bits(costs, _mm256_min_epu16(_mm256_or_si256(found, _mm256_cmpeq_epi16(words, zero)), load_bits(costs)));
+        store_bits(to + at,
+                   _mm256_min_epu16(_mm256_or_si256(found, _mm256_cmpeq_epi16(words, zero)), load_bits(from + at)));
     };
-    lower(low, _mm256_unpacklo_epi8(bytes, zero));
-    lower(high, _mm256_unpackhi_epi8(bytes, zero));
+    lower(0, _mm256_unpacklo_epi8(bytes, zero));
+    lower(apart, _mm256_unpackhi_epi8(bytes, zero));
 }
 
-ELEVATION_INLINE void lower_costs(std::uint32_t* low, std::uint32_t* high, Pair room, std::uint32_t top) {
+ELEVATION_INLINE void lower_costs(const std::uint32_t* from, std::uint32_t* to, std::ptrdiff_t apart, Pair room,
+                                  std::uint32_t top) {
     const __m256i bytes = _mm256_permutevar8x32_epi32(room.both, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
     const __m256i zero = _mm256_setzero_si256();
-    const auto lower = [top, zero](std::uint32_t* costs, __m256i words) {
+    const auto lower = [=](std::ptrdiff_t at, __m256i words) {
         const __m256i found = _mm256_sub_epi32(_mm256_set1_epi32(static_cast<int>(top)), words);
-        store_bits(costs, _mm256_min_epu32(_mm256_or_si256(found, _mm256_cmpeq_epi32(words, zero)), load_bits(costs)));
+        store_bits(to + at,
+                   _mm256_min_epu32(_mm256_or_si256(found, _mm256_cmpeq_epi32(words, zero)), load_bits(from + at)));
     };
-    lower(low, _mm256_unpacklo_epi16(_mm256_unpacklo_epi8(bytes, zero), zero));
-    lower(low + 8, _mm256_unpackhi_epi16(_mm256_unpacklo_epi8(bytes, zero), zero));
-    lower(high, _mm256_unpacklo_epi16(_mm256_unpackhi_epi8(bytes, zero), zero));
-    lower(high + 8, _mm256_unpackhi_epi16(_mm256_unpackhi_epi8(bytes, zero), zero));
+    lower(0, _mm256_unpacklo_epi16(_mm256_unpacklo_epi8(bytes, zero), zero));
+    lower(8, _mm256_unpackhi_epi16(_mm256_unpacklo_epi8(bytes, zero), zero));
+    lower(apart, _mm256_unpacklo_epi16(_mm256_unpackhi_epi8(bytes, zero), zero));
+    lower(apart + 8, _mm256_unpackhi_epi16(_mm256_unpackhi_epi8(bytes, zero), zero));
 }
 
 #else
@@ -147,6 +166,17 @@ ELEVATION_INLINE Pair operator-(Pair a, Pair b) { return {xsimd::ssub(a.low, b.l
 /// `a` in the lanes where `condition` is not 0, and 0 in the others.
 ELEVATION_INLINE Pair where(Pair condition, Pair a) {
     return {a.low & ~bytes_where(condition.low == Line{0}), a.high & ~bytes_where(condition.high == Line{0})};
+}
+
+/// `a` in the lanes that have an exit: `Low` in the low line, and `High` in the other.
+template <std::uint8_t Low, std::uint8_t High>
+ELEVATION_INLINE Pair where_exit(Pair exits, Pair a) {
+    return where(exits & pair_of(Low, High), a);
+}
+
+/// A bit a lane, the low line first.
+ELEVATION_INLINE std::uint32_t non_zero_lanes(Pair a) {
+    return ~static_cast<std::uint32_t>((a.low == Line{0}).mask() | ((a.high == Line{0}).mask() << 16U));
 }
 
 /// Each lane takes its neighbour's value within the line, or 0 at the end.
@@ -193,18 +223,21 @@ ELEVATION_INLINE Pair headroom(const Distance* low, const Distance* high, std::u
     return {line(low), line(high)};
 }
 
-/// Lowers two lines of costs to those that `room` stands for.
+/// Copies two lines of costs that lie `apart`, lowered to those that `room` stands for.
 template <class Distance>
-ELEVATION_INLINE void lower_costs(Distance* low, Distance* high, Pair room, std::uint32_t top) {
-    const auto lower = [top = static_cast<Distance>(top)](Distance* costs, Line line) {
+ELEVATION_INLINE void lower_costs(const Distance* from, Distance* to, std::ptrdiff_t apart, Pair room,
+                                  std::uint32_t top) {
+    const auto lower = [from, to, top = static_cast<Distance>(top)](std::ptrdiff_t at, Line line) {
         std::uint8_t bytes[16];
+        Distance costs[16];
         store(bytes, line);
         for (int i = 0; i < 16; ++i) {
-            costs[i] = smaller(costs[i], static_cast<Distance>(bytes[i] == 0 ? ~Distance{0} : top - bytes[i]));
+            costs[i] = smaller(from[at + i], static_cast<Distance>(bytes[i] == 0 ? ~Distance{0} : top - bytes[i]));
         }
+        std::memcpy(to + at, costs, sizeof costs);
     };
-    lower(low, room.low);
-    lower(high, room.high);
+    lower(0, room.low);
+    lower(apart, room.high);
 }
 
 #endif

@@ -22,9 +22,9 @@ struct SightJob {
 
 inline namespace ELEVATION_ISA {
 
-/// The most whole tiles along an axis that a viewer on `level` can see.
-ELEVATION_INLINE std::int32_t sight_reach(const Viewer& viewer, std::int32_t level, const SightOptions& options) {
-    return static_cast<std::int32_t>(sight_range(viewer, level, options) / sight_unit);
+/// The most whole tiles along an axis that a viewer can see, if no tile is more than `drop` levels below it.
+ELEVATION_INLINE std::int32_t sight_reach(const Viewer& viewer, std::int32_t drop, const SightOptions& options) {
+    return static_cast<std::int32_t>(sight_range(viewer, drop, options) / sight_unit);
 }
 
 ELEVATION_INLINE void mark_seen(BitGrid visible, Tile tile) { visible.set(tile); }

@@ -15,25 +15,35 @@ inline constexpr std::int32_t block_pitch = block_side - 1;
 inline constexpr std::uint32_t bucket_count = 16;
 inline constexpr std::uint32_t bucket_width = 256 / bucket_count;
 
+inline constexpr std::int32_t block_area = block_side * block_side;
+
+enum Lines : std::uint8_t { rows = 0, columns = 1 };
+
 template <class Distance>
 struct alignas(64) Block {
-    Distance costs[block_side][block_side];
-    std::uint8_t exits[2][block_side * block_side]; ///< Folded, by rows and by columns.
-    std::byte unused[64];                           ///< An odd number of cache lines spreads blocks over the cache.
+    Distance costs[block_area];
+    std::uint8_t ways[block_area]; ///< Only for `BlockKind::corridors`, as `turns` is.
+    std::int8_t turns[block_area];
+    std::byte unused[64]; ///< An odd number of cache lines spreads blocks over the cache.
 };
 
-/// The costs along a block's south row and west column, where it and its neighbours leave their news.
+/// The costs along a block's south row and west column, which it and its neighbours both keep up to date.
 template <class Distance>
 struct Borders {
-    Distance south[block_side];
-    Distance west[block_side];
+    Distance lines[2][block_side];
 };
 
+enum class BlockKind : std::uint8_t { untouched, open, corridors };
+
 struct BlockState {
+    /// For rows and columns, the tiles that neighbours have improved: 16 bits for the first line, then the last.
+    std::uint32_t news[2];
     std::uint32_t due;    ///< The bucket in which it is next visited.
     std::uint16_t listed; ///< A bit for each bucket of the ring that holds it.
-    std::uint8_t news;    ///< Whether its rows, its columns or both have changed since its last visit.
-    bool started;         ///< Whether its `Block` is initialised.
+    bool news_inside;     ///< It has a source, or a route that stopped for want of headroom.
+    BlockKind kind;
+    std::uint16_t x; ///< Of its first tile.
+    std::uint16_t y;
 };
 
 /// Numbers the blocks by rows, with a rim of blocks around them that are never visited.
@@ -53,10 +63,6 @@ struct BlockLayout {
 
     [[nodiscard]] ELEVATION_INLINE std::int32_t holding(Tile tile) const {
         return index(smaller(tile.x / block_pitch, across - 1), smaller(tile.y / block_pitch, up - 1));
-    }
-
-    [[nodiscard]] ELEVATION_INLINE Tile first_tile(std::int32_t block) const {
-        return {block % stride() * block_pitch, (block / stride() - 1) * block_pitch};
     }
 };
 

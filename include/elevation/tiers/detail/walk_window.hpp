@@ -27,16 +27,24 @@ namespace elevation::detail::inline ELEVATION_ISA {
 /// Fills all of `out` but `window`, with a value whose bytes are all the same.
 template <class T>
 void fill_around(Grid<T> out, Rect window, T value) {
-    const auto fill = [&](std::int32_t y, std::int32_t from, std::int32_t to) {
-        if (from < to) {
-            std::memset(out.row(y) + from, static_cast<std::uint8_t>(value),
-                        static_cast<std::size_t>(to - from) * sizeof(T));
-        }
+    const auto fill = [value](T* from, std::size_t count) {
+        std::memset(from, static_cast<std::uint8_t>(value), count * sizeof(T));
     };
+    if (out.stride() == out.width() && !window.empty()) {
+        // With no padding, each gap runs on from one row of the window to the next.
+        T* from = out.row(0);
+        for (std::int32_t y = window.y0; y < window.y1; ++y) {
+            if (T* const to = out.row(y) + window.x0; to != from) {
+                fill(from, static_cast<std::size_t>(to - from));
+            }
+            from = out.row(y) + window.x1;
+        }
+        return fill(from, static_cast<std::size_t>(out.row(out.height()) - from));
+    }
     for (std::int32_t y = 0; y < out.height(); ++y) {
-        const bool crosses = y >= window.y0 && y < window.y1;
-        fill(y, 0, crosses ? window.x0 : 0);
-        fill(y, crosses ? window.x1 : 0, out.width());
+        const Rect kept = y >= window.y0 && y < window.y1 ? window : Rect{};
+        fill(out.row(y), static_cast<std::size_t>(kept.x0));
+        fill(out.row(y) + kept.x1, static_cast<std::size_t>(out.width() - kept.x1));
     }
 }
 

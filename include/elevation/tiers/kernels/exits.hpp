@@ -54,12 +54,13 @@ template <class Staging>
 void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges,
                   std::uint8_t* corners) {
     for (std::int32_t x = 0; x < width; x += lanes<std::uint8_t>) {
+
         const Bytes top = Staging::template allowed<along_row | diagonals>(north, x, north, x + 1);
         const Bytes left = Staging::template allowed<along_column | diagonals>(north, x, south, x);
-        const Bytes right = Staging::template allowed<diagonals>(north, x + 1, south, x + 1);
-        const Bytes up = Staging::template allowed<rising>(north, x + 1, south, x);
-        const Bytes down = Staging::template allowed<falling>(north, x, south, x + 1);
-        store(corners + x, load(row_edges + x) & (top | Bytes{along_row}) & left & right & up & down);
+        const Bytes right = Staging::template allowed_nearby<diagonals>(north, x + 1, south, x + 1);
+        const Bytes up = Staging::template allowed_nearby<rising>(north, x + 1, south, x);
+        const Bytes down = Staging::template allowed_nearby<falling>(north, x, south, x + 1);
+        store(corners + x, load(row_edges + x) & left & ((top & right & up & down) | Bytes{along_row | along_column}));
         store(row_edges + x, top);
     }
 }

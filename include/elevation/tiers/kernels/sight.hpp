@@ -1,82 +1,109 @@
 #pragma once
 
-// Range never grows with a tile's level, so at each offset from a viewer the visible levels are those below some
-// bound. Viewers of one radius and level share a stencil of these bounds, and a row of sight is then one comparison.
+// Range never grows with a tile's level, so at each offset from a viewer the hidden levels are those from some bound
+// up. Viewers of one radius and level share a stencil of these bounds, and a row of sight is then one addition.
 
 #include <elevation/core/detail/simd.hpp>
+#include <elevation/tiers/detail/lane_masks.hpp>
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/detail/sight_stencils.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::seeing {
 
+using Bytes = Batch<std::uint8_t>;
 inline constexpr std::int32_t vector_width = lanes<std::uint8_t>;
 
-/// Columns of the map under a stencil. Loads start at `x`, which lies `skipped` columns early near the area's east end.
+/// With a bit's place in its first byte, a strip this wide fits a word.
+inline constexpr std::int32_t widest_strip = 56;
+
+/// Columns of the map under a stencil. Near the area's east end they start `early`, so that every load fits.
 struct Strip {
     const std::uint8_t* levels;
     std::ptrdiff_t level_stride;
-    const std::uint8_t* bounds;
-    std::ptrdiff_t bound_stride;
-    std::int32_t x;
-    std::int32_t skipped;
-    std::int32_t y0;
-    std::int32_t y1;
+    const std::uint8_t* stencil;
+    std::ptrdiff_t stencil_stride;
+    Tile first;
+    std::int32_t early;
+    std::int32_t height;
+
+    /// Each lane's top bit is the carry of level + 1 + the stencil's byte, and so says that the tile is hidden.
+    template <bool SeesEveryLevel>
+    [[nodiscard]] ELEVATION_INLINE Bytes hidden(std::ptrdiff_t row, std::int32_t column) const {
+        const Bytes level = load(levels + row * level_stride + column);
+        return xsimd::avgr(SeesEveryLevel ? smaller(level, Bytes{254}) : level,
+                           load(stencil + row * stencil_stride + column));
+    }
 };
 
-/// With a bit's place in its first byte, a strip this wide fits a word.
-inline constexpr std::int32_t strip_width = 56;
-
-ELEVATION_INLINE Mask<std::int8_t> seen_lanes(const std::uint8_t* levels, const std::uint8_t* bounds) {
-    const Batch<std::uint8_t> level = smaller(load(levels), Batch<std::uint8_t>{254}) ^ Batch<std::uint8_t>{bound_bias};
-    return xsimd::bitwise_cast<std::int8_t>(load(bounds)) > xsimd::bitwise_cast<std::int8_t>(level);
-}
-
-template <std::int32_t Vectors>
-ELEVATION_INLINE void stamp(const Strip& strip, BitGrid visible) {
+template <std::int32_t Width, bool SeesEveryLevel>
+ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
     static_assert(std::endian::native == std::endian::little);
-    const std::int32_t first = strip.x + strip.skipped;
-    const std::int32_t byte = smaller(first >> 3, (visible.words.width() - 1) * 8);
-    const std::int32_t shift = first - byte * 8;
-    for (std::int32_t y = strip.y0; y < strip.y1; ++y) {
-        const std::uint8_t* const levels = strip.levels + (y - strip.y0) * strip.level_stride;
-        const std::uint8_t* const bounds = strip.bounds + (y - strip.y0) * strip.bound_stride;
-        std::uint64_t seen = 0;
-        for (std::int32_t lane = 0; lane < Vectors * vector_width; lane += vector_width) {
-            seen |= (seen_lanes(levels + lane, bounds + lane).mask() & (UINT64_MAX >> (64 - vector_width))) << lane;
+    const std::int32_t dropped = Width > widest_strip ? strip.early : 0;
+    const std::int32_t byte = smaller((strip.first.x + dropped) >> 3, (visible.words.width() - 1) * 8);
+    const std::int32_t shift = strip.first.x + dropped - byte * 8;
+    std::byte* const words = reinterpret_cast<std::byte*>(visible.words.row(strip.first.y)) + byte;
+    const std::ptrdiff_t word_stride = visible.words.stride() * 8;
+    for (std::ptrdiff_t row = 0; row < strip.height; ++row) {
+        std::uint64_t hidden = 0;
+        for (std::int32_t column = 0; column < Width; column += vector_width) {
+            hidden |= top_bits(strip.hidden<SeesEveryLevel>(row, column)) << column;
         }
-        std::byte* const at = reinterpret_cast<std::byte*>(visible.words.row(y)) + byte;
         std::uint64_t word = 0;
-        std::memcpy(&word, at, sizeof word);
-        word |= seen >> strip.skipped << shift;
-        std::memcpy(at, &word, sizeof word);
+        std::memcpy(&word, words + row * word_stride, sizeof word);
+        word |= (hidden ^ (UINT64_MAX >> (64 - Width))) >> dropped << shift;
+        std::memcpy(words + row * word_stride, &word, sizeof word);
     }
 }
 
-template <std::int32_t Vectors>
-ELEVATION_INLINE void stamp(const Strip& strip, Grid<std::uint8_t> visible) {
-    for (std::int32_t y = strip.y0; y < strip.y1; ++y) {
-        const std::uint8_t* const levels = strip.levels + (y - strip.y0) * strip.level_stride;
-        const std::uint8_t* const bounds = strip.bounds + (y - strip.y0) * strip.bound_stride;
-        std::int8_t* const row = reinterpret_cast<std::int8_t*>(visible.row(y) + strip.x);
-        for (std::int32_t lane = 0; lane < Vectors * vector_width; lane += vector_width) {
-            store(row + lane,
-                  xsimd::select(seen_lanes(levels + lane, bounds + lane), Batch<std::int8_t>{1}, load(row + lane)));
+template <std::int32_t Width, bool SeesEveryLevel>
+ELEVATION_INLINE void stamp(const Strip strip, Grid<std::uint8_t> visible) {
+    for (std::int32_t row = 0; row < strip.height; ++row) {
+        std::int8_t* const cells = reinterpret_cast<std::int8_t*>(visible.row(strip.first.y + row) + strip.first.x);
+        for (std::int32_t column = 0; column < Width; column += vector_width) {
+            const Batch<std::int8_t> hidden =
+                xsimd::bitwise_cast<std::int8_t>(strip.hidden<SeesEveryLevel>(row, column));
+            store(cells + column,
+                  xsimd::select(hidden < Batch<std::int8_t>{0}, load(cells + column), Batch<std::int8_t>{1}));
         }
     }
 }
 
-/// Stamps the part of a stencil in `box`, `Vectors` vectors a strip. The area is at least that wide.
-template <std::int32_t Vectors, class Visible>
-ELEVATION_INLINE void stamp_box(const SightJob<Visible>& job, const Stencil& stencil, Tile centre, Rect box) {
+/// Stamps a stencil in strips of `Width` columns. The area is at least that wide.
+template <std::int32_t Width, bool SeesEveryLevel, class Visible>
+ELEVATION_INLINE void stamp_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at) {
     static constexpr std::uint8_t flat[64]{};
     const Grid<const std::uint8_t> level = job.tiers.level;
-    for (std::int32_t first = box.x0; first < box.x1; first += smaller(Vectors * vector_width, strip_width)) {
-        const std::int32_t x = smaller(first, job.area.x1 - Vectors * vector_width);
-        const std::uint8_t* const bounds = stencil.centre + (box.y0 - centre.y) * stencil.stride + (x - centre.x);
-        stamp<Vectors>({level.empty() ? flat : level.row(box.y0) + x, level.empty() ? 0 : level.stride(), bounds,
-                        stencil.stride, x, first - x, box.y0, box.y1},
-                       job.visible);
+    const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
+    const std::int32_t height = smaller(at.y + stencil.reach + 1, job.area.y1) - y;
+    const std::int32_t end = height > 0 ? smaller(at.x + stencil.reach + 1, job.area.x1) : 0;
+    for (std::int32_t next = larger(at.x - stencil.reach, job.area.x0); next < end;
+         next += smaller(Width, widest_strip)) {
+        const std::int32_t x = smaller(next, job.area.x1 - Width);
+        stamp<Width, SeesEveryLevel>({level.empty() ? flat : level.row(y) + x,
+                                      level.empty() ? 0 : level.stride(),
+                                      stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
+                                      stencil.stride,
+                                      {x, y},
+                                      next - x,
+                                      height},
+                                     job.visible);
     }
+}
+
+/// The lowest level in an area that is at least a vector wide.
+inline std::uint8_t lowest_in(Grid<const std::uint8_t> level) {
+    Bytes lowest{255};
+    for (std::int32_t y = 0; y < level.height(); ++y) {
+        for (std::int32_t x = 0; x < level.width(); x += vector_width) {
+            lowest = smaller(lowest, load(level.row(y) + smaller(x, level.width() - vector_width)));
+        }
+    }
+    std::uint8_t each[Bytes::size];
+    store(each, lowest);
+    for (const std::uint8_t lane : each) {
+        each[0] = smaller(each[0], lane);
+    }
+    return level.empty() ? 0 : each[0];
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::seeing
@@ -85,30 +112,32 @@ namespace elevation::detail::inline ELEVATION_ISA {
 
 template <class Visible>
 void run_vector(const SightJob<Visible>& shared) {
+    constexpr std::int32_t narrow = seeing::vector_width;
+    constexpr std::int32_t wide = smaller(2 * narrow, 64);
     const SightJob<Visible> job = shared; // Stores of bytes could change the original, as far as the compiler knows.
-    const std::int32_t area_width = job.area.x1 - job.area.x0;
-    if (area_width < seeing::vector_width) {
-        return run_scalar(job);
+    const Size area = job.area.size();
+    if (area.width < narrow) {
+        return run_scalar(shared);
     }
-    seeing::Stencils stencils{job.scratch, job.options};
+    // Knowing the lowest ground trims every stencil, which repays the search for it if the army is large enough.
+    const bool trim = area.area() / 512 < job.viewer_count;
+    seeing::Stencils stencils{job.scratch, shared.options,
+                              trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0}};
+    const std::int32_t narrow_reach = area.width < wide ? INT32_MAX : (narrow - 1) / 2;
     for (std::size_t i = 0; i < job.viewer_count; ++i) {
-        const Viewer viewer = job.viewers[i];
+        const Viewer& viewer = job.viewers[i];
         if (!job.tiers.size.contains(viewer.tile)) {
             continue;
         }
         const seeing::Stencil& stencil = stencils.find(viewer, job.tiers.level_at(viewer.tile));
         if (stencil.centre == nullptr) {
             reveal_tile_by_tile(shared, viewer);
-            continue;
-        }
-        const Tile at = viewer.tile;
-        const Rect box =
-            Rect{at.x - stencil.reach, at.y - stencil.reach, at.x + stencil.reach + 1, at.y + stencil.reach + 1}
-                .clipped(job.area);
-        if (box.x1 - box.x0 > seeing::vector_width && area_width >= 2 * seeing::vector_width) {
-            seeing::stamp_box<smaller(2, 64 / seeing::vector_width)>(job, stencil, at, box);
+        } else if (stencil.sees_every_level) {
+            seeing::stamp_strips<narrow, true>(job, stencil, viewer.tile);
+        } else if (stencil.reach > narrow_reach) {
+            seeing::stamp_strips<wide, false>(job, stencil, viewer.tile);
         } else {
-            seeing::stamp_box<1>(job, stencil, at, box);
+            seeing::stamp_strips<narrow, false>(job, stencil, viewer.tile);
         }
     }
 }
