@@ -272,7 +272,7 @@ std::string high_ground_fault(const Map& map, Symmetry symmetry) {
     for (std::size_t i = 0; i < map.expansions.size(); i += map.expansions.size() / map.starts.size()) {
         const Tile site = map.expansions[i].tile;
         std::vector<Tile> higher;
-        const Rect near = Rect::at(site).grown(14).clipped(Rect::of(map.size));
+        const Rect near = Rect::at(site).grown(20).clipped(Rect::of(map.size));
         for (std::int32_t y = near.y0; y < near.y1; ++y) {
             for (std::int32_t x = near.x0; x < near.x1; ++x) {
                 if (map.level[{x, y}] == map.level[site] + 1 && map.ramp[{x, y}] != 0) {

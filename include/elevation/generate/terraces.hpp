@@ -12,8 +12,10 @@ namespace elevation {
 
 namespace detail {
 
-/// Fills the hollows and then removes the spurs that a disc of seven tiles across does not fit.
-[[nodiscard]] ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Workspace& workspace);
+enum class Rounding : std::uint8_t { hollows, hollows_and_spurs };
+
+/// Fills the hollows, and then may remove the spurs, that a disc of seven tiles across does not fit.
+[[nodiscard]] ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Rounding rounding, Workspace& workspace);
 
 } // namespace detail
 } // namespace elevation

@@ -49,21 +49,21 @@ inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile f
 }
 
 /// A start's hill opens towards the middle of the map. High ground is climbed from its expansion, and then from
-/// another side.
+/// along its length.
 inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& options, Workspace& workspace) {
     Buffer<Brink> open_hills{workspace.allocator()};
     Buffer<WayUp> ways_up{workspace.allocator()};
     Tile expansion{};
     for (const Feature& feature : layout.features) {
         const auto climb = [&](Tile goal, std::int32_t foot, std::int32_t radius) {
-            const std::optional<Brink> brink = brink_towards(map.level, feature.centre, goal, foot);
+            const std::optional<Brink> brink = brink_towards(map.level, feature.summit(), goal, foot);
             return brink ? ways_up.push_back({*brink, larger(3 * radius, 8)}) : Status{};
         };
         if (feature.kind() == Feature::Kind::expansion) {
             expansion = feature.centre;
         } else if (feature.kind() == Feature::Kind::high_ground) {
             ELEVATION_TRY(climb(expansion, feature.base, feature.radius() + Feature::terrace_width));
-            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing + 4, 256), feature.base + 1, feature.radius()));
+            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing, 256), feature.base + 1, feature.radius()));
         } else if (const std::optional<Brink> brink = brink_towards(
                        map.level, feature.centre, {map.size.width / 2, map.size.height / 2}, feature.base)) {
             ELEVATION_TRY(open_hills.push_back(*brink));

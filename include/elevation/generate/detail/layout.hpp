@@ -38,6 +38,7 @@ public:
     enum class Kind : std::uint8_t { start_hill, expansion, high_ground };
 
     static constexpr std::int32_t terrace_width = 4;
+    static constexpr std::int32_t shapes = 3; ///< Of high ground.
 
     Tile centre{};
     std::int32_t bearing = 0;
@@ -45,7 +46,7 @@ public:
     std::int32_t base = 0;  ///< The level that it stands on.
 
     /// `radius` is that of a start's hill, an expansion's pad, or the top of high ground; at least 2.
-    Feature(Kind kind, std::int32_t radius) : kind_(kind), radius_(radius) {
+    Feature(Kind kind, std::int32_t radius, std::int32_t shape = 0) : kind_(kind), radius_(radius) {
         if (kind == Kind::expansion) {
             add({0, 0, radius, 0});
         } else if (kind == Kind::start_hill) {
@@ -57,13 +58,7 @@ public:
             }
         } else {
             wobble_ = (radius - 1) / 2;
-            add({0, 0, radius + terrace_width, 1});
-            add({0, 0, radius, 2});
-            if (radius >= 3) {
-                add({0, radius, larger(radius - 1, 3) + terrace_width, 1});
-                add({0, radius, larger(radius - 1, 3), 2});
-                add({6, radius + 3, radius + 1, 1});
-            }
+            shape_high_ground(shape);
         }
     }
 
@@ -72,6 +67,9 @@ public:
     [[nodiscard]] std::span<const Lobe> lobes() const { return {lobes_, lobe_count_}; }
     [[nodiscard]] Tile centre_of(const Lobe& lobe) const { return towards(centre, bearing + lobe.turn, lobe.offset); }
 
+    /// A tile of its highest level.
+    [[nodiscard]] Tile summit() const { return centre_of(lobes_[0]); }
+
     /// How far noise may move a rim either way.
     [[nodiscard]] std::int32_t wobble() const { return wobble_; }
 
@@ -79,6 +77,33 @@ public:
     [[nodiscard]] std::int32_t reach() const { return reach_; }
 
 private:
+    void add_top(std::int32_t turn, std::int32_t offset, std::int32_t radius) {
+        add({turn, offset, radius, 2});
+        add({turn, offset, radius + terrace_width, 1});
+    }
+
+    void shape_high_ground(std::int32_t shape) {
+        const std::int32_t top = radius_;
+        if (top == 2) { // A knoll, for crowded maps.
+            add({8, 1, top, 2});
+            add({8, 1, top + terrace_width - 1, 1});
+            add({0, 2, top + 2, 1});
+        } else if (shape == 0) { // A ridge with a tail.
+            add_top(8, top + 2, top);
+            add_top(10, 2, larger(top - 1, 3));
+            add({1, top + 4, top + 2, 1});
+        } else if (shape == 1) { // A head on a curved spur.
+            add_top(8, top + 2, top);
+            add({4, 2, top + 2, 1});
+            add({15, top + 4, top + 2, 1});
+        } else { // A peak between two shoulders.
+            add_top(4, 3, top);
+            add({0, 0, top + 2, 1});
+            add({15, top + 4, top + 2, 1});
+            add({9, top + 3, top + 2, 1});
+        }
+    }
+
     void add(const Lobe& lobe) {
         lobes_[lobe_count_++] = lobe;
         reach_ = larger(reach_, lobe.offset + lobe.radius + wobble_);
@@ -88,7 +113,7 @@ private:
     std::int32_t radius_;
     std::int32_t wobble_ = 0;
     std::int32_t reach_ = 0;
-    Lobe lobes_[5]{};
+    Lobe lobes_[6]{};
     std::size_t lobe_count_ = 0;
 };
 

@@ -5,8 +5,8 @@
 
 #include <elevation/core/detail/scratch.hpp>
 #include <elevation/generate/detail/images_job.hpp>
-#include <elevation/generate/detail/layout.hpp>
 #include <elevation/generate/detail/noise.hpp>
+#include <elevation/generate/detail/site_ground.hpp>
 #include <elevation/generate/terraces.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -14,11 +14,6 @@
 #endif
 
 namespace elevation::detail::inline ELEVATION_ISA::map_plan {
-
-using Field = Grid<std::int16_t>;
-
-inline constexpr std::int32_t level_unit = 256;
-inline constexpr std::int32_t fine_bound = 120;
 
 /// Long rows get a spare cache line, or those of a power of two in length would compete for the same few.
 inline Field take_field(Scratch& scratch, Size size) {
@@ -80,158 +75,6 @@ inline void stretch_over(Field field, std::int32_t middle, std::int32_t bound) {
     }
 }
 
-/// A disc of level ground under a lobe, with an apron that keeps the lobe's cliffs apart from all others.
-struct Flat {
-    Tile centre;
-    std::int32_t radius;
-    std::int32_t first_terrace; ///< The least width of the first terrace around it. Those beyond may be narrower.
-
-    /// How far the land may rise or fall at this distance along one axis, but for a constant.
-    [[nodiscard]] std::int32_t leeway(std::int32_t distance) const {
-        return distance * distance * (level_unit * 64 / (2 * first_terrace * larger(radius, 10))) / 64;
-    }
-};
-
-template <class Visit>
-void for_each_flat(const Feature& feature, Visit visit) {
-    constexpr std::int32_t apron = 3;
-    const std::int32_t first_terrace =
-        feature.kind() == Feature::Kind::start_hill ? clamped(feature.radius() - 2, 4, 9) : 5;
-    for (const Lobe& lobe : feature.lobes()) {
-        if (lobe.storey < 2) {
-            visit(Flat{feature.centre_of(lobe), larger(lobe.radius + feature.wobble() + apron, 6), first_terrace});
-        }
-    }
-}
-
-/// The most levels by which a feature may stand above another, and leave room for the terraces between.
-[[nodiscard]] inline std::int32_t most_rise(const Feature& upper, const Feature& lower, const Layout& layout) {
-    constexpr std::int32_t any = 255;
-    std::int32_t rise = any;
-    for (const Motion motion : motions_of(layout.symmetry)) {
-        if (distance_squared(upper.centre, motion(lower.centre, layout.size)) >
-            squared(upper.reach() + lower.reach() + 64)) {
-            continue;
-        }
-        for_each_flat(upper, [&](Flat top) {
-            for_each_flat(lower, [&](Flat bottom) {
-                const std::int32_t apart = whole_root(distance_squared(top.centre, motion(bottom.centre, layout.size)));
-                const std::int32_t to_rim = larger(apart - top.radius, bottom.radius);
-                rise = smaller(rise, (bottom.leeway(to_rim) - bottom.leeway(bottom.radius)) / level_unit);
-            });
-        });
-    }
-    return rise;
-}
-
-/// Stands each feature at the height of the land around it, low enough for its hill. The starts share one height,
-/// unless the land is so tall that this would sink them in pits.
-/// Neighbours that are too far apart first meet halfway, and then the upper ones give way until all fit.
-inline void choose_bases(Layout& layout, Field broad, std::int32_t levels) {
-    const auto is_tied = [levels](const Feature& feature) {
-        return feature.kind() == Feature::Kind::start_hill && levels <= 8;
-    };
-    const auto highest = [levels](const Feature& feature) {
-        return larger(levels - (feature.kind() == Feature::Kind::high_ground ? 3 : 2), 0);
-    };
-    std::int32_t starts = 0;
-    std::int32_t start_heights = 0;
-    for (Feature& feature : layout.features) {
-        starts += is_tied(feature) ? 1 : 0;
-        start_heights += is_tied(feature) ? broad[feature.centre] : 0;
-    }
-    for (Feature& feature : layout.features) {
-        const std::int32_t height = is_tied(feature) ? start_heights / starts : broad[feature.centre];
-        feature.base = smaller(height / level_unit, highest(feature));
-    }
-    bool settled = false;
-    for (bool first = true; !std::exchange(settled, true); first = false) {
-        for (Feature& upper : layout.features) {
-            for (Feature& lower : layout.features) {
-                if (upper.base <= lower.base) {
-                    continue;
-                }
-                const std::int32_t rise = is_tied(upper) && is_tied(lower) ? 0 : most_rise(upper, lower, layout);
-                if (const std::int32_t excess = upper.base - lower.base - rise; excess > 0) {
-                    const std::int32_t lift = first ? smaller((excess + 1) / 2, highest(lower) - lower.base) : 0;
-                    lower.base += lift;
-                    upper.base -= excess - lift;
-                    settled = false;
-                }
-            }
-        }
-    }
-}
-
-/// Holds the land above a dome (`sign` −1) or below a bowl (`sign` 1) whose middle is flat at the level `base`.
-template <std::int32_t sign>
-void press(Field broad, Flat flat, std::int32_t base) {
-    const std::int32_t skirt = 10 + 2 * flat.first_terrace;
-    constexpr std::int32_t most_reach = 48;
-    const Rect area =
-        Rect::at(flat.centre).grown(smaller(flat.radius + skirt, most_reach)).clipped(Rect::of(broad.size()));
-    std::int16_t columns[2 * most_reach + 1];
-    for (std::int32_t x = area.x0; x < area.x1; ++x) {
-        columns[x - area.x0] = static_cast<std::int16_t>(flat.leeway(x - flat.centre.x));
-    }
-    const auto middle = static_cast<std::int16_t>(base * level_unit + level_unit / 2);
-    for (std::int32_t y = area.y0; y < area.y1; ++y) {
-        const std::int32_t of_row = flat.leeway(y - flat.centre.y) - flat.leeway(flat.radius);
-        std::int16_t* const row = broad.row(y) + area.x0;
-        for (std::int32_t i = 0; i < area.x1 - area.x0; ++i) {
-            const std::int16_t room = larger(static_cast<std::int16_t>(columns[i] + of_row), std::int16_t{0});
-            const auto bound = static_cast<std::int16_t>(middle + sign * room);
-            row[i] = sign < 0 ? larger(row[i], bound) : smaller(row[i], bound);
-        }
-    }
-}
-
-template <std::int32_t sign>
-void press_all(Field broad, const Layout& layout) {
-    for (const Feature& feature : layout.features) {
-        for_each_flat(feature, [&](Flat flat) {
-            for (const Tile centre : orbit_of(flat.centre, layout.symmetry, layout.size)) {
-                press<sign>(broad, {centre, flat.radius, flat.first_terrace}, feature.base);
-            }
-        });
-    }
-}
-
-struct Mound {
-    Tile centre;
-    std::int32_t radius;
-    std::int32_t wobble;
-    std::int32_t level;
-};
-
-/// Raises a disc and its images. The fine field moves their rims by up to `wobble`.
-inline void raise_mound(Grid<std::uint8_t> level, Field fine, Symmetry symmetry, const Mound& mound) {
-    const std::int32_t middle = (mound.radius * (mound.radius + 1) + mound.wobble * mound.wobble) * fine_bound;
-    const std::int32_t sway = 2 * mound.radius * mound.wobble;
-    const auto top = static_cast<std::uint8_t>(mound.level);
-    for (const Tile centre : orbit_of(mound.centre, symmetry, level.size())) {
-        const Rect area = Rect::at(centre).grown(mound.radius + mound.wobble).clipped(Rect::of(level.size()));
-        for (std::int32_t y = area.y0; y < area.y1; ++y) {
-            const std::int32_t room = middle - (y - centre.y) * (y - centre.y) * fine_bound;
-            const std::int16_t* const noise = fine.row(y);
-            std::uint8_t* const row = level.row(y);
-            for (std::int32_t x = area.x0; x < area.x1; ++x) {
-                const bool inside = (x - centre.x) * (x - centre.x) * fine_bound <= room + sway * noise[x];
-                row[x] = larger(row[x], inside ? top : std::uint8_t{0});
-            }
-        }
-    }
-}
-
-inline void raise_hills(Grid<std::uint8_t> level, Field fine, const Layout& layout, std::int32_t levels) {
-    for (const Feature& feature : layout.features) {
-        for (const Lobe& lobe : feature.lobes()) {
-            const std::int32_t top = smaller(feature.base + lobe.storey, levels - 1);
-            raise_mound(level, fine, layout.symmetry, {feature.centre_of(lobe), lobe.radius, feature.wobble(), top});
-        }
-    }
-}
-
 /// Writes levels below `levels`, which still need eroding, and the base of each feature.
 inline Status shape_relief(Layout& layout, std::uint64_t seed, std::int32_t levels, Grid<std::uint8_t> level,
                            Workspace& workspace) {
@@ -245,7 +88,7 @@ inline Status shape_relief(Layout& layout, std::uint64_t seed, std::int32_t leve
     Random random{seed, stream};
     // Taller land is broader too, so that terraces are about as wide on every map.
     const std::int32_t side = whole_root(static_cast<std::int64_t>(layout.size.area()));
-    const std::int32_t span = smaller(levels, 4 + side / 56);
+    const std::int32_t span = smaller(levels, 5 + side / 64);
     fill_octaves(broad, smaller(16 * larger(span, 5) - 24, 16 + side / 2), 18, random, workspace.backend());
     make_symmetric(broad, spare, layout.symmetry, workspace.backend());
     stretch_over(broad, span * level_unit / 2, (span - 1) * level_unit / 2);
@@ -264,9 +107,8 @@ inline Status shape_relief(Layout& layout, std::uint64_t seed, std::int32_t leve
             row[x] = static_cast<std::uint8_t>(static_cast<std::uint16_t>(land[x] + detail[x]) / level_unit);
         }
     }
-    ELEVATION_TRY(round_terraces(level, workspace));
-    raise_hills(level, fine, layout, levels);
-    return {};
+    ELEVATION_TRY(round_terraces(level, Rounding::hollows_and_spurs, workspace));
+    return raise_hills(level, fine, layout, levels, workspace);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::map_plan

@@ -39,7 +39,7 @@ public:
         : layout_(layout), features_(layout.features), size_(layout.size), motions_(motions_of(layout.symmetry)),
           options_(options), players_(players), order_(static_cast<std::int32_t>(motions_.size())),
           orbits_(divide_up(players, order_)), tiles_each_(static_cast<std::int32_t>(size_.area()) / players),
-          room_(whole_root(tiles_each_)), random_(options.seed, stream) {}
+          room_(whole_root(tiles_each_)), random_(options.seed, stream), first_shape_(random_.below(Feature::shapes)) {}
 
     Status run() {
         ELEVATION_TRY(features_.reserve(static_cast<std::size_t>(orbits_ * (1 + 2 * options_.expansions))));
@@ -207,7 +207,8 @@ private:
                                .grown(round == 0 ? smaller(far_side, 56) : far_side)
                                .clipped(Rect::of(size_).grown(-smaller(size_.width, size_.height) / 14));
         Feature site{Feature::Kind::expansion, room_ >= 60 && top_radius != 2 ? 6 : 5};
-        Feature high{Feature::Kind::high_ground, larger(top_radius, 2)};
+        Feature high{Feature::Kind::high_ground, larger(top_radius, 2),
+                     (first_shape_ + start + round / 2) % Feature::shapes};
         site.start = high.start = start;
         const bool has_high_ground = top_radius > 0;
         Tile best{};
@@ -232,15 +233,18 @@ private:
         return true;
     }
 
-    /// Moves high ground to a free side of an expansion, if there is one. Its ridge points away.
+    /// Moves high ground to a free side of an expansion, if there is one, broadside on and as near as can be.
     bool move_beside(const Feature& site, Feature& high) {
         Feature moved = high;
-        const std::int32_t distance = site.radius() + high.radius() + Feature::terrace_width + high.wobble() + 2;
         const std::int32_t first = random_.below(16);
         for (std::int32_t bearing = first; bearing < first + 16; bearing += 2) {
-            moved.centre = towards(site.centre, bearing, distance);
-            moved.bearing = bearing + 13 + first % 3;
-            if (is_off_axes(moved) && has_room(moved) && keeps_clear(site, moved)) {
+            moved.bearing = bearing + (first % 4 < 2 ? 4 : 12);
+            std::int32_t distance = site.radius() + high.radius() + Feature::terrace_width;
+            do {
+                moved.centre = towards(site.centre, bearing, ++distance);
+            } while (!keeps_clear(site, moved));
+            if (is_off_axes(moved) && has_room(moved) &&
+                nearest_image(site.centre, moved.centre, true) >= squared(site.radius() + high.reach() + 2)) {
                 high = moved;
                 return true;
             }
@@ -248,9 +252,13 @@ private:
         return false;
     }
 
-    /// Whether an expansion has room beside the other images of its own high ground.
-    [[nodiscard]] bool keeps_clear(const Feature& site, const Feature& high) const {
-        return nearest_image(site.centre, high.centre, true) >= squared(site.radius() + high.reach() + 2);
+    [[nodiscard]] static bool keeps_clear(const Feature& site, const Feature& high) {
+        bool clear = true;
+        for (const Lobe& lobe : high.lobes()) {
+            const std::int32_t least = site.radius() + lobe.radius + high.wobble() + 1;
+            clear &= distance_squared(site.centre, high.centre_of(lobe)) >= squared(least);
+        }
+        return clear;
     }
 
     /// Gives every start one more expansion, or none.
@@ -287,6 +295,7 @@ private:
     std::int32_t tiles_each_;
     std::int32_t room_; ///< The side of a square of `tiles_each_`.
     Random random_;
+    std::int32_t first_shape_;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::map_plan

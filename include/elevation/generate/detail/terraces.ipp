@@ -23,10 +23,10 @@ inline Grid<std::uint8_t> take_padded(Scratch& scratch, Size size) {
 } // namespace erosion
 } // namespace ELEVATION_ISA
 
-ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Workspace& workspace) {
+ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Rounding rounding, Workspace& workspace) {
     Scratch scratch{workspace};
     const RoundingJob job{level, erosion::take_padded(scratch, level.size()),
-                          erosion::take_padded(scratch, level.size())};
+                          erosion::take_padded(scratch, level.size()), rounding == Rounding::hollows_and_spurs};
     ELEVATION_TRY(scratch.status());
     dispatch(workspace.backend(), job);
     return {};

@@ -22,6 +22,7 @@ struct RoundingJob {
     Grid<std::uint8_t> level;
     Grid<std::uint8_t> front;
     Grid<std::uint8_t> back;
+    bool removes_spurs;
 };
 
 inline namespace ELEVATION_ISA {
@@ -184,8 +185,10 @@ void round_off(const RoundingJob& job) {
     copy_in(job.level, job.front);
     filter_by_disc<Lanes, Towards::highest>(job.front, job.back);
     filter_by_disc<Lanes, Towards::lowest>(job.back, job.front);
-    filter_by_disc<Lanes, Towards::lowest>(job.front, job.back);
-    filter_by_disc<Lanes, Towards::highest>(job.back, job.front);
+    if (job.removes_spurs) {
+        filter_by_disc<Lanes, Towards::lowest>(job.front, job.back);
+        filter_by_disc<Lanes, Towards::highest>(job.back, job.front);
+    }
     copy_out(job.front, job.level);
 }
 
