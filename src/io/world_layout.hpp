@@ -29,8 +29,7 @@ struct Entry {
     PageKey key{};
     std::uint32_t bytes = 0; ///< 0 for a page that was lost when the file was cut short.
     std::uint64_t at = 0;
-    std::uint32_t room = 0; ///< The bytes that may be overwritten at `at`: none once they are committed.
-    bool torn = false;      ///< Overwriting them failed part of the way.
+    std::uint32_t room = 0; ///< The bytes that replacing it frees at once: none if it is committed.
 };
 
 struct Extent {

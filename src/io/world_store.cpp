@@ -138,32 +138,37 @@ Status WorldStore::store_page(PageKey key, std::span<const std::byte> bytes) {
     if (bytes.empty() || bytes.size() > max_page_bytes) {
         return page_error(ErrorCode::invalid_argument, key, " cannot have ", bytes.size(), " bytes");
     }
-    const auto length = static_cast<std::uint32_t>(bytes.size());
     const std::uint32_t index = table_.find(key);
-    if (index != PageTable::absent && entries_[index].room >= length) {
-        Entry& entry = entries_[index];
-        entry.torn = true;
-        ELEVATION_TRY(file_.write(entry.at, bytes));
-        entry = {key, length, entry.at, entry.room};
-        return {};
-    }
     if (index == PageTable::absent && entries_.size() == world_layout::most_pages) {
         return Error{ErrorCode::too_large, "it has ", entries_.size(), " pages, which is the limit"};
     }
-    const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(length, block));
-    Extent& gap = gap_for(room);
-    ELEVATION_TRY(file_.write(gap.at, bytes));
-    const Entry entry{key, length, gap.at, room};
+    const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(bytes.size(), block));
+    const auto reused =
+        std::find_if(released_.begin(), released_.end(), [room](Extent old) { return old.bytes >= room; });
+    Extent& space = reused != released_.end() ? *reused : gap_for(room);
+    ELEVATION_TRY(file_.write(space.at, bytes));
+    const Entry entry{key, static_cast<std::uint32_t>(bytes.size()), space.at,
+                      reused != released_.end() ? static_cast<std::uint32_t>(space.bytes) : room};
     if (index == PageTable::absent) {
         ELEVATION_TRY(table_.reserve(entries_.size() + 1));
         ELEVATION_TRY(entries_.push_back(entry));
         table_.set(key, static_cast<std::uint32_t>(entries_.size() - 1));
-    } else {
-        entries_[index] = entry;
     }
-    gap = {gap.at + room, gap.bytes - room};
+    space = {space.at + entry.room, space.bytes - entry.room};
+    if (index != PageTable::absent) {
+        release(std::exchange(entries_[index], entry));
+    }
     changed_ = true;
     return {};
+}
+
+/// What does not fit in the list is found again by the next commit.
+void WorldStore::release(const Entry& entry) {
+    Extent& smallest =
+        *std::min_element(released_.begin(), released_.end(), [](Extent a, Extent b) { return a.bytes < b.bytes; });
+    if (smallest.bytes < entry.room) {
+        smallest = {entry.at, entry.room};
+    }
 }
 
 Status WorldStore::erase(PageKey key) {
@@ -172,6 +177,7 @@ Status WorldStore::erase(PageKey key) {
     if (index == PageTable::absent) {
         return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
     }
+    release(entries_[index]);
     entries_[index] = entries_.back();
     table_.set(entries_[index].key, index);
     table_.erase(key);
@@ -186,11 +192,6 @@ Status WorldStore::store_commit() {
     ELEVATION_TRY(require_sure());
     if (!changed_) {
         return {};
-    }
-    for (const Entry& entry : entries_) {
-        if (entry.torn) {
-            return page_error(ErrorCode::io, entry.key, " was only partly saved, and must be written again");
-        }
     }
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.key.bits() < b.key.bits(); });
@@ -208,6 +209,7 @@ Status WorldStore::store_commit() {
 
     header_ = next;
     gaps_ = std::move(gaps);
+    released_ = {};
     for (Entry& entry : entries_) {
         entry.room = 0;
     }

@@ -8,7 +8,7 @@
 
 namespace elevation::detail {
 
-/// An open world file. Nothing that the last commit uses is ever overwritten: a changed page goes to free blocks, and
+/// An open world file. Nothing in use is ever overwritten: a changed page goes to free blocks, and
 /// a commit writes a new directory before it points the header there. Errors start with the path.
 class WorldStore {
 public:
@@ -47,6 +47,7 @@ private:
     [[nodiscard]] Status store_page(PageKey key, std::span<const std::byte> bytes);
     [[nodiscard]] Status store_commit();
     [[nodiscard]] Status publish(const world_layout::Header& header);
+    void release(const world_layout::Entry& entry);
     void index_entries();
 
     std::string path_;
@@ -55,6 +56,7 @@ private:
     Buffer<world_layout::Entry> entries_;
     PageTable table_;
     Buffer<world_layout::Extent> gaps_;
+    std::array<world_layout::Extent, 8> released_{}; ///< Used and given up since the last commit.
     Buffer<Window> windows_;
     std::uint64_t reads_ = 0;
     bool writable_ = false;

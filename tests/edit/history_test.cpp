@@ -107,7 +107,7 @@ TEST_CASE("a history refuses ground that is not its own") {
     Map other = rough_ground(5, {12, 13});
     History history = must(History::create());
     must(punch_holes(EditableGround::of(map), everywhere, &history));
-    CHECK(fails(history.undo(EditableGround::of(other)), ErrorCode::size_mismatch, "13 x 13"));
+    CHECK(fails(history.undo(EditableGround::of(other)), ErrorCode::size_mismatch, "12 x 13"));
     CHECK(fails(history.undo({map.smooth, map.centres}), ErrorCode::size_mismatch, "holes is absent"));
     must(history.undo(EditableGround::of(map)));
     CHECK(difference(map, rough_ground(5, {12, 12})) == same);

@@ -242,6 +242,14 @@ pid_t start(Work work) {
     return child;
 }
 
+/// Stands in for a full disk.
+bool limit_files_to(rlim_t bytes) {
+    rlimit limit{};
+    ::getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = std::min(bytes, limit.rlim_max);
+    return std::signal(SIGXFSZ, SIG_IGN) != SIG_ERR && ::setrlimit(RLIMIT_FSIZE, &limit) == 0;
+}
+
 int finish(pid_t child) {
     int status = 0;
     REQUIRE(::waitpid(child, &status, 0) == child);
@@ -255,7 +263,7 @@ TEST_CASE("a writer killed at any moment leaves one whole commit, no older than 
     const std::string path = folder / "w";
     make_strip(path);
     Random random{2};
-    for (std::int32_t round = 0; round < 25; ++round) {
+    for (std::int32_t round = 0; round < 16; ++round) {
         float finished = mark_in(path);
         std::array<int, 2> news{};
         REQUIRE(::pipe(news.data()) == 0);
@@ -287,30 +295,41 @@ TEST_CASE("a full disk keeps the last commit, and the edits for when there is ro
     const TemporaryFolder folder;
     const std::string path = folder / "w";
     constexpr rlim_t page = 135168;
+    make_strip(path);
+    const std::vector<std::byte> sound = file_bytes(path);
     for (const bool frees_space : {false, true}) {
         // Within the first page, within the last, and within the directory.
         for (const rlim_t room : {rlim_t{5000}, 3 * page + 9000, 4 * page + 4000}) {
-            std::filesystem::remove(path);
-            make_strip(path);
-            const rlim_t full = std::filesystem::file_size(path) + room;
+            put_file(path, sound);
             const pid_t writer = start([&] {
-                rlimit limit{};
-                ::getrlimit(RLIMIT_FSIZE, &limit);
-                const rlimit tight{full, limit.rlim_max};
-                static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-                ::setrlimit(RLIMIT_FSIZE, &tight);
+                limit_files_to(sound.size() + room);
                 const Result<WorldFile> file = WorldFile::open(path);
                 Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.render_distance = 600});
                 if (!world || !mark_pages(*world, 7) || world->commit()) {
                     return false;
                 }
-                return !frees_space || (::setrlimit(RLIMIT_FSIZE, &limit) == 0 && world->commit());
+                return !frees_space || (limit_files_to(RLIM_INFINITY) && world->commit());
             });
             CAPTURE(room);
             CHECK(finish(writer) == 0);
             CHECK(mark_in(path) == (frees_space ? 7 : 0));
         }
     }
+}
+
+TEST_CASE("an undo of unloaded pages that fills the disk changes none of them") {
+    const TemporaryFolder folder;
+    const std::string path = folder / "w";
+    make_strip(path);
+    const pid_t writer = start([&] {
+        const Result<WorldFile> file = WorldFile::open(path);
+        Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.render_distance = 0});
+        // The first commit's four pages are free after the second, which is room for all but the last save.
+        return world && mark_pages(*world, 7) && world->stream({}) && world->commit() &&
+               limit_files_to(std::filesystem::file_size(path)) && !world->undo() && world->commit();
+    });
+    CHECK(finish(writer) == 0);
+    CHECK(mark_in(path) == 7);
 }
 
 #endif

@@ -189,12 +189,12 @@ TEST_CASE("an undo that the storage fails leaves no page half done") {
     must(world.stream({}));
     const MemoryStore::Pages after = store.pages;
 
-    store.full_from = store.writes + 2;
+    store.full_from = store.writes + 6;
     store.full_until = store.full_from + 1;
     CHECK(fails(world.undo(), ErrorCode::io, "full"));
     CHECK((store.pages == after));
 
-    store.full_from = store.writes + 2;
+    store.full_from = store.writes + 6;
     store.full_until = SIZE_MAX;
     CHECK(fails(world.undo(), ErrorCode::io, "half undone"));
     store.full_from = SIZE_MAX;

@@ -6,8 +6,9 @@
 
 namespace elevation {
 
-/// The grids that an edit may change, and the mask that protects them. It owns nothing. Only `heights` is needed, so
-/// `{.heights = grid}` edits any floats; each other grid is absent or has one value for each of `heights.tiles()`.
+/// The grids that an edit may change, and the mask that protects them. It owns nothing. An edit needs only the grid
+/// that it is for, so `{.heights = grid}` sculpts any floats. Each grid but `heights` is absent or has one value for
+/// each tile.
 struct EditableGround {
     Samples<float> heights{};
     Grid<float> centres{};             ///< Follow their corners. Only with heights at corners.
@@ -16,6 +17,8 @@ struct EditableGround {
     Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, its centre and its hole.
     std::uint8_t locked_by = 0xFF;     ///< The bits of `locked` that lock, should it be a grid of `blocked_by` reasons.
 
+    [[nodiscard]] constexpr Size tiles() const { return heights.empty() ? holes.size() : heights.tiles(); }
+
     /// The layers that the map has now, with nothing locked.
     [[nodiscard]] static EditableGround of(Map& map) { return {map.smooth, map.centres, map.holes, map.blocked}; }
 };
@@ -23,6 +26,12 @@ struct EditableGround {
 /// Whether the heights cover 1..`max_side` tiles a side, and every other grid is absent or fits them.
 [[nodiscard]] ELEVATION_API Status validate(const EditableGround& ground);
 
+namespace detail {
+
+/// The same, but a map of slabs may have holes and no heights.
+[[nodiscard]] ELEVATION_API Status require_grids(const EditableGround& ground);
+
+} // namespace detail
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

@@ -51,7 +51,7 @@ private:
                                                     double amount) const;
 
     detail::Journal journal_;
-    Size size_{}; ///< Of the heights that the strokes belong to.
+    Size tiles_{}; ///< Of the ground that the strokes belong to.
     Placement placement_ = Placement::corners;
 };
 

@@ -7,11 +7,19 @@ namespace elevation {
 
 ELEVATION_API Status validate(const EditableGround& ground) {
     if (ground.heights.empty()) {
-        return Error{ErrorCode::size_mismatch, "heights is absent, so there is nothing to edit"};
+        return Error{ErrorCode::size_mismatch,
+                     "heights is absent, so there is nothing to shape: give the ground a layer of zeros first"};
     }
-    const Size tiles = ground.heights.tiles();
+    return detail::require_grids(ground);
+}
+
+ELEVATION_API Status detail::require_grids(const EditableGround& ground) {
+    if (ground.heights.empty() && ground.holes.empty()) {
+        return Error{ErrorCode::size_mismatch, "heights and holes are both absent, so there is nothing to edit"};
+    }
+    const Size tiles = ground.tiles();
     ELEVATION_TRY(detail::require_map_size(tiles));
-    ELEVATION_TRY(detail::require_grid("heights", ground.heights.cells(), ground.heights.size()));
+    ELEVATION_TRY(detail::allow_grid("heights", ground.heights.cells(), ground.heights.size()));
     if (!ground.centres.empty() && ground.heights.placement() != Placement::corners) {
         return Error{ErrorCode::invalid_argument, "centres needs heights at corners, and these are at tile centres"};
     }

@@ -29,11 +29,14 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
     if (!journal_.has_memory()) {
         return Error{ErrorCode::invalid_argument, "the history was moved from, or not made by History::create"};
     }
-    ELEVATION_TRY(validate(ground));
+    ELEVATION_TRY(detail::require_grids(ground));
     if (bytes_used() == 0) {
         return {};
     }
-    ELEVATION_TRY(detail::require_grid("heights", ground.heights.cells(), size_));
+    if (ground.tiles() != tiles_) {
+        return Error{ErrorCode::size_mismatch, "the ground has ", ground.tiles(), " tiles, and the history is for ",
+                     tiles_};
+    }
     if (ground.heights.placement() != placement_) {
         return Error{ErrorCode::size_mismatch, "heights has another placement than the history's strokes"};
     }
@@ -49,9 +52,9 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
 
 ELEVATION_API Status History::remember(const EditableGround& ground, Rect area) {
     ELEVATION_TRY(require_fit(ground, 0));
-    size_ = ground.heights.size();
+    tiles_ = ground.tiles();
     placement_ = ground.heights.placement();
-    const Rect tiles = area.clipped(Rect::of(ground.heights.tiles()));
+    const Rect tiles = area.clipped(Rect::of(ground.tiles()));
     return journal_.note_before(
         detail::sheets_within(detail::sheets_of(ground), tiles, placement_ == Placement::corners ? 1 : 0));
 }
@@ -67,7 +70,7 @@ ELEVATION_API Result<Rect> History::replay(const EditableGround& ground, const d
                                            double amount) const {
     ELEVATION_TRY(require_fit(ground, stroke.kinds));
     detail::Journal::replay(stroke, amount, detail::sheets_of(ground));
-    return stroke.tiles.clipped(Rect::of(ground.heights.tiles()));
+    return stroke.tiles.clipped(Rect::of(ground.tiles()));
 }
 
 ELEVATION_API Result<Rect> History::undo(const EditableGround& ground) {

@@ -7,7 +7,7 @@ namespace detail {
 
 ELEVATION_API Status require_holes(const EditableGround& ground) {
     if (ground.holes.empty()) {
-        return Error{ErrorCode::size_mismatch, "holes is absent: give the ground a layer of ", ground.heights.tiles(),
+        return Error{ErrorCode::size_mismatch, "holes is absent: give the ground a layer of ", ground.tiles(),
                      " zeros first"};
     }
     return {};
@@ -16,7 +16,7 @@ ELEVATION_API Status require_holes(const EditableGround& ground) {
 inline namespace ELEVATION_ISA {
 
 inline Result<Rect> edit_holes(const EditableGround& ground, Rect area, bool open, History* history) {
-    ELEVATION_TRY(validate(ground));
+    ELEVATION_TRY(require_grids(ground));
     ELEVATION_TRY(require_holes(ground));
     const Rect tiles = area.clipped(Rect::of(ground.holes.size()));
     if (history != nullptr) {

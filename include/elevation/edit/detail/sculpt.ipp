@@ -10,12 +10,12 @@ namespace elevation {
 
 ELEVATION_API Result<Rect> sculpt(const EditableGround& ground, const Brush& brush, Workspace& workspace,
                                   History* history) {
-    ELEVATION_TRY(validate(ground));
+    ELEVATION_TRY(detail::edits_holes(brush) ? detail::require_grids(ground) : validate(ground));
     ELEVATION_TRY(validate(brush));
     if (detail::edits_holes(brush)) {
         ELEVATION_TRY(detail::require_holes(ground));
     }
-    const Rect tiles = detail::dab_tiles(brush, ground.heights.placement()).clipped(Rect::of(ground.heights.tiles()));
+    const Rect tiles = detail::dab_tiles(brush, ground.heights.placement()).clipped(Rect::of(ground.tiles()));
     if (history != nullptr) {
         const EditableGround touched = detail::edits_holes(brush)
                                            ? EditableGround{ground.heights, {}, ground.holes, ground.blocked}

@@ -39,7 +39,7 @@ Status for_each_page_of(const Journal::Stroke& stroke, std::int32_t map, Visit v
 ELEVATION_API Result<Rect> World::replay(const detail::Journal::Stroke& stroke, double from, double to) {
     ELEVATION_TRY(require_writable());
     std::size_t rewritten = 0;
-    const auto rewrite_stored = [&](double amount, std::size_t most) {
+    const auto rewrite_stored = [&](std::optional<double> amount, std::size_t most) {
         rewritten = 0;
         return detail::for_each_page_of(stroke, options_.map, [&](PageKey key, Rect /*tiles*/) -> Status {
             const PageState state = state_of(key);
@@ -48,13 +48,18 @@ ELEVATION_API Result<Rect> World::replay(const detail::Journal::Stroke& stroke, 
             }
             detail::PageSlot& slot = pool_.spare();
             ELEVATION_TRY(detail::PagePool::read(storage_, key, slot));
-            detail::Journal::replay(stroke, amount, slot.own_sheets());
+            if (amount) {
+                detail::Journal::replay(stroke, *amount, slot.own_sheets());
+            }
             slot.kinds |= stroke.kinds;
             ELEVATION_TRY(pool_.save(storage_, slot));
             ++rewritten;
             return {};
         });
     };
+    // Saving them unchanged finds a damaged page or a full disk while nothing is yet at stake. Storage that copies on
+    // write then has room, since each later save frees the one before.
+    ELEVATION_TRY(rewrite_stored(std::nullopt, SIZE_MAX));
     if (const Status status = rewrite_stored(to, SIZE_MAX); !status) {
         if (!rewrite_stored(from, rewritten)) {
             half_replayed_ = true;
