@@ -100,10 +100,7 @@ inline constexpr std::int32_t rounding = 2;
     return ((terms.height * weights.height) >> 16) + ((terms.slope * weights.slope) >> 16);
 }
 
-} // namespace perlin
-
-inline void run_scalar(const NoiseJob& job) {
-    using namespace perlin;
+inline void fill_by_samples(const NoiseJob& job) {
     const std::uint64_t seed = job.noise.seed;
     for (std::int32_t y = 0; y < job.out.height(); ++y) {
         const Place row = row_at(job, y);
@@ -125,6 +122,10 @@ inline void run_scalar(const NoiseJob& job) {
         }
     }
 }
+
+} // namespace perlin
+
+inline void run_scalar(const NoiseJob& job) { perlin::fill_by_samples(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail
