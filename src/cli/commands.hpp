@@ -4,6 +4,7 @@
 
 namespace elevation::cli {
 
+void add_contours(Command& program);
 void add_generate(Command& program);
 void add_import(Command& program);
 void add_info(Command& program);

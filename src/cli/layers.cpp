@@ -11,7 +11,7 @@ namespace {
 
 std::vector<const LayerKind*> all_layers() {
     std::vector<const LayerKind*> kinds;
-    for (const std::span<const LayerKind> group : {terrain_layers(), rts_layers()}) {
+    for (const std::span<const LayerKind> group : {terrain_layers(), rts_layers(), survey_layers()}) {
         for (const LayerKind& kind : group) {
             kinds.push_back(&kind);
         }
@@ -64,11 +64,13 @@ const LayerKind& layer_named(const std::string& name) {
 }
 
 void add_layer_options(Command& command, LayerRequest& request) {
-    command.value("--at", "X,Y", "A source or a viewer; repeat it for more [the map's starts]", request.at,
+    command.value("--at", "X,Y", "A source, a viewer or a polluter; repeat it for more [the map's starts]", request.at,
                   Occurs::repeatedly);
     command.value("--radius", "R", "In tiles: the range of sight [6] or coverage [8], or a cap on distance",
                   request.radius);
     command.flag("--flying", "Viewers are flyers", request.flying);
+    command.value("--sea-level", "METRES", "For flow and the layers after it [no sea]", request.sea_level);
+    command.value("--rain", "METRES", "The runoff of a year [0.8]", request.rain);
     std::string list = "Layers:";
     for (const LayerKind* kind : all_layers()) {
         list += fmt::format("\n  {:<15} {}", kind->name, kind->meaning);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/samples.hpp>
+#include <elevation/survey/drainage.hpp>
 
 #include "cli/command.hpp"
 #include "picture/map_picture.hpp"
@@ -14,6 +15,8 @@ struct LayerRequest {
     std::vector<Tile> at{};
     std::optional<double> radius{}; ///< In tiles.
     bool flying = false;
+    std::optional<double> sea_level{}; ///< In metres.
+    double rain = Rainfall{}.depth;    ///< In metres a year.
 };
 
 /// A computed layer: its values for `layer`, and its colours for `render`.
@@ -23,6 +26,7 @@ struct LayerGrid {
     std::optional<std::int64_t> missing{};           ///< The integer that means no data. For floats it is NaN.
     std::function<picture::Colour(double)> colour{}; ///< Of a value that is not missing.
     std::vector<picture::LegendEntry> legend{};
+    picture::Tint cover{}; ///< Where it is not clear, it is drawn in place of `colour`.
 
     /// Nothing where there is no data. A grid of corners answers with the tile's south-west one.
     [[nodiscard]] std::optional<double> value_at(Tile tile) const;
@@ -35,11 +39,13 @@ struct LayerKind {
     const char* name;
     const char* meaning; ///< For `--help`, and the title of the legend.
     LayerGrid (*compute)(const Map& map, const LayerRequest& request, Workspace& workspace);
+    bool has_contours = false; ///< Whether `render` draws contours over it unasked.
 };
 
 /// Each file of layers lists its own.
 [[nodiscard]] std::span<const LayerKind> terrain_layers();
 [[nodiscard]] std::span<const LayerKind> rts_layers();
+[[nodiscard]] std::span<const LayerKind> survey_layers();
 
 /// The error lists the names.
 [[nodiscard]] const LayerKind& layer_named(const std::string& name);

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
         add_layer(program);
         add_pick(program);
         add_render(program);
+        add_contours(program);
         add_world(program);
     });
 }

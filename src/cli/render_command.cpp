@@ -2,7 +2,9 @@
 #include "cli/layers.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
+#include "cli/survey_ground.hpp"
 #include "cli/view_options.hpp"
+#include "picture/contour_overlay.hpp"
 
 namespace elevation::cli {
 namespace {
@@ -15,6 +17,8 @@ struct RenderArguments {
     std::string layer{};
     LayerRequest request{};
     bool no_sites = false;
+    std::optional<bool> contours{}; ///< None: as the layer prefers.
+    std::optional<double> interval{};
     std::string output{};
 };
 
@@ -29,19 +33,26 @@ void run_render(const RenderArguments& arguments) {
     if (kind != nullptr) {
         grid = kind->compute(map, arguments.request, workspace);
         options.tint = [&grid](Tile tile) {
+            if (const picture::Colour cover = grid.cover ? grid.cover(tile) : picture::Colour{}; cover.alpha > 0) {
+                return cover;
+            }
             const std::optional<double> value = grid.value_at(tile);
             return value ? grid.colour(*value) : picture::Colour{};
         };
     }
     MapPicture picture = must(MapPicture::draw(map.surface(), workspace, options));
+    if (arguments.contours.value_or(kind != nullptr && kind->has_contours)) {
+        const picture::ContourStyle style{arguments.interval, options.area};
+        grid.legend.push_back(must(draw_contours(picture, SurveyGround::of(map).heights, workspace, style)));
+    }
     if (!arguments.no_sites) {
         picture.mark_sites(map);
     }
     for (const Tile tile : arguments.request.at) {
         picture.marker(centre_of(tile), picture::ink, {}, 4);
     }
-    if (kind != nullptr) {
-        picture.legend(kind->meaning, grid.legend);
+    if (kind != nullptr || !grid.legend.empty()) {
+        picture.legend(kind != nullptr ? kind->meaning : "height", grid.legend);
     }
     must(picture.save(arguments.output));
 }
@@ -54,6 +65,14 @@ void add_render(Command& program) {
     command.value("-o,--output", "OUT.png", "The picture to write", arguments.output, Occurs::once);
     add_view_options(command, arguments.view);
     command.flag("--no-sites", "Leave out starts and expansions", arguments.no_sites);
+    command.option("--contours", "METRES|auto|none",
+                   "The interval of contours [auto over slope and the layers after it]",
+                   [&arguments](const std::string& text) {
+                       arguments.contours = text != "none";
+                       if (text != "none" && text != "auto") {
+                           parse(text, arguments.interval);
+                       }
+                   });
     command.value("--layer", "NAME", "Lay one of the layers below over the ground", arguments.layer);
     add_layer_options(command, arguments.request);
     add_map_argument(command, arguments.map);
