@@ -53,10 +53,12 @@ use_single_header() (
     if [[ -d $packages/libraries/include/xsimd ]]; then set -- -DWITH_OWN_XSIMD -isystem "$packages/libraries/include"; fi
     cached g++ "${strict[@]}" -O2 "$@" -c ramp.cpp
     wait $!
-    g++ main.o ramp.o -o inline && ./inline >/dev/null
+    g++ main.o ramp.o -o inline
+    ./inline >/dev/null
 
     cached g++ "${strict[@]}" -DELEVATION_DECLARATIONS_ONLY -DELEVATION_IMPLEMENTATION -c ramp.cpp
-    g++ "${strict[@]}" -DELEVATION_DECLARATIONS_ONLY main.cpp ramp.o -o declared && ./declared >/dev/null
+    g++ "${strict[@]}" -DELEVATION_DECLARATIONS_ONLY main.cpp ramp.o -o declared
+    ./declared >/dev/null
 )
 
 use_each_header_alone() {

@@ -3,6 +3,7 @@
 # Each row checks the same pinned hashes on every back end that it has.
 
 portable="build/portability"
+link_flags=()
 
 # header_only NAME COMPILER [FLAGS]: builds $portable/NAME from the single header.
 header_only() {
@@ -12,7 +13,7 @@ header_only() {
     quietly cmake "-DOUTPUT=$PWD/$portable/include/elevation/elevation.hpp" -P cmake/amalgamate.cmake
     cached "$@" -std=c++20 -Wall -Wextra -Wconversion -Wshadow -Werror -fno-exceptions -fno-rtti -I"$portable/include" -I. \
         -c tests/portability/main.cpp -o "$portable/$name.o"
-    "$@" "$portable/$name.o" -o "$portable/$name"
+    "$@" "${link_flags[@]}" "$portable/$name.o" -o "$portable/$name"
 }
 
 # cross NAME SYSTEM PROCESSOR COMPILER: builds $portable/NAME/same_bits against the compiled, dispatching library.
@@ -22,17 +23,20 @@ cross() {
     quietly cmake --build "$portable/$1" -j "$jobs"
 }
 
-native() { header_only "$@" && "$portable/$1"; }
+native() {
+    header_only "$@"
+    "$portable/$1"
+}
 
 fast=(-O3 -ffast-math -ffp-contract=fast -march=native)
 
 row_gcc_O0() { native gcc_O0 g++ -O0 -ffp-contract=off; }
 row_gcc_fast() { native gcc_fast g++ "${fast[@]}"; }
-row_clang_O0() { debian clang && native clang_O0 clang++ -O0; }
-row_clang_fast() { debian clang && native clang_fast clang++ "${fast[@]}"; }
+row_clang_O0() { debian clang; native clang_O0 clang++ -O0; }
+row_clang_fast() { debian clang; native clang_fast clang++ "${fast[@]}"; }
 row_no_xsimd() { native no_xsimd g++ -O1 -DELEVATION_SCALAR_ONLY; }
 
-row_dispatch() { build release same_bits >/dev/null && build/release/tests/portability/same_bits; }
+row_dispatch() { build release same_bits >/dev/null; build/release/tests/portability/same_bits; }
 
 row_no_avx() {
     debian qemu-user
@@ -64,8 +68,8 @@ row_windows() {
 
 row_wasm() {
     debian emscripten
-    NODE_PATH=/usr/share/nodejs header_only wasm.js em++ -O2 -msimd128 -Wno-unused-command-line-argument \
-        -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1
+    local link_flags=(-sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1)
+    NODE_PATH=/usr/share/nodejs header_only wasm.js em++ -O2 -msimd128
     node "$portable/wasm.js" --only wasm
 }
 
