@@ -50,7 +50,8 @@ Status run(EngineTerrain& terrain) {
     const Picked hit = pick(surface, *index, EngineTerrain::frame.to_map(from_the_camera));
     ELEVATION_TRY(hit.status);
     const Point3 point = EngineTerrain::frame.to_engine(hit->point);
-    std::printf("the cursor is on tile (%d, %d), at (%g, %g, %g) in the engine\n", hit->tile.x, hit->tile.y, point.x, point.y, point.z);
+    std::printf("the cursor is on tile (%d, %d), at (%g, %g, %g) in the engine\n", hit->tile.x, hit->tile.y, point.x,
+                point.y, point.z);
 
     if (!hit || hit->tile != Tile{4, 0} || terrain.cost[2][2] != 27) {
         return Error{ErrorCode::impossible, "the walk did not go by the ramp, or the click missed"};

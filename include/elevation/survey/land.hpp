@@ -12,7 +12,7 @@ struct LandInputs {
     double cell_size = 16;          ///< Metres.
     std::span<const PollutionSource> sources{};
     Rainfall rainfall{};
-    WaterOptions water{};
+    SurfaceWaterOptions water{};
     WaterTableOptions water_table{};
     BuildabilityOptions buildability{};
     WaterPollutionOptions water_pollution{};

@@ -9,7 +9,7 @@ namespace elevation {
 
 enum class WaterKind : std::uint8_t { dry, river, lake, sea };
 
-struct WaterOptions {
+struct SurfaceWaterOptions {
     std::optional<double> sea_level{}; ///< Metres. None: no sea.
     double lake_depth = 1;             ///< Metres that a hollow must hold to be a lake; above 0.
     double river_runoff = 1e6;         ///< Cubic metres a year that make a river; above 0.
@@ -18,7 +18,7 @@ struct WaterOptions {
 /// Sea where `filled` is at or below sea level, then lakes, then rivers. Missing ground is dry.
 [[nodiscard]] ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const float> filled,
                                                   Samples<const float> runoff, Samples<WaterKind> out,
-                                                  const WaterOptions& options = {});
+                                                  const SurfaceWaterOptions& options = {});
 
 struct WaterTableOptions {
     double transmissivity = 20000;   ///< Square metres a year that the soil carries when it is full; above 0.

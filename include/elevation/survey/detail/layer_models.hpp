@@ -20,7 +20,7 @@ struct WaterModel {
     Grid<const float> heights;
     Grid<const float> filled;
     Grid<const float> runoff;
-    WaterOptions options;
+    SurfaceWaterOptions options;
 
     [[nodiscard]] Status validate() const {
         ELEVATION_TRY(allow_height("sea_level", options.sea_level));

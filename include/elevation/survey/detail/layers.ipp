@@ -9,7 +9,8 @@
 namespace elevation {
 
 ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const float> filled,
-                                    Samples<const float> runoff, Samples<WaterKind> out, const WaterOptions& options) {
+                                    Samples<const float> runoff, Samples<WaterKind> out,
+                                    const SurfaceWaterOptions& options) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("heights", heights));
     ELEVATION_TRY(detail::require_grid("filled", filled.cells(), heights.size()));
