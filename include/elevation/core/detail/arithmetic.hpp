@@ -23,7 +23,26 @@ template <Number T>
     return a < b ? b : a;
 }
 
-template <Number T>
+// The same for SIMD batches. They stand here, and find xsimd through their arguments, so that a template that serves
+// both scalars and batches may be defined before xsimd is included.
+template <class T>
+concept SimdBatch = std::is_class_v<typename T::arch_type>;
+
+#include <elevation/core/detail/hide_macros.hpp>
+
+template <SimdBatch T>
+[[nodiscard]] ELEVATION_INLINE T smaller(T a, T b) {
+    return min(a, b);
+}
+
+template <SimdBatch T>
+[[nodiscard]] ELEVATION_INLINE T larger(T a, T b) {
+    return max(a, b);
+}
+
+#include <elevation/core/detail/restore_macros.hpp>
+
+template <class T>
 [[nodiscard]] ELEVATION_INLINE constexpr T clamped(T value, T low, T high) {
     return smaller(larger(value, low), high);
 }

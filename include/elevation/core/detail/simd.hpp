@@ -49,26 +49,6 @@ using Mask = xsimd::batch_bool<T, Arch>;
 template <class T>
 inline constexpr std::int32_t lanes = static_cast<std::int32_t>(Batch<T>::size);
 
-using detail::clamped;
-using detail::larger;
-using detail::smaller;
-
-template <class T, class A>
-[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> smaller(xsimd::batch<T, A> a, xsimd::batch<T, A> b) {
-    return xsimd::min(a, b);
-}
-
-template <class T, class A>
-[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> larger(xsimd::batch<T, A> a, xsimd::batch<T, A> b) {
-    return xsimd::max(a, b);
-}
-
-template <class T, class A>
-[[nodiscard]] ELEVATION_INLINE xsimd::batch<T, A> clamped(xsimd::batch<T, A> value, xsimd::batch<T, A> low,
-                                                          xsimd::batch<T, A> high) {
-    return smaller(larger(value, low), high);
-}
-
 template <class T>
 [[nodiscard]] ELEVATION_INLINE Batch<T> load(const T* from) {
     return Batch<T>::load_unaligned(from);

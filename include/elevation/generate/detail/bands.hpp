@@ -64,7 +64,7 @@ inline Result<std::int32_t> cut(Grid<const float> heights, const Bands& bands, M
     }
     // On a small map, rounding would take whole hills.
     if (smaller(map.size.width, map.size.height) >= 64) {
-        ELEVATION_TRY(round_terraces(map.level, workspace));
+        ELEVATION_TRY(round_terraces(map.level, Rounding::hollows_and_spurs, workspace));
     }
     if (bands.count > 1) {
         ELEVATION_TRY(erode_terraces(map.level, workspace));
