@@ -11,32 +11,26 @@ namespace elevation::detail::inline ELEVATION_ISA {
 namespace altitude_lanes {
 
 /// A vector's worth of bytes, words or floats, as floats. xsimd has no widening load.
-template <class Value>
-ELEVATION_INLINE Batch<float> widened(const Value* from) {
+template <class Value, class Floats = Batch<float>>
+ELEVATION_INLINE Floats widened(const Value* from) {
     if constexpr (std::is_same_v<Value, float>) {
         return load(from);
+#if XSIMD_WITH_AVX2
+    } else if constexpr (Floats::size == 8 && std::is_same_v<Value, std::uint8_t>) {
+        return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
+    } else if constexpr (Floats::size == 8) {
+        const __m128i words = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from));
+        return _mm256_cvtepi32_ps(std::is_signed_v<Value> ? _mm256_cvtepi16_epi32(words)
+                                                          : _mm256_cvtepu16_epi32(words));
+#endif
     } else {
-        std::int32_t whole[Batch<float>::size];
+        std::int32_t whole[Floats::size];
         for (std::int32_t lane = 0; lane < lanes<float>; ++lane) {
             whole[lane] = from[lane];
         }
         return xsimd::to_float(load(whole));
     }
 }
-
-#if XSIMD_WITH_AVX2 && !(XSIMD_WITH_AVX512BW && XSIMD_WITH_AVX512DQ && defined(__AVX512VL__))
-ELEVATION_INLINE Batch<float> widened(const std::uint8_t* from) {
-    return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
-}
-
-ELEVATION_INLINE Batch<float> widened(const std::uint16_t* from) {
-    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
-}
-
-ELEVATION_INLINE Batch<float> widened(const std::int16_t* from) {
-    return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
-}
-#endif
 
 /// `count` is at least a vector's lanes. The last value is written twice, as its own neighbour.
 template <class Pixel>
