@@ -42,6 +42,7 @@ endif()
 add_subdirectory(portability)
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize") # These test that things compile.
     add_subdirectory(docs)
+    add_subdirectory(generate/float_flags)
     add_subdirectory(header_only)
 endif()
 

@@ -1,6 +1,7 @@
 #include <elevation/generate/generate.hpp>
 #include <elevation/generate/smooth.hpp>
 
+#include "generate/pinned_maps.hpp"
 #include "generate/promises.hpp"
 #include "support/maps.hpp"
 
@@ -9,12 +10,11 @@
 namespace elevation::test {
 namespace {
 
-/// 256 maps, 32 of each symmetry, with odd, even and oblong sizes and every fair number of players up to 8.
-/// Each test passes its own `first_seed`, so together they cover thousands.
+/// 800 seeds, 100 for each symmetry, with odd, even and oblong sizes and every fair number of players up to 8.
 template <class Visit>
 void for_many_maps(std::uint64_t first_seed, std::int32_t least_side, std::int32_t most_side, Visit visit) {
     Workspace workspace;
-    for (std::uint64_t seed = first_seed; seed < first_seed + 256; ++seed) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + 800; ++seed) {
         Random random{seed};
         GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude = 0};
         options.width = random.between(least_side, most_side);
@@ -158,6 +158,13 @@ TEST_CASE("a tiny or thin map keeps the promises, or is refused for want of room
         }
     }
     CHECK(made >= 52);
+}
+
+TEST_CASE("a seed names one map for ever") {
+    for (Workspace& workspace : every_backend()) {
+        CAPTURE(name_of(workspace.backend()));
+        CHECK(hash_generated_maps(workspace) == hash_of_version_1);
+    }
 }
 
 TEST_CASE("every back end generates the same map") {

@@ -14,8 +14,9 @@ struct GenerateOptions {
     std::int32_t height = 128;
     Symmetry symmetry = Symmetry::none;
 
-    /// Up to 64, in whole orbits: any number for `none`, a multiple of 4 for `mirror_xy`, `rotate4` and `dihedral`,
-    /// and an even number for the others. 0 means 4 for those three, and 2 for the rest.
+    /// Up to 64, in whole orbits: any number for `none`, a multiple of 4 for `mirror_xy` and `rotate4`, 4 or a multiple
+    /// of 8 for `dihedral`, and an even number for the others. `mirror_xy` also seats 2 if a side is odd.
+    /// 0 means 4 for those three symmetries, and 2 for the rest.
     std::int32_t players = 0;
 
     std::int32_t expansions = 4;  ///< The most for each player, 0..16. All get as many as there is room for.

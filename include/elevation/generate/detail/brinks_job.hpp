@@ -120,7 +120,7 @@ template <class Lanes, class Along, class Across>
 }
 
 template <class Lanes>
-void rate_brinks(RecentRows recent, std::int32_t y, std::uint8_t* spots, std::int32_t width) {
+void rate_brinks(RecentRows recent, std::int32_t y, const TileBits* bits, std::uint8_t* spots, std::int32_t words) {
     using Value = typename Lanes::Value;
     const std::uint8_t* west[7];
     const std::uint8_t* south[7];
@@ -129,17 +129,20 @@ void rate_brinks(RecentRows recent, std::int32_t y, std::uint8_t* spots, std::in
         south[i] = recent.south(y + i - 3);
     }
     const std::int32_t row = y % spot::band;
-    for (std::int32_t x = 0; x < width; x += Lanes::count) {
-        // Most tiles have no brink. A vector seldom lacks one, and testing it costs more than it saves.
-        if (Lanes::count == 1 && (west[3][x] | south[3][x]) == 0) {
-            continue;
+    constexpr std::uint64_t run = UINT64_MAX >> (64 - Lanes::count);
+    for (std::int32_t word = 0; word < words; ++word) {
+        // Only the runs of lanes that hold a brink.
+        for (std::uint64_t left = bits[word].brink_west | bits[word].brink_south; left != 0;) {
+            const std::int32_t bit = std::countr_zero(left) / Lanes::count * Lanes::count;
+            const std::int32_t x = 64 * word + bit;
+            left &= ~(run << bit);
+            const Value facing_west = rating<Lanes>([&](std::int32_t i) { return Lanes::load(west[3 + i] + x); },
+                                                    [&](std::int32_t i) { return Lanes::load(west[3] + x + i); }, row);
+            const Value facing_south =
+                rating<Lanes>([&](std::int32_t i) { return Lanes::load(south[3] + x + i); },
+                              [&](std::int32_t i) { return Lanes::load(south[3 + i] + x); }, row + spot::faces_south);
+            Lanes::store(spots + x, Lanes::higher(Lanes::load(spots + x), Lanes::higher(facing_west, facing_south)));
         }
-        const Value facing_west = rating<Lanes>([&](std::int32_t i) { return Lanes::load(west[3 + i] + x); },
-                                                [&](std::int32_t i) { return Lanes::load(west[3] + x + i); }, row);
-        const Value facing_south =
-            rating<Lanes>([&](std::int32_t i) { return Lanes::load(south[3] + x + i); },
-                          [&](std::int32_t i) { return Lanes::load(south[3 + i] + x); }, row + spot::faces_south);
-        Lanes::store(spots + x, Lanes::higher(Lanes::load(spots + x), Lanes::higher(facing_west, facing_south)));
     }
 }
 
@@ -156,7 +159,8 @@ void scan(const BrinksJob& job) {
             std::memset(recent.south(y), 0, static_cast<std::size_t>(size.width));
         }
         if (y >= 3) {
-            rate_brinks<Lanes>(recent, y - 3, job.spots.row((y - 3) / spot::band), size.width);
+            rate_brinks<Lanes>(recent, y - 3, job.bits.row(y - 3), job.spots.row((y - 3) / spot::band),
+                               job.bits.width());
         }
     }
 }

@@ -96,13 +96,18 @@ private:
     void list_candidates(Grid<const std::uint8_t> spots, std::span<const Motion> others) {
         for (std::int32_t band = 0; band < spots.height(); ++band) {
             for (std::int32_t first = 0; first < tiers_.size.width; first += spot::band) {
+                std::uint64_t any = 0;
+                std::memcpy(&any, &spots[{first, band}], spot::band);
+                if (any == 0) {
+                    continue;
+                }
                 std::int32_t best = 0; // A spot, and then its column.
                 for (std::int32_t column = 0; column < spot::band; ++column) {
                     best = larger(best, spots[{first + column, band}] * spot::band + column);
                 }
                 const std::int32_t found = best / spot::band;
                 const Tile tile{first + best % spot::band, band * spot::band + found % spot::band};
-                if (found != 0 && leads_its_orbit(tile, others)) {
+                if (leads_its_orbit(tile, others)) {
                     const Brink brink = brink_at(tile, (found & spot::faces_south) != 0);
                     candidates_[candidate_count_++] = {brink, plateaus_.at(brink.low), plateaus_.at(brink.high),
                                                        found >= 6 * spot::point};

@@ -99,10 +99,10 @@ inline Status list_sites(Map& map, const Layout& layout) {
 
 inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspace) {
     const Allocator allocator = workspace.allocator();
-    Layout layout{{options.width, options.height}, options.symmetry, Buffer<Feature>{allocator}};
     const Result<std::int32_t> players = count_players(options);
     ELEVATION_TRY(players);
-    ELEVATION_TRY(Siting{layout, options, *players}.run());
+    Layout layout{{options.width, options.height}, options.symmetry, *players, Buffer<Feature>{allocator}};
+    ELEVATION_TRY(place_features(layout, options));
 
     Map map;
     map.size = layout.size;

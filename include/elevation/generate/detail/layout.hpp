@@ -117,11 +117,58 @@ private:
     std::size_t lobe_count_ = 0;
 };
 
-/// One feature for each orbit. Start hills come first, and high ground follows its expansion.
+/// Where a map's features are, before it has any height.
 struct Layout {
     Size size;
     Symmetry symmetry;
-    Buffer<Feature> features;
+    std::int32_t players;
+    Buffer<Feature> features; ///< One for each orbit. Start hills come first, and high ground follows its expansion.
+
+    [[nodiscard]] std::span<const Motion> motions() const { return motions_of(symmetry); }
+    [[nodiscard]] std::int32_t order() const { return static_cast<std::int32_t>(motions().size()); }
+    [[nodiscard]] std::int32_t start_orbits() const { return divide_up(players, order()); }
+    [[nodiscard]] bool has_starts_on_mirror() const { return players < order(); }
+    [[nodiscard]] std::int32_t tiles_each() const { return static_cast<std::int32_t>(size.area()) / players; }
+
+    /// The side of a square as large as one player's share of the map. Features are sized by it.
+    [[nodiscard]] std::int32_t room() const { return whole_root(tiles_each()); }
+
+    /// The memory is reserved beforehand.
+    void add(const Feature& feature) { static_cast<void>(features.push_back(feature)); }
+
+    /// The squared distance from a tile to the nearest of some images of another.
+    [[nodiscard]] std::int64_t to_nearest(Tile tile, Tile other, std::span<const Motion> images) const {
+        std::int64_t nearest = INT32_MAX;
+        for (const Motion motion : images) {
+            nearest = smaller(nearest, distance_squared(tile, motion(other, size)));
+        }
+        return nearest;
+    }
+
+    /// A start on a mirror line is one of its own images, which does not count.
+    [[nodiscard]] std::int64_t to_own_images(const Feature& feature) const {
+        const bool is_on_mirror = feature.kind() == Feature::Kind::start_hill && has_starts_on_mirror();
+        std::int64_t nearest = INT32_MAX;
+        for (const Motion motion : motions().subspan(1)) {
+            const std::int64_t distance = distance_squared(feature.centre, motion(feature.centre, size));
+            nearest = distance == 0 && is_on_mirror ? nearest : smaller(nearest, distance);
+        }
+        return nearest;
+    }
+
+    /// Whether a feature leaves a way between itself and the map's edge, its images and every other feature.
+    [[nodiscard]] bool has_room(const Feature& feature) const {
+        const std::span<const Motion> images = motions();
+        const std::int32_t reach = feature.reach();
+        const std::int32_t gap = smaller(reach + 1, 4);
+        bool clear = Rect::of(size).grown(-reach - 2).contains(feature.centre) &&
+                     to_own_images(feature) >= squared(2 * reach + gap);
+        for (std::size_t i = 0; clear && i < features.size(); ++i) {
+            clear =
+                to_nearest(feature.centre, features[i].centre, images) >= squared(reach + features[i].reach() + gap);
+        }
+        return clear;
+    }
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::map_plan

@@ -36,9 +36,8 @@ private:
     static constexpr std::uint64_t stream = 0x72616D7073; // "ramps"
     static constexpr std::int32_t shortest_cliff = 4;     ///< Edges between two ramps. Less would read as a flaw.
     static constexpr std::int32_t gate_flank = 12; ///< Edges of cliff on each side that make a gate a chokepoint.
-    static constexpr std::uint64_t gate_share =
-        6;                                    ///< The percentage of edge tiles kept for gates that only shorten routes.
-    static constexpr std::size_t batch = 256; ///< Candidates that share a quota, which spreads ramps evenly.
+    static constexpr std::uint64_t gate_share = 6; ///< Percent of edge tiles, kept for short cuts.
+    static constexpr std::size_t batch = 256;      ///< Candidates that share a quota, which spreads ramps evenly.
 
     /// Visits candidates in a scattered order until `visit` returns false.
     template <class Visit>
@@ -75,12 +74,20 @@ private:
     }
 
     void mark(std::span<const Brink> brinks) {
-        const Grid<std::uint8_t> out = out_;
+        std::uint8_t* const cells = out_.row(0);
         std::int32_t added = 0;
         for (const Motion motion : motions_) {
+            // A motion is linear, so three tiles tell where all the others go.
+            const auto offset_of = [&](Tile tile) {
+                const Tile image = motion(tile, out_.size());
+                return image.y * out_.stride() + image.x;
+            };
+            const std::ptrdiff_t origin = offset_of({0, 0});
+            const std::ptrdiff_t east = offset_of({1, 0}) - origin;
+            const std::ptrdiff_t north = offset_of({0, 1}) - origin;
             for (const Brink brink : brinks) {
-                added += 1 - std::exchange(out[motion(brink.low, out.size())], std::uint8_t{1});
-                added += 1 - std::exchange(out[motion(brink.high, out.size())], std::uint8_t{1});
+                added += 1 - std::exchange(cells[origin + brink.low.x * east + brink.low.y * north], std::uint8_t{1});
+                added += 1 - std::exchange(cells[origin + brink.high.x * east + brink.high.y * north], std::uint8_t{1});
             }
         }
         report_.ramp_tiles += added;

@@ -25,7 +25,10 @@ public:
         const Tile step = heading();
         const Tile by_low{at_.low.x + step.x, at_.low.y + step.y};
         const Tile by_high{at_.high.x + step.x, at_.high.y + step.y};
-        if (!tiers_.is_open(by_low) || !tiers_.is_open(by_high)) {
+        if (!tiers_.level.contains(by_low)) { // The two tiles leave the map together.
+            return false;
+        }
+        if (!tiers_.blocked.empty() && ((tiers_.blocked[by_low] | tiers_.blocked[by_high]) & tiers_.stops) != 0) {
             return false;
         }
         const std::int32_t low_rise = tiers_.level[by_low] - low_level_;

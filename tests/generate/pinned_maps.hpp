@@ -1,0 +1,43 @@
+#pragma once
+
+#include <elevation/core/detail/digest.hpp>
+#include <elevation/generate/generate.hpp>
+
+namespace elevation::test {
+
+/// Games store seeds, not maps. If this fails, the change belongs in a new generator version: never edit the number.
+inline constexpr std::uint64_t hash_of_version_1 = 0x0CDA24278DA7A5F9U;
+
+/// Every bit of maps of each symmetry, under settings from tiny and crowded to tall and wide. 0 if one is refused.
+inline std::uint64_t hash_generated_maps(Workspace& workspace) {
+    constexpr GenerateOptions requests[]{
+        {.seed = 7},
+        {.seed = 1, .width = 33, .height = 33, .players = 4, .levels = 2, .ramp_share = 0, .smooth_amplitude = 65535},
+        {.seed = 2, .width = 129, .height = 129, .players = 8, .ramp_share = 90, .smooth_amplitude = 77},
+        {.seed = UINT64_MAX, .width = 300, .height = 300, .expansions = 7, .levels = 32, .ramp_width = 7}};
+    detail::Digest digest;
+    for (GenerateOptions options : requests) {
+        for (const Symmetry symmetry : all_symmetries) {
+            options.symmetry = symmetry;
+            const Result<Map> map = generate(options, workspace);
+            if (!map) {
+                return 0;
+            }
+            digest.add(std::as_bytes(map->level.cells()));
+            digest.add(std::as_bytes(map->ramp.cells()));
+            for (const float height : map->smooth.cells()) {
+                digest.add_number(height);
+            }
+            for (const Buffer<Site>* sites : {&map->starts, &map->expansions}) {
+                for (const Site site : *sites) {
+                    digest.add_number(site.tile.x);
+                    digest.add_number(site.tile.y);
+                    digest.add_number(site.player);
+                }
+            }
+        }
+    }
+    return digest.value();
+}
+
+} // namespace elevation::test
