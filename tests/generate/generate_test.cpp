@@ -109,7 +109,7 @@ TEST_CASE("a map keeps to its number of levels, its ramp width and its most expa
             CHECK(count_regions(map.tiers()) == 1);
         }
     }
-    CHECK(top_level(must(generate({.width = 700, .height = 700, .levels = 16}))) == 15);
+    CHECK(top_level(must(generate({.width = 720, .height = 720, .levels = 16}))) == 15);
     const Map wide = must(generate({.seed = 5, .expansions = 0, .ramp_width = 9}));
     CHECK(speckle_fault(wide.tiers(), 9) == kept);
     CHECK(wide.expansions.empty());
