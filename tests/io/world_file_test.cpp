@@ -270,8 +270,9 @@ TEST_CASE("a writer killed at any moment leaves one whole commit, no older than 
         const pid_t writer = start([&] {
             const Result<WorldFile> file = WorldFile::open(path);
             Result<World> world = World::create(file ? file->storage() : PageStorage{}, one_page);
-            while (world && ::write(news[1], &finished, sizeof finished) > 0 && mark_pages(*world, ++finished) &&
+            while (world && ::write(news[1], &finished, sizeof finished) > 0 && mark_pages(*world, finished + 1) &&
                    world->commit()) {
+                ++finished;
             }
             return false;
         });

@@ -151,6 +151,26 @@ TEST_CASE("random strokes across pages equal those on one large grid, and undoin
     }
 }
 
+TEST_CASE("strokes around a gap in the world equal those on a grid with missing heights there") {
+    MemoryStore store;
+    World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+    lay(world, rough_ground(8, two_pages).surface());
+    look_at(world, {128, 128});
+    must(world.delete_page(page_at(0, 1)));
+    Map map = must(world.copy(Rect::of(two_pages)));
+    Workspace workspace;
+    Random random{8};
+    for (std::int32_t dab = 0; dab < 600; ++dab) {
+        Brush brush = random_brush(random, {122, 122, 134, 134}, 8);
+        brush.tool = brush.tool >= BrushTool::punch ? BrushTool::smooth : brush.tool;
+        must(sculpt(EditableGround::of(map), brush, workspace));
+        must(world.sculpt(brush, workspace));
+    }
+    CHECK(difference(must(world.copy(Rect::of(two_pages))), map) == same);
+    CHECK(!world.can_step({127, 127}, {128, 128}, 0));
+    CHECK(world.height_at({127.5, 128.5}).footing == Footing::off_map);
+}
+
 TEST_CASE("a brush passes over a missing page, stops at an unloaded one and never wraps") {
     MemoryStore store;
     World world = must(World::create(PageStorage::of(store), {.render_distance = 20, .max_centres = 2}));
