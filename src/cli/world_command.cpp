@@ -188,9 +188,9 @@ void run_render(const RenderArguments& arguments) {
     }
     Progress progress{"rendering"};
     const WorldOverview overview = overview_of(file.storage(), maps[map], area, progress);
-    constexpr picture::Colour alarm{220, 30, 30, 255};
+    constexpr picture::Colour alarm = picture::rgb(0xDC1E1E);
     picture::PictureOptions options = arguments.view;
-    options.area = everywhere;
+    options.area = overview.ground.empty() ? everywhere : overview.ground;
     options.progress = [&progress](double share) { progress.set(share); };
     options.tint = [&](Tile tile) { return overview.damaged[tile] != 0 ? alarm : picture::Colour{}; };
     Workspace workspace;

@@ -77,6 +77,13 @@ WorldOverview overview_of(const PageStorage& storage, std::span<const PageKey> p
             *layer = {};
         }
     }
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        for (std::int32_t x = 0; x < size.width; ++x) {
+            if (map.holes[{x, y}] == 0) {
+                overview.ground = overview.ground.joined(Rect::at({x, y}));
+            }
+        }
+    }
     return overview;
 }
 

@@ -11,6 +11,7 @@ namespace elevation::cli {
 struct WorldOverview {
     Map map{};
     Layer<std::uint8_t> damaged{}; ///< Non-zero on the flat ground that stands in for pages that cannot be read.
+    Rect ground{};                 ///< Around the tiles that are not holes.
     bool has_damage = false;
 };
 
