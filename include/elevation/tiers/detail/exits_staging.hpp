@@ -51,18 +51,18 @@ struct PlainStaging {
 
 /// Two keys a tile, such that one tile's high key less another's low key is 4 × (difference in level + 1) + the number
 /// of ramps among them. The rule's answers for these sums fit a table of 16 bytes, which one instruction reads.
-/// A closed tile's keys are so far out that every sum with them is off the table.
+/// A closed tile's keys make every sum with them stop at 0, which is a cliff.
 struct KeyStaging {
-    static constexpr std::uint8_t highest_level = 54;
+    static constexpr std::uint8_t highest_level = 62;
 
     static ELEVATION_INLINE void stage(StagedRow row, std::int32_t x, Bytes level, Bytes ramp,
                                        Mask<std::uint8_t> open) {
         const Bytes twice = level + level;
-        const Bytes middle = twice + twice + Bytes{18};
-        const Bytes spread = smaller(ramp, Bytes{1}) + Bytes{2};
+        const Bytes minus_flat = bytes_where(ramp == Bytes{0});
+        const Bytes base = twice + twice;
         const Bytes keep = bytes_where(open);
-        store(row.first + x, (middle + spread) | ~keep);
-        store(row.second + x, (middle - spread) & keep);
+        store(row.first + x, (base + minus_flat + Bytes{6}) & keep);
+        store(row.second + x, (base - minus_flat) | ~keep);
     }
 
     /// The rule's answers for the eight sums from `first`, a byte each.

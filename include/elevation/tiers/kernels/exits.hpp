@@ -65,15 +65,21 @@ void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uin
     }
 }
 
-inline void gather_exits(const std::uint8_t* below, const std::uint8_t* above, std::int32_t width, std::uint8_t* out) {
-    constexpr std::uint8_t north_east =
-        exit_bit(Direction::east) | exit_bit(Direction::north_east) | exit_bit(Direction::north);
-    constexpr std::uint8_t north_west = exit_bit(Direction::north_west) | exit_bit(Direction::west);
-    constexpr std::uint8_t south_west = exit_bit(Direction::south_west);
-    constexpr std::uint8_t south_east = exit_bit(Direction::south) | exit_bit(Direction::south_east);
+/// The `bits` of `a`, and the others of `b`.
+ELEVATION_INLINE Bytes take_bits(std::uint8_t bits, Bytes a, Bytes b) { return ((a ^ b) & Bytes{bits}) ^ b; }
+
+/// Each tile takes its westward steps from the corner to its west, and its southward ones from the row `below`, as the
+/// last call left it in `above`.
+inline void gather_exits(const std::uint8_t* corners, const std::uint8_t* below, std::uint8_t* above,
+                         std::int32_t width, std::uint8_t* out) {
+    constexpr std::uint8_t westward =
+        exit_bit(Direction::north_west) | exit_bit(Direction::west) | exit_bit(Direction::south_west);
+    constexpr std::uint8_t southward =
+        exit_bit(Direction::south_west) | exit_bit(Direction::south) | exit_bit(Direction::south_east);
     const auto exits = [&](std::int32_t x) {
-        return (load(above + x) & Bytes{north_east}) | (load(above + x - 1) & Bytes{north_west}) |
-               (load(below + x - 1) & Bytes{south_west}) | (load(below + x) & Bytes{south_east});
+        const Bytes both_corners = take_bits(westward, load(corners + x - 1), load(corners + x));
+        store(above + x, both_corners);
+        return take_bits(southward, load(below + x), both_corners);
     };
     for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
         store(out + x, exits(x));
@@ -91,7 +97,8 @@ std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
     std::memset(job.scratch, 0, exits_scratch_rows * pitch);
     const auto row = [&](std::size_t i) { return job.scratch + i * pitch + 64; };
     const StagedRow staged[2]{{row(0), row(1), row(2)}, {row(3), row(4), row(5)}};
-    std::uint8_t* const corners[2]{row(6), row(7)};
+    std::uint8_t* const gathered[2]{row(6), row(7)};
+    std::uint8_t* const corners = row(10);
     std::uint8_t* const row_edges = row(8);
     const std::uint8_t* const zeros = row(9);
 
@@ -102,11 +109,9 @@ std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
                                         : stage_row<Staging, true>(job.tiers, columns, y, zeros, staged[now]))) {
             return larger(y - 1, first);
         }
-        test_corners<Staging>(staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners[now]);
-        if (y > first) {
-            gather_exits(corners[1 - now] + inset, corners[now] + inset, job.area.x1 - job.area.x0,
-                         job.out.row(y - 1) + job.area.x0);
-        }
+        test_corners<Staging>(staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners);
+        gather_exits(corners + inset, gathered[1 - now], gathered[now], job.area.x1 - job.area.x0,
+                     y > first ? job.out.row(y - 1) + job.area.x0 : row(11));
     }
     return job.area.y1;
 }
