@@ -3,9 +3,10 @@
 #include <elevation/core/layer.hpp>
 #include <elevation/tiers/direction.hpp>
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <utility>
 #include <vector>
 
 namespace elevation::bench {
@@ -15,8 +16,9 @@ template <class Distance>
 class BucketDijkstra {
 public:
     explicit BucketDijkstra(const Layer<std::uint8_t>& exits) : exits_(exits), costs_(exits.size().area()) {
-        for (std::vector<std::int32_t>& bucket : buckets_) {
-            bucket.resize(costs_.size() + 1);
+        // Left uninitialised, so that only the little that a search uses is ever mapped.
+        for (std::unique_ptr<std::int32_t[]>& bucket : buckets_) {
+            bucket = std::make_unique_for_overwrite<std::int32_t[]>(costs_.size());
         }
     }
 
@@ -36,14 +38,15 @@ private:
         Distance* const costs = costs_.data();
         std::int32_t* ends[8];
         for (std::size_t i = 0; i < 8; ++i) {
-            ends[i] = buckets_[i].data();
+            ends[i] = buckets_[i].get();
         }
         for (const Tile source : sources) {
-            costs[source.y * width + source.x] = 0;
-            *ends[0]++ = source.y * width + source.x;
+            if (std::exchange(costs[source.y * width + source.x], 0) != 0) {
+                *ends[0]++ = source.y * width + source.x;
+            }
         }
         for (std::uint32_t cost = 0, last_busy = 0; cost <= last_busy + diagonal_cost; ++cost) {
-            std::int32_t* const begin = buckets_[cost % 8].data();
+            std::int32_t* const begin = buckets_[cost % 8].get();
             std::int32_t* const end = std::exchange(ends[cost % 8], begin);
             for (const std::int32_t* entry = begin; entry != end; ++entry) {
                 const std::int32_t tile = *entry;
@@ -78,7 +81,7 @@ private:
 
     const Layer<std::uint8_t>& exits_;
     std::vector<Distance> costs_;
-    std::vector<std::int32_t> buckets_[8];
+    std::unique_ptr<std::int32_t[]> buckets_[8];
 };
 
 } // namespace elevation::bench

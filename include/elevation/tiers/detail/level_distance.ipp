@@ -2,6 +2,7 @@
 
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/detail/scratch.hpp>
+#include <elevation/core/detail/std_impl.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/detail/level_distance_job.hpp>
 #include <elevation/tiers/detail/sources.hpp>
