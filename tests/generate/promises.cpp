@@ -41,7 +41,7 @@ public:
     bool add(Tile tile) { return std::exchange(marks_[index(tile)], 1) == 0; }
 
 private:
-    [[nodiscard]] std::size_t index(Tile tile) const { return static_cast<std::size_t>(tile.y * width_ + tile.x); }
+    [[nodiscard]] std::size_t index(Tile tile) const { return static_cast<std::uint32_t>(tile.y * width_ + tile.x); }
 
     std::int32_t width_;
     std::vector<char> marks_;

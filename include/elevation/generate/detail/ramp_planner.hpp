@@ -64,7 +64,8 @@ private:
 
     /// Slopes gather in some districts, which leaves long cliffs in the rest.
     [[nodiscard]] bool is_gentle(Tile tile) const {
-        const auto district = static_cast<std::uint64_t>(tile.y / 48 * max_side + tile.x / 48);
+        constexpr std::int32_t side = 48;
+        const auto district = static_cast<std::uint32_t>(tile.y / side * max_side + tile.x / side);
         return mix(districts_ + district) % 5 < 2;
     }
 
