@@ -8,6 +8,7 @@
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/tiers/detail/exits_job.hpp>
 #include <elevation/tiers/detail/exits_staging.hpp>
+#include <elevation/tiers/detail/prefetch.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::baking {
 
@@ -48,12 +49,24 @@ bool stage_row(const Tiers& tiers, Rect columns, std::int32_t y, const std::uint
     return xsimd::all(smaller(highest, Bytes{Staging::highest_level}) == highest);
 }
 
+/// The rows that are needed next. If the map outgrows the caches, they are fetched while the corners keep the core
+/// busy.
+struct Upcoming {
+    bool wanted;
+    const std::uint8_t* rows[3];
+};
+
 /// The steps around the north-east corner of each tile of the `south` row. `row_edges` carries the test of each east
 /// edge from the row where it is a corner's top to the row where it is the bottom.
 template <class Staging>
-void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges,
-                  std::uint8_t* corners) {
+void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges, std::uint8_t* corners,
+                  const Upcoming upcoming) {
     for (std::int32_t x = 0; x < width; x += lanes<std::uint8_t>) {
+        if (upcoming.wanted) {
+            for (const std::uint8_t* const row : upcoming.rows) {
+                fetch_early(row + x);
+            }
+        }
 
         const Bytes top = Staging::template allowed<along_row | diagonals>(north, x, north, x + 1);
         const Bytes left = Staging::template allowed<along_column | diagonals>(north, x, south, x);
@@ -102,6 +115,11 @@ std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
     std::uint8_t* const row_edges = row(8);
     const std::uint8_t* const zeros = row(9);
 
+    const bool large = job.area.size().area() > Size{2048, 1024}.area();
+    const auto row_of = [&](Grid<const std::uint8_t> grid, std::int32_t y) {
+        return large && grid.contains({columns.x0, y}) ? grid.row(y) + columns.x0 : zeros;
+    };
+
     // Row y completes the corners of row y − 1, and so its exits. The first two rows only prime the buffers.
     for (std::int32_t y = first - 1; y <= job.area.y1; ++y) {
         const std::int32_t now = y & 1;
@@ -109,7 +127,9 @@ std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
                                         : stage_row<Staging, true>(job.tiers, columns, y, zeros, staged[now]))) {
             return larger(y - 1, first);
         }
-        test_corners<Staging>(staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners);
+        test_corners<Staging>(
+            staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners,
+            {large, {row_of(job.tiers.level, y + 1), row_of(job.tiers.ramp, y + 1), row_of(job.out, y)}});
         gather_exits(corners + inset, gathered[1 - now], gathered[now], job.area.x1 - job.area.x0,
                      y > first ? job.out.row(y - 1) + job.area.x0 : row(11));
     }
