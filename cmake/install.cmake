@@ -57,6 +57,13 @@ if(TARGET elevation_io)
     endif()
 endif()
 
+if(TARGET elevation_c)
+    elevation_install(c elevation_c c)
+    elevation_export(c)
+    install(DIRECTORY src/c_api/include/elevation TYPE INCLUDE)
+    elevation_pkg_config(elevation-c elevation_c "" "" "")
+endif()
+
 if(TARGET elevation_cli)
     cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
                OUTPUT_VARIABLE elevation_bin_to_lib)

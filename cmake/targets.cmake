@@ -1,7 +1,7 @@
 # What all of the project's own targets share. Nothing here reaches a consumer.
 
 function(elevation_own_target target)
-    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_compile_features(${target} PRIVATE cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR})
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8)

@@ -13,13 +13,21 @@ game() {
 }
 
 # use_prefix PREFIX FLAVOURS: through find_package and pkg-config.
-use_prefix() {
+use_prefix() (
     local prefix="$1" flags
     game "$(basename "$prefix")-game" "$2" -DWAY=find_package "-DCMAKE_PREFIX_PATH=$prefix"
-    read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name elevation.pc)") pkg-config --cflags --libs elevation-io)
+    PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name elevation.pc)")
+    export PKG_CONFIG_PATH LD_LIBRARY_PATH="$PKG_CONFIG_PATH/.."
+    read -ra flags < <(pkg-config --cflags --libs elevation-io)
     c++ -std=c++20 -DGAME_USES_FILES=1 "$outside/cmake/game.cpp" "${flags[@]}" -o "$outside/game"
-    (cd "$outside" && LD_LIBRARY_PATH=$(dirname "$(find "$prefix" -name 'libelevation.*' | head -1)") ./game)
-}
+    (cd "$outside" && ./game)
+
+    # The program in the manual's page on C.
+    sed -n '/^```c$/,/^```$/{//!p}' docs/c-interface.md >"$outside/game.c"
+    read -ra flags < <(pkg-config --cflags --libs elevation-c)
+    cc -std=c99 -Wall -Werror "$outside/game.c" "${flags[@]}" -o "$outside/game"
+    "$outside/game" >/dev/null
+)
 
 use_static_archive() {
     build release >/dev/null

@@ -42,7 +42,7 @@ install_build_tools() {
 }
 
 # What the tests compare the library with.
-install_test_peers() { debian libboost-graph-dev libbullet-dev gdal-bin; }
+install_test_peers() { debian libboost-graph-dev libbullet-dev gdal-bin python3; }
 
 # Debian's OpenCV 4 and conda-forge's 5 are each the faster at some job. The second takes 1.4 GB.
 install_bench_peers() {

@@ -17,3 +17,12 @@ clang_tidy() {
     xargs -a build/tidy/files.txt -d '\n' -r -n 1 -P "$jobs" "$tidy" -p build/tidy --quiet 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
+
+lint_python() {
+    if conda_forge ruff ruff; then PATH="$packages/ruff/bin:$PATH"; fi
+    if have ruff; then
+        ruff check --quiet . && ruff format --quiet --diff .
+    else
+        echo "dev: skipping ruff, which needs micromamba to install" >&2
+    fi
+}

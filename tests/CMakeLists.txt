@@ -39,6 +39,9 @@ if(TARGET test_cli)
                                 "ELEVATION_PROGRAM=\"$<TARGET_FILE:elevation_cli>\"")
 endif()
 
+if(TARGET elevation_c)
+    add_subdirectory(c_api)
+endif()
 add_subdirectory(portability)
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize") # These test that things compile.
     add_subdirectory(docs)

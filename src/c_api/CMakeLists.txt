@@ -1,0 +1,8 @@
+# Always a shared library, since that is what other languages load.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(elevation_c SHARED ${sources})
+add_library(elevation::c ALIAS elevation_c)
+elevation_own_library(elevation_c)
+target_include_directories(elevation_c PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_definitions(elevation_c PRIVATE ELEVATION_C_BUILDING)
+target_link_libraries(elevation_c PRIVATE elevation::elevation)

@@ -1,0 +1,189 @@
+#pragma once
+
+// Between the C interface's types and the library's. Whatever C can get wrong and C++ cannot is checked here: null
+// pointers, the sizes of structs, and numbers that stand for enumerators.
+
+#include <elevation/core/limits.hpp>
+#include <elevation/core/missing.hpp>
+#include <elevation/core/validate.hpp>
+#include <elevation/core/workspace.hpp>
+#include <elevation/elevation.h>
+#include <elevation/tiers/viewer.hpp>
+
+#include <cstring>
+
+struct ElvContext {
+    elevation::Allocator allocator{};
+    elevation::Workspace workspace{allocator};
+    elevation::Limits limits{};
+    elevation::Buffer<elevation::Viewer> viewers{allocator}; ///< Those of one call, converted.
+    std::optional<elevation::Error> last_error{};
+};
+
+namespace elevation::c {
+
+/// What C holds by pointer: a value, and the allocator that it must be returned to.
+template <class T>
+struct Handle {
+    Allocator allocator;
+    T value;
+};
+
+} // namespace elevation::c
+
+struct ElvBytes : elevation::c::Handle<elevation::Buffer<std::byte>> {};
+
+namespace elevation::c {
+
+struct Named {
+    const char* name;
+    const void* pointer;
+};
+
+/// An array may be null if it is empty.
+inline Named array(const char* name, const void* pointer, std::size_t count) {
+    return {name, count == 0 ? name : pointer};
+}
+
+/// Runs `work` if nothing in `required` is null, and keeps its error for `elv_error_message`.
+template <class Work>
+ElvStatus attempt(ElvContext* context, std::initializer_list<Named> required, Work work) {
+    if (context == nullptr) {
+        return ELV_INVALID_ARGUMENT;
+    }
+    const auto checked = [&]() -> Status {
+        for (const Named& argument : required) {
+            if (argument.pointer == nullptr) {
+                return Error{ErrorCode::invalid_argument, argument.name, " is null"};
+            }
+        }
+        return work();
+    };
+    const Status status = checked();
+    if (status) {
+        return ELV_OK;
+    }
+    context->last_error = status.error();
+    return static_cast<ElvStatus>(status.error().code());
+}
+
+template <class Owner, class T>
+Status hand_over(const ElvContext& context, Result<T> made, Owner** out) {
+    ELEVATION_TRY(made);
+    void* const memory = detail::acquire(context.allocator, sizeof(Owner));
+    if (memory == nullptr) {
+        return Error{ErrorCode::out_of_memory, "no memory for a handle"};
+    }
+    *out = ::new (memory) Owner{{context.allocator, *std::move(made)}};
+    return {};
+}
+
+template <class Owner>
+void destroy(Owner* owner) {
+    if (owner != nullptr) {
+        const Allocator allocator = owner->allocator;
+        owner->~Owner();
+        detail::release(allocator, owner, sizeof(Owner));
+    }
+}
+
+/// Writes a sized struct for a caller whose own may be shorter or longer than ours.
+template <class Sized>
+void write_sized(Sized value, Sized* out, std::uint32_t size) {
+    if (out != nullptr && size >= sizeof(value.size)) {
+        value.size = size;
+        std::memset(out, 0, size);
+        std::memcpy(out, &value, detail::smaller<std::size_t>(size, sizeof(Sized)));
+    }
+}
+
+/// Reads a sized struct. Fields that an older caller lacks keep their defaults; those of a newer one must be zero.
+template <class Sized>
+Result<Sized> read_sized(const char* name, const Sized* given, void (*defaults)(Sized*, std::uint32_t)) {
+    constexpr std::uint32_t largest = 4096;
+    Sized whole{};
+    defaults(&whole, sizeof(Sized));
+    if (given == nullptr) {
+        return whole;
+    }
+    std::uint32_t size = 0;
+    std::memcpy(&size, given, sizeof(size));
+    if (size < 2 * sizeof(size) || size > largest || size % sizeof(size) != 0) {
+        return Error{ErrorCode::invalid_argument,          name,         "->size is ", size,
+                     ", and must be its sizeof, such as ", sizeof(Sized)};
+    }
+    for (std::size_t i = sizeof(Sized); i < size; ++i) {
+        if (reinterpret_cast<const std::uint8_t*>(given)[i] != 0) {
+            return Error{ErrorCode::unsupported, name,
+                         " sets a field that version " ELEVATION_VERSION " does not have"};
+        }
+    }
+    std::memcpy(&whole, given, detail::smaller<std::size_t>(size, sizeof(Sized)));
+    return whole;
+}
+
+/// An array of one interface's structs as the other's, which has the same layout.
+template <class To, class From>
+std::span<To> as_span_of(From* first, std::size_t count) {
+    static_assert(sizeof(To) == sizeof(From) && alignof(To) == alignof(From) && std::is_standard_layout_v<To>);
+    return {reinterpret_cast<To*>(first), count};
+}
+
+/// For a getter of an array. `values` is null if the handle was.
+template <class To, class From>
+const To* expose(const Buffer<From>* values, std::size_t* count) {
+    if (count != nullptr) {
+        *count = values == nullptr ? 0 : values->size();
+    }
+    return values == nullptr ? nullptr : as_span_of<const To>(values->data(), values->size()).data();
+}
+
+template <class Enum>
+Result<Enum> enumerator(const char* name, std::int32_t number, Enum last) {
+    ELEVATION_TRY(detail::require_in_range(name, number, 0, static_cast<std::int64_t>(last)));
+    return static_cast<Enum>(number);
+}
+
+template <class T, class At = Tile>
+Grid<T, At> grid_of(const ElvGrid& grid) {
+    return {static_cast<T*>(grid.data),
+            {grid.width, grid.height},
+            static_cast<std::ptrdiff_t>(grid.stride != 0 ? grid.stride : grid.width)};
+}
+
+inline Tile tile_of(ElvTile tile) { return {tile.x, tile.y}; }
+inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : std::bit_cast<Rect>(*area); }
+
+/// C has no optional, so NaN stands for none.
+inline std::optional<double> unless_missing(double value) {
+    return is_missing(value) ? std::nullopt : std::optional{value};
+}
+
+/// Both are validated. The first reads no float.
+Result<Tiers> tiers_of(const ElvTerrain* terrain);
+Result<Surface> surface_of(const ElvTerrain* terrain);
+
+/// `attempt`, for work on a view that may itself have been refused.
+template <class View, class Work>
+ElvStatus attempt_on(ElvContext* context, Result<View> view, std::initializer_list<Named> required, Work work) {
+    return attempt(context, required, [&]() -> Status {
+        ELEVATION_TRY(view);
+        return work(*view);
+    });
+}
+
+/// Writes `answer(tiers, from, to)` for each pair of tiles.
+template <class Answer>
+ElvStatus answer_pairs(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
+                       std::size_t count, std::uint8_t* out, Answer answer) {
+    return attempt_on(context, tiers_of(terrain),
+                      {array("from", from, count), array("to", to, count), array("out", out, count)},
+                      [&](const Tiers& tiers) {
+                          for (std::size_t i = 0; i < count; ++i) {
+                              out[i] = answer(tiers, tile_of(from[i]), tile_of(to[i])) ? 1 : 0;
+                          }
+                          return Status{};
+                      });
+}
+
+} // namespace elevation::c

@@ -1,0 +1,250 @@
+#include <elevation/edit/earthworks.hpp>
+#include <elevation/edit/sculpt.hpp>
+#include <elevation/survey/contours.hpp>
+#include <elevation/survey/slope.hpp>
+
+#include "bridge.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvHistory : Handle<History> {};
+struct ElvContours : Handle<Contours> {};
+struct ElvEarthworks : Handle<Earthworks> {};
+
+static_assert(offsetof(ElvContour, first) == offsetof(Contour, first) &&
+              offsetof(ElvContour, closed) == offsetof(Contour, closed));
+
+namespace {
+
+constexpr double none = missing_height;
+
+struct Ground : EditableGround {
+    double cell_size = 0;
+};
+
+Result<Ground> ground_of(const ElvGround* ground) {
+    if (ground == nullptr) {
+        return Error{ErrorCode::invalid_argument, "ground is null"};
+    }
+    const Result<ElvGround> given = read_sized("ground", ground, elv_ground_defaults);
+    ELEVATION_TRY(given);
+    const Result<Placement> placement = enumerator("placement", given->placement, Placement::tile_centres);
+    ELEVATION_TRY(placement);
+    return Ground{{.heights = {grid_of<float>(given->heights), *placement},
+                   .centres = grid_of<float>(given->centres),
+                   .holes = grid_of<std::uint8_t>(given->holes),
+                   .blocked = grid_of<std::uint8_t>(given->blocked),
+                   .locked = grid_of<const std::uint8_t>(given->locked)},
+                  given->cell_size};
+}
+
+Result<Brush> brush_of(const ElvBrush* brush) {
+    const Result<ElvBrush> given = read_sized("brush", brush, elv_brush_defaults);
+    ELEVATION_TRY(given);
+    Brush dab{.centre = std::bit_cast<Point2>(given->centre),
+              .radius = given->radius,
+              .softness = given->softness,
+              .strength = given->strength,
+              .seconds = given->seconds,
+              .seed = given->seed,
+              .feature_size = given->feature_size};
+    ELEVATION_TRY(detail::assign(dab.tool, enumerator("tool", given->tool, BrushTool::repair)));
+    if (!is_missing(given->height)) {
+        ELEVATION_TRY(detail::require_between("height", given->height, -1e38, 1e38));
+        dab.height = static_cast<float>(given->height);
+    }
+    return dab;
+}
+
+Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement placement) {
+    const Result<ElvGradingOptions> given = read_sized("options", options, elv_grading_defaults);
+    ELEVATION_TRY(given);
+    return GradingOptions{.cut_slope = given->cut_slope,
+                          .fill_slope = given->fill_slope,
+                          .verge = given->verge,
+                          .max_reach = given->max_reach,
+                          .prices = {given->cut_price, given->fill_price, given->wet_cut_price, given->haul_price},
+                          .water_table = {grid_of<const float>(given->water_table), placement},
+                          .filled = {grid_of<const float>(given->filled), placement},
+                          .flood_level = unless_missing(given->flood_level)};
+}
+
+History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
+
+Status report(const Result<Rect>& changed, ElvRect* dirty) {
+    ELEVATION_TRY(changed);
+    if (dirty != nullptr) {
+        *dirty = std::bit_cast<ElvRect>(*changed);
+    }
+    return {};
+}
+
+} // namespace
+
+void elv_ground_defaults(ElvGround* ground, uint32_t size) {
+    write_sized({size, ELV_AT_CORNERS, 1, {}, {}, {}, {}, {}}, ground, size);
+}
+
+ElvStatus elv_history_create(ElvContext* context, size_t budget, ElvHistory** out) {
+    return attempt(context, {{"out", out}},
+                   [&] { return hand_over(*context, History::create(budget, context->allocator), out); });
+}
+
+void elv_history_destroy(ElvHistory* history) { destroy(history); }
+
+ElvStatus elv_history_end_stroke(ElvContext* context, ElvHistory* history, const ElvGround* ground) {
+    return attempt_on(context, ground_of(ground), {{"history", history}},
+                      [&](const Ground& land) { return history->value.end_stroke(land); });
+}
+
+ElvStatus elv_history_undo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty) {
+    return attempt_on(context, ground_of(ground), {{"history", history}},
+                      [&](const Ground& land) { return report(history->value.undo(land), dirty); });
+}
+
+ElvStatus elv_history_redo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty) {
+    return attempt_on(context, ground_of(ground), {{"history", history}},
+                      [&](const Ground& land) { return report(history->value.redo(land), dirty); });
+}
+
+void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
+    const Brush usual;
+    write_sized({size,
+                 static_cast<std::int32_t>(usual.tool),
+                 {},
+                 usual.radius,
+                 usual.softness,
+                 usual.strength,
+                 usual.seconds,
+                 none,
+                 usual.seed,
+                 usual.feature_size},
+                brush, size);
+}
+
+ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrush* brush, const ElvPoint2* centres,
+                     size_t count, ElvHistory* history, ElvRect* dirty) {
+    return attempt_on(
+        context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
+        [&](const Ground& land) -> Status {
+            Result<Brush> dab = brush_of(brush);
+            ELEVATION_TRY(dab);
+            const Point2 own = dab->centre;
+            Rect all;
+            ELEVATION_TRY(report(all, dirty));
+            for (const Point2 centre : count == 0 ? std::span{&own, 1} : as_span_of<const Point2>(centres, count)) {
+                dab->centre = centre;
+                const Result<Rect> changed = sculpt(land, *dab, context->workspace, history_of(history));
+                ELEVATION_TRY(changed);
+                all = all.joined(*changed);
+                ELEVATION_TRY(report(all, dirty));
+            }
+            return {};
+        });
+}
+
+ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground, const ElvGrid* out, const ElvRect* area) {
+    return attempt_on(context, ground_of(ground), {{"out", out}}, [&](const Ground& land) {
+        return measure_slope(land.heights, land.cell_size, {grid_of<float>(*out), land.heights.placement()},
+                             context->workspace, rect_of(area));
+    });
+}
+
+void elv_contour_defaults(ElvContourOptions* options, uint32_t size) {
+    const ContourOptions usual;
+    write_sized({size, usual.max_points, usual.interval, usual.base, none, none}, options, size);
+}
+
+ElvStatus elv_find_contours(ElvContext* context, const ElvGround* ground, const ElvContourOptions* options,
+                            ElvContours** out) {
+    return attempt_on(context, ground_of(ground), {{"out", out}}, [&](const Ground& land) -> Status {
+        const Result<ElvContourOptions> given = read_sized("options", options, elv_contour_defaults);
+        ELEVATION_TRY(given);
+        const ContourOptions wanted{.interval = given->interval,
+                                    .base = given->base,
+                                    .lowest = unless_missing(given->lowest),
+                                    .highest = unless_missing(given->highest),
+                                    .max_points = given->max_points};
+        return hand_over(*context, find_contours(land.heights, context->workspace, wanted), out);
+    });
+}
+
+const ElvContour* elv_contours_lines(const ElvContours* contours, size_t* count) {
+    return expose<ElvContour>(contours == nullptr ? nullptr : &contours->value.lines, count);
+}
+
+const ElvPoint2* elv_contours_points(const ElvContours* contours, size_t* count) {
+    return expose<ElvPoint2>(contours == nullptr ? nullptr : &contours->value.points, count);
+}
+
+void elv_contours_destroy(ElvContours* contours) { destroy(contours); }
+
+void elv_grading_defaults(ElvGradingOptions* options, uint32_t size) {
+    const GradingOptions usual;
+    write_sized({size,
+                 0,
+                 usual.cut_slope,
+                 usual.fill_slope,
+                 usual.verge,
+                 usual.max_reach,
+                 usual.prices.cut,
+                 usual.prices.fill,
+                 usual.prices.wet_cut,
+                 usual.prices.haul,
+                 none,
+                 {},
+                 {}},
+                options, size);
+}
+
+ElvStatus elv_plan_pad(ElvContext* context, const ElvGround* ground, const ElvPoint2* outline, size_t count,
+                       double height, const ElvGradingOptions* options, ElvEarthworks** out) {
+    return attempt_on(context, ground_of(ground), {array("outline", outline, count), {"out", out}},
+                      [&](const Ground& land) -> Status {
+                          const Result<GradingOptions> grading = grading_of(options, land.heights.placement());
+                          ELEVATION_TRY(grading);
+                          return hand_over(*context,
+                                           plan_pad(land.heights, land.cell_size,
+                                                    as_span_of<const Point2>(outline, count), unless_missing(height),
+                                                    context->workspace, *grading),
+                                           out);
+                      });
+}
+
+ElvStatus elv_plan_road(ElvContext* context, const ElvGround* ground, const ElvPoint2* centreline, size_t count,
+                        double width, double max_grade, const ElvGradingOptions* options, ElvEarthworks** out) {
+    return attempt_on(
+        context, ground_of(ground), {array("centreline", centreline, count), {"out", out}},
+        [&](const Ground& land) -> Status {
+            const Result<GradingOptions> grading = grading_of(options, land.heights.placement());
+            ELEVATION_TRY(grading);
+            const Result<Buffer<Station>> natural = ground_profile(
+                land.heights, land.cell_size, as_span_of<const Point2>(centreline, count), context->allocator);
+            ELEVATION_TRY(natural);
+            const Result<Buffer<Station>> fitted = fit_profile(*natural, {.max_grade = max_grade}, context->allocator);
+            ELEVATION_TRY(fitted);
+            return hand_over(
+                *context, plan_road(land.heights, land.cell_size, *fitted, width, context->workspace, *grading), out);
+        });
+}
+
+ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, ElvBill* out, uint32_t size) {
+    return attempt(context, {{"plan", plan}, {"out", out}}, [&] {
+        const Bill& bill = plan->value.bill;
+        write_sized({size, bill.exposes_groundwater, bill.flood_risk, bill.needs_retaining_wall, 0, bill.cut, bill.fill,
+                     bill.wet_cut, bill.cost, plan->value.pad_height.value_or(none),
+                     std::bit_cast<ElvRect>(plan->value.area)},
+                    out, size);
+        return Status{};
+    });
+}
+
+ElvStatus elv_apply_earthworks(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground,
+                               ElvHistory* history, ElvRect* dirty) {
+    return attempt_on(context, ground_of(ground), {{"plan", plan}}, [&](const Ground& land) {
+        return report(apply_earthworks(plan->value, land, history_of(history)), dirty);
+    });
+}
+
+void elv_earthworks_destroy(ElvEarthworks* plan) { destroy(plan); }

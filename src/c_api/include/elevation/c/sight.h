@@ -1,0 +1,84 @@
+/* Sight and fog of war: integers only. */
+#ifndef ELEVATION_C_SIGHT_H
+#define ELEVATION_C_SIGHT_H
+
+#include <elevation/c/basics.h>
+
+ELV_BEGIN
+
+/* Radii and biases are in 1/256 tile. */
+#define ELV_SIGHT_UNIT 256
+
+typedef struct ElvViewer {
+    ElvTile tile;
+    int32_t radius;
+    int32_t flying; /* Non-zero: it sees the plain disc. */
+} ElvViewer;
+
+typedef struct ElvSightOptions {
+    uint32_t size;
+    int32_t bias_down; /* Range gained for each level that a tile lies below the viewer. */
+    int32_t bias_up;   /* Range lost for each level above. */
+    int32_t max_gain;
+    int32_t max_loss;
+} ElvSightOptions;
+
+ELV_API void elv_sight_defaults(ElvSightOptions* options, uint32_t size);
+
+/* Sets each uint8_t that any viewer sees to 1, and clears none. */
+ELV_API ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
+                             const ElvGrid* visible, const ElvSightOptions* options, const ElvRect* area);
+
+/* Writes 1 or 0 for each pair: whether the terrain leaves the line between them clear. The heights of the two ends
+ * above their tiles are in 1/256 level. */
+ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from,
+                                    const ElvTile* to, size_t count, uint16_t eye_height, uint16_t target_height,
+                                    uint8_t* out);
+
+enum { ELV_SIGHT_BIASED = 0, ELV_SIGHT_NEVER_UPWARD = 1, ELV_SIGHT_OCCLUDED = 2 };
+enum { ELV_HIDDEN = 0, ELV_EXPLORED = 1, ELV_VISIBLE = 2 };
+
+typedef struct ElvFogOptions {
+    uint32_t size;
+    int32_t teams;
+    int32_t mode;
+    uint16_t eye_height; /* For ELV_SIGHT_OCCLUDED. */
+    uint16_t target_height;
+} ElvFogOptions;
+
+typedef struct ElvFog ElvFog;
+
+ELV_API void elv_fog_defaults(ElvFogOptions* options, uint32_t size);
+ELV_API ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const ElvFogOptions* options,
+                                 const ElvSightOptions* sight, ElvFog** out);
+ELV_API void elv_fog_destroy(ElvFog* fog);
+
+/* These four take their viewers in order, and stop at the first that fails. The message gives its index. */
+ELV_API ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, const ElvViewer* viewers, size_t count,
+                              uint64_t* ids);
+ELV_API ElvStatus elv_fog_move(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvTile* to, size_t count);
+ELV_API ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvViewer* viewers,
+                                 size_t count);
+ELV_API ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, const uint64_t* ids, size_t count);
+
+ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty);
+
+/* One way: allies call it twice. */
+ELV_API ElvStatus elv_fog_share_sight(ElvContext* context, ElvFog* fog, int32_t from_team, int32_t to_team,
+                                      int32_t shared);
+
+/* Writes ELV_HIDDEN, ELV_EXPLORED or ELV_VISIBLE for each tile. */
+ELV_API ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t team, const ElvTile* tiles,
+                                     size_t count, uint8_t* out);
+
+/* Writes uint8_t, for a texture: 0 hidden, 128 explored and 255 visible. */
+ELV_API ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out,
+                                const ElvRect* area);
+
+ELV_API ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out);
+ELV_API ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, const ElvTerrain* terrain,
+                                  ElvFog** out);
+
+ELV_END
+
+#endif

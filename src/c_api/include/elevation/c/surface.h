@@ -1,0 +1,89 @@
+/* Heights, picks and meshes, and the way to an engine's axes. */
+#ifndef ELEVATION_C_SURFACE_H
+#define ELEVATION_C_SURFACE_H
+
+#include <elevation/c/basics.h>
+
+ELV_BEGIN
+
+enum { ELV_FOOTING_GROUND = 0, ELV_FOOTING_HOLE = 1, ELV_FOOTING_OFF_MAP = 2 };
+
+typedef struct ElvHeight {
+    float z; /* NaN unless there is ground. */
+    uint8_t footing;
+} ElvHeight;
+
+ELV_API ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
+                                 ElvHeight* out);
+ELV_API ElvStatus elv_normals_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
+                                 ElvFloat3* out);
+
+typedef struct ElvRay {
+    ElvPoint3 origin;
+    ElvPoint3 direction; /* Of any length but zero. */
+} ElvRay;
+
+enum { ELV_HIT_MISS = 0, ELV_HIT_GROUND = 1, ELV_HIT_WALL = 2, ELV_HIT_UNDERGROUND = 3 };
+
+typedef struct ElvHit {
+    ElvPoint3 point;
+    double distance; /* In tiles. */
+    ElvTile tile;
+    ElvFloat3 normal;
+    uint8_t kind;
+    uint8_t from_behind;
+} ElvHit;
+
+typedef struct ElvPickIndex ElvPickIndex;
+
+ELV_API ElvStatus elv_pick_index_create(ElvContext* context, const ElvTerrain* terrain, ElvPickIndex** out);
+ELV_API ElvStatus elv_pick_index_update(ElvContext* context, ElvPickIndex* index, const ElvTerrain* terrain,
+                                        const ElvRect* dirty);
+ELV_API void elv_pick_index_destroy(ElvPickIndex* index);
+
+typedef struct ElvPickOptions {
+    uint32_t size;
+    uint32_t reserved;
+    double max_distance; /* In tiles. */
+    ElvRect area;
+} ElvPickOptions;
+
+ELV_API void elv_pick_defaults(ElvPickOptions* options, uint32_t size);
+ELV_API ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index,
+                           const ElvRay* rays, size_t count, ElvHit* out, const ElvPickOptions* options);
+
+enum { ELV_AXES_MAP = 0, ELV_AXES_UNREAL = 1, ELV_AXES_UNITY = 2, ELV_AXES_GODOT = 3, ELV_AXES_OGRE = 4 };
+
+/* An engine's axes, winding, scale and origin. Null is the map's own. */
+typedef struct ElvFrame {
+    uint32_t size;
+    int32_t axes;
+    double tile_size; /* Engine units per tile. */
+    ElvPoint3 origin; /* Where the map's (0, 0, 0) lies in the engine. */
+} ElvFrame;
+
+ELV_API void elv_frame_defaults(ElvFrame* frame, uint32_t size);
+
+/* Each converts in place. */
+ELV_API ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count);
+ELV_API ElvStatus elv_points_to_map(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
+ELV_API ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
+ELV_API ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count);
+
+/* The ground's triangles come first, and then the walls'. */
+typedef struct ElvMeshSize {
+    size_t vertices;
+    size_t ground_triangles;
+    size_t wall_triangles;
+} ElvMeshSize;
+
+ELV_API ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out);
+
+/* The buffers have room for `vertex_count` and `index_count` values. `normals` and `written` may be null. */
+ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area,
+                                 const ElvFrame* frame, ElvFloat3* positions, ElvFloat3* normals, size_t vertex_count,
+                                 uint32_t* indices, size_t index_count, ElvMeshSize* written);
+
+ELV_END
+
+#endif

@@ -1,0 +1,18 @@
+/* The C interface, for C99 and for any language that can call it. Each call is a C++ one of about the same name, whose
+ * header has the full rules. docs/c-interface.md is the guide.
+ *
+ * - A call that can fail takes a context and returns an ElvStatus. elv_error_message then says why.
+ * - A struct that begins with `size` may gain fields. Fill it with its elv_*_defaults call, passing its sizeof, and
+ *   then change what you need. Null options are the defaults, and a null `area` is the whole map.
+ * - Each elv_*_destroy accepts null. */
+#ifndef ELEVATION_ELEVATION_H
+#define ELEVATION_ELEVATION_H
+
+#include <elevation/c/basics.h>
+#include <elevation/c/ground.h>
+#include <elevation/c/maps.h>
+#include <elevation/c/movement.h>
+#include <elevation/c/sight.h>
+#include <elevation/c/surface.h>
+
+#endif

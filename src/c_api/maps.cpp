@@ -1,0 +1,136 @@
+#include <elevation/formats/elev.hpp>
+#include <elevation/formats/warcraft.hpp>
+#include <elevation/generate/generate.hpp>
+#include <elevation/tiers/state_hash.hpp>
+
+#include "bridge.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvMap : Handle<Map> {};
+
+namespace {
+
+template <class T, class At>
+ElvGrid view_of(Layer<T, At>& layer) {
+    return {layer.cells().data(), layer.size().width, layer.size().height, layer.size().width};
+}
+
+template <class T, class At>
+Status copy_into(Layer<T, At>& layer, Grid<const T, At> grid, Allocator allocator) {
+    return detail::assign(layer, Layer<T, At>::copy_of(grid, allocator));
+}
+
+Result<Map> map_of(const Surface& surface, Allocator allocator) {
+    Map map;
+    map.size = surface.size();
+    map.tier_height = surface.tier_height;
+    map.smooth_scale = surface.smooth_scale;
+    ELEVATION_TRY(copy_into(map.level, surface.tiers.level, allocator));
+    ELEVATION_TRY(copy_into(map.ramp, surface.tiers.ramp, allocator));
+    ELEVATION_TRY(copy_into(map.blocked, surface.tiers.blocked, allocator));
+    ELEVATION_TRY(copy_into(map.smooth, surface.smooth, allocator));
+    ELEVATION_TRY(copy_into(map.centres, surface.centres, allocator));
+    ELEVATION_TRY(copy_into(map.holes, surface.holes, allocator));
+    return map;
+}
+
+std::span<const std::byte> bytes_of(const void* bytes, std::size_t count) {
+    return {static_cast<const std::byte*>(bytes), count};
+}
+
+} // namespace
+
+void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size) {
+    const GenerateOptions usual;
+    write_sized({size, usual.version, usual.seed, usual.width, usual.height, static_cast<std::int32_t>(usual.symmetry),
+                 usual.players, usual.expansions, usual.levels, usual.ramp_share, usual.ramp_width,
+                 usual.smooth_amplitude, usual.smooth_feature_size},
+                options, size);
+}
+
+ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, ElvMap** out) {
+    return attempt_on(context, read_sized("options", options, elv_generate_defaults), {{"out", out}},
+                      [&](const ElvGenerateOptions& given) -> Status {
+                          const Result<Symmetry> symmetry = enumerator("symmetry", given.symmetry, Symmetry::dihedral);
+                          ELEVATION_TRY(symmetry);
+                          const GenerateOptions wanted{.seed = given.seed,
+                                                       .width = given.width,
+                                                       .height = given.height,
+                                                       .symmetry = *symmetry,
+                                                       .players = given.players,
+                                                       .expansions = given.expansions,
+                                                       .levels = given.levels,
+                                                       .ramp_share = given.ramp_share,
+                                                       .ramp_width = given.ramp_width,
+                                                       .smooth_amplitude = given.smooth_amplitude,
+                                                       .smooth_feature_size = given.smooth_feature_size,
+                                                       .version = given.version,
+                                                       .limits = context->limits};
+                          return hand_over(*context, generate(wanted, context->workspace), out);
+                      });
+}
+
+ElvStatus elv_set_limits(ElvContext* context, int32_t max_side, uint64_t max_bytes) {
+    return attempt(context, {}, [&]() -> Status {
+        ELEVATION_TRY(detail::require_in_range("max_side", max_side, 1, elevation::max_side));
+        context->limits = {max_side, max_bytes};
+        return {};
+    });
+}
+
+ElvStatus elv_map_create(ElvContext* context, const ElvTerrain* terrain, ElvMap** out) {
+    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) {
+        return hand_over(*context, map_of(surface, context->allocator), out);
+    });
+}
+
+ElvStatus elv_decode_elev(ElvContext* context, const void* bytes, size_t count, ElvMap** out) {
+    return attempt(context, {array("bytes", bytes, count), {"out", out}}, [&] {
+        return hand_over(*context, decode_elev(bytes_of(bytes, count), {.limits = context->limits}, context->allocator),
+                         out);
+    });
+}
+
+ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out) {
+    return attempt(context, {{"map", map}, {"out", out}},
+                   [&] { return hand_over(*context, encode_elev(map->value, context->allocator), out); });
+}
+
+ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3e_count, const void* wpm, size_t wpm_count,
+                         ElvMap** out) {
+    return attempt(context, {array("w3e", w3e, w3e_count), array("wpm", wpm, wpm_count), {"out", out}}, [&] {
+        const ReadOptions options{.limits = context->limits};
+        return hand_over(
+            *context, decode_w3e(bytes_of(w3e, w3e_count), bytes_of(wpm, wpm_count), options, context->allocator), out);
+    });
+}
+
+void elv_map_destroy(ElvMap* map) { destroy(map); }
+
+ElvStatus elv_map_terrain(ElvContext* context, ElvMap* map, ElvTerrain* out, uint32_t size) {
+    return attempt(context, {{"map", map}, {"out", out}}, [&] {
+        Map& own = map->value;
+        write_sized({size, own.size.width, own.size.height, blocked_by::anything, own.tier_height, own.smooth_scale,
+                     view_of(own.level), view_of(own.ramp), view_of(own.blocked), view_of(own.smooth),
+                     view_of(own.centres), view_of(own.holes)},
+                    out, size);
+        return Status{};
+    });
+}
+
+const ElvSite* elv_map_starts(const ElvMap* map, size_t* count) {
+    return expose<ElvSite>(map == nullptr ? nullptr : &map->value.starts, count);
+}
+
+const ElvSite* elv_map_expansions(const ElvMap* map, size_t* count) {
+    return expose<ElvSite>(map == nullptr ? nullptr : &map->value.expansions, count);
+}
+
+double elv_map_cell_size(const ElvMap* map) { return map == nullptr ? 0 : map->value.cell_size; }
+
+ElvStatus elv_state_hash(ElvContext* context, const ElvTerrain* terrain, uint64_t* out) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}},
+                      [&](const Tiers& tiers) { return detail::assign(*out, state_hash(tiers)); });
+}

@@ -1,0 +1,132 @@
+#include <elevation/tiers/clearance.hpp>
+#include <elevation/tiers/coverage.hpp>
+#include <elevation/tiers/crossing.hpp>
+#include <elevation/tiers/distance.hpp>
+#include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/flow.hpp>
+#include <elevation/tiers/level_distance.hpp>
+#include <elevation/tiers/regions.hpp>
+
+#include "bridge.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvRegions : Handle<Regions> {};
+
+ElvStatus elv_can_step(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
+                       size_t count, uint8_t* out) {
+    return answer_pairs(context, terrain, from, to, count, out,
+                        [](const Tiers& tiers, Tile a, Tile b) { return can_step(tiers, a, b); });
+}
+
+ElvStatus elv_can_fly(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
+                      size_t count, uint8_t* out) {
+    return answer_pairs(context, terrain, from, to, count, out,
+                        [](const Tiers& tiers, Tile a, Tile b) { return can_fly(tiers, a, b); });
+}
+
+ElvStatus elv_bake_exits(ElvContext* context, const ElvTerrain* terrain, const ElvGrid* out, const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+        return bake_exits(tiers, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+    });
+}
+
+ElvStatus elv_bake_footprint_exits(ElvContext* context, const ElvTerrain* terrain, int32_t side, const ElvGrid* out,
+                                   const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+        return bake_footprint_exits(tiers, side, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+    });
+}
+
+ElvStatus elv_bake_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit, const ElvGrid* out,
+                             const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+        return bake_clearance(tiers, limit, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+    });
+}
+
+void elv_walk_defaults(ElvWalkOptions* options, uint32_t size) {
+    write_sized({size, WalkOptions{}.limit, {}}, options, size);
+}
+
+ElvStatus elv_walk_distance(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
+                            const ElvGrid* out, const ElvWalkOptions* options) {
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
+                      [&](const Tiers& tiers) -> Status {
+                          const Result<ElvWalkOptions> given = read_sized("options", options, elv_walk_defaults);
+                          ELEVATION_TRY(given);
+                          return walk_distance(
+                              tiers, as_span_of<const Tile>(sources, count), grid_of<std::uint32_t>(*out),
+                              context->workspace,
+                              {.limit = given->limit, .exits = grid_of<const std::uint8_t>(given->exits)});
+                      });
+}
+
+ElvStatus elv_level_distance(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
+                             const ElvGrid* out, const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
+                      [&](const Tiers& tiers) {
+                          return level_distance(tiers, as_span_of<const Tile>(sources, count),
+                                                grid_of<std::uint32_t>(*out), context->workspace, rect_of(area));
+                      });
+}
+
+ElvStatus elv_coverage(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
+                       uint32_t inner, uint32_t outer, const ElvGrid* out) {
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
+                      [&](const Tiers& tiers) {
+                          return coverage(tiers, as_span_of<const Tile>(sources, count), grid_of<std::uint8_t>(*out),
+                                          context->workspace, {inner, outer});
+                      });
+}
+
+ElvStatus elv_bake_flow(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance, const ElvGrid* out,
+                        const ElvRect* area) {
+    return attempt(context, {{"exits", exits}, {"distance", distance}, {"out", out}}, [&] {
+        return bake_flow(grid_of<const std::uint8_t>(*exits), grid_of<const std::uint32_t>(*distance),
+                         grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+    });
+}
+
+ElvStatus elv_regions_create(ElvContext* context, const ElvTerrain* terrain, ElvRegions** out) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+        return hand_over(*context, Regions::create(tiers, context->workspace, context->allocator), out);
+    });
+}
+
+ElvStatus elv_regions_update(ElvContext* context, ElvRegions* regions, const ElvTerrain* terrain,
+                             const ElvRect* dirty) {
+    return attempt_on(context, tiers_of(terrain), {{"regions", regions}}, [&](const Tiers& tiers) {
+        return regions->value.update(tiers, rect_of(dirty), context->workspace);
+    });
+}
+
+void elv_regions_destroy(ElvRegions* regions) { destroy(regions); }
+
+uint32_t elv_regions_count(const ElvRegions* regions) { return regions == nullptr ? 0 : regions->value.count(); }
+
+ElvStatus elv_regions_at(ElvContext* context, const ElvRegions* regions, const ElvTile* tiles, size_t count,
+                         uint32_t* out) {
+    return attempt(context, {{"regions", regions}, array("tiles", tiles, count), array("out", out, count)}, [&] {
+        for (std::size_t i = 0; i < count; ++i) {
+            out[i] = regions->value.region_at(tile_of(tiles[i]));
+        }
+        return Status{};
+    });
+}
+
+ElvStatus elv_regions_nearest_reachable(ElvContext* context, const ElvRegions* regions, const ElvTile* from,
+                                        const ElvTile* target, size_t count, ElvTile* out) {
+    return attempt(
+        context,
+        {{"regions", regions}, array("from", from, count), array("target", target, count), array("out", out, count)},
+        [&] {
+            for (std::size_t i = 0; i < count; ++i) {
+                const Tile unit = tile_of(from[i]);
+                out[i] =
+                    std::bit_cast<ElvTile>(regions->value.nearest_reachable(unit, tile_of(target[i])).value_or(unit));
+            }
+            return Status{};
+        });
+}

@@ -1,0 +1,150 @@
+#include <elevation/tiers/fog.hpp>
+#include <elevation/tiers/line_of_sight.hpp>
+#include <elevation/tiers/sight.hpp>
+
+#include "bridge.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvFog : Handle<Fog> {};
+
+namespace {
+
+Viewer viewer_of(const ElvViewer& viewer) { return {tile_of(viewer.tile), viewer.radius, viewer.flying != 0}; }
+
+Result<SightOptions> sight_options_of(const ElvSightOptions* options) {
+    const Result<ElvSightOptions> given = read_sized("the sight options", options, elv_sight_defaults);
+    ELEVATION_TRY(given);
+    return SightOptions{given->bias_down, given->bias_up, given->max_gain, given->max_loss};
+}
+
+template <class Work>
+ElvStatus for_each_viewer(ElvContext* context, std::initializer_list<Named> required, std::size_t count, Work work) {
+    return attempt(context, required, [&]() -> Status {
+        for (std::size_t i = 0; i < count; ++i) {
+            if (const Status status = work(i); !status) {
+                return status.error().within("at index ", i);
+            }
+        }
+        return {};
+    });
+}
+
+} // namespace
+
+void elv_sight_defaults(ElvSightOptions* options, uint32_t size) {
+    const SightOptions usual;
+    write_sized({size, usual.bias_down, usual.bias_up, usual.max_gain, usual.max_loss}, options, size);
+}
+
+ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
+                     const ElvGrid* visible, const ElvSightOptions* options, const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {array("viewers", viewers, count), {"visible", visible}},
+                      [&](const Tiers& tiers) -> Status {
+                          const Result<SightOptions> sight = sight_options_of(options);
+                          ELEVATION_TRY(sight);
+                          Buffer<Viewer>& army = context->viewers;
+                          ELEVATION_TRY(army.resize(count));
+                          for (std::size_t i = 0; i < count; ++i) {
+                              army[i] = viewer_of(viewers[i]);
+                          }
+                          return reveal(tiers, army, grid_of<std::uint8_t>(*visible), context->workspace, *sight,
+                                        rect_of(area));
+                      });
+}
+
+ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
+                            size_t count, uint16_t eye_height, uint16_t target_height, uint8_t* out) {
+    return answer_pairs(context, terrain, from, to, count, out, [&](const Tiers& tiers, Tile a, Tile b) {
+        return line_of_sight(tiers, a, b, {eye_height, target_height});
+    });
+}
+
+void elv_fog_defaults(ElvFogOptions* options, uint32_t size) {
+    const FogOptions usual;
+    write_sized({size, usual.teams, static_cast<std::int32_t>(usual.mode), usual.heights.eye, usual.heights.target},
+                options, size);
+}
+
+ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const ElvFogOptions* options,
+                         const ElvSightOptions* sight, ElvFog** out) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) -> Status {
+        const Result<ElvFogOptions> given = read_sized("options", options, elv_fog_defaults);
+        ELEVATION_TRY(given);
+        FogOptions wanted{.teams = given->teams, .heights = {given->eye_height, given->target_height}};
+        ELEVATION_TRY(detail::assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
+        ELEVATION_TRY(detail::assign(wanted.sight, sight_options_of(sight)));
+        return hand_over(*context, Fog::create(tiers, wanted, context->allocator), out);
+    });
+}
+
+void elv_fog_destroy(ElvFog* fog) { destroy(fog); }
+
+ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, const ElvViewer* viewers, size_t count,
+                      uint64_t* ids) {
+    return for_each_viewer(context, {{"fog", fog}, array("viewers", viewers, count), array("ids", ids, count)}, count,
+                           [&](std::size_t i) -> Status {
+                               const Result<ViewerId> id =
+                                   fog->value.add(team, viewer_of(viewers[i]), context->workspace);
+                               ELEVATION_TRY(id);
+                               ids[i] = static_cast<std::uint64_t>(*id);
+                               return {};
+                           });
+}
+
+ElvStatus elv_fog_move(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvTile* to, size_t count) {
+    return for_each_viewer(
+        context, {{"fog", fog}, array("ids", ids, count), array("to", to, count)}, count,
+        [&](std::size_t i) { return fog->value.move(ViewerId{ids[i]}, tile_of(to[i]), context->workspace); });
+}
+
+ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvViewer* viewers,
+                         size_t count) {
+    return for_each_viewer(
+        context, {{"fog", fog}, array("ids", ids, count), array("viewers", viewers, count)}, count,
+        [&](std::size_t i) { return fog->value.change(ViewerId{ids[i]}, viewer_of(viewers[i]), context->workspace); });
+}
+
+ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, const uint64_t* ids, size_t count) {
+    return for_each_viewer(context, {{"fog", fog}, array("ids", ids, count)}, count,
+                           [&](std::size_t i) { return fog->value.remove(ViewerId{ids[i]}, context->workspace); });
+}
+
+ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty) {
+    return attempt_on(context, tiers_of(terrain), {{"fog", fog}},
+                      [&](const Tiers& tiers) { return fog->value.update(tiers, rect_of(dirty), context->workspace); });
+}
+
+ElvStatus elv_fog_share_sight(ElvContext* context, ElvFog* fog, int32_t from_team, int32_t to_team, int32_t shared) {
+    return attempt(context, {{"fog", fog}}, [&] { return fog->value.share_sight(from_team, to_team, shared != 0); });
+}
+
+ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t team, const ElvTile* tiles, size_t count,
+                             uint8_t* out) {
+    return attempt(context, {{"fog", fog}, array("tiles", tiles, count), array("out", out, count)}, [&] {
+        for (std::size_t i = 0; i < count; ++i) {
+            out[i] = static_cast<std::uint8_t>(fog->value.visibility(team, tile_of(tiles[i])));
+        }
+        return Status{};
+    });
+}
+
+ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out, const ElvRect* area) {
+    return attempt(context, {{"fog", fog}, {"out", out}},
+                   [&] { return fog->value.write(team, grid_of<std::uint8_t>(*out), {}, rect_of(area)); });
+}
+
+ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out) {
+    return attempt(context, {{"fog", fog}, {"out", out}},
+                   [&] { return hand_over(*context, fog->value.save(context->allocator), out); });
+}
+
+ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, const ElvTerrain* terrain,
+                          ElvFog** out) {
+    return attempt_on(
+        context, tiers_of(terrain), {array("bytes", bytes, count), {"out", out}}, [&](const Tiers& tiers) {
+            const std::span<const std::byte> saved{static_cast<const std::byte*>(bytes), count};
+            return hand_over(*context, Fog::restore(saved, tiers, context->workspace, context->allocator), out);
+        });
+}

@@ -1,0 +1,146 @@
+#include <elevation/surface/height.hpp>
+#include <elevation/surface/mesh.hpp>
+#include <elevation/surface/pick.hpp>
+
+#include "bridge.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvPickIndex : Handle<PickIndex> {};
+
+static_assert(offsetof(ElvHeight, footing) == offsetof(Height, footing));
+static_assert(offsetof(ElvHit, distance) == offsetof(Hit, distance) && offsetof(ElvHit, tile) == offsetof(Hit, tile) &&
+              offsetof(ElvHit, normal) == offsetof(Hit, normal) && offsetof(ElvHit, kind) == offsetof(Hit, kind) &&
+              offsetof(ElvHit, from_behind) == offsetof(Hit, from_behind));
+
+namespace {
+
+Result<Frame> frame_of(const ElvFrame* frame) {
+    const Result<ElvFrame> given = read_sized("frame", frame, elv_frame_defaults);
+    ELEVATION_TRY(given);
+    ELEVATION_TRY(detail::require_in_range("axes", given->axes, ELV_AXES_MAP, ELV_AXES_OGRE));
+    ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
+    constexpr std::array<Frame, 5> engines{Frame{}, Frame::unreal(), Frame::unity(), Frame::godot(), Frame::ogre()};
+    Frame chosen = engines[static_cast<std::size_t>(given->axes)];
+    chosen.tile_size = given->tile_size;
+    chosen.origin = std::bit_cast<Point3>(given->origin);
+    return chosen;
+}
+
+template <class Value, class Given, class Convert>
+ElvStatus convert_each(ElvContext* context, const ElvFrame* frame, Given* values, std::size_t count, Convert convert) {
+    return attempt_on(context, frame_of(frame), {array("the array", values, count)}, [&](const Frame& engine) {
+        for (Given& value : std::span{values, count}) {
+            value = std::bit_cast<Given>(convert(engine, std::bit_cast<Value>(value)));
+        }
+        return Status{};
+    });
+}
+
+Status report(const Result<MeshSize>& size, ElvMeshSize* out) {
+    ELEVATION_TRY(size);
+    if (out != nullptr) {
+        *out = {size->vertices, size->ground_triangles, size->wall_triangles};
+    }
+    return {};
+}
+
+} // namespace
+
+ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
+                         ElvHeight* out) {
+    return attempt_on(context, surface_of(terrain), {array("points", points, count), array("out", out, count)},
+                      [&](const Surface& surface) {
+                          return heights_at(surface, as_span_of<const Point2>(points, count),
+                                            as_span_of<Height>(out, count), context->workspace);
+                      });
+}
+
+ElvStatus elv_normals_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
+                         ElvFloat3* out) {
+    return attempt_on(context, surface_of(terrain), {array("points", points, count), array("out", out, count)},
+                      [&](const Surface& surface) {
+                          return normals_at(surface, as_span_of<const Point2>(points, count),
+                                            as_span_of<Float3>(out, count), context->workspace);
+                      });
+}
+
+ElvStatus elv_pick_index_create(ElvContext* context, const ElvTerrain* terrain, ElvPickIndex** out) {
+    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) {
+        return hand_over(*context, PickIndex::create(surface, context->workspace, context->allocator), out);
+    });
+}
+
+ElvStatus elv_pick_index_update(ElvContext* context, ElvPickIndex* index, const ElvTerrain* terrain,
+                                const ElvRect* dirty) {
+    return attempt_on(context, surface_of(terrain), {{"index", index}}, [&](const Surface& surface) {
+        return index->value.update(surface, rect_of(dirty), context->workspace);
+    });
+}
+
+void elv_pick_index_destroy(ElvPickIndex* index) { destroy(index); }
+
+void elv_pick_defaults(ElvPickOptions* options, uint32_t size) {
+    const PickOptions usual;
+    write_sized({size, 0, usual.max_distance, std::bit_cast<ElvRect>(usual.area)}, options, size);
+}
+
+ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index, const ElvRay* rays,
+                   size_t count, ElvHit* out, const ElvPickOptions* options) {
+    return attempt_on(
+        context, surface_of(terrain), {{"index", index}, array("rays", rays, count), array("out", out, count)},
+        [&](const Surface& surface) -> Status {
+            const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
+            ELEVATION_TRY(given);
+            return pick(surface, index->value, as_span_of<const Ray>(rays, count), as_span_of<Hit>(out, count),
+                        context->workspace, {.max_distance = given->max_distance, .area = rect_of(&given->area)});
+        });
+}
+
+void elv_frame_defaults(ElvFrame* frame, uint32_t size) { write_sized({size, ELV_AXES_MAP, 1, {}}, frame, size); }
+
+ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count) {
+    return convert_each<Ray>(context, frame, rays, count,
+                             [](const Frame& engine, const Ray& ray) { return engine.to_map(ray); });
+}
+
+ElvStatus elv_points_to_map(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count) {
+    return convert_each<Point3>(context, frame, points, count,
+                                [](const Frame& engine, Point3 point) { return engine.to_map(point); });
+}
+
+ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count) {
+    return convert_each<Point3>(context, frame, points, count,
+                                [](const Frame& engine, Point3 point) { return engine.to_engine(point); });
+}
+
+ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count) {
+    return convert_each<Float3>(context, frame, normals, count, [](const Frame& engine, Float3 normal) {
+        const Vector3 turned = engine.to_engine(Vector3{normal.x, normal.y, normal.z});
+        return Float3{static_cast<float>(turned.x), static_cast<float>(turned.y), static_cast<float>(turned.z)};
+    });
+}
+
+ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out) {
+    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) {
+        return report(mesh_size(surface, context->workspace, rect_of(area)), out);
+    });
+}
+
+ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, const ElvFrame* frame,
+                         ElvFloat3* positions, ElvFloat3* normals, size_t vertex_count, uint32_t* indices,
+                         size_t index_count, ElvMeshSize* written) {
+    return attempt_on(
+        context, surface_of(terrain),
+        {array("positions", positions, vertex_count), array("indices", indices, index_count)},
+        [&](const Surface& surface) -> Status {
+            const Result<Frame> engine = frame_of(frame);
+            ELEVATION_TRY(engine);
+            const MeshBuffers buffers{as_span_of<Float3>(positions, vertex_count),
+                                      as_span_of<Float3>(normals, normals == nullptr ? 0 : vertex_count),
+                                      {indices, index_count}};
+            return report(write_mesh(surface, buffers, context->workspace, {.area = rect_of(area), .frame = *engine}),
+                          written);
+        });
+}

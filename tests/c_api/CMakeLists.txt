@@ -1,0 +1,16 @@
+enable_language(C)
+add_executable(test_c99 c99_test.c)
+set_target_properties(test_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR}
+                                          LINKER_LANGUAGE CXX)
+target_link_libraries(test_c99 PRIVATE elevation::c)
+if(NOT MSVC)
+    target_compile_options(test_c99 PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+endif()
+add_test(NAME c99 COMMAND test_c99)
+
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+    message(STATUS "Skipping the test of the C interface from ctypes: there is no Python")
+elseif(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+    add_test(NAME ctypes COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py" $<TARGET_FILE:elevation_c>)
+endif()
