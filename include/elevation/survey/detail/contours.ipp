@@ -19,9 +19,11 @@ struct Extremes {
     bool has_gaps;
 };
 
-/// Compares the bits as integers, which compilers vectorise where they may not reorder floats.
+/// Turns a float's bits into an integer that sorts as the float does, and back. Compilers vectorise comparisons of
+/// these where they may not reorder floats.
+[[nodiscard]] constexpr std::int32_t order_of(std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
+
 inline Extremes extremes_of(Grid<const float> heights) {
-    const auto ordered = [](std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); };
     const std::int32_t top = std::bit_cast<std::int32_t>((std::numeric_limits<float>::max)());
     std::int32_t lowest = top;
     std::int32_t highest = ~top;
@@ -29,14 +31,14 @@ inline Extremes extremes_of(Grid<const float> heights) {
     for (std::int32_t y = 0; y < heights.height(); ++y) {
         const float* const row = heights.row(y);
         for (std::int32_t x = 0; x < heights.width(); ++x) {
-            const std::int32_t key = ordered(std::bit_cast<std::int32_t>(row[x]));
+            const std::int32_t key = order_of(std::bit_cast<std::int32_t>(row[x]));
             const std::int32_t gap = is_missing(row[x]) ? -1 : 0;
             lowest = smaller(lowest, (key & ~gap) | (top & gap));
             highest = larger(highest, (key & ~gap) | (~top & gap));
             gaps |= gap;
         }
     }
-    return {std::bit_cast<float>(ordered(lowest)), std::bit_cast<float>(ordered(highest)), gaps != 0};
+    return {std::bit_cast<float>(order_of(lowest)), std::bit_cast<float>(order_of(highest)), gaps != 0};
 }
 
 /// The rungs that have a contour.
@@ -108,20 +110,25 @@ public:
     }
 
 private:
-    /// Arithmetic finds the nearest rung, and one comparison with it settles the band.
+    /// Arithmetic finds the nearest rung, and one comparison with it settles the band. Apart, the first loop
+    /// vectorises.
     void band_row(std::int32_t y) {
         const float* const row = heights_.row(y);
         std::int32_t* const bands = bands_.row(y);
+        const std::int32_t width = heights_.width();
+        const float* const thresholds = thresholds_;
+        const float bottom = thresholds[0];
+        const float top = thresholds[rungs_.count - 1];
         const double per_metre = 1 / rungs_.ladder.interval;
         const double shift = 0.5 - rungs_.ladder.height(rungs_.first) * per_metre;
-        const double last = rungs_.count - 1;
-        for (std::int32_t x = 0, width = heights_.width(); x < width; ++x) {
-            if (is_missing(row[x])) {
-                bands[x] = no_band;
-            } else {
-                const auto nearest = static_cast<std::int32_t>(clamped(row[x] * per_metre + shift, 0.0, last));
-                bands[x] = nearest + (row[x] >= thresholds_[nearest] ? 1 : 0);
-            }
+        const std::int32_t low_key = order_of(std::bit_cast<std::int32_t>(bottom));
+        const std::int32_t high_key = order_of(std::bit_cast<std::int32_t>(top));
+        for (std::int32_t x = 0; x < width; ++x) {
+            const std::int32_t key = clamped(order_of(std::bit_cast<std::int32_t>(row[x])), low_key, high_key);
+            bands[x] = static_cast<std::int32_t>(std::bit_cast<float>(order_of(key)) * per_metre + shift);
+        }
+        for (std::int32_t x = 0; x < width; ++x) {
+            bands[x] = is_missing(row[x]) ? no_band : bands[x] + (row[x] >= thresholds[bands[x]] ? 1 : 0);
         }
     }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // A sample a lane, from nine overlapping loads. The few samples that lack a neighbour, on the border or beside a
-// missing height, are worked out singly and put back into their lanes.
+// missing height, are worked out singly and put back into their lanes. Each row is scanned for missing heights
+// once, so that rows far from any skip the tests.
 
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/survey/detail/slope_job.hpp>
@@ -35,8 +36,18 @@ inline void write_slopes_singly(const SlopeJob& job, std::int32_t y, std::int32_
     }
 }
 
+/// `count` is at least a vector.
+inline bool has_gap(const float* heights, std::int32_t count) {
+    Mask<float> gaps = missing_lanes(load(heights + count - lanes<float>));
+    for (std::int32_t x = 0; x + lanes<float> < count; x += lanes<float>) {
+        gaps = gaps | missing_lanes(load(heights + x));
+    }
+    return xsimd::any(gaps);
+}
+
 /// At least a vector of samples, none of them on the border.
-inline void write_inner_slopes(const SlopeJob& job, std::int32_t y, std::int32_t x0, std::int32_t x1) {
+template <bool NearGaps>
+void write_inner_slopes(const SlopeJob& job, std::int32_t y, std::int32_t x0, std::int32_t x1) {
     const float* const below = job.heights.row(y - 1);
     const float* const here = job.heights.row(y);
     const float* const above = job.heights.row(y + 1);
@@ -55,14 +66,16 @@ inline void write_inner_slopes(const SlopeJob& job, std::int32_t y, std::int32_t
         const Batch<float> east = ((se - sw) + (ne - nw)) + ((e - w) + (e - w));
         const Batch<float> north = ((nw - sw) + (ne - se)) + ((n - s) + (n - s));
         const Batch<float> squares = east * east + north * north;
-        const Mask<float> ragged = missing_lanes(sw) | missing_lanes(s) | missing_lanes(se) | missing_lanes(w) |
-                                   missing_lanes(load(here + x)) | missing_lanes(e) | missing_lanes(nw) |
-                                   missing_lanes(n) | missing_lanes(ne);
-        if (xsimd::any(ragged)) {
-            finish_ragged_slopes(job, {x, y}, lanes<float>, squares, ragged.mask());
-        } else {
-            store(out + x, xsimd::sqrt(squares) * scale);
+        if constexpr (NearGaps) {
+            const Mask<float> ragged = missing_lanes(sw) | missing_lanes(s) | missing_lanes(se) | missing_lanes(w) |
+                                       missing_lanes(load(here + x)) | missing_lanes(e) | missing_lanes(nw) |
+                                       missing_lanes(n) | missing_lanes(ne);
+            if (xsimd::any(ragged)) {
+                finish_ragged_slopes(job, {x, y}, lanes<float>, squares, ragged.mask());
+                continue;
+            }
         }
+        store(out + x, xsimd::sqrt(squares) * scale);
     }
 }
 
@@ -71,12 +84,18 @@ inline void write_inner_slopes(const SlopeJob& job, std::int32_t y, std::int32_t
 inline void run_vector(const SlopeJob& job) {
     const std::int32_t x0 = larger(job.area.x0, 1);
     const std::int32_t x1 = smaller(job.area.x1, job.heights.width() - 1);
+    std::int32_t scanned = larger(job.area.y0 - 1, 0);
+    std::int32_t last_gap = -2;
     for (std::int32_t y = job.area.y0; y < job.area.y1; ++y) {
         if (y == 0 || y == job.heights.height() - 1 || x1 - x0 < lanes<float>) {
             survey::write_slopes_singly(job, y, job.area.x0, job.area.x1);
         } else {
             survey::write_slopes_singly(job, y, job.area.x0, x0);
-            survey::write_inner_slopes(job, y, x0, x1);
+            for (; scanned <= y + 1; ++scanned) {
+                last_gap = survey::has_gap(job.heights.row(scanned) + x0 - 1, x1 - x0 + 2) ? scanned : last_gap;
+            }
+            last_gap >= y - 1 ? survey::write_inner_slopes<true>(job, y, x0, x1)
+                              : survey::write_inner_slopes<false>(job, y, x0, x1);
             survey::write_slopes_singly(job, y, x1, job.area.x1);
         }
     }
