@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -30,25 +31,29 @@ Point2 step_from(Point2 from, double angle, double tiles) {
     return {from.x + tiles * std::cos(angle), from.y + tiles * std::sin(angle)};
 }
 
-/// The most valuable hillside in the middle of the map that has dry ground all round it.
-Point2 choose_site(const Land& land) {
-    const Size size = land.size();
-    std::optional<Tile> best;
-    for (std::int32_t y = size.height / 4; y < size.height * 3 / 4; ++y) {
-        for (std::int32_t x = size.width / 4; x < size.width * 3 / 4; ++x) {
-            const float slope = land.slope().cells()[{x, y}];
-            bool suits = slope > 6 && slope < 15 &&
-                         (!best || land.land_value().cells()[{x, y}] > land.land_value().cells()[*best]);
-            for (std::int32_t i = 0; suits && i < 17 * 17; ++i) {
-                suits = land.land_value().cells().value_or({x - 8 + i % 17, y - 8 + i / 17}, 0) > 0;
+bool is_dry(const Land& land, Point2 point) {
+    const Tile sample{static_cast<std::int32_t>(std::lround(point.x)), static_cast<std::int32_t>(std::lround(point.y))};
+    const WaterKind water = land.water().cells().value_or(sample, WaterKind::sea);
+    return water == WaterKind::dry || water == WaterKind::river; // A culvert takes a road over a river.
+}
+
+/// Every fourth sample that is on a hillside with dry ground all round it, the most valuable first.
+std::vector<Tile> candidate_sites(const Land& land) {
+    const Grid<const float> value = land.land_value().cells();
+    std::vector<Tile> sites;
+    for (std::int32_t y = 0; y < value.height(); y += 4) {
+        for (std::int32_t x = 0; x < value.width(); x += 4) {
+            bool suits = land.slope().cells()[{x, y}] > 6;
+            for (std::int32_t i = 0; suits && i < 9 * 9; ++i) {
+                suits = value.value_or({x - 4 + i % 9, y - 4 + i / 9}, 0) > 0;
             }
-            best = suits ? Tile{x, y} : best;
+            if (suits) {
+                sites.push_back({x, y});
+            }
         }
     }
-    if (!best) {
-        throw std::runtime_error{"the middle of the map has no dry hillside of 6 to 15% with room for a site"};
-    }
-    return land.slope().position(best->x, best->y);
+    std::stable_sort(sites.begin(), sites.end(), [value](Tile a, Tile b) { return value[a] > value[b]; });
+    return sites;
 }
 
 struct Road {
@@ -56,37 +61,72 @@ struct Road {
     Buffer<Station> profile;
 };
 
-/// Leaves the gate along its contour, then strikes out across country on the bearing that climbs or falls the most.
-Road lay_road(const Map& map, Point2 site, Point2 gate, double pad_height) {
-    const double span = std::min(std::min(map.size.width, map.size.height) / 5.0, 60.0);
+/// Leaves the gate along its contour, then strikes out across country, on the dry bearing that climbs the highest.
+Result<Road> lay_road(const Map& map, const Land& land, Point2 site, Point2 gate, double pad_height) {
+    const double span = std::min({map.size.width / 4.0, map.size.height / 4.0, std::max(1100 / map.cell_size, 24.0)});
     const Point2 away{2 * gate.x - site.x, 2 * gate.y - site.y};
-    const Buffer<Point2> contour =
-        must(follow_contour(map.smooth, map.cell_size, gate, away, span / 2 * map.cell_size));
-    const double outwards = std::atan2(contour.back().y - site.y, contour.back().x - site.x);
-    std::optional<Road> best;
-    std::string why_not;
-    const auto climb = [&](const Buffer<Station>& stations) { return std::abs(stations.back().height - pad_height); };
+    const Result<Buffer<Point2>> contour =
+        follow_contour(map.smooth, map.cell_size, gate, away, span / 3 * map.cell_size);
+    ELEVATION_TRY(contour);
+    if (std::hypot(contour->back().x - site.x, contour->back().y - site.y) < span / 3) {
+        return Error{ErrorCode::impossible, "the contour turns back towards the site"};
+    }
+    const double outwards = std::atan2(contour->back().y - site.y, contour->back().x - site.x);
+    const ProfileOptions limits{.max_grade = max_grade, .start_height = pad_height, .max_cut = 12, .max_fill = 12};
+    Result<Road> best = Error{ErrorCode::impossible, "no dry road keeps its grade"};
     for (std::int32_t turn = -6; turn <= 6; ++turn) {
-        std::vector<Point2> line{contour.begin(), contour.end()};
+        std::vector<Point2> line{contour->begin(), contour->end()};
         for (std::int32_t leg = 1; leg <= 12; ++leg) {
             line.push_back(
                 step_from(line.back(), outwards + turn * std::min(leg, 4) * std::numbers::pi / 56, span / 12));
         }
         Result<Buffer<Station>> ground = ground_profile(map.smooth, map.cell_size, line);
-        Result<Buffer<Station>> profile =
-            ground ? fit_profile(*ground,
-                                 {.max_grade = max_grade, .start_height = pad_height, .max_cut = 25, .max_fill = 25})
-                   : ground.error();
-        if (!profile) {
-            why_not = profile.error().message();
-        } else if (!best || climb(*profile) > climb(best->profile)) {
+        if (!ground ||
+            !std::all_of(ground->begin(), ground->end(), [&](const Station& s) { return is_dry(land, s.at); })) {
+            continue;
+        }
+        Result<Buffer<Station>> profile = fit_profile(*ground, limits);
+        if (profile && (!best || profile->back().height > best->profile.back().height)) {
             best = Road{*std::move(ground), *std::move(profile)};
         }
     }
-    if (!best) {
-        throw std::runtime_error{"no road fits: " + why_not};
+    return best;
+}
+
+struct Scheme {
+    std::vector<Point2> outline;
+    Earthworks pad;
+    Road road;
+};
+
+/// A balanced pad whose long side follows the contour through `site`, and a road from its end.
+Result<Scheme> design(const Map& map, const Land& land, Point2 site, const GradingOptions& grading,
+                      Workspace& workspace) {
+    const Result<Buffer<Point2>> contour = follow_contour(map.smooth, map.cell_size, site, {}, 4 * map.cell_size);
+    ELEVATION_TRY(contour);
+    const double bearing = std::atan2(contour->back().y - site.y, contour->back().x - site.x);
+    const double radius = std::clamp(80 / map.cell_size, 2.0, 5.0);
+    std::vector<Point2> outline;
+    for (const double corner : {0.6, std::numbers::pi - 0.6, std::numbers::pi + 0.6, -0.6}) {
+        outline.push_back(step_from(site, bearing + corner, radius));
     }
-    return *std::move(best);
+    Result<Earthworks> pad = plan_pad(map.smooth, map.cell_size, outline, std::nullopt, workspace, grading);
+    ELEVATION_TRY(pad);
+    Result<Road> road = lay_road(map, land, site, step_from(site, bearing, radius * std::cos(0.6)), *pad->pad_height);
+    ELEVATION_TRY(road);
+    return Scheme{outline, *std::move(pad), *std::move(road)};
+}
+
+Scheme choose_scheme(const Map& map, const Land& land, const GradingOptions& grading, Workspace& workspace) {
+    std::string why_not = "it has no dry hillside with room for one";
+    for (const Tile site : candidate_sites(land)) {
+        Result<Scheme> scheme = design(map, land, land.slope().position(site.x, site.y), grading, workspace);
+        if (scheme) {
+            return *std::move(scheme);
+        }
+        why_not = scheme.error().message();
+    }
+    throw std::runtime_error{"no site on this map works: " + why_not};
 }
 
 void print_bill(const char* name, const Bill& bill) {
@@ -108,7 +148,7 @@ void draw_plan(const Map& map, const CornerLayer<float>& before, const Land& lan
         }
         return land.water().cells()[tile] != WaterKind::dry ? rgb(0x7FD0E0, 0.9F) : rgb(0xEFEBD8, 0.65F);
     };
-    const Rect area = works.grown(18);
+    const Rect area = works.grown(22);
     MapPicture plan = must(MapPicture::draw(map.surface(), workspace, {.width = 900, .area = area, .tint = earth}));
     const LegendEntry contours = must(draw_contours(plan, map.smooth, workspace, {.area = area}));
     std::vector<Point2> centreline;
@@ -196,24 +236,15 @@ void run(const char* path) {
         must(land.update(inputs, dirty, workspace));
     };
 
-    // The site's long side follows the contour through its middle.
-    const Point2 site = choose_site(land);
-    const Point2 along = must(follow_contour(map.smooth, map.cell_size, site, {}, 5 * map.cell_size)).back();
-    const double bearing = std::atan2(along.y - site.y, along.x - site.x);
-    std::vector<Point2> outline;
-    for (const double corner : {0.6, std::numbers::pi - 0.6, std::numbers::pi + 0.6, -0.6}) {
-        outline.push_back(step_from(site, bearing + corner, 6));
-    }
-    const Earthworks pad = must(plan_pad(map.smooth, map.cell_size, outline, std::nullopt, workspace, grading));
-    const Road road = lay_road(map, site, step_from(site, bearing, 6 * std::cos(0.6)), *pad.pad_height);
+    const auto [outline, pad, road] = choose_scheme(map, land, grading, workspace);
     build(pad);
     const Earthworks corridor =
         must(plan_road(map.smooth, map.cell_size, road.profile, road_width, workspace, grading));
     build(corridor);
 
     const Buffer<SteepStretch> steep = must(steep_stretches(road.ground, max_grade));
-    fmt::print("The site is at ({}, {}), balanced at {:.2f} m.\n", site.x, site.y, *pad.pad_height);
-    fmt::print("The road runs {:.0f} m within {}%, over ground that is steeper in {} places.\n\n",
+    fmt::print("The site balances at {:.2f} m.\n", *pad.pad_height);
+    fmt::print("The road runs {:.0f} m within {}%, over ground with {} steeper stretches.\n\n",
                road.profile.back().distance, max_grade, steep.size());
     fmt::print("{:<6}{:>11}{:>11}{:>11}{:>13}\n", "", "cut m3", "fill m3", "wet m3", "cost");
     print_bill("site", pad.bill);

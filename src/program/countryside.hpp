@@ -18,12 +18,12 @@ inline constexpr double countryside_sea_level = 40;
         ELEVATION_TRY(made);
         *layer = *std::move(made);
     }
-    for (const std::int32_t feature_size : {256, 96, 32}) {
-        ELEVATION_TRY(generate_smooth({.seed = seed++, .amplitude = 72 * feature_size, .feature_size = feature_size},
-                                      octave, workspace));
+    for (const std::int32_t feature_size : {200, 64, 20}) {
+        ELEVATION_TRY(generate_smooth(
+            {.seed = seed++, .amplitude = 4000 + 110 * feature_size, .feature_size = feature_size}, octave, workspace));
         for (std::int32_t y = 0; y <= tiles.height; ++y) {
             for (std::int32_t x = 0; x <= tiles.width; ++x) {
-                map.smooth[{x, y}] += octave[{x, y}] + 0.12F * static_cast<float>(x);
+                map.smooth[{x, y}] += octave[{x, y}] + 0.16F * static_cast<float>(x);
             }
         }
     }
