@@ -6,6 +6,7 @@ option(ELEVATION_C "Build elevation::c, the C interface" ${PROJECT_IS_TOP_LEVEL}
 option(ELEVATION_PROGRAMS "Build the elevation program and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_BENCH "Build the benchmark" OFF)
+option(ELEVATION_OGRE "Build the OGRE example, which needs OGRE 1.12" OFF)
 option(ELEVATION_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_INCREMENTAL "Compile each file alone: quicker to change, slower to build" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_WERROR "Treat warnings as errors" OFF)

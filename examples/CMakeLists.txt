@@ -10,3 +10,7 @@ foreach(source IN LISTS examples)
         add_test(NAME example_${name} COMMAND example_${name})
     endif()
 endforeach()
+
+if(ELEVATION_OGRE)
+    add_subdirectory(ogre)
+endif()
