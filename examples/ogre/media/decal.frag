@@ -1,7 +1,7 @@
 #version 330 core
 
 uniform vec4 tint;
-uniform vec4 band; // The inner and outer radius, the softness of both, and an exponent: 2 is round, and more is squarer.
+uniform vec4 band; // The inner and outer radius, their softness, and an exponent: 2 is round, more is squarer.
 
 in vec2 from_centre;
 
