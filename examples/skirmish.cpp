@@ -83,6 +83,9 @@ int main(int argc, char** argv) try {
     }
     const Map map = must(argc == 2 ? load_map(argv[1]) : generate(Skirmish::usual_map));
     const std::uint64_t hash = play(map, Backend::scalar);
+    if (argc == 1 && hash != example::skirmish_hash) {
+        throw std::runtime_error{fmt::format("the hash should be {:016x}", example::skirmish_hash)};
+    }
     for (const Backend backend : all_backends) {
         if (backend != Backend::scalar && is_available(backend) && play(map, backend) != hash) {
             throw std::runtime_error{fmt::format("{} has fallen out of step", name_of(backend))};

@@ -299,4 +299,7 @@ inline Result<std::uint64_t> play_skirmish(Workspace& workspace) {
     return game.hash();
 }
 
+/// What `play_skirmish` returns with every compiler, CPU and back end.
+inline constexpr std::uint64_t skirmish_hash = 0xC297FFBBF56BFD4FU;
+
 } // namespace elevation::example

@@ -67,7 +67,7 @@ private:
     [[nodiscard]] ELEVATION_API detail::RegionSheet sheet() const;
 
     Buffer<detail::RegionChunk> chunks_;
-    Buffer<detail::RegionChunk*> chunk_pointers_;
+    Buffer<detail::RegionChunkPlace> places_;
     Buffer<std::uint16_t> piece_of_run_;    ///< Reserved for the worst map, and touched only as far as this one needs.
     Buffer<std::uint32_t> region_of_piece_; ///< Likewise.
     Size size_{};

@@ -32,9 +32,17 @@ struct RegionChunk {
     RegionLinks north_links;
 };
 
-/// A map's chunks and its table. A trial of an edit points to copies of the chunks that it changes.
+/// Where a chunk is kept. A trial of an edit points to copies of the chunks that it changes.
+struct RegionChunkPlace {
+    RegionChunk* chunk = nullptr;
+
+    ELEVATION_INLINE RegionChunk& operator*() const { return *chunk; }
+    ELEVATION_INLINE RegionChunk* operator->() const { return chunk; }
+};
+
+/// A map's chunks and its table.
 struct RegionSheet {
-    Grid<RegionChunk* const> chunks;
+    Grid<const RegionChunkPlace> chunks;
     const std::uint32_t* region_of_piece = nullptr;
 };
 

@@ -15,7 +15,7 @@ struct RegionNumbersJob {
 inline namespace ELEVATION_ISA {
 namespace region_table {
 
-using Chunks = Grid<RegionChunk* const>;
+using Chunks = Grid<const RegionChunkPlace>;
 
 /// Marks an entry of the table that holds a region's number. While the table is being made, others hold a parent.
 inline constexpr std::uint32_t numbered = 0x80000000U;

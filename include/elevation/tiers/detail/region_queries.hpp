@@ -87,7 +87,7 @@ private:
 
 inline std::size_t trial_scratch_bytes(Size tiles) {
     const std::size_t chunks = chunks_for(tiles).area();
-    return Scratch::bytes_for<RegionChunk*>(chunks) + Scratch::bytes_for<RegionChunk>(chunks) +
+    return Scratch::bytes_for<RegionChunkPlace>(chunks) + Scratch::bytes_for<RegionChunk>(chunks) +
            Scratch::bytes_for<std::uint16_t>(chunks * region_chunk_area) +
            Scratch::bytes_for<std::uint32_t>(chunks * region_chunk_area);
 }
@@ -110,7 +110,7 @@ inline Result<RegionSheet> trial(const RegionSheet& sheet, Rect footprint, Scrat
     const Size size = sheet.chunks.size();
     const Rect closed = chunks_under(footprint);
     const Rect copied{larger(closed.x0 - 1, 0), larger(closed.y0 - 1, 0), closed.x1, closed.y1};
-    const Grid<RegionChunk*> chunks = scratch.take_grid<RegionChunk*>(size);
+    const Grid<RegionChunkPlace> chunks = scratch.take_grid<RegionChunkPlace>(size);
     RegionChunk* copy = scratch.take<RegionChunk>(copied.size().area());
     std::uint16_t* runs = scratch.take<std::uint16_t>(closed.size().area() * region_chunk_area);
     ELEVATION_TRY(scratch.status());
@@ -119,8 +119,8 @@ inline Result<RegionSheet> trial(const RegionSheet& sheet, Rect footprint, Scrat
     std::size_t most_pieces = 0;
     for (std::int32_t y = 0; y < size.height; ++y) {
         for (std::int32_t x = 0; x < size.width; ++x) {
-            RegionChunk*& chunk = chunks[{x, y}];
-            chunk = sheet.chunks[{x, y}];
+            RegionChunk*& chunk = chunks[{x, y}].chunk;
+            chunk = sheet.chunks[{x, y}].chunk;
             if (copied.contains({x, y})) {
                 chunk = ::new (copy++) RegionChunk{*chunk};
             }

@@ -17,7 +17,7 @@ ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) 
     Regions regions;
     regions.size_ = size;
     regions.chunks_ = Buffer<detail::RegionChunk>{allocator};
-    regions.chunk_pointers_ = Buffer<detail::RegionChunk*>{allocator};
+    regions.places_ = Buffer<detail::RegionChunkPlace>{allocator};
     regions.piece_of_run_ = Buffer<std::uint16_t>{allocator};
     regions.region_of_piece_ = Buffer<std::uint32_t>{allocator};
     // A stride of a power of two would put the start of every chunk's runs in one set of the cache.
@@ -25,10 +25,10 @@ ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) 
     ELEVATION_TRY(regions.region_of_piece_.reserve(chunks * detail::region_chunk_area));
     ELEVATION_TRY(regions.piece_of_run_.reserve(chunks * stride));
     ELEVATION_TRY(regions.chunks_.resize(chunks));
-    ELEVATION_TRY(regions.chunk_pointers_.resize(chunks));
+    ELEVATION_TRY(regions.places_.resize(chunks));
     for (std::size_t i = 0; i < chunks; ++i) {
         regions.chunks_[i].piece_of_run = regions.piece_of_run_.data() + i * stride;
-        regions.chunk_pointers_[i] = &regions.chunks_[i];
+        regions.places_[i].chunk = &regions.chunks_[i];
     }
     return regions;
 }
@@ -101,7 +101,7 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
             exits.empty() ? baked.window(Rect::at({0, band.y0 - stale.y0}, band.size())) : exits.window(band);
         detail::dispatch(workspace.backend(),
                          detail::RegionsJob{band_exits, tiers.blocked.window(band), tiers.stops, !exits.empty(),
-                                            chunks[{area.x0, y}], band.y0 % side, &changed});
+                                            chunks[{area.x0, y}].chunk, band.y0 % side, &changed});
     }
     changed |= detail::region_table::link(chunks, area);
     if (changed) {
@@ -120,7 +120,7 @@ ELEVATION_API std::size_t Regions::scratch_bytes(Size size) {
 }
 
 ELEVATION_API detail::RegionSheet Regions::sheet() const {
-    return {{chunk_pointers_.data(), detail::region_table::chunks_for(size_)}, region_of_piece_.data()};
+    return {{places_.data(), detail::region_table::chunks_for(size_)}, region_of_piece_.data()};
 }
 
 ELEVATION_API std::uint32_t Regions::region_at(Tile tile) const {
