@@ -211,7 +211,7 @@ void add_create(Command& world) {
                   arguments.size);
     command.value("--amplitude", "TILES", "The bound on the height of the hills [96]", arguments.amplitude);
     command.value("--feature-size", "TILES", "The width of the largest hills [384]", arguments.feature_size);
-    command.value("--origin", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
+    command.value("--at", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
     command.value("--map", "N", "Which of the file's maps it is, 0 to 1023 [0]", arguments.map);
     add_reading_options(command, arguments.source.reading);
 }
