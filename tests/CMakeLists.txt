@@ -32,6 +32,10 @@ foreach(area IN ITEMS core tiers surface survey edit generate formats world io c
     catch_discover_tests(test_${area} TEST_PREFIX "${area}: " DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+# These tests pack their own Warcraft III maps.
+target_include_directories(test_io SYSTEM PRIVATE "${ELEVATION_STORM_INCLUDE_DIR}")
+target_link_libraries(test_io PRIVATE "${ELEVATION_STORM_LIBRARY}")
+
 add_subdirectory(bullet)
 if(TARGET test_cli)
     add_dependencies(test_cli elevation_cli)

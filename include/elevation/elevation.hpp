@@ -35,6 +35,7 @@
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/heightmap.hpp>
+#include <elevation/formats/mesh_files.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>
 #include <elevation/formats/read_options.hpp>

@@ -13,7 +13,7 @@ namespace elevation {
                                                                    Allocator allocator = {});
 
 /// Writes a file whole or not at all: after a failure or a power cut, `path` holds all of the old bytes or all of the
-/// new. An existing file keeps its permissions, and a symbolic link still points where it did. A pipe or a device,
+/// new. A symbolic link still points where it did, and on POSIX a file keeps its permissions. A pipe or a device,
 /// such as `/dev/stdout`, is written directly.
 [[nodiscard]] ELEVATION_IO_API Status write_file(std::string_view path, std::span<const std::byte> bytes);
 

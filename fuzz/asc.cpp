@@ -1,0 +1,11 @@
+#include <elevation/formats/asc.hpp>
+
+#include "promises.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace elevation;
+    const std::span<const std::byte> input = fuzz::bytes_of(data, size);
+    fuzz::inspect(decode_asc(input, fuzz::options_for(input)));
+    fuzz::inspect(decode_asc_tiers(input, input.first(size % 2 * size), {}, fuzz::options_for(input)));
+    return 0;
+}

@@ -1,0 +1,11 @@
+#include <elevation/io/map_files.hpp>
+
+#include "promises.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace elevation;
+    // Also covers how formats are recognised, since content outweighs the name.
+    const std::span<const std::byte> input = fuzz::bytes_of(data, size);
+    fuzz::inspect(decode_map(input, "map.w3x", {.limits = fuzz::options_for(input).limits}));
+    return 0;
+}

@@ -1,0 +1,129 @@
+#include <elevation/formats/warcraft.hpp>
+#include <elevation/io.hpp>
+#include <elevation/tiers/crossing.hpp>
+
+#include "formats/sample_bytes.hpp"
+#include "support/files.hpp"
+#include "support/maps.hpp"
+
+#define STORMLIB_NO_AUTO_LINK
+#include <StormLib.h>
+
+using namespace elevation;
+using namespace elevation::test;
+
+namespace {
+
+Bytes member(const std::string& name) { return file_bytes(fixture("warcraft/" + name)); }
+
+/// An MPQ archive of some of the files in tests/fixtures/warcraft.
+Bytes pack(std::initializer_list<const char*> names, DWORD flags = MPQ_FILE_COMPRESS) {
+    const TemporaryFolder folder;
+    HANDLE archive = nullptr;
+    REQUIRE(SFileCreateArchive((folder / "map").c_str(), MPQ_CREATE_ARCHIVE_V1, 8, &archive));
+    for (const char* const name : names) {
+        REQUIRE(SFileAddFileEx(archive, (fixture("warcraft/") + name).c_str(), name, flags, MPQ_COMPRESSION_ZLIB,
+                               MPQ_COMPRESSION_ZLIB));
+    }
+    REQUIRE(SFileCloseArchive(archive));
+    return file_bytes(folder / "map");
+}
+
+/// The fixture has a ramp from level 2 to 3, and an obstacle that only its pathing knows of.
+void check_ramp_map(const Result<Map>& map, bool with_pathing) {
+    if (!map) {
+        fail_with(map.error());
+    }
+    CHECK(map->size == Size{6, 5});
+    CHECK(can_step(map->tiers(), {2, 1}, {3, 1}));
+    CHECK(map->blocked[{2, 0}] == blocked_by::cliff_face);
+    CHECK(map->blocked[{5, 4}] == (with_pathing ? blocked_by::obstacle : 0));
+}
+
+} // namespace
+
+TEST_CASE("a Warcraft III terrain loads from its file, its folder and its archive") {
+    check_ramp_map(load_map(fixture("warcraft/war3map.w3e")), true);
+    check_ramp_map(load_map(fixture("warcraft")), true);
+    check_ramp_map(load_map(fixture("warcraft/ramp.w3x")), true);
+    check_ramp_map(decode_map(member("war3map.w3e")), false);
+    check_ramp_map(decode_map(pack({"war3map.w3e"}, 0)), false);
+    check_ramp_map(decode_map(pack({"war3map.w3e", "war3map.wpm"}, MPQ_FILE_COMPRESS | MPQ_FILE_ENCRYPTED)), true);
+
+    const TemporaryFolder folder;
+    Bytes whole_map = bytes_of("HM3W");
+    whole_map.resize(1024);
+    const Bytes archive = pack({"war3map.w3e", "war3map.wpm"});
+    whole_map.insert(whole_map.end(), archive.begin(), archive.end());
+    put_file(folder / "(2)map.png", whole_map);
+    check_ramp_map(load_map(folder / "(2)map.png"), true);
+    put_file(folder / "other.w3e", member("war3map.w3e"));
+    check_ramp_map(load_map(folder / "other.w3e"), false);
+    put_file(folder / "other.wpm", member("war3map.wpm"));
+    check_ramp_map(load_map(folder / "other.w3e"), true);
+    survives_refusals([&](Allocator allocator) { return decode_map(archive, {}, {}, allocator); });
+}
+
+TEST_CASE("a damaged archive is refused, and never read as half a map") {
+    const Bytes archive = pack({"war3map.w3e", "war3map.wpm"});
+    for (std::size_t length = 0; length < archive.size(); ++length) {
+        CAPTURE(length);
+        if (const Result<Map> map = decode_map(std::span{archive}.first(length), "map.w3x")) {
+            check_ramp_map(map, true);
+        } else {
+            REQUIRE(fails(map, ErrorCode::corrupt, ""));
+        }
+    }
+    CHECK(fails(decode_map(patched(archive, 60, 0xFFFFFFFFU)), ErrorCode::corrupt, "war3map.w3e cannot be unpacked"));
+    CHECK(fails(decode_map(patched(archive, 24, 0x08000000U)), ErrorCode::corrupt, "134217728 entries"));
+    CHECK(fails(decode_map(pack({"war3map.wpm"})), ErrorCode::corrupt, "no war3map.w3e"));
+    CHECK(fails(decode_map(archive, {}, {.limits = {.max_side = 5}}), ErrorCode::too_large, "6 x 5"));
+}
+
+TEST_CASE("a saved map loads under any name, and a failed save keeps the old file") {
+    const TemporaryFolder folder;
+    const Map map = random_map(1, {9, 7});
+    must(save_map(folder / "map.raw", map));
+    CHECK(fails(save_map(folder / "map.raw", Map{}), ErrorCode::invalid_argument, "map.raw"));
+    CHECK(difference(must(load_map(folder / "map.raw")).level.grid(), map.level.grid()) == same);
+    CHECK(fails(load_map(folder / "map.raw", {.fill_gaps = true}), ErrorCode::invalid_argument, "option fill_gaps"));
+    CHECK(fails(load_heightmap(folder / "map.raw"), ErrorCode::invalid_argument, "not a heightmap"));
+}
+
+TEST_CASE("a headerless file is known by its name, whatever its first samples spell") {
+    const Bytes floats = bytes_of("P2 1 1 9 1      ");
+    CHECK(must(decode_map(floats, "A.R32")).size == Size{1, 1});
+    CHECK(must(decode_map(floats, "a.r8")).size == Size{3, 3});
+    CHECK(must(decode_map(bytes_of("W3E!...."), "a.r16")).size == Size{1, 1});
+    CHECK(must(decode_map(Bytes(12), "a.bin", {.raw_size = {3, 2}})).size == Size{2, 1});
+    CHECK(fails(decode_map(floats, "a.r16"), ErrorCode::ambiguous, "option raw_size"));
+}
+
+TEST_CASE("a file that is no map says what it is") {
+    const TemporaryFolder folder;
+    CHECK(fails(load_map(folder.path()), ErrorCode::not_found, "no war3map.w3e"));
+    CHECK(fails(load_map(fixture("warcraft/war3map.wpm")), ErrorCode::unsupported, "war3map.wpm: it is a map's pathing"));
+    CHECK(fails(decode_map(bytes_of("PK\3\4"), "N44W072.hgt.zip"), ErrorCode::unsupported, "unpack"));
+    CHECK(fails(decode_map(bytes_of("<html>"), "dem"), ErrorCode::unsupported, "option raw_sample"));
+    CHECK(fails(decode_map(bytes_of("<html>404</html>"), "dem.png"), ErrorCode::corrupt, "Not a PNG"));
+    CHECK(fails(decode_map({}, "a.elev"), ErrorCode::corrupt, "empty"));
+}
+
+TEST_CASE("a .prj beside a grid gives the unit of its cells") {
+    const TemporaryFolder folder;
+    put_file(folder / "dem.asc", "ncols 2 nrows 2 xllcorner 10 yllcorner 0 cellsize 0.1 1 2 3 4");
+    CHECK(fails(load_map(folder / "dem.asc"), ErrorCode::ambiguous, "dem.asc: a cellsize of 0.1"));
+    put_file(folder / "dem.prj", R"(GEOGCS["GCS_WGS_1984",UNIT["Degree",0.0174532925199433]])");
+    CHECK(must(load_map(folder / "dem.asc")).cell_size > 11000);
+    put_file(folder / "dem.prj", R"(PROJCS["UTM",GEOGCS["GCS_WGS_1984"],UNIT["Meter",1.0]])");
+    CHECK(must(load_map(folder / "dem.asc")).cell_size == 0.1);
+}
+
+TEST_CASE("a map is built from the grids that are named") {
+    const TemporaryFolder folder;
+    put_file(folder / "level", "ncols 2 nrows 1 3 4");
+    put_file(folder / "ramp", "ncols 2 nrows 1 1 1");
+    put_file(folder / "empty", "");
+    CHECK(can_step(must(load_asc_tiers(folder / "level", folder / "ramp", "")).tiers(), {0, 0}, {1, 0}));
+    CHECK(fails(load_asc_tiers(folder / "level", "", folder / "empty"), ErrorCode::corrupt, "empty: it is empty"));
+}
