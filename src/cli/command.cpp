@@ -36,6 +36,12 @@ Command Command::subcommand(const std::string& name, const std::string& help) {
     return Command{*command};
 }
 
+Command Command::group(const std::string& heading) const {
+    Command grouped = *this;
+    grouped.heading_ = heading;
+    return grouped;
+}
+
 void Command::option(const std::string& names, const std::string& form, const std::string& help,
                      std::function<void(const std::string&)> take, Occurs occurs) {
     const std::string name = names.substr(names.rfind(',') + 1);
@@ -50,14 +56,14 @@ void Command::option(const std::string& names, const std::string& form, const st
             return true;
         },
         help);
-    added->type_name(form)->required(occurs == Occurs::once);
+    added->group(heading_)->type_name(form)->required(occurs == Occurs::once);
     if (occurs == Occurs::repeatedly) {
         added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
 }
 
 void Command::flag(const std::string& names, const std::string& help, bool& target) {
-    app_->add_flag(names, target, help);
+    app_->add_flag(names, target, help)->group(heading_);
 }
 
 void Command::footer(const std::string& text) { app_->footer(text); }

@@ -24,6 +24,9 @@ public:
 
     [[nodiscard]] Command subcommand(const std::string& name, const std::string& help);
 
+    /// The same command, which lists the options added to it under `heading` in `--help`.
+    [[nodiscard]] Command group(const std::string& heading) const;
+
     /// `names` is like "-o,--output", or has no dash for a positional argument. `form` is like "WxH".
     void option(const std::string& names, const std::string& form, const std::string& help,
                 std::function<void(const std::string&)> take, Occurs occurs = Occurs::optionally);
@@ -72,6 +75,7 @@ private:
     void when_parsed(std::function<void()> run);
 
     CLI::App* app_;
+    std::string heading_ = "OPTIONS";
 };
 
 /// Lets `define` add the commands, and runs the one on the command line. A failure is one line on stderr and status 1.

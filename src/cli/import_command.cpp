@@ -1,8 +1,13 @@
+#include <elevation/generate/terracing.hpp>
 #include <elevation/io.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
 
 namespace elevation::cli {
 namespace {
@@ -12,19 +17,73 @@ struct ImportArguments {
     std::string level{};
     std::string ramp{};
     std::string blocked{};
+    std::optional<std::int32_t> terrace{};
+    std::optional<float> tier_height{};
     std::string output{};
 };
+
+/// What a user may have meant to ask for.
+std::string advice_on(const Heightmap& heightmap) {
+    std::string advice;
+    if (heightmap.from_colours) {
+        advice += "The picture's colours were read as brightness. If they encode heights, use --encoding.\n";
+    }
+    if (std::abs(heightmap.cell_size_x - heightmap.cell_size_y) > 0.02 * heightmap.cell_size_y) {
+        advice += fmt::format("Cells of {:.4g} x {:.4g} m became square tiles of the same area. For true shapes and "
+                              "slopes, use --square-cells.\n",
+                              heightmap.cell_size_x, heightmap.cell_size_y);
+    }
+    return advice;
+}
+
+Map read_source(const MapArgument& source, std::string& advice) {
+    // A pipe cannot be read again if it turns out to hold a whole map.
+    std::error_code unknown;
+    if (std::filesystem::is_regular_file(std::u8string{source.path.begin(), source.path.end()}, unknown)) {
+        const Progress progress{"reading"};
+        if (Result<Heightmap> heightmap = load_heightmap(source.path, source.reading)) {
+            advice = advice_on(*heightmap);
+            return must(to_map(*std::move(heightmap)));
+        }
+    }
+    return read_map(source);
+}
+
+Map terraced(const Map& relief, const TerracingOptions& options) {
+    const Progress progress{"terracing"};
+    Workspace workspace;
+    Map map = must(terrace(relief.surface(), workspace, options));
+    map.cell_size = relief.cell_size;
+    must(map.starts.assign(relief.starts));
+    must(map.expansions.assign(relief.expansions));
+    must(map.unknown_chunks.assign(relief.unknown_chunks));
+    return map;
+}
 
 void run_import(const ImportArguments& arguments) {
     const bool from_grids = !arguments.level.empty();
     if (from_grids != arguments.source.path.empty() || (!from_grids && !(arguments.ramp + arguments.blocked).empty())) {
         throw std::runtime_error{"give either FILE, or --level with any of --ramp and --blocked"};
     }
-    const Map map =
-        from_grids ? must(load_asc_tiers(arguments.level, arguments.ramp, arguments.blocked, arguments.source.reading))
-                   : read_map(arguments.source);
-    const Progress progress{"writing"};
-    must(save_map(arguments.output, map));
+    if (has_extension(arguments.output, {".png", ".r16", ".raw", ".asc"})) {
+        throw std::runtime_error{"import writes .elev; for " + arguments.output + ", use elevation export"};
+    }
+    std::string advice;
+    Map map = from_grids ? must_with_flags(load_asc_tiers(arguments.level, arguments.ramp, arguments.blocked,
+                                                          arguments.source.reading))
+                         : read_source(arguments.source, advice);
+    if (arguments.terrace) {
+        map = terraced(map, {.levels = *arguments.terrace, .tier_height = arguments.tier_height});
+    } else if (arguments.tier_height) {
+        map.tier_height = *arguments.tier_height;
+    }
+    {
+        const Progress progress{"writing"};
+        must(save_map(arguments.output, map));
+    }
+    if (!arguments.output.starts_with("/dev/")) {
+        fmt::print("{}", advice);
+    }
 }
 
 } // namespace
@@ -37,6 +96,9 @@ void add_import(Command& program) {
     command.value("--level", "L.asc", "A grid of levels, in place of FILE", arguments.level);
     command.value("--ramp", "R.asc", "A grid that is not zero on ramps", arguments.ramp);
     command.value("--blocked", "B.asc", "A grid of the reasons why tiles are blocked", arguments.blocked);
+    command.value("--terrace", "N", "Cut the relief into N levels, joined by ramps", arguments.terrace);
+    command.value("--tier-height", "TILES", "The height of a cliff [the map's, or to suit --terrace]",
+                  arguments.tier_height);
     add_reading_options(command, arguments.source.reading);
 }
 

@@ -5,11 +5,13 @@ int main(int argc, char** argv) {
     return run_program(argc, argv, [](Command& program) {
         add_generate(program);
         add_import(program);
+        add_export(program);
         add_info(program);
         add_layer(program);
         add_pick(program);
         add_render(program);
         add_contours(program);
         add_world(program);
+        add_mesh(program);
     });
 }

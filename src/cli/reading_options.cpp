@@ -4,7 +4,64 @@
 
 #include "cli/progress.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 namespace elevation::cli {
+namespace {
+
+void add_format_options(Command& command, ReadOptions& reading) {
+    command.choice(
+        "--ramp-rule", "How Warcraft III corners become ramps [pathing with a .wpm, else slopes]", reading.ramp_rule,
+        {{"corner_flags", RampRule::corner_flags}, {"slopes", RampRule::slopes}, {"pathing", RampRule::pathing}});
+    command.flag("--dense-levels", "Renumber Warcraft III levels from 0, with no gaps", reading.dense_levels);
+    command.choice("--encoding", "How a picture's pixels hold heights [grey]", reading.encoding,
+                   {{"grey", PixelEncoding::grey},
+                    {"terrain-rgb", PixelEncoding::terrain_rgb},
+                    {"terrarium", PixelEncoding::terrarium},
+                    {"red", PixelEncoding::red},
+                    {"green", PixelEncoding::green},
+                    {"blue", PixelEncoding::blue},
+                    {"alpha", PixelEncoding::alpha}});
+    command.choice("--origin", "The pixel of a picture that lies at (0, 0) [bottom-left]", reading.origin,
+                   {{"bottom-left", ImageOrigin::bottom_left}, {"top-left", ImageOrigin::top_left}});
+    command.value("--raw-size", "WxH", "The samples in a RAW file [a square]", reading.raw_size);
+    command.choice("--raw-sample", "One sample of a RAW file [by its name and length]", reading.raw_sample,
+                   {{"uint8", RawSample::uint8},
+                    {"uint16", RawSample::uint16},
+                    {"int16", RawSample::int16},
+                    {"float32", RawSample::float32}});
+    command.choice("--raw-byte-order", "Of a RAW file [little]", reading.raw_byte_order,
+                   {{"little", ByteOrder::little}, {"big", ByteOrder::big}});
+    command.flag("--raw-north-first", "A RAW file starts with its north row", reading.raw_north_first);
+    command.choice("--decimal-mark", "Of an .asc file [as its numbers show]", reading.decimal_mark,
+                   {{"point", DecimalMark::point}, {"comma", DecimalMark::comma}});
+}
+
+void add_heightmap_options(Command& command, ReadOptions& reading) {
+    command.value("--no-data", "HEIGHT", "A value in a heightmap that means missing", reading.no_data);
+    command.choice("--cell-unit", "Of the cell size in the file [as the file shows]", reading.cell_unit,
+                   {{"metres", CellUnit::metres}, {"feet", CellUnit::feet}, {"degrees", CellUnit::degrees}});
+    command.value("--cell-size", "METRES", "From one sample to the next [the file's]", reading.cell_size);
+    add_range_option(command, "--range", "The heights of black and white [the file's own values]", reading.range);
+    command.flag("--fill-gaps", "Give missing samples a height from those around them", reading.fill_gaps);
+    command.flag("--square-cells", "Resample oblong cells, such as degrees, to squares", reading.square_cells);
+    command.value("--resample", "WxH", "Resample a heightmap to this many samples", reading.resample);
+}
+
+} // namespace
+
+void add_range_option(Command& command, const std::string& name, const std::string& help,
+                      std::optional<HeightRange>& range) {
+    command.option(name, "LOW,HIGH", help, [&range](const std::string& text) {
+        const std::size_t comma = text.find(',');
+        if (comma == std::string::npos) {
+            throw std::runtime_error{"'" + text + "' is not a range such as -20,350"};
+        }
+        parse(text.substr(0, comma), range.emplace().low);
+        parse(text.substr(comma + 1), range->high);
+    });
+}
 
 void add_limit_options(Command& command, Limits& limits) {
     command.value("--max-side", "TILES", "Refuse a map with a longer side [16384]", limits.max_side);
@@ -17,11 +74,10 @@ void add_limit_options(Command& command, Limits& limits) {
 }
 
 void add_reading_options(Command& command, ReadOptions& reading) {
-    command.choice("--encoding", "How a picture's pixels hold heights [grey]", reading.encoding,
-                   {{"grey", PixelEncoding::grey},
-                    {"terrain-rgb", PixelEncoding::terrain_rgb},
-                    {"terrarium", PixelEncoding::terrarium}});
-    add_limit_options(command, reading.limits);
+    Command group = command.group("READING THE MAP");
+    add_format_options(group, reading);
+    add_heightmap_options(group, reading);
+    add_limit_options(group, reading.limits);
 }
 
 void add_map_argument(Command& command, MapArgument& map) {
@@ -29,9 +85,30 @@ void add_map_argument(Command& command, MapArgument& map) {
     add_reading_options(command, map.reading);
 }
 
+std::string with_flags(const Error& error) {
+    constexpr std::string_view lead = "the option ";
+    std::string message = error.message();
+    for (std::size_t at = message.find(lead); at != std::string::npos; at = message.find(lead, at)) {
+        at += lead.size();
+        message.insert(at, "--");
+        for (; at < message.size() && message[at] != ' '; ++at) {
+            message[at] = message[at] == '_' ? '-' : message[at];
+        }
+    }
+    return error.code() == ErrorCode::too_large ? message + "; see --max-side and --max-memory" : message;
+}
+
+bool has_extension(std::string path, std::initializer_list<std::string_view> extensions) {
+    for (char& letter : path) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    return std::any_of(extensions.begin(), extensions.end(),
+                       [&path](std::string_view extension) { return path.ends_with(extension); });
+}
+
 Map read_map(const MapArgument& map) {
     const Progress progress{"reading"};
-    return must(load_map(map.path, map.reading));
+    return must_with_flags(load_map(map.path, map.reading));
 }
 
 } // namespace elevation::cli

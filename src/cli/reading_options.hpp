@@ -16,11 +16,28 @@ struct MapArgument {
 /// The options that settle how a file is read.
 void add_reading_options(Command& command, ReadOptions& reading);
 
+void add_range_option(Command& command, const std::string& name, const std::string& help,
+                      std::optional<HeightRange>& range);
+
 /// `--max-side` and `--max-memory`.
 void add_limit_options(Command& command, Limits& limits);
 
 /// The positional MAP, with the reading options. Call it before adding other positional arguments.
 void add_map_argument(Command& command, MapArgument& map);
+
+/// The message, with each field of `ReadOptions` that it names spelled as its flag.
+[[nodiscard]] std::string with_flags(const Error& error);
+
+template <class T>
+T must_with_flags(Result<T> result) {
+    if (!result) {
+        throw std::runtime_error{with_flags(result.error())};
+    }
+    return *std::move(result);
+}
+
+/// In any case. `extensions` are in lower case.
+[[nodiscard]] bool has_extension(std::string path, std::initializer_list<std::string_view> extensions);
 
 [[nodiscard]] Map read_map(const MapArgument& map);
 

@@ -30,7 +30,7 @@ Status write_file(std::string_view path, const Result<Buffer<std::byte>>& encode
     if (!encoded) {
         return encoded.error().within(path);
     }
-    return write_file(path, std::span<const std::byte>{*encoded});
+    return write_file(path, *encoded);
 }
 
 } // namespace elevation

@@ -146,8 +146,9 @@ Result<bool> read_block(const TiffFile& file, const Layout& layout, Rect area, s
     const auto y = static_cast<std::uint32_t>(area.y0);
     const std::size_t used_bytes = Size{layout.block.width, area.size().height}.area() * layout.pixel_bytes;
     const auto wanted = static_cast<tmsize_t>(tiled ? layout.block_bytes : used_bytes);
-    for (std::uint16_t plane = 0; plane < layout.planes; ++plane) {
-        const std::uint32_t block = tiled ? TIFFComputeTile(tiff, x, y, 0, plane) : TIFFComputeStrip(tiff, y, plane);
+    for (std::size_t plane = 0; plane < layout.planes; ++plane) {
+        const auto band = static_cast<std::uint16_t>(plane);
+        const std::uint32_t block = tiled ? TIFFComputeTile(tiff, x, y, 0, band) : TIFFComputeStrip(tiff, y, band);
         if (TIFFGetStrileByteCount(tiff, block) == 0 && TIFFGetStrileOffset(tiff, block) == 0) {
             return false;
         }

@@ -23,9 +23,12 @@ Status require_sane_header(std::span<const std::byte> bytes, const Limits& limit
         if (as_text(in.bytes(4)) != "MPQ\x1A" || in.binary<std::uint32_t>() < MPQ_HEADER_SIZE_V1) {
             continue;
         }
-        in.bytes(6); // The archive's size and version, which the game ignores.
+        const std::uint64_t length = in.binary<std::uint32_t>();
+        in.bytes(2); // The version, which the game ignores.
         const auto sector_shift = in.binary<std::uint8_t>();
-        in.bytes(9); // Where the tables lie.
+        in.bytes(1);
+        const std::uint64_t hashes_at = in.binary<std::uint32_t>();
+        const std::uint64_t blocks_at = in.binary<std::uint32_t>();
         constexpr std::uint32_t count_mask = 0x0FFFFFFF;
         const std::uint64_t hashes = in.binary<std::uint32_t>() & count_mask;
         const std::uint64_t blocks = in.binary<std::uint32_t>() & count_mask;
@@ -34,6 +37,15 @@ Status require_sane_header(std::span<const std::byte> bytes, const Limits& limit
             return Error{ErrorCode::corrupt,     "the archive is truncated or damaged: its header claims ",
                          larger(hashes, blocks), " entries and sectors of 2^",
                          sector_shift + 9,       " bytes"};
+        }
+        // StormLib passes over a table's missing end. Map protectors garble the length, so it counts only if it fits.
+        if (length > bytes.size() - at && length == larger(hashes_at + 16 * hashes, blocks_at + 16 * blocks)) {
+            return Error{ErrorCode::corrupt,
+                         "the archive is truncated or damaged: it has ",
+                         bytes.size() - at,
+                         " of its ",
+                         length,
+                         " bytes"};
         }
         return admit_bytes(limits, bytes.size() + larger(hashes, blocks) * (sizeof(TMPQHash) + sizeof(TFileEntry)));
     }

@@ -62,7 +62,8 @@ TEST_CASE("a grid as people save it reads as the clean one") {
              replaced(clean, "-", "\xE2\x88\x92"),
              replaced(clean, ".", ","),
              replaced(replaced(clean, ".", ","), " ", ";"),
-             replaced(replaced(replaced(clean, "ncols ", "NCOLS = "), "NODATA_value", "NoData_Value:"), "corner", "CENTER"),
+             replaced(replaced(replaced(clean, "ncols ", "NCOLS = "), "NODATA_value", "NoData_Value:"), "corner",
+                      "CENTER"),
              "\xEF\xBB\xBF" + clean,
              utf16(clean, false),
              utf16(clean, true),
@@ -72,7 +73,8 @@ TEST_CASE("a grid as people save it reads as the clean one") {
              header + "+15e-1 -2.000 0.3D+01 4E3 -9999.0 .25",
              header + "\"1.5\" -2 3\n4,000.0 NaN 0.25\n",
              header + "1,5 -2 3\n4.000,0 -9.999 0,25\n",
-             std::string{"cellsize 2.5\nnodata_value nan\nnrows 2\nncols 3\nbyteorder lsbfirst\n1.5 -2 3 4000 nan 0.25"},
+             std::string{
+                 "cellsize 2.5\nnodata_value nan\nnrows 2\nncols 3\nbyteorder lsbfirst\n1.5 -2 3 4000 nan 0.25"},
          }) {
         CAPTURE(text);
         CHECK(values_of(read(text)) == clean_values);
@@ -140,7 +142,7 @@ TEST_CASE("any float comes back from an ASCII grid bit for bit") {
     CornerLayer<float> heights = must(CornerLayer<float>::create({101, 60}));
     for (float& height : heights.cells()) {
         const auto any = std::bit_cast<float>(static_cast<std::uint32_t>(random.next()));
-        height = random.below(2) == 0 ? static_cast<float>(random.below(1U << 24U)) / 1999 : any;
+        height = random.below(2) == 0 ? static_cast<float>(random.below(16777216)) / 1999 : any;
         height = is_missing(height) ? missing_height : height;
     }
     std::copy_n(std::array{-9999.F, -0.F, 7.038531e-26F, -3.4028235e38F, 1e-45F}.begin(), 5, heights.cells().begin());
@@ -148,7 +150,9 @@ TEST_CASE("any float comes back from an ASCII grid bit for bit") {
     const Heightmap loaded = must(decode_asc(must(encode_asc(strided.grid(), {.cell_size = 0.001}))));
     CHECK(difference(loaded.heights.grid(), heights.grid()) == same);
     CHECK(loaded.cell_size_x == 0.001);
-    survives_refusals([&](Allocator allocator) { return encode_asc(heights.grid().window({0, 0, 3, 3}), {}, allocator); });
+    survives_refusals([&](Allocator allocator) {
+        return encode_asc(heights.grid().window({0, 0, 3, 3}), {}, allocator);
+    });
 }
 
 TEST_CASE("integers of 32 bits are written in full, and unreachable ones as no data") {

@@ -27,30 +27,30 @@ CornerLayer<float> follow(const SmoothRecipe& recipe, Size tiles) {
     return heights;
 }
 
-Bytes chunk(std::string_view tag, const Bytes& payload) {
-    Bytes whole = bytes_of(tag);
+FileBytes chunk(std::string_view tag, const FileBytes& payload) {
+    FileBytes whole = bytes_of(tag);
     add(whole, std::uint64_t{payload.size()});
     whole.insert(whole.end(), payload.begin(), payload.end());
     return whole;
 }
 
-Bytes head(std::int32_t width, std::int32_t height, float tier_height = 1) {
-    Bytes payload;
+FileBytes head(std::int32_t width, std::int32_t height, float tier_height = 1) {
+    FileBytes payload;
     add(payload, width, height, tier_height, 1.F, 0.0);
     return chunk("HEAD", payload);
 }
 
-Bytes seed(std::int32_t feature_size = 24, std::uint32_t version = 1) {
-    Bytes payload;
+FileBytes seed(std::int32_t feature_size = 24, std::uint32_t version = 1) {
+    FileBytes payload;
     add(payload, std::uint64_t{7}, 256, feature_size, version);
     return chunk("SEED", payload);
 }
 
 /// A file as docs/elev-format.md describes it.
-Bytes file_of(std::initializer_list<Bytes> chunks, std::uint32_t version = 1) {
-    Bytes file = bytes_of("\211ELEV\r\n\032");
+FileBytes file_of(std::initializer_list<FileBytes> chunks, std::uint32_t version = 1) {
+    FileBytes file = bytes_of("\211ELEV\r\n\032");
     add(file, version);
-    for (const Bytes& part : chunks) {
+    for (const FileBytes& part : chunks) {
         file.insert(file.end(), part.begin(), part.end());
     }
     add(file, detail::Digest::of(file));
@@ -101,7 +101,8 @@ void check_same(const Map& map, const Map& expected) {
     CHECK(difference(map.altitude.relief.grid(), expected.altitude.relief.grid()) == same);
     CHECK(difference(map.altitude.relief_centres.grid(), expected.altitude.relief_centres.grid()) == same);
     CHECK(std::equal(map.starts.begin(), map.starts.end(), expected.starts.begin(), expected.starts.end()));
-    CHECK(std::equal(map.expansions.begin(), map.expansions.end(), expected.expansions.begin(), expected.expansions.end()));
+    CHECK(std::equal(map.expansions.begin(), map.expansions.end(), expected.expansions.begin(),
+                     expected.expansions.end()));
     CHECK(map.tier_height == expected.tier_height);
     CHECK(map.smooth_scale == expected.smooth_scale);
     CHECK(map.cell_size == expected.cell_size);
@@ -141,15 +142,15 @@ TEST_CASE("an edit of one bit drops the recipe and is kept") {
 }
 
 TEST_CASE("unknown chunks survive a rewrite, in their order") {
-    const Bytes first = chunk("NEWS", bytes_of("odd"));
-    const Bytes second = chunk("game", {});
-    const Bytes levels = chunk("LEVL", bytes_of("\1\2"));
+    const FileBytes first = chunk("NEWS", bytes_of("odd"));
+    const FileBytes second = chunk("game", {});
+    const FileBytes levels = chunk("LEVL", bytes_of("\1\2"));
     const Map map = must(decode_elev(file_of({first, head(2, 1), second, levels, first})));
     CHECK(bytes_of(must(encode_elev(map))) == file_of({head(2, 1), levels, first, second, first}));
 }
 
 TEST_CASE("an .elev with any byte changed, lost or added is refused") {
-    Bytes file = bytes_of(must(encode_elev(with_every_field())));
+    FileBytes file = bytes_of(must(encode_elev(with_every_field())));
     for (std::size_t at = 0; at < file.size(); ++at) {
         REQUIRE(fails(decode_elev(std::span{file}.first(at)), ErrorCode::corrupt, ""));
         REQUIRE(fails(decode_elev(patched(file, at, static_cast<std::uint8_t>(file[at] ^ std::byte{4}))),
@@ -161,7 +162,7 @@ TEST_CASE("an .elev with any byte changed, lost or added is refused") {
 
 TEST_CASE("an .elev that is whole and wrong says why, before it allocates") {
     CountingAllocator memory;
-    const auto read = [&](const Bytes& file, const Limits& limits = {}) {
+    const auto read = [&](const FileBytes& file, const Limits& limits = {}) {
         return decode_elev(file, {.limits = limits}, memory.hook());
     };
     CHECK(fails(read(file_of({head(2, 2)}, 2)), ErrorCode::unsupported, "version 2"));
@@ -187,7 +188,9 @@ TEST_CASE("a map that could not be loaded is not saved") {
     };
     CHECK(fails(encode_elev(Map{}), ErrorCode::invalid_argument, "no tiles"));
     CHECK(fails(saved([](Map& map) { ++map.size.width; }), ErrorCode::size_mismatch, "level"));
-    CHECK(fails(saved([](Map& map) { map.altitude.relief = counting<float, Corner>({2, 2}, 0); }),
+    CHECK(fails(saved([](Map& map) {
+                    map.altitude.relief = counting<float, Corner>({2, 2}, 0);
+                }),
                 ErrorCode::size_mismatch, "relief"));
     CHECK(fails(saved([](Map& map) { map.starts[1].tile.x = 3; }), ErrorCode::invalid_argument, "(3, 0)"));
     CHECK(fails(saved([](Map& map) { map.cell_size = -1; }), ErrorCode::invalid_argument, "cell_size"));
@@ -206,9 +209,4 @@ TEST_CASE("saving and loading a map report a refusing allocator") {
 TEST_CASE("files from version 0.1 still open") {
     check_same(must(decode_elev(file_bytes(fixture("elev/0.1-every-field.elev")))), with_every_field());
     check_same(must(decode_elev(file_bytes(fixture("elev/0.1-recipes.elev")))), with_recipes());
-}
-
-TEST_CASE("WRITE", "[.]") {
-    put_file(fixture("elev/0.1-every-field.elev"), must(encode_elev(with_every_field())));
-    put_file(fixture("elev/0.1-recipes.elev"), must(encode_elev(with_recipes())));
 }

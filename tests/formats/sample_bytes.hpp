@@ -10,27 +10,27 @@
 
 namespace elevation::test {
 
-using Bytes = std::vector<std::byte>;
+using FileBytes = std::vector<std::byte>;
 
-inline Bytes bytes_of(std::string_view text) {
+inline FileBytes bytes_of(std::string_view text) {
     const std::span<const std::byte> bytes = std::as_bytes(std::span{text});
     return {bytes.begin(), bytes.end()};
 }
 
-inline Bytes bytes_of(const Buffer<std::byte>& buffer) { return {buffer.begin(), buffer.end()}; }
+inline FileBytes bytes_of(const Buffer<std::byte>& buffer) { return {buffer.begin(), buffer.end()}; }
 
 inline std::string text_of(std::span<const std::byte> bytes) {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 template <std::endian Order = std::endian::little, class... T>
-void add(Bytes& file, T... numbers) {
+void add(FileBytes& file, T... numbers) {
     ((file.resize(file.size() + sizeof(T)), detail::write_number<T, Order>(&file[file.size() - sizeof(T)], numbers)),
      ...);
 }
 
 template <std::endian Order = std::endian::little, class T>
-Bytes patched(Bytes file, std::size_t at, T number) {
+FileBytes patched(FileBytes file, std::size_t at, T number) {
     detail::write_number<T, Order>(&file.at(at), number);
     return file;
 }

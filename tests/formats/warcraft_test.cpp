@@ -12,8 +12,8 @@ namespace {
 using Rows = std::vector<std::string>;
 
 /// Corners, the north row first: `0`..`9` are levels, and `a`..`p` are levels 0..15 with the ramp flag.
-Bytes terrain(const Rows& corners, std::uint32_t version = 11) {
-    Bytes file = bytes_of("W3E!");
+FileBytes terrain(const Rows& corners, std::uint32_t version = 11) {
+    FileBytes file = bytes_of("W3E!");
     add(file, version, 'L', 0U, 1U, 0x74726444U, 0U, static_cast<std::uint32_t>(corners[0].size()),
         static_cast<std::uint32_t>(corners.size()), -128.F, -128.F);
     for (std::size_t y = 0; y < corners.size(); ++y) {
@@ -34,8 +34,8 @@ Bytes terrain(const Rows& corners, std::uint32_t version = 11) {
 }
 
 /// Tiles, the north row first: `.` has 8 walkable cells of its 16, and `#` has 7.
-Bytes pathing(const Rows& tiles) {
-    Bytes file = bytes_of("MP3W");
+FileBytes pathing(const Rows& tiles) {
+    FileBytes file = bytes_of("MP3W");
     add(file, 0U, static_cast<std::uint32_t>(4 * tiles[0].size()), static_cast<std::uint32_t>(4 * tiles.size()));
     for (std::size_t y = 0; y < 4 * tiles.size(); ++y) {
         for (std::size_t x = 0; x < 4 * tiles[0].size(); ++x) {
@@ -116,7 +116,7 @@ TEST_CASE("a walkable tile between corners two levels apart is the middle step")
 }
 
 TEST_CASE("pathing blocks flat tiles as obstacles and cliff tiles as cliff faces") {
-    const Bytes corners = terrain({"22233", "22233"});
+    const FileBytes corners = terrain({"22233", "22233"});
     CHECK(picture(must(decode_w3e(corners, pathing({"#.#."})))) == Rows{"o2#3"});
     CHECK(picture(must(decode_w3e(corners, pathing({"#..."}), {.ramp_rule = RampRule::slopes}))) == Rows{"o2#3"});
     CHECK(picture(must(decode_w3e(corners, pathing({"#.#."}), {.ramp_rule = RampRule::corner_flags}))) == Rows{"o223"});
@@ -132,7 +132,7 @@ TEST_CASE("dense renumbering neither opens nor closes a crossing") {
     for (std::int32_t round = 0; round < 300; ++round) {
         Rows corners(4, std::string(7, ' '));
         for (std::size_t i = 0; i < 28; ++i) {
-            const std::size_t band = detail::smaller<std::size_t>(i % 7 * 3 / 4 + random.below(2), 4);
+            const std::size_t band = detail::smaller<std::size_t>(i % 7 * 3 / 4 + random.next() % 2, 4);
             corners[i / 7][i % 7] = (random.below(4) == 0 ? "12459" : "bcefj")[band];
         }
         const RampRule rule = round % 2 == 0 ? RampRule::corner_flags : RampRule::slopes;
@@ -148,8 +148,8 @@ TEST_CASE("dense renumbering neither opens nor closes a crossing") {
 }
 
 TEST_CASE("a terrain or its pathing cut short anywhere is refused") {
-    const Bytes corners = terrain({"223", "223"});
-    const Bytes walkable = pathing({".."});
+    const FileBytes corners = terrain({"223", "223"});
+    const FileBytes walkable = pathing({".."});
     for (std::size_t length = 0; length < corners.size(); ++length) {
         CHECK(fails(decode_w3e(std::span{corners}.first(length)), ErrorCode::corrupt, ""));
     }
@@ -160,10 +160,10 @@ TEST_CASE("a terrain or its pathing cut short anywhere is refused") {
 
 TEST_CASE("a terrain that cannot be read says why, before it allocates") {
     CountingAllocator memory;
-    const auto read = [&](const Bytes& w3e, const Bytes& wpm = {}, const ReadOptions& options = {}) {
+    const auto read = [&](const FileBytes& w3e, const FileBytes& wpm = {}, const ReadOptions& options = {}) {
         return decode_w3e(w3e, wpm, options, memory.hook());
     };
-    const Bytes corners = terrain({"223", "223"});
+    const FileBytes corners = terrain({"223", "223"});
     constexpr std::size_t width_at = 25;
     CHECK(fails(read(terrain({"22", "22"}, 13)), ErrorCode::unsupported, "version 13"));
     CHECK(fails(read(patched(corners, width_at, 0xFFFFFFFFU)), ErrorCode::too_large, "16384"));

@@ -35,9 +35,10 @@ TEST_CASE("a file that cannot be read or written is named in the error") {
     CHECK(fails(read_file(folder.path()), ErrorCode::io, folder.path()));
     CHECK(fails(read_file(folder / "old", {.max_bytes = 9}), ErrorCode::too_large, "old: it needs 10 bytes"));
     CHECK(fails(read_file(""), ErrorCode::invalid_argument, "empty"));
-    CHECK(fails(write_file(folder / "absent/new", Bytes{}), ErrorCode::not_found, "absent/new: cannot write"));
-    CHECK(fails(write_file(folder.path(), Bytes{}), ErrorCode::io, "cannot write"));
-    CHECK(fails(write_file(folder / std::string_view{"old\0x", 5}, Bytes{}), ErrorCode::invalid_argument, "zero byte"));
+    CHECK(fails(write_file(folder / "absent/new", FileBytes{}), ErrorCode::not_found, "absent/new: cannot write"));
+    CHECK(fails(write_file(folder.path(), FileBytes{}), ErrorCode::io, "cannot write"));
+    CHECK(fails(write_file(folder / std::string_view{"old\0x", 5}, FileBytes{}), ErrorCode::invalid_argument,
+                "zero byte"));
     CHECK(fails(write_file(folder / "old", Error{ErrorCode::impossible, "no"}), ErrorCode::impossible, "old: no"));
     CHECK(file_text(folder / "old") == "0123456789");
     survives_refusals([&](Allocator allocator) { return read_file(folder / "old", {}, allocator); });
@@ -53,7 +54,7 @@ TEST_CASE("a write that runs out of room keeps the old file") {
     const rlimit tight{100, before.rlim_max};
     void (*const handler)(int) = std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &tight);
-    const Status status = write_file(folder / "map", Bytes(1000));
+    const Status status = write_file(folder / "map", FileBytes(1000));
     setrlimit(RLIMIT_FSIZE, &before);
     std::signal(SIGXFSZ, handler);
     CHECK(fails(status, ErrorCode::io, "cannot write"));
@@ -72,7 +73,7 @@ TEST_CASE("saving through a symbolic link keeps the link and the file's permissi
     CHECK(fs::status(folder / "real").permissions() == fs::perms{0640});
 
     fs::create_symlink("loop", folder / "loop");
-    CHECK(fails(write_file(folder / "loop", Bytes{}), ErrorCode::io, "cannot write"));
+    CHECK(fails(write_file(folder / "loop", FileBytes{}), ErrorCode::io, "cannot write"));
 }
 
 TEST_CASE("a pipe and a redirected descriptor are written in place") {

@@ -14,10 +14,10 @@ using namespace elevation::test;
 
 namespace {
 
-Bytes member(const std::string& name) { return file_bytes(fixture("warcraft/" + name)); }
+FileBytes member(const std::string& name) { return file_bytes(fixture("warcraft/" + name)); }
 
 /// An MPQ archive of some of the files in tests/fixtures/warcraft.
-Bytes pack(std::initializer_list<const char*> names, DWORD flags = MPQ_FILE_COMPRESS) {
+FileBytes pack(std::initializer_list<const char*> names, DWORD flags = MPQ_FILE_COMPRESS) {
     const TemporaryFolder folder;
     HANDLE archive = nullptr;
     REQUIRE(SFileCreateArchive((folder / "map").c_str(), MPQ_CREATE_ARCHIVE_V1, 8, &archive));
@@ -51,9 +51,9 @@ TEST_CASE("a Warcraft III terrain loads from its file, its folder and its archiv
     check_ramp_map(decode_map(pack({"war3map.w3e", "war3map.wpm"}, MPQ_FILE_COMPRESS | MPQ_FILE_ENCRYPTED)), true);
 
     const TemporaryFolder folder;
-    Bytes whole_map = bytes_of("HM3W");
+    FileBytes whole_map = bytes_of("HM3W");
     whole_map.resize(1024);
-    const Bytes archive = pack({"war3map.w3e", "war3map.wpm"});
+    const FileBytes archive = pack({"war3map.w3e", "war3map.wpm"});
     whole_map.insert(whole_map.end(), archive.begin(), archive.end());
     put_file(folder / "(2)map.png", whole_map);
     check_ramp_map(load_map(folder / "(2)map.png"), true);
@@ -65,14 +65,10 @@ TEST_CASE("a Warcraft III terrain loads from its file, its folder and its archiv
 }
 
 TEST_CASE("a damaged archive is refused, and never read as half a map") {
-    const Bytes archive = pack({"war3map.w3e", "war3map.wpm"});
+    const FileBytes archive = pack({"war3map.w3e", "war3map.wpm"});
     for (std::size_t length = 0; length < archive.size(); ++length) {
         CAPTURE(length);
-        if (const Result<Map> map = decode_map(std::span{archive}.first(length), "map.w3x")) {
-            check_ramp_map(map, true);
-        } else {
-            REQUIRE(fails(map, ErrorCode::corrupt, ""));
-        }
+        REQUIRE(fails(decode_map(std::span{archive}.first(length), "map.w3x"), ErrorCode::corrupt, ""));
     }
     CHECK(fails(decode_map(patched(archive, 60, 0xFFFFFFFFU)), ErrorCode::corrupt, "war3map.w3e cannot be unpacked"));
     CHECK(fails(decode_map(patched(archive, 24, 0x08000000U)), ErrorCode::corrupt, "134217728 entries"));
@@ -91,18 +87,19 @@ TEST_CASE("a saved map loads under any name, and a failed save keeps the old fil
 }
 
 TEST_CASE("a headerless file is known by its name, whatever its first samples spell") {
-    const Bytes floats = bytes_of("P2 1 1 9 1      ");
+    const FileBytes floats = bytes_of("P2 1 1 9 1      ");
     CHECK(must(decode_map(floats, "A.R32")).size == Size{1, 1});
     CHECK(must(decode_map(floats, "a.r8")).size == Size{3, 3});
     CHECK(must(decode_map(bytes_of("W3E!...."), "a.r16")).size == Size{1, 1});
-    CHECK(must(decode_map(Bytes(12), "a.bin", {.raw_size = {3, 2}})).size == Size{2, 1});
+    CHECK(must(decode_map(FileBytes(12), "a.bin", {.raw_size = {3, 2}})).size == Size{2, 1});
     CHECK(fails(decode_map(floats, "a.r16"), ErrorCode::ambiguous, "option raw_size"));
 }
 
 TEST_CASE("a file that is no map says what it is") {
     const TemporaryFolder folder;
     CHECK(fails(load_map(folder.path()), ErrorCode::not_found, "no war3map.w3e"));
-    CHECK(fails(load_map(fixture("warcraft/war3map.wpm")), ErrorCode::unsupported, "war3map.wpm: it is a map's pathing"));
+    CHECK(
+        fails(load_map(fixture("warcraft/war3map.wpm")), ErrorCode::unsupported, "war3map.wpm: it is a map's pathing"));
     CHECK(fails(decode_map(bytes_of("PK\3\4"), "N44W072.hgt.zip"), ErrorCode::unsupported, "unpack"));
     CHECK(fails(decode_map(bytes_of("<html>"), "dem"), ErrorCode::unsupported, "option raw_sample"));
     CHECK(fails(decode_map(bytes_of("<html>404</html>"), "dem.png"), ErrorCode::corrupt, "Not a PNG"));

@@ -29,8 +29,8 @@ Values plane(float offset = 0, bool flipped = false) {
 }
 
 /// A PNG with another size in its header, and the checksum to match.
-Bytes png_claiming(std::uint32_t side) {
-    Bytes file = file_bytes(fixture("heightmaps/grey16.png"));
+FileBytes png_claiming(std::uint32_t side) {
+    FileBytes file = file_bytes(fixture("heightmaps/grey16.png"));
     file = patched<std::endian::big>(patched<std::endian::big>(file, 16, side), 20, side);
     std::uint32_t crc = UINT32_MAX;
     for (std::size_t bit = 12 * 8; bit < 29 * 8; ++bit) {
@@ -40,8 +40,8 @@ Bytes png_claiming(std::uint32_t side) {
 }
 
 /// A TIFF of one strip, which holds four bytes.
-Bytes tiff_claiming(std::uint32_t side, std::uint32_t compression) {
-    Bytes file;
+FileBytes tiff_claiming(std::uint32_t side, std::uint32_t compression) {
+    FileBytes file;
     add(file, 0x002A4949U, 12U, 0U, std::uint16_t{7});
     const std::array<std::array<std::uint32_t, 2>, 7> tags{
         {{256, side}, {257, side}, {258, 8}, {259, compression}, {262, 1}, {273, 8}, {279, 4}}};
@@ -55,10 +55,9 @@ Bytes tiff_claiming(std::uint32_t side, std::uint32_t compression) {
 } // namespace
 
 TEST_CASE("one plane reads the same from every format that other programs wrote it in") {
-    for (const char* const name :
-         {"plane.asc", "text.pgm", "binary.pgm", "grey16.png", "interlaced.png", "int16_strips.tif",
-          "uint16_big_endian.tif", "int32_packbits.tif", "float16.tif", "float32_tiles.tif", "float64_bigtiff.tif",
-          "two_bands.tif", "scaled.tif"}) {
+    for (const char* const name : {"plane.asc", "text.pgm", "binary.pgm", "grey16.png", "interlaced.png",
+                                   "int16_strips.tif", "uint16_big_endian.tif", "int32_packbits.tif", "float16.tif",
+                                   "float32_tiles.tif", "float64_bigtiff.tif", "two_bands.tif", "scaled.tif"}) {
         CAPTURE(name);
         CHECK(values_of(load(name)) == plane());
         CHECK(must(decode_map(file_bytes(fixture("heightmaps/") + name))).size == Size{18, 17});
@@ -109,7 +108,8 @@ TEST_CASE("a PNG holding 0..1023 has 1,024 distinct heights") {
     CHECK(values_of(decode_png(must(encode_png16(heights, range_for_16_bits(heights))))) == ramp);
 
     ramp[5] = missing_height;
-    const Values loaded = values_of(decode_png(must(encode_png16(heights, {-1, 1023})), {.range = HeightRange{-1, 1023}}));
+    const Values loaded =
+        values_of(decode_png(must(encode_png16(heights, {-1, 1023})), {.range = HeightRange{-1, 1023}}));
     CHECK(loaded[5] == gap);
     CHECK(std::abs(loaded[700] - 700) <= 1024.0 / 65535 / 2);
     CHECK(fails(encode_png16(heights, {0, 1000}), ErrorCode::invalid_argument, "outside the range"));
@@ -133,7 +133,7 @@ TEST_CASE("each pixel of a saved 3 x 2 picture lies at its documented place") {
 
 TEST_CASE("a picture cut short anywhere is refused") {
     for (const char* const name : {"interlaced.png", "int16_strips.tif", "binary.pgm"}) {
-        const Bytes file = file_bytes(fixture("heightmaps/") + name);
+        const FileBytes file = file_bytes(fixture("heightmaps/") + name);
         for (std::size_t length = 0; length < file.size(); ++length) {
             CAPTURE(name, length);
             REQUIRE(fails(decode_map(std::span{file}.first(length), name), ErrorCode::corrupt, ""));
@@ -147,10 +147,12 @@ TEST_CASE("a small picture that claims a huge size is refused at once") {
     CHECK(values_of(decode_tiff(tiff_claiming(2, 1))) == Values(4, 0));
     CHECK(fails(decode_png(png_claiming(2000000000), {}, memory.hook()), ErrorCode::too_large, "16384"));
     CHECK(fails(decode_png(png_claiming(16000), {}, memory.hook()), ErrorCode::corrupt, "cannot hold"));
-    CHECK(fails(decode_png(png_claiming(99), {.limits = {.max_bytes = 999}}, memory.hook()), ErrorCode::too_large, "999"));
+    CHECK(fails(decode_png(png_claiming(99), {.limits = {.max_bytes = 999}}, memory.hook()), ErrorCode::too_large,
+                "999"));
     for (const std::uint32_t compression : {1U, 5U, 8U}) {
         CHECK(fails(decode_tiff(tiff_claiming(100000, compression), {}, memory.hook()), ErrorCode::too_large, "16384"));
-        CHECK(fails(decode_tiff(tiff_claiming(16000, compression), {}, memory.hook()), ErrorCode::corrupt, "cannot hold"));
+        CHECK(fails(decode_tiff(tiff_claiming(16000, compression), {}, memory.hook()), ErrorCode::corrupt,
+                    "cannot hold"));
     }
     CHECK(fails(decode_tiff(tiff_claiming(2, 4242), {}, memory.hook()), ErrorCode::unsupported, "4242"));
     CHECK(memory.peak_bytes < 20000);

@@ -29,7 +29,8 @@ Layer<std::int32_t> label_regions(Size size, Joined joined) {
         labels[region[0]] = 0;
         for (std::size_t i = 0; i < region.size(); ++i) {
             const Tile at = region[i];
-            for (const Tile to : {Tile{at.x + 1, at.y}, Tile{at.x - 1, at.y}, Tile{at.x, at.y + 1}, Tile{at.x, at.y - 1}}) {
+            for (const Tile to :
+                 {Tile{at.x + 1, at.y}, Tile{at.x - 1, at.y}, Tile{at.x, at.y + 1}, Tile{at.x, at.y - 1}}) {
                 if (size.contains(to) && labels[to] == -1 && joined(at, to)) {
                     labels[to] = 0;
                     region.push_back(to);
@@ -55,7 +56,7 @@ std::size_t count_split(const Layer<std::int32_t>& whole, const Layer<std::int32
         std::count_if(parts.begin(), parts.end(), [](const auto& part) { return part.second.size() > 1; }));
 }
 
-Layer<std::int32_t> baked_regions(const Bytes& wpm, Size size) {
+Layer<std::int32_t> baked_regions(const FileBytes& wpm, Size size) {
     const Grid<const std::byte> cells{&wpm[16], {4 * size.width, 4 * size.height}};
     const auto walkable = [&](Tile tile) {
         std::int32_t forbidden = 0;
@@ -115,7 +116,7 @@ TEST_CASE("every real terrain imports, and keeps the regions of its baked pathin
 TEST_CASE("every real archive imports, and equals its unpacked folder") {
     std::size_t compared = 0;
     for (const std::string& archive : entries_of(real_data("archives"))) {
-        const Bytes packed = bytes_of(must(encode_elev(must(load_map(archive)))));
+        const FileBytes packed = bytes_of(must(encode_elev(must(load_map(archive)))));
         const std::string folder = real_data("w3e") + "/" + std::filesystem::path{archive}.stem().string();
         if (std::filesystem::exists(folder)) {
             CHECK((packed == bytes_of(must(encode_elev(must(load_map(folder)))))));
@@ -142,7 +143,8 @@ TEST_CASE("every real heightmap has the values that GDAL finds in it") {
         CHECK(heights.size() - known.size() == std::stoul(expected[4]));
         CHECK(agrees(*std::min_element(known.begin(), known.end()), expected[5]));
         CHECK(agrees(*std::max_element(known.begin(), known.end()), expected[6]));
-        CHECK(agrees(std::accumulate(known.begin(), known.end(), 0.0) / static_cast<double>(known.size()), expected[7]));
+        CHECK(
+            agrees(std::accumulate(known.begin(), known.end(), 0.0) / static_cast<double>(known.size()), expected[7]));
         CHECK(agrees(heights.front(), expected[8]));
         CHECK(agrees(heights.back(), expected[9]));
     }
@@ -153,7 +155,8 @@ TEST_CASE("every image of PngSuite reads right, channel by channel") {
     CHECK(answers.size() >= 121);
     for (const std::string& answer : answers) {
         CAPTURE(answer);
-        const Bytes file = file_bytes(real_data("pngsuite/" + std::filesystem::path{answer}.stem().string() + ".png"));
+        const FileBytes file =
+            file_bytes(real_data("pngsuite/" + std::filesystem::path{answer}.stem().string() + ".png"));
         const auto read = [&](PixelEncoding encoding) {
             return values_of(decode_png(file, {.encoding = encoding, .origin = ImageOrigin::top_left}));
         };
@@ -169,7 +172,8 @@ TEST_CASE("every image of PngSuite reads right, channel by channel") {
             const std::array<float, 4> ours{channels[0][i], channels[1][i], channels[2][i], channels[3][i]};
             const double luma = 0.2126 * rgba[0] + 0.7152 * rgba[1] + 0.0722 * rgba[2];
             // The answers give no colour to a pixel that is wholly clear.
-            const bool right = rgba[3] == 0 ? ours[3] == 0 && grey[i] == gap : ours == rgba && std::abs(grey[i] - luma) < 0.01;
+            const bool right =
+                rgba[3] == 0 ? ours[3] == 0 && grey[i] == gap : ours == rgba && std::abs(grey[i] - luma) < 0.01;
             wrong += right ? 0 : 1;
         }
         CHECK(wrong == 0);

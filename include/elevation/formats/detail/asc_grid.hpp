@@ -166,23 +166,36 @@ inline Result<Source> open(std::span<const std::byte> bytes, const Limits& limit
     return source;
 }
 
+/// Whether commas alone part the values of each line. If spaces do too, a comma is no separator, and half a file of
+/// decimal commas must not pass for a whole one of integers.
+inline bool is_comma_separated(text::Scanner scanner) {
+    for (scanner.word();;) {
+        const std::string_view rest = scanner.rest();
+        const std::string_view word = scanner.word();
+        if (word.empty()) {
+            return true;
+        }
+        if (rest.find_first_of(",\r\n") > static_cast<std::size_t>(word.data() - rest.data())) {
+            return false;
+        }
+    }
+}
+
 /// Checks that the values are all there, and settles what a comma means among them.
 inline Status survey_values(Source& source, DecimalMark mark) {
     const std::uint64_t expected = source.size().area();
-    const std::uint64_t found = source.values.count_words();
+    std::uint64_t found = source.values.count_words();
     const bool has_commas = source.values.rest().find(',') != std::string_view::npos;
     source.thousands = mark == DecimalMark::automatic ? '\0' : mark == DecimalMark::point ? ',' : '.';
     if (found == expected) {
         const bool in_doubt = has_commas && mark == DecimalMark::automatic;
         return in_doubt ? assign(source.thousands, find_thousands_mark(source.values, source.header)) : Status{};
     }
-    // Commas part values only where nothing else does. Else a short file of decimal commas could pass for a whole one.
     text::Scanner by_commas = source.values;
     by_commas.part_at_commas();
-    if (has_commas && mark != DecimalMark::comma && found <= static_cast<std::uint64_t>(source.rows) &&
-        by_commas.count_words() == expected) {
+    if (has_commas && mark != DecimalMark::comma && is_comma_separated(by_commas)) {
         source.values = by_commas;
-        return {};
+        found = by_commas.count_words();
     }
     for (text::Scanner scanner = source.values; found > expected && !scanner.rest().empty();) {
         const std::string_view word = scanner.word();
@@ -190,7 +203,7 @@ inline Status survey_values(Source& source, DecimalMark mark) {
             return text::fault_at(scanner, "'", text::excerpt(word), "' is not a number");
         }
     }
-    return text::miscounted(found, source.size());
+    return found == expected ? Status{} : text::miscounted(found, source.size());
 }
 
 } // namespace asc

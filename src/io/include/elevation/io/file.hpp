@@ -17,6 +17,10 @@ namespace elevation {
 /// such as `/dev/stdout`, is written directly.
 [[nodiscard]] ELEVATION_IO_API Status write_file(std::string_view path, std::span<const std::byte> bytes);
 
+[[nodiscard]] inline Status write_file(std::string_view path, const Buffer<std::byte>& bytes) {
+    return write_file(path, std::span<const std::byte>{bytes});
+}
+
 /// Writes what an encoder returned, or passes its error on: `write_file(path, encode_asc(map.level))`.
 [[nodiscard]] ELEVATION_IO_API Status write_file(std::string_view path, const Result<Buffer<std::byte>>& encoded);
 

@@ -1,0 +1,76 @@
+#include <elevation/formats/asc.hpp>
+#include <elevation/formats/raw.hpp>
+#include <elevation/io.hpp>
+#include <elevation/surface/height.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/progress.hpp"
+#include "cli/reading_options.hpp"
+
+#include <fmt/format.h>
+
+namespace elevation::cli {
+namespace {
+
+struct ExportArguments {
+    MapArgument map{};
+    std::optional<HeightRange> range{};
+    std::string output{};
+};
+
+/// The ground at each corner, levels included, in the unit of `smooth`.
+CornerLayer<float> ground_of(Map& map) {
+    if (map.level.empty() && map.holes.empty() && !map.smooth.empty()) {
+        return std::move(map.smooth);
+    }
+    const Surface surface = map.surface();
+    CornerLayer<float> ground = must(CornerLayer<float>::create(map.size.corners(), missing_height));
+    for (std::int32_t y = 0; y <= map.size.height; ++y) {
+        for (std::int32_t x = 0; x <= map.size.width; ++x) {
+            if (const Height height = height_at(surface, {static_cast<double>(x), static_cast<double>(y)})) {
+                ground[{x, y}] = height.z / map.smooth_scale;
+            }
+        }
+    }
+    return ground;
+}
+
+void run_export(const ExportArguments& arguments) {
+    const std::string& output = arguments.output;
+    if (!has_extension(output, {".png", ".r16", ".raw", ".asc"})) {
+        throw std::runtime_error{"'" + output + "' must end in .png, .r16, .raw or .asc"};
+    }
+    const bool as_text = has_extension(output, {".asc"});
+    if (as_text && arguments.range) {
+        throw std::runtime_error{"--output-range is for 16-bit files: .asc holds the heights themselves"};
+    }
+    Map map = read_map(arguments.map);
+    const CornerLayer<float> ground = ground_of(map);
+    const HeightRange range = arguments.range ? *arguments.range : range_for_16_bits(ground);
+    {
+        const Progress progress{"writing"};
+        const Buffer<std::byte> file =
+            must_with_flags(as_text ? encode_asc(ground, {.cell_size = map.cell_size > 0 ? map.cell_size : 1})
+                            : has_extension(output, {".png"}) ? encode_png16(ground, range)
+                                                              : encode_r16(ground, range));
+        must(write_file(output, file));
+    }
+    if (!as_text) {
+        fmt::print("{}x{} samples; read them back with --range={},{}\n", ground.size().width, ground.size().height,
+                   range.low, range.high);
+    }
+}
+
+} // namespace
+
+void add_export(Command& program) {
+    Command command = program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16 or .asc");
+    ExportArguments& arguments = command.runs(run_export);
+    command.value("-o,--output", "OUT.png", "The heightmap to write: .png, .r16, .raw or .asc", arguments.output,
+                  Occurs::once);
+    add_range_option(command, "--output-range", "The heights that 0 and 65535 stand for [whatever loses least]",
+                     arguments.range);
+    add_map_argument(command, arguments.map);
+}
+
+} // namespace elevation::cli

@@ -1,0 +1,51 @@
+#include <elevation/formats/mesh_files.hpp>
+#include <elevation/io.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/progress.hpp"
+#include "cli/reading_options.hpp"
+
+namespace elevation::cli {
+namespace {
+
+struct MeshArguments {
+    MapArgument map{};
+    MeshOptions mesh{};
+    std::optional<double> tile_size{};
+    std::string output{};
+};
+
+void run_mesh(const MeshArguments& arguments) {
+    MeshOptions options = arguments.mesh;
+    options.frame.tile_size = arguments.tile_size.value_or(options.frame.tile_size);
+    const bool binary = has_extension(arguments.output, {".glb"});
+    if (has_extension(arguments.output, {".gltf", ".stl", ".ply", ".fbx"})) {
+        throw std::runtime_error{"'" + arguments.output + "' cannot be written: use .obj or .glb"};
+    }
+    if (binary && (options.frame.handedness == Handedness::left || options.frame.clockwise_fronts)) {
+        throw std::runtime_error{"glTF has a space of its own, which engines convert: leave out --frame, or use ogre"};
+    }
+    const Map map = read_map(arguments.map);
+    const Progress progress{"meshing"};
+    const Mesh mesh = must_with_flags(Mesh::create(map.surface(), options, arguments.map.reading.limits));
+    must(write_file(arguments.output, binary ? encode_glb(mesh, options.frame.up) : encode_obj(mesh)));
+}
+
+} // namespace
+
+void add_mesh(Command& program) {
+    Command command = program.subcommand("mesh", "Write a map's triangles as OBJ or binary glTF");
+    MeshArguments& arguments = command.runs(run_mesh);
+    command.value("-o,--output", "OUT.obj", "The mesh to write: .obj or .glb", arguments.output, Occurs::once);
+    command.value("--area", "X,Y,WxH", "Only these tiles", arguments.mesh.area);
+    command.choice("--frame", "An engine's axes, units and winding [map: x east, y north, z up]", arguments.mesh.frame,
+                   {{"map", Frame{}},
+                    {"unreal", Frame::unreal()},
+                    {"unity", Frame::unity()},
+                    {"godot", Frame::godot()},
+                    {"ogre", Frame::ogre()}});
+    command.value("--tile-size", "UNITS", "The width of a tile [1, or 100 for unreal]", arguments.tile_size);
+    add_map_argument(command, arguments.map);
+}
+
+} // namespace elevation::cli

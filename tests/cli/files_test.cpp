@@ -1,0 +1,108 @@
+#include <elevation/io.hpp>
+#include <elevation/tiers/distance.hpp>
+
+#include "cli/program.hpp"
+#include "support/maps.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+using namespace elevation;
+using namespace elevation::test;
+
+namespace {
+
+std::string heightmap(const std::string& name) { return "\"" + fixture("heightmaps/" + name) + "\""; }
+
+} // namespace
+
+TEST_CASE("an ambiguous file names the flag that settles it, and that flag does") {
+    struct Case {
+        std::string name, content, flag, value;
+    };
+    std::string big_endian;
+    for (int i = 0; i < 33 * 33; ++i) {
+        big_endian += {static_cast<char>(i * 57 / 256), static_cast<char>(i * 57 % 256)};
+    }
+    const Program program;
+    for (const Case& file : std::vector<Case>{
+             {"a.raw", std::string(12, 'a'), "--raw-size", "3x2"},
+             {"b.raw", std::string(16, 'a'), "--raw-sample", "float32"},
+             {"c.raw", big_endian, "--raw-byte-order", "big"},
+             {"d.bin", std::string(8, 'a'), "--raw-sample", "int16"},
+             {"e.asc", "ncols 2 nrows 2 1,234 1 2 3", "--decimal-mark", "comma"},
+             {"f.asc", "ncols 2 nrows 2 xllcorner 5 yllcorner 50 cellsize 0.1 1 2 3 4", "--cell-unit", "degrees"},
+             {"g.asc", "ncols 2 nrows 2 cellsize 0 1 2 3 4", "--cell-size", "30"},
+         }) {
+        put_file(program.path(file.name), file.content);
+        CHECK(program.run("import " + file.name + " -o m.elev").is_failure(file.flag));
+        CHECK(!std::filesystem::exists(program.path("m.elev")));
+        program.output_of("import " + file.name + " -o good.elev " + file.flag + " " + file.value);
+    }
+}
+
+TEST_CASE("a damaged file is one line on stderr, whichever library reads it") {
+    const Program program;
+    for (const std::string name : {"heightmaps/degrees.tif", "heightmaps/grey16.png", "warcraft/ramp.w3x"}) {
+        const std::string whole = file_text(fixture(name));
+        put_file(program.path("cut"), whole.substr(0, whole.size() / 2));
+        CHECK(program.run("info cut").is_failure("damaged"));
+    }
+}
+
+TEST_CASE("import points out colours and oblong cells") {
+    const Program program;
+    const auto advice = [&](const std::string& rest) { return program.output_of("import -o m.elev " + rest); };
+    CHECK(advice(heightmap("terrarium.png")).find("--encoding") != std::string::npos);
+    CHECK(advice(heightmap("terrarium.png") + " --encoding terrarium").empty());
+    CHECK(advice(heightmap("degrees.tif")).find("55.8 x 111.4 m") != std::string::npos);
+    CHECK(advice(heightmap("degrees.tif") + " --square-cells").empty());
+}
+
+TEST_CASE("a heightmap comes back from each format that it is exported to") {
+    const Program program;
+    const Heightmap plane = must(load_heightmap(fixture("heightmaps/plane.asc")));
+    for (const std::string name : {"out.png", "out.R16", "out.asc"}) {
+        program.output_of("export " + heightmap("int16_strips.tif") + " -o " + name);
+        const Heightmap loaded = must(load_heightmap(program.path(name), {.raw_size = {19, 18}}));
+        CHECK(difference(loaded.heights.grid(), plane.heights.grid()) == same);
+    }
+    CHECK(program.run("export " + heightmap("no_data.tif") + " -o x.r16").is_failure("--fill-gaps"));
+    CHECK(program.run("export out.png -o x.jpg").is_failure(".png"));
+    CHECK(program.run("import out.png -o x.asc").is_failure("elevation export"));
+
+    must(save_map(program.path("steps.elev"), draw({"0033"})));
+    CHECK(program.output_of("export steps.elev -o steps.png --output-range -2,6").ends_with("--range=-2,6\n"));
+    program.output_of("import steps.png --range=-2,6 -o back.elev");
+    CHECK(detail::magnitude(must(load_map(program.path("back.elev"))).smooth[{3, 0}] - 3) < 1e-4F);
+}
+
+TEST_CASE("mesh writes the library's own space unless asked otherwise") {
+    const Program program;
+    must(save_map(program.path("m.elev"), draw({"02"})));
+    const auto has_vertex = [&](const std::string& options, const std::string& vertex) {
+        program.output_of("mesh m.elev -o m.obj " + options);
+        return file_text(program.path("m.obj")).find("v " + vertex + "\n") != std::string::npos;
+    };
+    CHECK(has_vertex("", "2 1 2"));
+    CHECK(has_vertex("--frame unreal", "200 -100 200"));
+    CHECK(has_vertex("--frame unity --tile-size 3", "6 6 3"));
+    CHECK(!has_vertex("--area 0,0,1x1", "2 1 2"));
+    program.output_of("mesh m.elev -o m.glb");
+    CHECK(file_text(program.path("m.glb")).starts_with("glTF"));
+    CHECK(program.run("mesh m.elev -o m.glb --frame unity").is_failure("glTF"));
+}
+
+TEST_CASE("a real DEM becomes a terraced, connected, pickable map in one command") {
+    const Program program;
+    program.output_of("import \"" + real_data("heightmaps/srtm_colorado.asc") + "\" --terrace 6 -o m.elev");
+    const Map map = must(load_map(program.path("m.elev")));
+    CHECK(*std::max_element(map.level.cells().begin(), map.level.cells().end()) == 5);
+    CHECK(map.cell_size > 70);
+
+    Workspace workspace;
+    Layer<std::uint32_t> costs = must(Layer<std::uint32_t>::create(map.size));
+    must(walk_distance(map.tiers(), std::array{Tile{0, 0}}, costs.grid(), workspace));
+    CHECK(std::count(costs.cells().begin(), costs.cells().end(), unreachable<std::uint32_t>) == 0);
+    CHECK(program.output_of("pick m.elev", "70.5 70.5 500 0 0 -1\n").starts_with("70.5"));
+}
