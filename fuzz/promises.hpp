@@ -37,7 +37,7 @@ inline ReadOptions options_for(std::span<const std::byte> input) {
     return {.ramp_rule = static_cast<RampRule>(sometimes(4)),
             .dense_levels = sometimes(4) != 0,
             .encoding = static_cast<PixelEncoding>(sometimes(7)),
-            .origin = static_cast<ImageOrigin>(sometimes(2)),
+            .image_origin = static_cast<ImageOrigin>(sometimes(2)),
             .raw_size = sometimes(4) != 0 ? Size{2 + sometimes(4), 3} : Size{},
             .raw_sample = static_cast<RawSample>(sometimes(5)),
             .raw_byte_order = static_cast<ByteOrder>(sometimes(3)),

@@ -23,7 +23,7 @@ void add_format_options(Command& command, ReadOptions& reading) {
                     {"green", PixelEncoding::green},
                     {"blue", PixelEncoding::blue},
                     {"alpha", PixelEncoding::alpha}});
-    command.choice("--origin", "The pixel of a picture that lies at (0, 0) [bottom-left]", reading.origin,
+    command.choice("--image-origin", "The pixel of a picture that lies at (0, 0) [bottom-left]", reading.image_origin,
                    {{"bottom-left", ImageOrigin::bottom_left}, {"top-left", ImageOrigin::top_left}});
     command.value("--raw-size", "WxH", "The samples in a RAW file [a square]", reading.raw_size);
     command.choice("--raw-sample", "One sample of a RAW file [by its name and length]", reading.raw_sample,

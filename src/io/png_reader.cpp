@@ -89,7 +89,7 @@ Result<Heightmap> decode_png(std::span<const std::byte> bytes, const ReadOptions
     Buffer<std::byte> row{allocator};
     ELEVATION_TRY(row.resize(png_get_rowbytes(reader.png, reader.info)));
     ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
-    const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.origin);
+    const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.image_origin);
     const auto decode = deep ? decode_row<std::uint16_t> : decode_row<std::uint8_t>;
     ELEVATION_TRY(reader.run([&] {
         for (const Pass pass : interlaced ? std::span<const Pass>{adam7_passes} : plain_passes) {

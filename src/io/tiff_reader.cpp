@@ -199,7 +199,7 @@ Result<Heightmap> decode_tiff(std::span<const std::byte> bytes, const ReadOption
     Buffer<std::byte> block{allocator};
     ELEVATION_TRY(block.resize(layout.block_bytes * layout.planes));
     ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(layout.size, 0, allocator)));
-    const CornerGrid<float> picture = detail::top_row_first(heightmap.heights, options.origin);
+    const CornerGrid<float> picture = detail::top_row_first(heightmap.heights, options.image_origin);
     for (std::int32_t y = 0; y < layout.size.height; y += layout.block.height) {
         for (std::int32_t x = 0; x < layout.size.width; x += layout.block.width) {
             const Rect area = Rect::at({x, y}, layout.block).clipped(Rect::of(layout.size));

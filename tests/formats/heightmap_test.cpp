@@ -119,7 +119,7 @@ TEST_CASE("a PGM's bottom-left pixel is (0, 0), however it was saved") {
           "P5 3 2 9\n\4\5\6\1\2\3", "P5\r\n# a\r\n3 2\r\n9\r\n\4\5\6\1\2\3"}) {
         CAPTURE(text);
         CHECK(values_of(pgm(text)) == south_first);
-        CHECK(values_of(pgm(text, {.origin = ImageOrigin::top_left})) == north_first);
+        CHECK(values_of(pgm(text, {.image_origin = ImageOrigin::top_left})) == north_first);
     }
     CHECK(values_of(pgm("P5 2 1 65535\n\xFF\xFE\x01\x02")) == Values{65534, 258});
     CHECK(values_of(pgm("P5 2 1 255\n\n ")) == Values{10, 32});

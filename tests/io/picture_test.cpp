@@ -64,8 +64,8 @@ TEST_CASE("one plane reads the same from every format that other programs wrote 
     }
     CHECK(values_of(load("north_first.raw", {.raw_size = {19, 18}, .raw_north_first = true})) == plane());
     CHECK(values_of(load("south_first.tif")) == plane(0, true));
-    CHECK(values_of(load("grey16.png", {.origin = ImageOrigin::top_left})) == plane(0, true));
-    CHECK(values_of(load("float32_tiles.tif", {.origin = ImageOrigin::top_left})) == plane(0, true));
+    CHECK(values_of(load("grey16.png", {.image_origin = ImageOrigin::top_left})) == plane(0, true));
+    CHECK(values_of(load("float32_tiles.tif", {.image_origin = ImageOrigin::top_left})) == plane(0, true));
 }
 
 TEST_CASE("Terrain-RGB and Terrarium are decoded on request") {

@@ -158,7 +158,7 @@ TEST_CASE("every image of PngSuite reads right, channel by channel") {
         const FileBytes file =
             file_bytes(real_data("pngsuite/" + std::filesystem::path{answer}.stem().string() + ".png"));
         const auto read = [&](PixelEncoding encoding) {
-            return values_of(decode_png(file, {.encoding = encoding, .origin = ImageOrigin::top_left}));
+            return values_of(decode_png(file, {.encoding = encoding, .image_origin = ImageOrigin::top_left}));
         };
         const std::array<Values, 4> channels{read(PixelEncoding::red), read(PixelEncoding::green),
                                              read(PixelEncoding::blue), read(PixelEncoding::alpha)};

@@ -48,7 +48,7 @@ struct ReadOptions {
 
     // Pictures: PNG, PGM and TIFF.
     PixelEncoding encoding = PixelEncoding::grey;
-    ImageOrigin origin = ImageOrigin::bottom_left; ///< The pixel that becomes sample (0, 0).
+    ImageOrigin image_origin = ImageOrigin::bottom_left; ///< The pixel that becomes sample (0, 0).
 
     // Headerless files.
     Size raw_size{}; ///< In samples. Empty: the file must be square.

@@ -92,7 +92,7 @@ ELEVATION_API Result<Heightmap> decode_pgm(std::span<const std::byte> bytes, con
     }
     Heightmap heightmap{.full_range = HeightRange{0, static_cast<double>(maxval)}};
     ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
-    const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.origin);
+    const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.image_origin);
     ELEVATION_TRY(binary ? pgm::read_binary(raster, maxval, out) : pgm::read_text(scanner, maxval, out));
     return detail::finish_heightmap(std::move(heightmap), options, allocator);
 }
