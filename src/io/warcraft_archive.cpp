@@ -63,8 +63,17 @@ Status read_member(HANDLE archive, const char* name, const Limits& limits, Buffe
         return damaged;
     }
     const Handle member{opened, SFileCloseFile};
+    // StormLib takes a patch's size from its data, past the test below. No map holds one.
+    DWORD flags = 0;
+    DWORD packed_size = 0;
+    if (!SFileGetFileInfo(opened, SFileInfoFlags, &flags, sizeof flags, nullptr) ||
+        (flags & MPQ_FILE_PATCH_FILE) != 0 ||
+        !SFileGetFileInfo(opened, SFileInfoCompressedSize, &packed_size, sizeof packed_size, nullptr)) {
+        return damaged;
+    }
     const std::size_t size = SFileGetFileSize(opened, nullptr);
-    ELEVATION_TRY(naming(name, admit_bytes(limits, size)));
+    ELEVATION_TRY(naming(
+        name, admit_bytes(limits, larger<std::uint64_t>(size, (flags & MPQ_FILE_SINGLE_UNIT) != 0 ? packed_size : 0))));
     return read_to_end(0, limits, bytes, [&](std::span<std::byte> into) -> Result<std::size_t> {
         const auto wanted = static_cast<DWORD>(smaller(into.size(), size - bytes.size()));
         DWORD count = 0;

@@ -1,4 +1,5 @@
 #include <elevation/formats/asc.hpp>
+#include <elevation/formats/detail/byte_writer.hpp>
 
 #include "formats/sample_bytes.hpp"
 #include "support/maps.hpp"
@@ -153,6 +154,19 @@ TEST_CASE("any float comes back from an ASCII grid bit for bit") {
     survives_refusals([&](Allocator allocator) {
         return encode_asc(heights.grid().window({0, 0, 3, 3}), {}, allocator);
     });
+}
+
+TEST_CASE("floats are spelled exactly where to_chars cannot spell them") {
+    const auto spelled = [](auto number) {
+        detail::Digits digits{};
+        detail::spell_real_by_trial(number, digits);
+        return std::string{digits.data()};
+    };
+    CHECK(spelled(0.1F) == "0.1");
+    CHECK(spelled(-9999.0) == "-9999");
+    CHECK(spelled(1.F / 3) == "0.33333334");
+    CHECK(spelled(0.1 + 0.2) == "0.30000000000000004");
+    CHECK(spelled(-3.4028235e38F) == "-3.4028235e+38");
 }
 
 TEST_CASE("integers of 32 bits are written in full, and unreachable ones as no data") {

@@ -208,5 +208,7 @@ TEST_CASE("saving and loading a map report a refusing allocator") {
 
 TEST_CASE("files from version 0.1 still open") {
     check_same(must(decode_elev(file_bytes(fixture("elev/0.1-every-field.elev")))), with_every_field());
-    check_same(must(decode_elev(file_bytes(fixture("elev/0.1-recipes.elev")))), with_recipes());
+    const Map seeded = must(decode_elev(file_bytes(fixture("elev/0.1-recipes.elev"))));
+    check_same(seeded, with_recipes());
+    CHECK(seeded.smooth[{40, 30}] == -0.024175644F);
 }

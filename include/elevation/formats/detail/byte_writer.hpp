@@ -2,8 +2,49 @@
 
 #include <elevation/core/buffer.hpp>
 #include <elevation/core/detail/bytes.hpp>
+#include <elevation/formats/detail/decimal.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
+
+/// A number's text, padded with zeros.
+using Digits = std::array<char, 40>;
+
+/// For standard libraries whose `to_chars` takes no floats: widens the number until it reads back.
+template <class Real>
+void spell_real_by_trial(Real number, Digits& digits) {
+    for (int figures = std::numeric_limits<Real>::digits10;; ++figures) {
+        Digits local{};
+        std::snprintf(local.data(), local.size(), "%.*g", figures, static_cast<double>(number));
+        // The locale's decimal mark may be a comma, or several bytes.
+        digits = {};
+        std::size_t length = 0;
+        for (const char letter : std::string_view{local.data()}) {
+            if (text::is_digit(letter) || letter == '-' || letter == '+' || letter == 'e') {
+                digits[length++] = letter;
+            } else if (length == 0 || digits[length - 1] != '.') {
+                digits[length++] = '.';
+            }
+        }
+        const std::optional<text::Decimal> read = text::parse_decimal(digits.data());
+        if (figures == std::numeric_limits<Real>::max_digits10 || (read && read->as<Real>() == number)) {
+            return;
+        }
+    }
+}
+
+template <class Real>
+void spell_real(Real number, Digits& digits) {
+#if defined(__cpp_lib_to_chars)
+    // The shortest form of 100000 is 1e+05, which is no way to write a height.
+    if (magnitude(number) >= Real{1} && magnitude(number) < Real{1e9F}) {
+        std::to_chars(digits.data(), &digits.back(), number, std::chars_format::fixed);
+    } else {
+        std::to_chars(digits.data(), &digits.back(), number);
+    }
+#else
+    spell_real_by_trial(number, digits);
+#endif
+}
 
 /// Builds a file in memory. It remembers the first failure, so a writer checks once, at the end.
 class ByteWriter {
@@ -62,20 +103,13 @@ private:
 
     template <Number T>
     void print(T number) {
-        std::array<char, 40> digits{};
-        char* const first = digits.data();
-        char* const last = first + digits.size();
-        char* end = nullptr;
+        Digits digits{};
         if constexpr (std::is_floating_point_v<T>) {
-            // The shortest form of 100000 is 1e+05, which is no way to write a height.
-            const bool plain = magnitude(number) >= T{1} && magnitude(number) < T{1e9F};
-            end = (plain ? std::to_chars(first, last, number, std::chars_format::fixed)
-                         : std::to_chars(first, last, number))
-                      .ptr;
+            spell_real(number, digits);
         } else {
-            end = std::to_chars(first, last, number).ptr;
+            std::to_chars(digits.data(), &digits.back(), number);
         }
-        print({first, static_cast<std::size_t>(end - first)});
+        print(std::string_view{digits.data()});
     }
 
     Buffer<std::byte> bytes_;
