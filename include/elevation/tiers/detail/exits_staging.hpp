@@ -47,7 +47,19 @@ struct PlainStaging {
     }
 };
 
-#if defined(__AVX2__) && !defined(__AVX512BW__)
+#if defined(__AVX2__)
+
+/// Reads a table of 16 bytes, given as its two halves, at each lane's index.
+template <class Indices>
+ELEVATION_INLINE Indices read_table(long long low, long long high, Indices indices) {
+    if constexpr (Indices::size == 64) {
+        return _mm512_shuffle_epi8(_mm512_set_epi64(high, low, high, low, high, low, high, low), indices);
+    } else if constexpr (Indices::size == 32) {
+        return _mm256_shuffle_epi8(_mm256_set_epi64x(high, low, high, low), indices);
+    } else {
+        return _mm_shuffle_epi8(_mm_set_epi64x(high, low), indices);
+    }
+}
 
 /// Two keys a tile, such that one tile's high key less another's low key is 4 × (difference in level + 1) + the number
 /// of ramps among them. The rule's answers for these sums fit a table of 16 bytes, which one instruction reads.
@@ -80,7 +92,7 @@ struct KeyStaging {
     static ELEVATION_INLINE Bytes look_up(Bytes sums) {
         constexpr long long low = answers(0, Steps);
         constexpr long long high = answers(8, Steps);
-        return _mm256_shuffle_epi8(_mm256_setr_epi64x(low, high, low, high), sums);
+        return read_table(low, high, sums);
     }
 
     template <std::uint8_t Steps>
