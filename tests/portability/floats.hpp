@@ -64,7 +64,7 @@ inline Status require_agreement(std::span<const float> results, std::span<const 
 
 inline Status require_nan_to_be_known(Workspace& workspace) {
     const volatile std::uint32_t unknown_to_the_compiler = 0x7FC00000;
-    const auto nan = std::bit_cast<float>(std::uint32_t{unknown_to_the_compiler});
+    const auto nan = detail::same_bits<float>(std::uint32_t{unknown_to_the_compiler});
     const std::array<float, 6> corners{0, 0, nan, 0, 0, 0};
     const Surface surface = Surface::of({corners.data(), {3, 2}});
     const Result<PickIndex> index = PickIndex::create(surface, workspace);

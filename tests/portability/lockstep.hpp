@@ -64,7 +64,7 @@ inline Result<std::uint64_t> hash_generation(Workspace& workspace) {
         print.add(map->level);
         print.add(map->ramp);
         for (const float height : map->smooth.cells()) {
-            print.add(std::bit_cast<std::uint32_t>(height));
+            print.add(detail::same_bits<std::uint32_t>(height));
         }
         for (const Buffer<Site>* sites : {&map->starts, &map->expansions}) {
             for (const Site& site : *sites) {
@@ -140,9 +140,9 @@ struct Pin {
 
 /// These never change: games in progress and stored seeds depend on them.
 inline constexpr Pin pins[]{
-    {"generation", hash_generation, 0xA91F3EBE424F2D6BU},      {"exits", hash_exits, 0x66EE62B6A9AAC0D9U},
-    {"distances", hash_distances, 0xD6CBFFABF2105751U},        {"sight", hash_sight, 0x44A10FFA3FCC5411U},
-    {"skirmish", example::play_skirmish, 0xC297FFBBF56BFD4FU},
+    {"generation", hash_generation, 0xA91F3EBE424F2D6BU},         {"exits", hash_exits, 0x66EE62B6A9AAC0D9U},
+    {"distances", hash_distances, 0xD6CBFFABF2105751U},           {"sight", hash_sight, 0x44A10FFA3FCC5411U},
+    {"skirmish", example::play_skirmish, example::skirmish_hash},
 };
 
 } // namespace elevation::test

@@ -52,6 +52,12 @@ template <Number T>
     return value < 0 ? -value : value;
 }
 
+/// `std::bit_cast`, which Emscripten's standard library lacks.
+template <class To, class From>
+[[nodiscard]] ELEVATION_INLINE constexpr To same_bits(const From& from) {
+    return __builtin_bit_cast(To, from);
+}
+
 /// `count` divided by `step`, rounded up. Neither is negative.
 template <Number T>
 [[nodiscard]] ELEVATION_INLINE constexpr T divide_up(T count, T step) {

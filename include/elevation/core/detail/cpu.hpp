@@ -24,7 +24,7 @@ inline CpuidLeaf read_cpuid(std::uint32_t number) {
 #if defined(_MSC_VER)
     std::array<int, 4> registers{};
     __cpuidex(registers.data(), static_cast<int>(number), 0);
-    leaf = std::bit_cast<CpuidLeaf>(registers);
+    leaf = detail::same_bits<CpuidLeaf>(registers);
 #else
     __cpuid_count(number, 0, leaf.eax, leaf.ebx, leaf.ecx, leaf.edx);
 #endif

@@ -23,6 +23,17 @@
 #pragma GCC diagnostic pop
 #endif
 
+// The width of this back end's vectors if they are x86 ones, and otherwise 0. Choose intrinsics by this, never by the
+// compiler's macros: under -march=native those describe the machine, whichever back end is being compiled.
+#define ELEVATION_X86_BITS ELEVATION_X86_BITS_OF(ELEVATION_NATIVE)
+#define ELEVATION_X86_BITS_OF(backend) ELEVATION_X86_BITS_NAMED(backend)
+#define ELEVATION_X86_BITS_NAMED(backend) ELEVATION_X86_BITS_##backend
+#define ELEVATION_X86_BITS_sse2 128
+#define ELEVATION_X86_BITS_avx2 256
+#define ELEVATION_X86_BITS_avx512 512
+#define ELEVATION_X86_BITS_neon 0
+#define ELEVATION_X86_BITS_wasm 0
+
 namespace elevation::detail::inline ELEVATION_ISA {
 
 inline constexpr Backend native_backend = Backend::ELEVATION_NATIVE;

@@ -51,12 +51,12 @@ inline void read_cells(const Sheet& sheet, Tile south_west, std::uint64_t bits, 
 
 /// Bytes and missing heights have nothing in between, so they switch half way.
 inline std::uint32_t blended(SheetKind kind, std::uint32_t before, std::uint32_t after, double amount) {
-    const auto from = std::bit_cast<float>(before);
-    const auto to = std::bit_cast<float>(after);
+    const auto from = detail::same_bits<float>(before);
+    const auto to = detail::same_bits<float>(after);
     if (amount <= 0 || amount >= 1 || cell_bytes(kind) == 1 || !all_finite(from, to)) {
         return amount < 0.5 ? before : after;
     }
-    return std::bit_cast<std::uint32_t>(static_cast<float>(from + (double{to} - from) * amount));
+    return detail::same_bits<std::uint32_t>(static_cast<float>(from + (double{to} - from) * amount));
 }
 
 } // namespace journal

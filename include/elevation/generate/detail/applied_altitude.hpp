@@ -13,7 +13,8 @@ inline float lifted(float relief, float offset) { return is_missing(relief) ? re
 
 /// Whether the height was edited.
 inline bool lower(float& height, float relief, float offset) {
-    const bool edited = std::bit_cast<std::uint32_t>(height) != std::bit_cast<std::uint32_t>(lifted(relief, offset));
+    const bool edited =
+        detail::same_bits<std::uint32_t>(height) != detail::same_bits<std::uint32_t>(lifted(relief, offset));
     height = edited ? lifted(height, -offset) : relief;
     return edited;
 }

@@ -15,7 +15,7 @@ template <class Value, class Floats = Batch<float>>
 ELEVATION_INLINE Floats widened(const Value* from) {
     if constexpr (std::is_same_v<Value, float>) {
         return load(from);
-#if XSIMD_WITH_AVX2
+#if ELEVATION_X86_BITS == 256
     } else if constexpr (Floats::size == 8 && std::is_same_v<Value, std::uint8_t>) {
         return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
     } else if constexpr (Floats::size == 8) {

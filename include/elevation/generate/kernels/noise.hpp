@@ -42,9 +42,11 @@ inline void find_terms(std::uint64_t seed, const Strip& strip, std::uint32_t row
 /// The upper half of each product.
 ELEVATION_INLINE Batch<std::int16_t> scaled(Batch<std::int16_t> a, std::int32_t weight) {
     const Batch<std::int16_t> b{static_cast<std::int16_t>(weight)};
-#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512BW
+#if ELEVATION_X86_BITS == 512
+    return _mm512_mulhi_epi16(a, b);
+#elif ELEVATION_X86_BITS == 256
     return _mm256_mulhi_epi16(a, b);
-#elif XSIMD_WITH_SSE2 && !XSIMD_WITH_AVX2
+#elif ELEVATION_X86_BITS == 128
     return _mm_mulhi_epi16(a, b);
 #else
     // Even and odd lanes, each widened in place.

@@ -24,21 +24,21 @@ struct Extremes {
 [[nodiscard]] constexpr std::int32_t order_of(std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
 
 inline Extremes extremes_of(Grid<const float> heights) {
-    const std::int32_t top = std::bit_cast<std::int32_t>((std::numeric_limits<float>::max)());
+    const std::int32_t top = detail::same_bits<std::int32_t>((std::numeric_limits<float>::max)());
     std::int32_t lowest = top;
     std::int32_t highest = ~top;
     std::int32_t gaps = 0;
     for (std::int32_t y = 0; y < heights.height(); ++y) {
         const float* const row = heights.row(y);
         for (std::int32_t x = 0; x < heights.width(); ++x) {
-            const std::int32_t key = order_of(std::bit_cast<std::int32_t>(row[x]));
+            const std::int32_t key = order_of(detail::same_bits<std::int32_t>(row[x]));
             const std::int32_t gap = is_missing(row[x]) ? -1 : 0;
             lowest = smaller(lowest, (key & ~gap) | (top & gap));
             highest = larger(highest, (key & ~gap) | (~top & gap));
             gaps |= gap;
         }
     }
-    return {std::bit_cast<float>(order_of(lowest)), std::bit_cast<float>(order_of(highest)), gaps != 0};
+    return {detail::same_bits<float>(order_of(lowest)), detail::same_bits<float>(order_of(highest)), gaps != 0};
 }
 
 /// The rungs that have a contour.
@@ -121,11 +121,11 @@ private:
         const float top = thresholds[rungs_.count - 1];
         const double per_metre = 1 / rungs_.ladder.interval;
         const double shift = 0.5 - rungs_.ladder.height(rungs_.first) * per_metre;
-        const std::int32_t low_key = order_of(std::bit_cast<std::int32_t>(bottom));
-        const std::int32_t high_key = order_of(std::bit_cast<std::int32_t>(top));
+        const std::int32_t low_key = order_of(detail::same_bits<std::int32_t>(bottom));
+        const std::int32_t high_key = order_of(detail::same_bits<std::int32_t>(top));
         for (std::int32_t x = 0; x < width; ++x) {
-            const std::int32_t key = clamped(order_of(std::bit_cast<std::int32_t>(row[x])), low_key, high_key);
-            bands[x] = static_cast<std::int32_t>(std::bit_cast<float>(order_of(key)) * per_metre + shift);
+            const std::int32_t key = clamped(order_of(detail::same_bits<std::int32_t>(row[x])), low_key, high_key);
+            bands[x] = static_cast<std::int32_t>(detail::same_bits<float>(order_of(key)) * per_metre + shift);
         }
         for (std::int32_t x = 0; x < width; ++x) {
             bands[x] = is_missing(row[x]) ? no_band : bands[x] + (row[x] >= thresholds[bands[x]] ? 1 : 0);

@@ -154,7 +154,8 @@ private:
     /// A choice by masks, which compilers vectorise where a branch on floats might trap.
     static ELEVATION_INLINE float either(bool first, float a, float b) {
         const std::int32_t mask = first ? -1 : 0;
-        return std::bit_cast<float>((std::bit_cast<std::int32_t>(a) & mask) | (std::bit_cast<std::int32_t>(b) & ~mask));
+        return detail::same_bits<float>((detail::same_bits<std::int32_t>(a) & mask) |
+                                        (detail::same_bits<std::int32_t>(b) & ~mask));
     }
 };
 

@@ -71,8 +71,8 @@ private:
             const Rect row{run.x0, run.y, run.x1, run.y + 1};
             std::uint32_t differs = 0;
             for_samples(row, [&](Tile at) {
-                differs |=
-                    std::bit_cast<std::uint32_t>(std::exchange(out[at], mixed)) ^ std::bit_cast<std::uint32_t>(mixed);
+                differs |= detail::same_bits<std::uint32_t>(std::exchange(out[at], mixed)) ^
+                           detail::same_bits<std::uint32_t>(mixed);
             });
             if (differs != 0) {
                 changed(row);

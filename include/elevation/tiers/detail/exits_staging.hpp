@@ -47,18 +47,15 @@ struct PlainStaging {
     }
 };
 
-#if defined(__AVX2__)
+#if ELEVATION_X86_BITS >= 256
 
 /// Reads a table of 16 bytes, given as its two halves, at each lane's index.
-template <class Indices>
-ELEVATION_INLINE Indices read_table(long long low, long long high, Indices indices) {
-    if constexpr (Indices::size == 64) {
-        return _mm512_shuffle_epi8(_mm512_set_epi64(high, low, high, low, high, low, high, low), indices);
-    } else if constexpr (Indices::size == 32) {
-        return _mm256_shuffle_epi8(_mm256_set_epi64x(high, low, high, low), indices);
-    } else {
-        return _mm_shuffle_epi8(_mm_set_epi64x(high, low), indices);
-    }
+ELEVATION_INLINE Bytes read_table(long long low, long long high, Bytes indices) {
+#if ELEVATION_X86_BITS == 512
+    return _mm512_shuffle_epi8(_mm512_set_epi64(high, low, high, low, high, low, high, low), indices);
+#else
+    return _mm256_shuffle_epi8(_mm256_set_epi64x(high, low, high, low), indices);
+#endif
 }
 
 /// Two keys a tile, such that one tile's high key less another's low key is 4 × (difference in level + 1) + the number

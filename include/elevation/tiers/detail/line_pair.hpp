@@ -11,7 +11,7 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::walking {
 
-#if defined(__AVX2__)
+#if ELEVATION_X86_BITS >= 256
 
 struct Pair {
     __m256i both;

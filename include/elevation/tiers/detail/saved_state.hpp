@@ -13,7 +13,7 @@ inline constexpr std::uint32_t saved_state_version = 1;
 class StateWriter {
 public:
     StateWriter(std::string_view signature, Size size, Allocator allocator) : bytes_(allocator) {
-        status_ = bytes_.append(std::as_bytes(std::span{signature}));
+        status_ = bytes_.append(std::as_bytes(std::span{signature.data(), signature.size()}));
         put(saved_state_version, size.width, size.height);
     }
 

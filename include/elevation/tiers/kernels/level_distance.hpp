@@ -22,15 +22,19 @@ struct VectorLanes {
 
     /// Of lanes from 0 to 32,767.
     static ELEVATION_INLINE Ints squared(Ints values) {
-#if defined(__AVX2__) && !defined(__AVX512BW__)
+#if ELEVATION_X86_BITS == 256
         return _mm256_madd_epi16(values, values);
+#elif ELEVATION_X86_BITS == 512
+        return _mm512_madd_epi16(values, values);
+#elif ELEVATION_X86_BITS == 128
+        return _mm_madd_epi16(values, values);
 #else
         return values * values;
 #endif
     }
 
     static ELEVATION_INLINE Ints widened(const std::uint8_t* bytes) {
-#if defined(__AVX2__) && !defined(__AVX512BW__)
+#if ELEVATION_X86_BITS == 256
         return _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(bytes)));
 #else
         return Ints::load_unaligned(bytes);

@@ -71,7 +71,7 @@ inline Status require_ray(const Ray& ray, double max_distance) {
         return Error{ErrorCode::invalid_argument, "the ray's direction must be finite and not zero"};
     }
     // Infinity is allowed, and is told by its bits under any compiler flags.
-    const bool is_endless = std::bit_cast<std::uint64_t>(max_distance) == 0x7FF0000000000000U;
+    const bool is_endless = detail::same_bits<std::uint64_t>(max_distance) == 0x7FF0000000000000U;
     return is_endless ? Status{} : require_between("max_distance", max_distance, 0, 1.7976931348623157e308);
 }
 
