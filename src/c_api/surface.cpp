@@ -116,10 +116,8 @@ ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPo
 }
 
 ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count) {
-    return convert_each<Float3>(context, frame, normals, count, [](const Frame& engine, Float3 normal) {
-        const Vector3 turned = engine.to_engine(Vector3{normal.x, normal.y, normal.z});
-        return Float3{static_cast<float>(turned.x), static_cast<float>(turned.y), static_cast<float>(turned.z)};
-    });
+    return convert_each<Float3>(context, frame, normals, count,
+                                [](const Frame& engine, Float3 normal) { return engine.to_engine(normal); });
 }
 
 ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out) {

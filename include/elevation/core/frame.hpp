@@ -44,6 +44,11 @@ struct Frame {
         return up == UpAxis::z ? Vector3{direction.x, north, direction.z} : Vector3{direction.x, direction.z, north};
     }
 
+    [[nodiscard]] constexpr Float3 to_engine(Float3 normal) const {
+        const Vector3 turned = to_engine(Vector3{normal.x, normal.y, normal.z});
+        return {static_cast<float>(turned.x), static_cast<float>(turned.y), static_cast<float>(turned.z)};
+    }
+
     [[nodiscard]] constexpr Vector3 to_map(Vector3 direction) const {
         const double north = up == UpAxis::z ? direction.y : direction.z;
         return {direction.x, north_is_negative() ? -north : north, up == UpAxis::z ? direction.z : direction.y};
@@ -70,23 +75,11 @@ struct Frame {
     }
 
     /// The tile under a point of the engine. It may be off the map, and is if the point is not finite.
-    [[nodiscard]] constexpr Tile tile_at(Point3 point) const {
-        const Point3 on_map = to_map(point);
-        return {whole_part(on_map.x), whole_part(on_map.y)};
-    }
+    [[nodiscard]] constexpr Tile tile_at(Point3 point) const { return elevation::tile_at(flattened(to_map(point))); }
 
 private:
     [[nodiscard]] constexpr bool north_is_negative() const {
         return (up == UpAxis::z) == (handedness == Handedness::left);
-    }
-
-    [[nodiscard]] static constexpr std::int32_t whole_part(double value) {
-        if (is_missing(value)) {
-            return INT32_MIN;
-        }
-        const double bounded = detail::clamped<double>(value, INT32_MIN, INT32_MAX);
-        const auto whole = static_cast<std::int32_t>(bounded);
-        return whole > bounded ? whole - 1 : whole;
     }
 };
 

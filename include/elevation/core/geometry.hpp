@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/coordinates.hpp>
+#include <elevation/core/missing.hpp>
 
 namespace elevation {
 
@@ -46,6 +47,19 @@ struct Ray {
 };
 
 [[nodiscard]] ELEVATION_INLINE constexpr Point2 centre_of(Tile tile) { return {tile.x + 0.5, tile.y + 0.5}; }
+
+/// The tile that holds a point. It may be off the map, and is if the point is not finite.
+[[nodiscard]] constexpr Tile tile_at(Point2 point) {
+    const auto whole_part = [](double value) {
+        const double bounded = is_missing(value) ? INT32_MIN : detail::clamped<double>(value, INT32_MIN, INT32_MAX);
+        const auto whole = static_cast<std::int32_t>(bounded);
+        return whole > bounded ? whole - 1 : whole;
+    };
+    return {whole_part(point.x), whole_part(point.y)};
+}
+
+/// A point as seen from above.
+[[nodiscard]] ELEVATION_INLINE constexpr Point2 flattened(Point3 point) { return {point.x, point.y}; }
 
 [[nodiscard]] ELEVATION_INLINE constexpr Point3 operator+(Point3 point, Vector3 offset) {
     return {point.x + offset.x, point.y + offset.y, point.z + offset.z};

@@ -73,9 +73,7 @@ private:
     bool ok_ = true;
 };
 
-namespace detail {
-
-/// Moves a result's value into `target`, or passes its error on: `ELEVATION_TRY(assign(layer, create(size)))`.
+/// Moves a result's value into `target`, or passes its error on: `ELEVATION_TRY(assign(map, generate(options)))`.
 template <class T>
 Status assign(T& target, Result<T>&& result) {
     if (!result) {
@@ -85,6 +83,8 @@ Status assign(T& target, Result<T>&& result) {
     return {};
 }
 
+namespace detail {
+using elevation::assign;
 } // namespace detail
 } // namespace elevation
 
