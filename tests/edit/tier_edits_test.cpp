@@ -1,6 +1,7 @@
 #include <elevation/edit/tier_edits.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/tiers/crossing.hpp>
+#include <elevation/tiers/straight_walk.hpp>
 
 #include "tiers/terrain_trials.hpp"
 
@@ -23,6 +24,16 @@ TEST_CASE("a carved ramp opens a cliff, and a destroyed one closes it") {
     CHECK(must(carve_ramp(map, {0, 1, 4, 3})).empty());
     CHECK(must(destroy_ramp(map, everywhere)) == Rect{1, 1, 3, 3});
     CHECK_FALSE(can_step(map.tiers(), {1, 1}, {2, 1}));
+}
+
+TEST_CASE("a ramp is carved through the whole of a thick cliff face, and a taller cliff keeps its own") {
+    Map map = draw({"0000111133", //
+                    "0000111133"});
+    must(place_blocker(map, {1, 0, 9, 2}, blocked_by::cliff_face));
+    CHECK(must(carve_ramp(map, {0, 0, 10, 1})) == Rect{1, 0, 7, 1});
+    CHECK(can_walk_straight(map.tiers(), {0, 0}, {6, 0}));
+    CHECK_FALSE(map.tiers().is_open({7, 0}));
+    CHECK_FALSE(map.tiers().is_open({3, 1}));
 }
 
 TEST_CASE("an edit reports just the tiles that it changed, and makes a layer only when it must") {

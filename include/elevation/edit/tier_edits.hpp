@@ -11,8 +11,9 @@ namespace elevation {
 /// Puts the tiles on `level`, 0..255. Ramps keep their flags, and so work wherever they still join two levels.
 [[nodiscard]] ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level, Allocator allocator = {});
 
-/// Makes a ramp of each one-level cliff within `area`, which must hold the tiles on both of its sides. Those tiles
-/// are no longer `blocked_by::cliff_face`. Fails with `ErrorCode::impossible` if no two neighbours are a level apart.
+/// Makes a ramp of each one-level cliff within `area`, which must hold the tiles on both of its sides. It clears
+/// `blocked_by::cliff_face` from the ramp, and from the rest of `area` except beside a taller cliff.
+/// Fails with `ErrorCode::impossible` if no two neighbours are a level apart.
 [[nodiscard]] ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator = {});
 
 /// Turns the ramps within `area` back into cliffs.

@@ -42,6 +42,15 @@ inline bool ramp_would_climb(Grid<const std::uint8_t> levels, Rect area, Tile ti
     return climbs;
 }
 
+/// Whether a tile touches, even at a corner, a cliff too tall for any ramp.
+inline bool touches_tall_cliff(Grid<const std::uint8_t> levels, Tile tile) {
+    bool touches = false;
+    for (const Direction direction : all_directions) {
+        touches |= !crossable(levels[tile], levels.value_or(neighbour(tile, direction), levels[tile]), true, true);
+    }
+    return touches;
+}
+
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level, Allocator allocator) {
@@ -60,8 +69,11 @@ ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator) 
     if (!found) {
         return Error{ErrorCode::impossible, "no two neighbouring tiles in ", area, " are one level apart"};
     }
+    // The face of an imported cliff is often thicker than the two tiles that become a ramp.
     const Result<Rect> opened = detail::edit_bytes(map, map.blocked, area, {}, [&](Tile tile, std::uint8_t reasons) {
-        return detail::ramp_would_climb(map.level, area, tile) ? reasons & ~blocked_by::cliff_face : reasons;
+        const bool opens =
+            detail::ramp_would_climb(map.level, area, tile) || !detail::touches_tall_cliff(map.level, tile);
+        return opens ? reasons & ~blocked_by::cliff_face : reasons;
     });
     ELEVATION_TRY(opened);
     return flagged->joined(*opened);
