@@ -124,4 +124,34 @@ TEST_CASE("after any births, deaths and edits, spread lies exactly where units c
     }
 }
 
+TEST_CASE("when hundreds of sources die at once, the spread of the living stays") {
+    const Map map = roomy_map(4, {70, 60});
+    Workspace workspace;
+    Spread all = must(Spread::create(map.size));
+    Spread living = must(Spread::create(map.size));
+    Random random{4};
+    std::vector<SpreadId> doomed;
+    for (int i = 0; i < 330; ++i) {
+        const SpreadSource source{Rect::at(random_tile(random, Rect::of(map.size))), 3, 15,
+                                  static_cast<std::uint8_t>(1 << random.below(8))};
+        const SpreadId id = must(all.add(source));
+        if (i % 11 == 0) {
+            must(living.add(source));
+        } else {
+            doomed.push_back(id);
+        }
+    }
+    must(all.step(map.tiers(), workspace));
+    must(living.step(map.tiers(), workspace));
+    for (const SpreadId id : doomed) {
+        must(all.remove(id));
+    }
+    must(all.step(map.tiers(), workspace));
+    CHECK(difference(all.grid(), living.grid()) == same);
+}
+
+TEST_CASE("scratch memory for a radius alone serves sources of one tile") {
+    CHECK(Spread::scratch_bytes({.radius = 12}) == Spread::scratch_bytes({Rect::at({5, 5}), 12}));
+}
+
 } // namespace elevation::test

@@ -49,7 +49,7 @@ public:
 
     [[nodiscard]] ELEVATION_API Status reserve(std::size_t sources);
 
-    /// For sources whose footprint and radius are no larger than those of `largest`.
+    /// For sources whose footprint and radius are no larger than those of `largest`. No footprint counts as a tile.
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(const SpreadSource& largest);
 
     /// It starts to grow at the next `step`.

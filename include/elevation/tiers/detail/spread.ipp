@@ -21,6 +21,9 @@ inline constexpr std::int32_t longest_radius = 1024;
 inline constexpr std::string_view signature = "ELEVSPRD";
 inline constexpr std::uint64_t slot_bytes = 34;
 
+/// Each clearing looks at every patch. Beyond this many in a call, it is cheaper to clear once and paint more.
+inline constexpr std::size_t most_cleared_alone = 128;
+
 inline Status require_source(const SpreadSource& source, Size size) {
     const Rect footprint = source.footprint;
     if (footprint.empty() || footprint.clipped(Rect::of(size)) != footprint) {
@@ -106,12 +109,19 @@ Result<Rect> repaint(Patches& patches, const Tiers& tiers, Grid<std::uint8_t> ki
     ELEVATION_TRY(workspace.reserve(paint_scratch_bytes(footprint, window)));
 
     Rect dirty{};
+    Rect cleared_together{};
+    std::size_t losers = 0;
     for (Patches::Slot& slot : patches.all()) {
         SpreadPatch& patch = slot.value;
         const Change change = slot.in_use() ? change_of(patch) : Change{};
         if (change.may_lose) {
-            dirty = dirty.joined(bounds_of(patch, tiers.size));
-            clear(bounds_of(patch, tiers.size), patches, kinds);
+            const Rect bounds = bounds_of(patch, tiers.size);
+            dirty = dirty.joined(bounds);
+            if (++losers <= most_cleared_alone) {
+                clear(bounds, patches, kinds);
+            } else {
+                cleared_together = cleared_together.joined(bounds);
+            }
         }
         if (change.extent > patch.extent) {
             patch.extent = change.extent;
@@ -119,6 +129,9 @@ Result<Rect> repaint(Patches& patches, const Tiers& tiers, Grid<std::uint8_t> ki
             dirty = dirty.joined(bounds_of(patch, tiers.size));
         }
         patch.extent = change.extent;
+    }
+    if (!cleared_together.empty()) {
+        clear(cleared_together, patches, kinds);
     }
     for (Patches::Slot& slot : patches.all()) {
         SpreadPatch& patch = slot.value;
@@ -174,8 +187,9 @@ ELEVATION_API Status Spread::reserve(std::size_t sources) {
 
 ELEVATION_API std::size_t Spread::scratch_bytes(const SpreadSource& largest) {
     namespace spreading = detail::spreading;
-    const Rect footprint =
-        Rect::of(largest.footprint.size()).clipped({0, 0, spreading::longest_side, spreading::longest_side});
+    const Size sides = largest.footprint.size();
+    const Rect footprint = Rect::of({detail::clamped(sides.width, 1, spreading::longest_side),
+                                     detail::clamped(sides.height, 1, spreading::longest_side)});
     const std::int32_t radius = detail::clamped(largest.radius, 1, spreading::longest_radius);
     return spreading::paint_scratch_bytes(footprint.size(), footprint.grown(radius).size());
 }
