@@ -316,6 +316,24 @@ TEST_CASE("a tank takes a ramp as wide as itself, and no narrower") {
     }
 }
 
+TEST_CASE("a building that lets a soldier by may seal the way for a tank") {
+    Map map = draw({"0000000", //
+                    "0000000", //
+                    "0000000"});
+    Workspace workspace;
+    Layer<std::uint8_t> exits = bytes(map.size);
+    must(bake_footprint_exits(map.tiers(), 2, exits, workspace));
+    const Regions tanks = must(Regions::create(exits, workspace));
+    for (const std::int32_t row : {0, 1, 2}) {
+        const Rect hut = Rect::at({3, row});
+        Map built = must(map.clone());
+        must(place_blocker(built, hut));
+        must(bake_footprint_exits(built.tiers(), 2, exits, workspace));
+        CHECK(must(Regions::create(exits, workspace)).can_reach({0, 0}, {5, 0}) == (row != 1));
+        CHECK(must(tanks.would_seal({hut.x0 - 1, hut.y0 - 1, hut.x1, hut.y1}, workspace)) == (row == 1));
+    }
+}
+
 TEST_CASE("a building needs open ground on one level, away from ramps") {
     const Map map = draw({"111111", //
                           "1111b1", //

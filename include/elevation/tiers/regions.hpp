@@ -52,6 +52,7 @@ public:
     [[nodiscard]] ELEVATION_API std::optional<Tile> nearest_reachable(Tile from, Tile target) const;
 
     /// Whether blocking `footprint` would part any two tiles outside it that can reach each other now.
+    /// For a big unit's regions, extend a building by `side` − 1 to the west and south: it cannot stand there either.
     [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Workspace& workspace) const;
 
     /// Whether there is a route between two tiles now, and blocking `footprint` would leave none.
