@@ -124,7 +124,7 @@ TEST_CASE("bad ramp settings and a refusing allocator leave the ramps as they we
     CHECK(fails(generate_ramps(tiers, map.ramp, workspace, {.symmetry = Symmetry::diagonal}),
                 ErrorCode::invalid_argument, "square"));
     CHECK(fails(generate_ramps(tiers, {}, workspace), ErrorCode::size_mismatch, "out is absent"));
-    CHECK(fails(generate_ramps(tiers, map.level, workspace), ErrorCode::invalid_argument, "must be another"));
+    CHECK(fails(generate_ramps(tiers, map.level, workspace), ErrorCode::invalid_argument, "same memory as level"));
     for (std::size_t granted = 0; granted < 8; ++granted) {
         CountingAllocator counter{.refuse_after = granted};
         Workspace starved{counter.hook()};

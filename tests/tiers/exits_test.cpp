@@ -1,5 +1,9 @@
+#include <elevation/tiers/clearance.hpp>
+#include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/sight.hpp>
+#include <elevation/tiers/state_hash.hpp>
 
 #include "tiers/terrains.hpp"
 
@@ -89,6 +93,22 @@ TEST_CASE("baking exits allocates nothing in a reserved workspace, and refuses a
     must(bake_exits(map.tiers(), exits, workspace));
     CHECK(counter.allocations == 1);
     CHECK(fails(bake_exits({.size = {50, 21}}, exits, workspace), ErrorCode::size_mismatch, "out is 50 x 20"));
+}
+
+TEST_CASE("nothing is baked over the terrain that it is read from") {
+    Map map = random_map(3, {40, 9});
+    const std::uint64_t before = must(state_hash(map.tiers()));
+    const Tiers tiers = map.tiers();
+    Workspace workspace;
+    for (const Grid<std::uint8_t> out : {map.level.grid(), map.ramp.grid().flipped(), map.blocked.grid()}) {
+        for (const Status& status :
+             {bake_exits(tiers, out, workspace), bake_clearance(tiers, 4, out, workspace),
+              bake_footprint_exits(tiers, 2, out, workspace), coverage(tiers, {}, out, workspace),
+              reveal(tiers, Viewer{{3, 3}, 6 * sight_unit}, out, workspace)}) {
+            CHECK(fails(status, ErrorCode::invalid_argument, "is the same memory as"));
+        }
+    }
+    CHECK(must(state_hash(tiers)) == before);
 }
 
 } // namespace elevation::test

@@ -3,6 +3,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/generate/detail/images_job.hpp>
 #include <elevation/generate/ramps.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 
 #include <elevation/generate/detail/ramp_planner.hpp>
 
@@ -58,10 +59,7 @@ ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::ui
                                                 const RampOptions& options) {
     using detail::ramp_orbits::require_symmetric;
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
-    if (out.row(0) == tiers.level.row(0) || out.row(0) == tiers.blocked.row(0)) {
-        return Error{ErrorCode::invalid_argument, "out is the level or blocked grid, and must be another"};
-    }
+    ELEVATION_TRY(detail::require_tier_output("out", out, {tiers.size, tiers.level, {}, tiers.blocked}));
     ELEVATION_TRY(detail::require_in_range("share", options.share, 0, 100));
     ELEVATION_TRY(detail::require_in_range("width", options.width, 1, max_ramp_width));
     ELEVATION_TRY(detail::require_fit(options.symmetry, tiers.size));

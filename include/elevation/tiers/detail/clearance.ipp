@@ -7,6 +7,7 @@
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/detail/clearance_job.hpp>
 #include <elevation/tiers/detail/exits_window.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 
 #if ELEVATION_WITH_KERNELS
 #include <elevation/tiers/kernels/clearance.hpp>
@@ -86,7 +87,7 @@ ELEVATION_API Status bake_clearance(const Tiers& tiers, std::int32_t limit, Grid
                                     Workspace& workspace, Rect area) {
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_in_range("limit", limit, 1, max_footprint));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("out", out, tiers));
     area = area.clipped(Rect::of(tiers.size));
     if (area.empty()) {
         return {};
@@ -111,7 +112,7 @@ ELEVATION_API Status bake_footprint_exits(const Tiers& tiers, std::int32_t side,
         return bake_exits(tiers, out, workspace, area);
     }
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("out", out, tiers));
     area = area.clipped(Rect::of(tiers.size));
     if (area.empty()) {
         return {};

@@ -3,6 +3,7 @@
 #include <elevation/core/detail/scratch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/coverage.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 #include <elevation/tiers/distance.hpp>
 
 namespace elevation {
@@ -10,7 +11,7 @@ namespace elevation {
 ELEVATION_API Status coverage(const Tiers& tiers, std::span<const Tile> sources, Grid<std::uint8_t> out,
                               Workspace& workspace, const CoverageOptions& options) {
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("out", out, tiers));
     ELEVATION_TRY(detail::require_in_range("inner", options.inner, 0, UINT16_MAX - 1));
     ELEVATION_TRY(detail::require_in_range("outer", options.outer, options.inner + 1, UINT16_MAX));
     const std::uint32_t outer = options.outer;

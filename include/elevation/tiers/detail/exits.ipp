@@ -4,6 +4,7 @@
 #include <elevation/core/detail/scratch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/detail/exits_job.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 #include <elevation/tiers/exits.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -14,7 +15,7 @@ namespace elevation {
 
 ELEVATION_API Status bake_exits(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& workspace, Rect area) {
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("out", out, tiers));
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
         detail::Scratch scratch{workspace};
         std::uint8_t* const rows =

@@ -3,6 +3,7 @@
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/tiers/detail/flow_job.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 #include <elevation/tiers/flow.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -14,13 +15,11 @@ namespace detail::inline ELEVATION_ISA {
 
 template <class Distance>
 Status run_flow(FlowJob<Distance> job, Backend backend) {
-    const Size size = job.exits.size();
+    const Size size = job.exits.empty() ? job.out.size() : job.exits.size();
     ELEVATION_TRY(require_grid("exits", job.exits, size));
     ELEVATION_TRY(require_grid("distance", job.distance, size));
     ELEVATION_TRY(require_grid("out", job.out, size));
-    if (job.out.row(0) == job.exits.row(0)) {
-        return Error{ErrorCode::invalid_argument, "out is the same memory as exits, and must be a grid of its own"};
-    }
+    ELEVATION_TRY(require_own_grid("out", job.out, "exits", job.exits));
     job.area = job.area.clipped(Rect::of(size));
     if (!job.area.empty()) {
         dispatch(backend, job);

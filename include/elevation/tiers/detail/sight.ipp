@@ -3,6 +3,7 @@
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/detail/scratch.hpp>
 #include <elevation/core/validate.hpp>
+#include <elevation/tiers/detail/own_grid.hpp>
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/sight.hpp>
 
@@ -44,7 +45,7 @@ ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers,
 ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers, Grid<std::uint8_t> visible,
                             Workspace& workspace, const SightOptions& options, Rect area) {
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("visible", visible, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("visible", visible, tiers));
     return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
 }
 
