@@ -102,6 +102,19 @@ TEST_CASE("a blend stands between two states, and both its ends are exact") {
     must(sculpt(ground, {}, workspace, &history));
 }
 
+TEST_CASE("undoing a hole keeps a building that was placed there since") {
+    Map map = rough_ground(4, {12, 12});
+    const EditableGround ground = EditableGround::of(map);
+    History history = must(History::create(4096));
+    must(punch_holes(ground, Rect::at({1, 1}), &history));
+    must(history.end_stroke(ground));
+    map.blocked[{1, 1}] |= blocked_by::obstacle;
+    must(history.undo(ground));
+    CHECK(map.blocked[{1, 1}] == blocked_by::obstacle);
+    must(history.redo(ground));
+    CHECK(map.blocked[{1, 1}] == (blocked_by::obstacle | blocked_by::hole));
+}
+
 TEST_CASE("a history refuses ground that is not its own") {
     Map map = rough_ground(5, {12, 12});
     Map other = rough_ground(5, {12, 13});

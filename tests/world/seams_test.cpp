@@ -224,6 +224,42 @@ TEST_CASE("an undo that the storage fails leaves no page half done") {
     CHECK((store.committed == before));
 }
 
+TEST_CASE("a dab across pages that is too large for the history costs no earlier stroke") {
+    MemoryStore store;
+    World world = must(World::create(PageStorage::of(store), {.render_distance = 64, .history_bytes = 100'000}));
+    lay(world, rough_ground(7, two_pages).surface());
+    look_at(world, {128, 128});
+    Workspace workspace;
+    for (std::int32_t stroke = 0; stroke < 8; ++stroke) {
+        must(world.sculpt({.centre = {128, 128}, .radius = 10}, workspace));
+        world.end_stroke();
+    }
+    must(world.undo());
+    CHECK(fails(world.sculpt({.centre = {128, 128}, .radius = 60}, workspace), ErrorCode::too_large, "stroke"));
+    CHECK((world.undo_count() == 7 && world.redo_count() == 1));
+    must(world.sculpt({.centre = {20, 20}, .radius = 15}, workspace));
+}
+
+TEST_CASE("a stroke that is saved is whole in the commit of another map's world") {
+    MemoryStore store;
+    {
+        World world = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+        must(world.create_page(page_at(0, 0)));
+        must(world.create_page(page_at(1, 0)));
+        look_at(world, {128, 64});
+        Workspace workspace;
+        must(world.sculpt({.centre = {128, 64}}, workspace));
+        look_at(world, {200, 64});
+        must(world.save());
+        CHECK(store.committed.empty());
+    }
+    must(must(World::create(PageStorage::of(store), {.map = 1, .render_distance = 0})).commit());
+    store.pages = store.committed;
+    World again = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+    look_at(again, {128, 64});
+    CHECK((again.height_at({127, 64}).z > 0 && again.height_at({127, 64}).z == again.height_at({129, 64}).z));
+}
+
 TEST_CASE("a map that ends within a page is holes beyond its edge, with no wall there") {
     Map map = draw({"33", "33"});
     map.tier_height = 2;

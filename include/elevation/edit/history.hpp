@@ -28,7 +28,7 @@ public:
     [[nodiscard]] ELEVATION_API Status end_stroke(const EditableGround& ground);
 
     /// These end an open stroke first, and return the tiles that they changed: none if no stroke is left.
-    /// Locks do not stop them.
+    /// Locks do not stop them. Of `blocked`, they touch only the bits that the stroke changed.
     [[nodiscard]] ELEVATION_API Result<Rect> undo(const EditableGround& ground);
     [[nodiscard]] ELEVATION_API Result<Rect> redo(const EditableGround& ground);
 

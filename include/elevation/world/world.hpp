@@ -71,8 +71,12 @@ public:
     [[nodiscard]] ELEVATION_API Result<StreamReport> stream(std::span<const Point2> centres,
                                                             std::size_t budget = SIZE_MAX);
 
-    /// Saves every edited page and makes all changes permanent, at once. After a failure nothing is lost, and it may be
-    /// called again. A world that is destroyed does not commit.
+    /// Hands every edited page to the storage, and commits nothing. A world that is destroyed does not save, so call
+    /// this before replacing one. Call it too before another world commits the same storage.
+    [[nodiscard]] ELEVATION_API Status save();
+
+    /// Saves, and makes all changes to the storage permanent at once, those of its other maps included. After a failure
+    /// the world still has its edits, and it may be called again.
     [[nodiscard]] ELEVATION_API Status commit();
 
     [[nodiscard]] std::size_t pool_pages() const { return pool_.slots().size(); }
@@ -107,6 +111,7 @@ public:
 
     /// Writes the layers that `source` has, with its tile (0, 0) at `origin`, locked or not: how to set levels, ramps
     /// and blocking, or to put back a rectangle that was read. Without centres, each takes the mean of its corners.
+    /// `source` must not be a `Page` of this world: `copy` that first.
     [[nodiscard]] ELEVATION_API Result<Rect> write(const Surface& source, Tile origin);
 
     /// As for `History`. They reach pages that are no longer loaded through the storage.

@@ -44,6 +44,10 @@ public:
     /// Opens a stroke if none is open, and notes the cells that it has not seen yet. It notes all of them or none.
     [[nodiscard]] ELEVATION_API Status note_before(const Sheets& sheets);
 
+    /// For an edit that is noted in parts, so that one too large is refused before any stroke is forgotten for it.
+    [[nodiscard]] ELEVATION_API std::size_t count_new_blocks(const Sheets& sheets);
+    [[nodiscard]] ELEVATION_API Status make_room(std::size_t new_blocks);
+
     /// Takes the present value of each noted cell that lies in `sheets`.
     ELEVATION_API void note_after(const Sheets& sheets);
 
@@ -93,7 +97,6 @@ private:
     [[nodiscard]] ELEVATION_API std::uint32_t& bucket(SheetKind kind, Tile south_west);
     [[nodiscard]] ELEVATION_API Block* find(SheetKind kind, Tile south_west);
     [[nodiscard]] ELEVATION_API Label label_at(std::size_t offset) const;
-    [[nodiscard]] ELEVATION_API Status make_room(std::size_t new_blocks);
 
     Buffer<std::byte> memory_;
     Buffer<std::uint32_t> buckets_;

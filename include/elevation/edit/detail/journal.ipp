@@ -104,6 +104,7 @@ ELEVATION_API Journal::Label Journal::label_at(std::size_t offset) const {
 }
 
 ELEVATION_API Status Journal::make_room(std::size_t new_blocks) {
+    ELEVATION_TRY(require_settled());
     const std::size_t capacity = memory_.capacity();
     const std::uint64_t wanted = std::uint64_t{open_blocks_ + new_blocks} * sizeof(Block) + 2 * sizeof(Label);
     if (wanted > capacity) {
@@ -137,13 +138,16 @@ ELEVATION_API Status Journal::require_settled() const {
     return {};
 }
 
-ELEVATION_API Status Journal::note_before(const Sheets& sheets) {
-    ELEVATION_TRY(require_settled());
+ELEVATION_API std::size_t Journal::count_new_blocks(const Sheets& sheets) {
     std::size_t new_blocks = 0;
     for (const Sheet& sheet : sheets) {
         journal::for_each_block(sheet.cells, [&](Tile at) { new_blocks += find(sheet.kind, at) == nullptr ? 1U : 0U; });
     }
-    ELEVATION_TRY(make_room(new_blocks));
+    return new_blocks;
+}
+
+ELEVATION_API Status Journal::note_before(const Sheets& sheets) {
+    ELEVATION_TRY(make_room(count_new_blocks(sheets)));
     for (const Sheet& sheet : sheets) {
         journal::for_each_block(sheet.cells, [&](Tile at) {
             Block* block = find(sheet.kind, at);
@@ -283,7 +287,9 @@ ELEVATION_API void Journal::replay(const Stroke& stroke, double amount, const Sh
             if (cell_bytes(change.kind) == 4) {
                 std::memcpy(cell, &value, 4);
             } else {
-                *cell = static_cast<std::byte>(value);
+                // The game may have set other reasons for blocking since, such as by placing a building.
+                const auto own = static_cast<std::byte>(change.kind == SheetKind::blocked ? pair[0] ^ pair[1] : 0xFFU);
+                *cell = (*cell & ~own) | (static_cast<std::byte>(value) & own);
             }
         }
     }

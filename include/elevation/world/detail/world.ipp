@@ -176,7 +176,7 @@ ELEVATION_API Status World::delete_page(PageKey key) {
     return {};
 }
 
-ELEVATION_API Status World::commit() {
+ELEVATION_API Status World::save() {
     ELEVATION_TRY(require_writable());
     ELEVATION_TRY(require_whole());
     for (detail::PageSlot& slot : pool_.slots()) {
@@ -184,6 +184,11 @@ ELEVATION_API Status World::commit() {
             ELEVATION_TRY(pool_.save(storage_, slot));
         }
     }
+    return {};
+}
+
+ELEVATION_API Status World::commit() {
+    ELEVATION_TRY(save());
     return storage_.commit(storage_.context);
 }
 

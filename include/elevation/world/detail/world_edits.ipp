@@ -34,12 +34,18 @@ ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
     ELEVATION_TRY(require_whole());
     const Rect reach = detail::reach_of_edit(tiles, kinds);
     ELEVATION_TRY(require_loaded(reach));
-    Status status;
-    pool_.for_each_loaded(reach, [&](const detail::PageSlot& slot) {
-        if (status && journal_.has_memory()) {
-            status = journal_.note_before(detail::only(detail::sheets_within(slot.own_sheets(), tiles), kinds));
-        }
-    });
+    if (!journal_.has_memory()) {
+        return {};
+    }
+    const auto part_of = [&](const detail::PageSlot& slot) {
+        return detail::only(detail::sheets_within(slot.own_sheets(), tiles), kinds);
+    };
+    std::size_t blocks = 0;
+    pool_.for_each_loaded(reach,
+                          [&](const detail::PageSlot& slot) { blocks += journal_.count_new_blocks(part_of(slot)); });
+    Status status = journal_.make_room(blocks);
+    pool_.for_each_loaded(
+        reach, [&](const detail::PageSlot& slot) { status = status ? journal_.note_before(part_of(slot)) : status; });
     return status;
 }
 
