@@ -178,6 +178,9 @@ void run_info(const InfoArguments& arguments) {
 }
 
 void run_render(const RenderArguments& arguments) {
+    if (is_world_file(arguments.output)) {
+        throw std::runtime_error{fmt::format("{}: it is a world, and the picture would replace it", arguments.output)};
+    }
     const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
     std::map<std::int32_t, std::vector<PageKey>> maps = pages_by_map(file);
     const std::int32_t map = arguments.map.value_or(maps.empty() ? 0 : maps.begin()->first);

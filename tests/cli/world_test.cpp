@@ -35,6 +35,7 @@ TEST_CASE("a seeded world is inspected and drawn, and its damaged pages are name
     program.output_of("world create --seed 3 --size 2200x100 -o w.world");
     CHECK(program.output_of("world info w.world").find("none") != std::string::npos);
     program.output_of("world render w.world --width 200 -o sound.png");
+    CHECK(program.run("world render w.world -o ./w.world").is_failure("would replace it"));
 
     std::vector<std::byte> bytes = file_bytes(program.path("w.world"));
     bytes[200'000] ^= std::byte{1};
