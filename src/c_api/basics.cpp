@@ -11,6 +11,12 @@ Result<Surface> unchecked_surface(const ElvTerrain* given) {
     }
     const Result<ElvTerrain> terrain = read_sized("terrain", given, elv_terrain_defaults);
     ELEVATION_TRY(terrain);
+    ELEVATION_TRY(require_extents({{"level", terrain->level},
+                                   {"ramp", terrain->ramp},
+                                   {"blocked", terrain->blocked},
+                                   {"smooth", terrain->smooth},
+                                   {"centres", terrain->centres},
+                                   {"holes", terrain->holes}}));
     using Byte = const std::uint8_t;
     const Tiers tiers{{terrain->width, terrain->height},
                       grid_of<Byte>(terrain->level),

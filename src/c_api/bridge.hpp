@@ -151,6 +151,21 @@ Grid<T, At> grid_of(const ElvGrid& grid) {
             static_cast<std::ptrdiff_t>(grid.stride != 0 ? grid.stride : grid.width)};
 }
 
+struct NamedGrid {
+    const char* name;
+    ElvGrid grid;
+};
+
+/// An optional grid whose size was forgotten would otherwise pass for an absent one.
+inline Status require_extents(std::initializer_list<NamedGrid> grids) {
+    for (const NamedGrid& given : grids) {
+        if (const Size size{given.grid.width, given.grid.height}; given.grid.data != nullptr && size.empty()) {
+            return Error{ErrorCode::size_mismatch, given.name, " has data, and its width and height are ", size};
+        }
+    }
+    return {};
+}
+
 inline Tile tile_of(ElvTile tile) { return {tile.x, tile.y}; }
 inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : std::bit_cast<Rect>(*area); }
 

@@ -31,19 +31,24 @@ Result<Ground> ground_of(const ElvGround* ground) {
     ELEVATION_TRY(given);
     const Result<Placement> placement = enumerator("placement", given->placement, Placement::tile_centres);
     ELEVATION_TRY(placement);
+    ELEVATION_TRY(require_extents({{"heights", given->heights},
+                                   {"centres", given->centres},
+                                   {"holes", given->holes},
+                                   {"blocked", given->blocked},
+                                   {"locked", given->locked}}));
     return Ground{{.heights = {grid_of<float>(given->heights), *placement},
                    .centres = grid_of<float>(given->centres),
                    .holes = grid_of<std::uint8_t>(given->holes),
                    .blocked = grid_of<std::uint8_t>(given->blocked),
-                   .locked = grid_of<const std::uint8_t>(given->locked)},
+                   .locked = grid_of<const std::uint8_t>(given->locked),
+                   .locked_by = static_cast<std::uint8_t>(given->locked_by)},
                   given->cell_size};
 }
 
 Result<Brush> brush_of(const ElvBrush* brush) {
     const Result<ElvBrush> given = read_sized("brush", brush, elv_brush_defaults);
     ELEVATION_TRY(given);
-    Brush dab{.centre = std::bit_cast<Point2>(given->centre),
-              .radius = given->radius,
+    Brush dab{.radius = given->radius,
               .softness = given->softness,
               .strength = given->strength,
               .seconds = given->seconds,
@@ -60,6 +65,7 @@ Result<Brush> brush_of(const ElvBrush* brush) {
 Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement placement) {
     const Result<ElvGradingOptions> given = read_sized("options", options, elv_grading_defaults);
     ELEVATION_TRY(given);
+    ELEVATION_TRY(require_extents({{"water_table", given->water_table}, {"filled", given->filled}}));
     return GradingOptions{.cut_slope = given->cut_slope,
                           .fill_slope = given->fill_slope,
                           .verge = given->verge,
@@ -83,7 +89,7 @@ Status report(const Result<Rect>& changed, ElvRect* dirty) {
 } // namespace
 
 void elv_ground_defaults(ElvGround* ground, uint32_t size) {
-    write_sized({size, ELV_AT_CORNERS, 1, {}, {}, {}, {}, {}}, ground, size);
+    write_sized({size, ELV_AT_CORNERS, 1, {}, {}, {}, {}, {}, EditableGround{}.locked_by, 0}, ground, size);
 }
 
 ElvStatus elv_history_create(ElvContext* context, size_t budget, ElvHistory** out) {
@@ -108,40 +114,36 @@ ElvStatus elv_history_redo(ElvContext* context, ElvHistory* history, const ElvGr
                       [&](const Ground& land) { return report(history->value.redo(land), dirty); });
 }
 
+ElvStatus elv_history_blend(ElvContext* context, ElvHistory* history, const ElvGround* ground, double amount,
+                            ElvRect* dirty) {
+    return attempt_on(context, ground_of(ground), {{"history", history}},
+                      [&](const Ground& land) { return report(history->value.blend(land, amount), dirty); });
+}
+
 void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
     const Brush usual;
-    write_sized({size,
-                 static_cast<std::int32_t>(usual.tool),
-                 {},
-                 usual.radius,
-                 usual.softness,
-                 usual.strength,
-                 usual.seconds,
-                 none,
-                 usual.seed,
-                 usual.feature_size},
+    write_sized({size, static_cast<std::int32_t>(usual.tool), usual.radius, usual.softness, usual.strength,
+                 usual.seconds, none, usual.seed, usual.feature_size},
                 brush, size);
 }
 
 ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrush* brush, const ElvPoint2* centres,
                      size_t count, ElvHistory* history, ElvRect* dirty) {
-    return attempt_on(
-        context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
-        [&](const Ground& land) -> Status {
-            Result<Brush> dab = brush_of(brush);
-            ELEVATION_TRY(dab);
-            const Point2 own = dab->centre;
-            Rect all;
-            ELEVATION_TRY(report(all, dirty));
-            for (const Point2 centre : count == 0 ? std::span{&own, 1} : as_span_of<const Point2>(centres, count)) {
-                dab->centre = centre;
-                const Result<Rect> changed = sculpt(land, *dab, context->workspace, history_of(history));
-                ELEVATION_TRY(changed);
-                all = all.joined(*changed);
-                ELEVATION_TRY(report(all, dirty));
-            }
-            return {};
-        });
+    return attempt_on(context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
+                      [&](const Ground& land) -> Status {
+                          Result<Brush> dab = brush_of(brush);
+                          ELEVATION_TRY(dab);
+                          Rect all;
+                          ELEVATION_TRY(report(all, dirty));
+                          for (const Point2 centre : as_span_of<const Point2>(centres, count)) {
+                              dab->centre = centre;
+                              const Result<Rect> changed = sculpt(land, *dab, context->workspace, history_of(history));
+                              ELEVATION_TRY(changed);
+                              all = all.joined(*changed);
+                              ELEVATION_TRY(report(all, dirty));
+                          }
+                          return {};
+                      });
 }
 
 ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground, const ElvGrid* out, const ElvRect* area) {

@@ -56,6 +56,7 @@ ElvStatus elv_walk_distance(ElvContext* context, const ElvTerrain* terrain, cons
                       [&](const Tiers& tiers) -> Status {
                           const Result<ElvWalkOptions> given = read_sized("options", options, elv_walk_defaults);
                           ELEVATION_TRY(given);
+                          ELEVATION_TRY(require_extents({{"exits", given->exits}}));
                           return walk_distance(
                               tiers, as_span_of<const Tile>(sources, count), grid_of<std::uint32_t>(*out),
                               context->workspace,

@@ -258,6 +258,21 @@ static void a_plane_is_surveyed_graded_and_sculpted(void) {
     OK(elv_history_undo(context, history, &ground, NULL));
     OK(elv_history_redo(context, history, &ground, NULL));
     EXPECT(heights[8][8] == 9 && heights[8][12] == 13 && dirty.x0 < 8 && dirty.x1 > 12);
+    OK(elv_history_blend(context, history, &ground, 0.5, NULL));
+    NEAR(heights[8][8], 8.5);
+    OK(elv_history_undo(context, history, &ground, NULL));
+    OK(elv_sculpt(context, &ground, &brush, NULL, 0, history, &dirty));
+    EXPECT(heights[0][0] == 0 && dirty.x1 == dirty.x0);
+
+    static uint8_t blocked[20][20];
+    blocked[8][8] = ELV_BLOCKED_BY_OBSTACLE;
+    blocked[8][12] = ELV_BLOCKED_BY_WATER;
+    ground.locked = grid_of(blocked, 20, 20);
+    ground.locked_by = ELV_BLOCKED_BY_OBSTACLE;
+    OK(elv_sculpt(context, &ground, &brush, square, 2, NULL, NULL));
+    EXPECT(heights[8][8] == 8 && heights[8][12] == 13);
+    ground.locked.width = 0;
+    FAILS(elv_sculpt(context, &ground, &brush, square, 2, NULL, NULL), ELV_SIZE_MISMATCH, "locked has data");
     elv_earthworks_destroy(plan);
     elv_history_destroy(history);
 }
@@ -284,6 +299,9 @@ static void structs_may_grow_and_mistakes_are_named(void) {
     FAILS(elv_walk_distance(context, &terrain, &source, 1, &out, &newer.known), ELV_INVALID_ARGUMENT, "size is 0");
     FAILS(elv_walk_distance(context, &terrain, NULL, 1, &out, NULL), ELV_INVALID_ARGUMENT, "sources is null");
     FAILS(elv_bake_exits(context, NULL, &out, NULL), ELV_INVALID_ARGUMENT, "terrain is null");
+    ElvTerrain sizeless = terrain;
+    sizeless.level = grid_of(level, 0, 0);
+    FAILS(elv_walk_distance(context, &sizeless, &source, 1, &out, NULL), ELV_SIZE_MISMATCH, "level has data");
     FAILS(elv_set_backend(context, "mmx"), ELV_INVALID_ARGUMENT, "mmx");
     EXPECT(elv_bake_exits(NULL, &terrain, &out, NULL) == ELV_INVALID_ARGUMENT);
     OK(elv_set_backend(context, "scalar"));

@@ -61,7 +61,8 @@ typedef struct ElvFloat3 {
     float x, y, z;
 } ElvFloat3;
 
-/* A view of rows that someone else owns. Each use says what type they hold. With null `data` it is absent. */
+/* A view of rows that someone else owns. Each use says what type they hold. With null `data` it is absent,
+ * and otherwise it needs its width and height. */
 typedef struct ElvGrid {
     void* data;    /* The first value of the south row. */
     int32_t width; /* In values: one more than the map's tiles, for corners. */

@@ -17,7 +17,9 @@ typedef struct ElvGround {
     ElvGrid centres;   /* float. */
     ElvGrid holes;     /* uint8_t. */
     ElvGrid blocked;   /* uint8_t. Its hole bit follows `holes`. */
-    ElvGrid locked;    /* uint8_t, non-zero where nothing may change. */
+    ElvGrid locked;    /* uint8_t. Nothing changes where it has a bit of `locked_by`, so it may be `blocked`. */
+    uint32_t locked_by;
+    uint32_t reserved;
 } ElvGround;
 
 ELV_API void elv_ground_defaults(ElvGround* ground, uint32_t size);
@@ -33,6 +35,10 @@ ELV_API ElvStatus elv_history_end_stroke(ElvContext* context, ElvHistory* histor
 ELV_API ElvStatus elv_history_undo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty);
 ELV_API ElvStatus elv_history_redo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty);
 
+/* Sets the ground between its state before the last stroke (0) and after it (1), to animate an undo. */
+ELV_API ElvStatus elv_history_blend(ElvContext* context, ElvHistory* history, const ElvGround* ground, double amount,
+                                    ElvRect* dirty);
+
 enum {
     ELV_BRUSH_PUSH = 0,
     ELV_BRUSH_PULL = 1,
@@ -47,7 +53,6 @@ enum {
 typedef struct ElvBrush {
     uint32_t size;
     int32_t tool;
-    ElvPoint2 centre;
     double radius;   /* In tiles. */
     double softness; /* 0 is sharp, and 1 soft. */
     double strength; /* Height a second. */
@@ -59,8 +64,8 @@ typedef struct ElvBrush {
 
 ELV_API void elv_brush_defaults(ElvBrush* brush, uint32_t size);
 
-/* Applies the dab at each of `centres` in turn, or with none at the brush's own. `history` may be null. After a
- * failure the earlier dabs stay, and `dirty` holds them. */
+/* Applies a dab at each of `centres` in turn. `history` may be null. After a failure the earlier dabs stay, and `dirty`
+ * holds them. */
 ELV_API ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrush* brush,
                              const ElvPoint2* centres, size_t count, ElvHistory* history, ElvRect* dirty);
 
