@@ -137,6 +137,7 @@ private:
             if (!one_by_one) {
                 return must(pick(surface_, index_, rays, hits_, workspace));
             }
+            must(index_.update(surface_, {}, workspace)); // Chooses the back end.
             for (std::size_t i = 0; i < rays.size(); ++i) {
                 const Picked picked = pick(surface_, index_, rays[i]);
                 hits_[i].distance = picked->distance;
@@ -176,17 +177,12 @@ private:
         // It overshoots ridges, and stops short on ground that falls away.
         race("pick_march", rays, true, {{"clearance march", theirs}}, {1.0 / 8, 0.5});
 
-        struct Tally {
-            double* samples;
-            void block() const { ++*samples; }
-            void tile() const { ++*samples; }
-        };
         Row row{.job = "pick_samples", .peer = "clearance march", .unit = "samples"};
         for (const Ray& ray : rays) {
             Hit hit;
-            detail::RayMarch<Tally>{surface_,   detail::tables_of(index_), ray, Rect::of(surface_.size()), hit,
-                                    {&row.ours}}
-                .run(PickOptions{}.max_distance);
+            const auto tally = [&row] { ++row.ours; };
+            detail::RayMarch<decltype(tally)>{surface_, detail::tables_of(index_), hit, tally}.run(
+                ray, Rect::of(surface_.size()), PickOptions{}.max_distance);
             static_cast<void>(march.pick(ray, [&row] { ++row.theirs; }));
         }
         row.ours /= ray_count;

@@ -15,7 +15,7 @@ namespace {
 constexpr double degree = std::numbers::pi / 180;
 constexpr Vector3 down{0, 0, -1};
 
-/// Picks each ray in every way that there is: alone, and in a batch on each back end.
+/// Picks each ray in every way that there is: alone and in a batch, on each back end.
 class Picker {
 public:
     explicit Picker(const Surface& surface) : surface_(surface), workspaces_(every_backend()) {
@@ -24,17 +24,18 @@ public:
         }
     }
 
-    /// A list of hits for each way, the single picks first.
+    /// A list of hits for each way.
     std::vector<std::vector<Hit>> pick_all(std::span<const Ray> rays, const PickOptions& options = {}) {
-        std::vector<std::vector<Hit>> ways(workspaces_.size() + 1);
-        for (const Ray& ray : rays) {
-            const Picked picked = pick(surface_, indexes_.back(), ray, options);
-            must(picked.status);
-            ways[0].push_back(picked.hit);
-        }
+        std::vector<std::vector<Hit>> ways(2 * workspaces_.size());
         for (std::size_t i = 0; i < workspaces_.size(); ++i) {
-            ways[i + 1].resize(rays.size(), {.kind = HitKind::wall, .from_behind = true});
-            must(pick(surface_, indexes_[i], rays, ways[i + 1], workspaces_[i], options));
+            for (const Ray& ray : rays) {
+                const Picked picked = pick(surface_, indexes_[i], ray, options);
+                must(picked.status);
+                ways[i].push_back(picked.hit);
+            }
+            std::vector<Hit>& hits = ways[workspaces_.size() + i];
+            hits.resize(rays.size(), {.kind = HitKind::wall, .from_behind = true});
+            must(pick(surface_, indexes_[i], rays, hits, workspaces_[i], options));
         }
         return ways;
     }
@@ -81,7 +82,8 @@ std::array<int, 4> check_against_mesh(const Surface& surface, std::span<const Ra
         ++kinds[static_cast<std::size_t>(ways[0][i].kind)];
         for (std::size_t way = 0; way < ways.size(); ++way) {
             const Hit& hit = ways[way][i];
-            if (way > 0 && hit == ways[way - 1][i]) {
+            const auto is_same = [&](const std::vector<Hit>& other) { return other[i] == hit; };
+            if (std::any_of(ways.data(), &ways[way], is_same)) {
                 continue;
             }
             std::string fault = underground != (hit.kind == HitKind::underground) ? "underground or not" : "";
@@ -115,20 +117,38 @@ TEST_CASE("a pick is the first triangle of the mesh, for any tier height and pit
         const PickOptions options{.max_distance = variant % 9 == 8 ? 12 : 1e10,
                                   .area = variant % 6 == 1 && variant > 6 ? Rect{3, 5, 14, 15} : everywhere};
         const std::array<int, 4> found =
-            check_against_mesh(strided.surface(), random_rays(map.surface(), variant, 301, 1e5), options);
+            check_against_mesh(strided.surface(), random_rays(map.surface(), variant, 151, 1e5), options);
         for (std::size_t kind = 0; kind < 4; ++kind) {
             kinds[kind] += found[kind];
         }
     }
-    CHECK(*std::min_element(kinds.begin(), kinds.end()) > 500);
+    CHECK(*std::min_element(kinds.begin(), kinds.end()) > 250);
 }
 
 TEST_CASE("long rays over generated maps hit the mesh") {
     for (const float tier_height : {0.25F, 4.0F}) {
         Map map = must(generate({.seed = 5, .width = 150, .height = 48}));
         map.tier_height = tier_height;
-        CHECK(check_against_mesh(map.surface(), random_rays(map.surface(), 1, 200, 400), {})[1] > 50);
+        CHECK(check_against_mesh(map.surface(), random_rays(map.surface(), 1, 100, 400), {})[1] > 25);
     }
+}
+
+TEST_CASE("every way of picking agrees with the scalar march over many rays") {
+    const Map map = must(generate({.seed = 3, .width = 70, .height = 45}));
+    const std::vector<Ray> rays = random_rays(map.surface(), 6, 30000, 200);
+    const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all(rays);
+    std::vector<Ray> disputed;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        const auto differs = [&](const std::vector<Hit>& hits) {
+            return hits[i].kind != ways[0][i].kind || (hits[i] && length_of(hits[i].point - ways[0][i].point) > 0.001);
+        };
+        if (std::any_of(ways.begin(), ways.end(), differs)) {
+            disputed.push_back(rays[i]);
+        }
+    }
+    // A ray that all but touches the ground has more than one right answer.
+    REQUIRE(disputed.size() < 100);
+    check_against_mesh(map.surface(), disputed, {});
 }
 
 TEST_CASE("precision holds along the longest map") {

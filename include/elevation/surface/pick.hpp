@@ -7,8 +7,8 @@ namespace elevation {
 
 /// The answer for one ray. It is true if the ray met something, and false for a miss and for an error.
 struct Picked {
-    Hit hit{};
-    Status status{}; ///< An error for a ray that is not finite, or an index of another surface.
+    Hit hit;
+    Status status; ///< An error for a ray that is not finite, or an index of another surface.
 
     explicit operator bool() const { return static_cast<bool>(hit); }
     [[nodiscard]] const Hit& operator*() const { return hit; }

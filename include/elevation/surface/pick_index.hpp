@@ -7,7 +7,8 @@
 namespace elevation {
 
 /// What `pick` knows of a surface in advance: how high each block of tiles reaches, and how ramps tilt each tile.
-/// It takes about 2.5 bytes a tile, and holds no pointer to the surface.
+/// It takes about 2.5 bytes a tile, and holds no pointer to the surface. Single picks run on the back end of the
+/// workspace that last made or updated it.
 class PickIndex {
 public:
     PickIndex() = default;

@@ -1,19 +1,11 @@
 #pragma once
 
-#include <elevation/core/frame.hpp>
-#include <elevation/core/validate.hpp>
+#include <elevation/core/result.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
 /// Beyond this many tiles, a double is too coarse to aim with.
 inline constexpr double farthest_coordinate = 1e9;
-
-[[nodiscard]] inline Status require_usable_frame(const Frame& frame) {
-    ELEVATION_TRY(require_positive("frame.tile_size", frame.tile_size));
-    ELEVATION_TRY(require_finite("frame.origin.x", frame.origin.x));
-    ELEVATION_TRY(require_finite("frame.origin.y", frame.origin.y));
-    return require_finite("frame.origin.z", frame.origin.z);
-}
 
 /// For an output that has one value for each of the input's.
 [[nodiscard]] inline Status require_one_each(std::size_t outputs, const char* input, std::size_t inputs) {

@@ -3,6 +3,7 @@
 #include <elevation/surface/detail/arguments.hpp>
 #include <elevation/surface/detail/draped_line.hpp>
 #include <elevation/surface/detail/draped_quad.hpp>
+#include <elevation/surface/detail/frame_check.hpp>
 #include <elevation/surface/drape.hpp>
 
 namespace elevation {
@@ -48,7 +49,7 @@ namespace detail::inline ELEVATION_ISA::draping {
                                                   const DrapeOptions& options) {
     ELEVATION_TRY(size);
     ELEVATION_TRY(require_finite("lift", options.lift));
-    ELEVATION_TRY(require_usable_frame(options.frame));
+    ELEVATION_TRY(require_sound_frame(options.frame));
     ELEVATION_TRY(require_room_for("out", room, *size));
     return size;
 }

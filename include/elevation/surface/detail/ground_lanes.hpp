@@ -2,7 +2,7 @@
 
 // `TileShape` for a tile a lane, where no tile has a notch. Kernels leave the others to the scalar code.
 
-#include <elevation/core/detail/simd.hpp>
+#include <elevation/surface/detail/lane_moves.hpp>
 #include <elevation/surface/detail/tile_shape.hpp>
 #include <elevation/surface/detail/tilt_code.hpp>
 
@@ -14,21 +14,12 @@ using Bytes = Batch<std::int8_t>;
 
 inline constexpr int width = lanes<float>;
 
-/// What a run of tiles holds, copied one tile at a time. Plain loads beat gathers on many CPUs, take any stride, and
-/// never read past a row of bytes.
-template <std::size_t count>
-struct alignas(64) FetchedTiles {
-    float smooth[4][count];
-    float centre[count];
-    std::int32_t level[count];
-    std::int32_t code[count]; ///< As in `PickTables::tilts`.
-
-    ELEVATION_INLINE void fetch_corners(std::ptrdiff_t i, const float* south_west, std::ptrdiff_t stride) {
-        smooth[0][i] = south_west[0];
-        smooth[1][i] = south_west[1];
-        smooth[2][i] = south_west[stride];
-        smooth[3][i] = south_west[stride + 1];
-    }
+/// What a tile a lane holds.
+struct TileLanes {
+    Reals smooth[4];
+    Reals centre;
+    Wholes level;
+    Wholes code; ///< As in `PickTables::tilts`.
 };
 
 /// `twelfths_of_code` for one corner. Rounding to even turns 4.5 into 4, and 7.5 into 8.
@@ -36,6 +27,12 @@ template <int corner>
 [[nodiscard]] ELEVATION_INLINE Wholes twelfths_above_level(Wholes code) {
     return xsimd::nearbyint_as_int(xsimd::to_float((code << (28 - 4 * corner)) >> 28) * 1.5F);
 }
+
+struct NormalLanes {
+    Reals x;
+    Reals y;
+    Reals z;
+};
 
 template <bool has_centres>
 struct ShapeLanes {
@@ -46,10 +43,11 @@ struct ShapeLanes {
     Reals bump;  ///< Twice the centre's height above the diagonal.
     Mask<float> irregular;
 
-    template <std::size_t count>
-    ELEVATION_INLINE ShapeLanes(const Surface& surface, const FetchedTiles<count>& tiles, std::ptrdiff_t first) {
-        const Wholes code = load(tiles.code + first);
-        const Reals level = xsimd::to_float(load(tiles.level + first)) * float{twelfths_per_level};
+    ShapeLanes() = default;
+
+    ELEVATION_INLINE ShapeLanes(const Surface& surface, const TileLanes& tiles) {
+        const Wholes code = tiles.code;
+        const Reals level = xsimd::to_float(tiles.level) * float{twelfths_per_level};
         Reals twelfths[4]{level, level, level, level};
         if (xsimd::any(code != Wholes{0})) {
             twelfths[0] += xsimd::to_float(twelfths_above_level<0>(code));
@@ -57,10 +55,10 @@ struct ShapeLanes {
             twelfths[2] += xsimd::to_float(twelfths_above_level<2>(code));
             twelfths[3] += xsimd::to_float(twelfths_above_level<3>(code));
         }
-        const Reals south_east = ground_height(surface, twelfths[1], load(tiles.smooth[1] + first));
-        const Reals north_west = ground_height(surface, twelfths[2], load(tiles.smooth[2] + first));
-        const Reals north_east = ground_height(surface, twelfths[3], load(tiles.smooth[3] + first));
-        south_west = ground_height(surface, twelfths[0], load(tiles.smooth[0] + first));
+        const Reals south_east = ground_height(surface, twelfths[1], tiles.smooth[1]);
+        const Reals north_west = ground_height(surface, twelfths[2], tiles.smooth[2]);
+        const Reals north_east = ground_height(surface, twelfths[3], tiles.smooth[3]);
+        south_west = ground_height(surface, twelfths[0], tiles.smooth[0]);
         east = south_east - south_west;
         north = north_west - south_west;
         twist = north_east - north_west - east;
@@ -69,7 +67,7 @@ struct ShapeLanes {
         irregular = missing_lanes(twist) || xsimd::batch_bool_cast<float>(code == Wholes{PickTables::irregular});
         if constexpr (has_centres) {
             const Reals mean = (twelfths[0] + twelfths[1] + twelfths[2] + twelfths[3]) * 0.25F;
-            const Reals centre = ground_height(surface, mean, load(tiles.centre + first));
+            const Reals centre = ground_height(surface, mean, tiles.centre);
             bump = (centre - south_west) + (centre - north_east);
             irregular = irregular || missing_lanes(bump);
         }
@@ -84,7 +82,7 @@ struct ShapeLanes {
         return plain;
     }
 
-    ELEVATION_INLINE void store_normals(Reals u, Reals v, float (&out)[3][width]) const {
+    [[nodiscard]] ELEVATION_INLINE Pair<Reals> gradient(Reals u, Reals v) const {
         const Reals zero{0};
         Reals x = east + xsimd::select(u < v, twist, zero);
         Reals y = north + xsimd::select(u < v, zero, twist);
@@ -94,10 +92,14 @@ struct ShapeLanes {
             x += xsimd::select((u < v) == south_west_half, inward, zero);
             y += xsimd::select((u < v) == south_west_half, zero, inward);
         }
+        return {x, y};
+    }
+
+    [[nodiscard]] ELEVATION_INLINE NormalLanes normal(Reals u, Reals v) const {
+        const Reals zero{0};
+        const auto [x, y] = gradient(u, v);
         const Reals scale = 1.0F / xsimd::sqrt(xsimd::fma(x, x, xsimd::fma(y, y, Reals{1})));
-        store(out[0], (zero - x) * scale);
-        store(out[1], (zero - y) * scale);
-        store(out[2], scale);
+        return {(zero - x) * scale, (zero - y) * scale, scale};
     }
 };
 
@@ -130,9 +132,71 @@ inline constexpr auto irregular_byte = static_cast<std::int8_t>(PickTables::irre
     return xsimd::bitwise_cast<std::int8_t>(load(from));
 }
 
-/// Calls `visit(lane)` for each set bit.
+/// Whether every offset into each of a surface's grids fits a lane.
+[[nodiscard]] ELEVATION_INLINE bool has_short_offsets(const Surface& surface) {
+
+    const auto bits = [](auto grid) { return magnitude(grid.stride()); };
+    const std::ptrdiff_t strides = bits(surface.tiers.level) | bits(surface.tiers.ramp) | bits(surface.smooth) |
+                                   bits(surface.centres) | bits(surface.holes);
+    return strides < (std::int64_t{1} << 31U) / max_side;
+}
+
+/// Where the tiles of a batch lie in a grid. Plain loads at these offsets beat a gather instruction on many CPUs, and
+/// never read past a row of bytes.
+struct Offsets {
+    std::int32_t of[width];
+
+    template <class T, class At>
+    ELEVATION_INLINE Offsets(Grid<T, At> grid, Wholes x, Wholes y) {
+        store(of, y * static_cast<std::int32_t>(grid.stride()) + x);
+    }
+
+    template <class T>
+    [[nodiscard]] ELEVATION_INLINE Wholes wholes(const T* base) const {
+        return of_each<std::int32_t>(base, std::make_index_sequence<width>{});
+    }
+
+    [[nodiscard]] ELEVATION_INLINE Reals reals(const float* base) const {
+        return of_each<float>(base, std::make_index_sequence<width>{});
+    }
+
+private:
+    template <class Lane, class T, std::size_t... lane>
+    [[nodiscard]] ELEVATION_INLINE Batch<Lane> of_each(const T* base, std::index_sequence<lane...> /*lanes*/) const {
+        return {static_cast<Lane>(base[of[lane]])...};
+    }
+};
+
+/// Everything but the code, for tiles on the map.
+template <bool has_centres>
+ELEVATION_INLINE void fetch_tiles(const Surface& surface, Wholes x, Wholes y, TileLanes& tiles) {
+    const Grid<const std::uint8_t> level = surface.tiers.level;
+    tiles.level = level.empty() ? Wholes{0} : Offsets{level, x, y}.wholes(level.row(0));
+    const Offsets corners{surface.smooth, x, y};
+    for (std::ptrdiff_t row = 0; row < 2; ++row) {
+        const Pair<Reals> pair = surface.smooth.empty()
+                                     ? Pair<Reals>{Reals{0}, Reals{0}}
+                                     : gather_pairs(surface.smooth.row(row == 0 ? 0 : 1), corners.of);
+        tiles.smooth[2 * row] = pair.first;
+        tiles.smooth[2 * row + 1] = pair.second;
+    }
+    if constexpr (has_centres) {
+        tiles.centre = Offsets{surface.centres, x, y}.reals(surface.centres.row(0));
+    }
+}
+
+[[nodiscard]] ELEVATION_INLINE Wholes lane_numbers() {
+    constexpr std::int32_t numbers[16]{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
+}
+
+[[nodiscard]] ELEVATION_INLINE Mask<std::int32_t> for_wholes(Mask<float> mask) {
+    return xsimd::batch_bool_cast<std::int32_t>(mask);
+}
+
+/// Calls `visit` with the number of each set bit.
 template <class Visit>
-ELEVATION_INLINE void for_each_lane(std::uint64_t bits, const Visit& visit) {
+ELEVATION_INLINE void for_each_bit(std::uint64_t bits, const Visit& visit) {
     for (; bits != 0; bits &= bits - 1) {
         visit(std::countr_zero(bits));
     }

@@ -2,6 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/surface/detail/arguments.hpp>
+#include <elevation/surface/detail/frame_check.hpp>
 #include <elevation/surface/detail/mesher.hpp>
 #include <elevation/surface/mesh.hpp>
 
@@ -37,7 +38,7 @@ ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& work
 
 ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuffers& out, Workspace& workspace,
                                           const MeshOptions& options) {
-    ELEVATION_TRY(detail::require_usable_frame(options.frame));
+    ELEVATION_TRY(detail::require_sound_frame(options.frame));
     MeshSize size;
     ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));
     ELEVATION_TRY(detail::require_room_for("positions", out.positions.size(), size.vertices));
@@ -52,7 +53,7 @@ ELEVATION_API std::size_t mesh_scratch_bytes(Size size) {
 
 ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, const MeshOptions& options, const Limits& limits,
                                         Allocator allocator) {
-    ELEVATION_TRY(detail::require_usable_frame(options.frame));
+    ELEVATION_TRY(detail::require_sound_frame(options.frame));
     Workspace workspace{allocator};
     MeshSize size;
     ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));

@@ -7,25 +7,13 @@
 #include <elevation/surface/pick.hpp>
 
 #if ELEVATION_WITH_KERNELS
+#include <elevation/surface/kernels/lone_pick.hpp>
 #include <elevation/surface/kernels/pick.hpp>
+#include <elevation/surface/kernels/ray_check.hpp>
 #endif
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
-
-/// The bits of a double without its sign. They order as its magnitude does, with NaN last, under any compiler flags.
-[[nodiscard]] ELEVATION_INLINE constexpr std::uint64_t magnitude_bits(double value) {
-    return __builtin_bit_cast(std::uint64_t, value) << 1U;
-}
-
-[[nodiscard]] ELEVATION_INLINE bool is_pickable(const Ray& ray) {
-    const auto longest = [](double x, double y, double z) {
-        return larger(larger(magnitude_bits(x), magnitude_bits(y)), magnitude_bits(z));
-    };
-    const std::uint64_t length = longest(ray.direction.x, ray.direction.y, ray.direction.z);
-    return longest(ray.origin.x, ray.origin.y, ray.origin.z) <= magnitude_bits(farthest_coordinate) &&
-           length > magnitude_bits(1e-300) && length < magnitude_bits(HUGE_VAL);
-}
 
 [[nodiscard]] ELEVATION_NOINLINE inline Error fault_of(const Ray& ray) {
     const Point3 from = ray.origin;
@@ -41,16 +29,16 @@ namespace detail::inline ELEVATION_ISA {
 /// All that a march relies on, cheaply enough for a single ray. The index has vouched for the size and the scales.
 [[nodiscard]] ELEVATION_INLINE bool suits(const Surface& surface, const PickIndex& index, double max_distance) {
     const Size size = index.size();
-    const auto fits = [](auto grid, Size wanted) { return grid.empty() || grid.size() == wanted; };
-    const auto same = [](float a, float b) {
-        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+    const auto fits = [](auto grid, Size wanted) {
+        return grid.empty() || same_bits<std::uint64_t>(grid.size()) == same_bits<std::uint64_t>(wanted);
     };
+    const auto same = [](float a, float b) { return same_bits<std::uint32_t>(a) == same_bits<std::uint32_t>(b); };
     return !size.empty() && surface.size() == size && fits(surface.tiers.level, size) &&
            fits(surface.tiers.ramp, size) && fits(surface.smooth, {size.width + 1, size.height + 1}) &&
            fits(surface.centres, size) && fits(surface.holes, size) &&
            same(surface.tier_height, tables_of(index).tier_height) &&
            same(surface.smooth_scale, tables_of(index).smooth_scale) &&
-           (std::bit_cast<std::uint64_t>(max_distance) <= magnitude_bits(HUGE_VAL) / 2 ||
+           (same_bits<std::uint64_t>(max_distance) <= magnitude_bits(HUGE_VAL) / 2 ||
             magnitude_bits(max_distance) == 0);
 }
 
@@ -83,8 +71,9 @@ ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const 
     } else if (!detail::is_pickable(ray)) {
         picked.status = detail::fault_of(ray);
     } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
-        detail::RayMarch<>{surface, detail::tables_of(index), ray, area, picked.hit}.run(
-            detail::finite_reach(options.max_distance));
+        const detail::PickTables& tables = detail::tables_of(index);
+        detail::dispatch(tables.backend, detail::LonePickJob{&surface, &tables, &ray, &picked.hit,
+                                                             detail::finite_reach(options.max_distance), area});
     }
     return picked;
 }
@@ -96,10 +85,10 @@ ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::s
         return detail::fault_of(surface, index, options.max_distance);
     }
     ELEVATION_TRY(detail::require_one_each(out.size(), "rays", rays.size()));
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-        if (!detail::is_pickable(rays[i])) {
-            return detail::fault_of(rays[i]).within("rays[", i, "]");
-        }
+    std::size_t bad = 0;
+    detail::dispatch(workspace.backend(), detail::RayCheckJob{rays.data(), rays.size(), &bad});
+    if (bad < rays.size()) {
+        return detail::fault_of(rays[bad]).within("rays[", bad, "]");
     }
     const Rect area = options.area.clipped(Rect::of(surface.size()));
     if (area.empty()) {

@@ -77,6 +77,7 @@ ELEVATION_API Status PickIndex::update(const Surface& surface, Rect dirty, Works
         return Error{ErrorCode::size_mismatch, "the index is for ", size(), " tiles, and the surface has ",
                      surface.size()};
     }
+    tables_.backend = workspace.backend();
     const bool rescaled = tables_.tier_height != surface.tier_height || tables_.smooth_scale != surface.smooth_scale;
     const Rect changed = (rescaled ? everywhere : dirty.grown(1)).clipped(Rect::of(size()));
     if (changed.empty()) {

@@ -19,7 +19,7 @@ inline namespace ELEVATION_ISA {
 /// Bounds stay within this, so that no arithmetic on them overflows.
 inline constexpr float farthest_bound = 1e30F;
 
-/// A block's bounds come from its highest level and from the range of its `smooth`, each taken apart from the other.
+/// A block's bounds come from the range of its levels and from that of its `smooth`, each taken apart from the other.
 /// `sign` is 1 for the top and −1 for the bottom. The margin covers rounding in a kernel's floats.
 template <class Real>
 [[nodiscard]] ELEVATION_INLINE Real block_bound(const Surface& surface, Real level, Real smooth, float sign) {
@@ -61,12 +61,20 @@ inline void index_block(const PickIndexJob& job, Rect tiles) {
             ceiling = larger(ceiling, ceiling_level(surface.tiers.level_at(tile), job.tilts[tile]));
         }
     }
+    // Corners sink, and walls reach down, as far as the lowest neighbour.
+    const Grid<const std::uint8_t> around = surface.tiers.level.window(tiles.grown(1));
+    std::uint8_t floor = around.value_or({}, 0);
+    for (std::int32_t y = 0; y < around.height(); ++y) {
+        for (std::int32_t x = 0; x < around.width(); ++x) {
+            floor = smaller(floor, around[{x, y}]);
+        }
+    }
     SampleRange range = surface.smooth.empty() ? SampleRange{0, 0} : SampleRange{};
     range.include(surface.smooth.window(tiles));
     range.include(surface.centres.window(tiles));
     const Tile block{tiles.x0 / PickTables::block_side, tiles.y0 / PickTables::block_side};
     job.tops[block] = block_bound(surface, static_cast<float>(ceiling), range.high, 1);
-    job.bottoms[block] = block_bound(surface, 0.0F, range.low, -1);
+    job.bottoms[block] = block_bound(surface, static_cast<float>(floor), range.low, -1);
 }
 
 inline void run_scalar(const PickIndexJob& job) {

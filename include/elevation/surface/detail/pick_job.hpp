@@ -1,24 +1,61 @@
 #pragma once
 
+#include <elevation/surface/detail/arguments.hpp>
 #include <elevation/surface/detail/ray_march.hpp>
 
 namespace elevation::detail {
 
+/// Finds the first ray that cannot be picked, or `count`.
+struct RayCheckJob {
+    const Ray* rays;
+    std::size_t count;
+    std::size_t* first_bad;
+};
+
+struct LonePickJob {
+    const Surface* surface;
+    const PickTables* tables;
+    const Ray* ray;
+    Hit* hit;
+    double max_distance; ///< Finite.
+    Rect area;           ///< On the map, and not empty.
+};
+
+/// The same for many rays.
 struct PickJob {
     const Surface* surface;
     const PickTables* tables;
     const Ray* rays;
     Hit* hits;
     std::size_t count;
-    double max_distance; ///< Finite.
-    Rect area;           ///< On the map, and not empty.
+    double max_distance;
+    Rect area;
 };
 
 inline namespace ELEVATION_ISA {
 
-ELEVATION_NOINLINE inline void pick_one(const PickJob& job, std::size_t index) {
-    job.hits[index] = {};
-    RayMarch<>{*job.surface, *job.tables, job.rays[index], job.area, job.hits[index]}.run(job.max_distance);
+[[nodiscard]] ELEVATION_INLINE bool is_pickable(const Ray& ray) {
+    constexpr std::uint64_t limit = magnitude_bits(farthest_coordinate);
+    return magnitude_bits(ray.origin.x) <= limit && magnitude_bits(ray.origin.y) <= limit &&
+           magnitude_bits(ray.origin.z) <= limit &&
+           (has_modest_length(ray.direction) || points_somewhere(ray.direction));
+}
+
+inline void run_scalar(const RayCheckJob& job) {
+    std::size_t good = 0;
+    while (good < job.count && is_pickable(job.rays[good])) {
+        ++good;
+    }
+    *job.first_bad = good;
+}
+
+ELEVATION_NOINLINE inline void run_scalar(const LonePickJob& job) {
+    *job.hit = {};
+    RayMarch<>{*job.surface, *job.tables, *job.hit}.run(*job.ray, job.area, job.max_distance);
+}
+
+inline void pick_one(const PickJob& job, std::size_t index) {
+    run_scalar(LonePickJob{job.surface, job.tables, job.rays + index, job.hits + index, job.max_distance, job.area});
 }
 
 inline void run_scalar(const PickJob& job) {

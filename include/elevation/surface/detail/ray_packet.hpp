@@ -18,10 +18,6 @@ inline constexpr float longest_flight = 1536;
 /// Where a ray's path begins or ends, a gap this small is too close to call in floats.
 inline constexpr float hair = 1.0F / 2048;
 
-[[nodiscard]] ELEVATION_INLINE Mask<std::int32_t> for_wholes(Mask<float> mask) {
-    return xsimd::batch_bool_cast<std::int32_t>(mask);
-}
-
 /// Like `RayAxis`, with cells counted from the anchor.
 struct AxisLanes {
     Reals origin;
@@ -38,6 +34,11 @@ struct AxisLanes {
     /// Near a line this may be the cell before, which costs a step. It is never the cell after, which could miss a hit.
     [[nodiscard]] ELEVATION_INLINE Wholes cell_at(Reals t) const {
         return xsimd::to_int(xsimd::fma(t, speed, origin - 1.0F / 1024));
+    }
+
+    /// If so, which side of the line it is on was lost in rounding. `scale` is about the length of the direction.
+    [[nodiscard]] ELEVATION_INLINE Mask<float> runs_along_line(Reals scale) const {
+        return speed < scale * 1e-5F && origin == xsimd::to_float(xsimd::to_int(origin));
     }
 
     [[nodiscard]] ELEVATION_INLINE Reals mirrored(Reals value) const {
@@ -75,53 +76,34 @@ struct RayPacket {
     }
 };
 
-/// A run of rays, a field an array, on their way into packets.
-template <std::size_t most>
+/// How a ray's time in a packet becomes a distance from its origin.
+struct RayScale {
+    double* head_start; ///< How far each ray was moved, in units of its direction.
+    double* length;     ///< Of its direction.
+};
+
+/// A batch of rays on its way into a packet.
 class RayLaunch {
 public:
-    /// How far each ray was moved, in units of its direction, and the length of that.
-    alignas(64) double head_start[most];
-    alignas(64) double length[most];
-
-    /// Lanes past `count` repeat the last ray.
-    ELEVATION_INLINE void take(const PickJob& job, const Ray* rays, int count) {
-        const int padded = round_up(count, width);
-        for (int i = 0; i < padded; ++i) {
-            const Ray& ray = rays[smaller(i, count - 1)];
-            exact_[x_origin][i] = ray.origin.x;
-            exact_[y_origin][i] = ray.origin.y;
-            exact_[z_origin][i] = ray.origin.z;
-            exact_[x_direction][i] = ray.direction.x;
-            exact_[y_direction][i] = ray.direction.y;
-            exact_[z_direction][i] = ray.direction.z;
-        }
-        for (int i = 0; i < padded; i += lanes<double>) {
-            move_to_top(i, job.tables->top);
-        }
-        for (int first = 0; first < padded; first += width) {
-            for (int field = 0; field < fields; ++field) {
-                for (int i = first; i < first + width; ++i) {
-                    rounded_[field][i] = static_cast<float>(exact_[field][i]);
-                }
-            }
-            for (int i = first; i < first + width; ++i) {
-                z_rest_[i] = static_cast<float>(exact_[z_origin][i] - rounded_[z_origin][i]);
-                moved_[i] = static_cast<float>(head_start[i]);
-            }
+    ELEVATION_INLINE void take(const Ray* rays, double top, RayScale scale) {
+        Doubles low[fields];
+        Doubles high[fields];
+        move_to_top(rays, top, scale, low);
+        move_to_top(rays + width / 2, top, {scale.head_start + width / 2, scale.length + width / 2}, high);
+        for (int i = 0; i < fields; ++i) {
+            rounded_[i] = narrowed(low[i], high[i]);
         }
     }
 
     /// Returns the lanes whose miss the scalar code must confirm, since floats cannot follow them all the way.
-    ELEVATION_INLINE Mask<float> fill(const PickJob& job, int first, RayPacket& packet) {
+    ELEVATION_INLINE Mask<float> fill(const PickJob& job, RayPacket& packet) const {
         const Reals zero{0};
-        const auto field = [&](int which) { return load(rounded_[which] + first); };
+        const auto field = [&](Field which) { return rounded_[which]; };
         const Reals rise = field(z_direction);
-        const Reals square = xsimd::fma(field(x_direction), field(x_direction),
-                                        xsimd::fma(field(y_direction), field(y_direction), rise * rise));
+        const Reals norm = field(length);
         const Reals remoteness = xsimd::abs(field(x_anchor)) + xsimd::abs(field(y_anchor));
-        Mask<float> unfit = missing_lanes(square + remoteness) || square < Reals{1e-12F} || square > Reals{1e18F} ||
-                            remoteness > Reals{1e6F};
-        const Reals norm = xsimd::sqrt(square);
+        Mask<float> unfit =
+            missing_lanes(norm + remoteness) || norm < Reals{1e-6F} || norm > Reals{1e9F} || remoteness > Reals{1e6F};
         const Reals per_tile = 1.0F / norm;
 
         Reals start = zero;
@@ -136,23 +118,22 @@ public:
             axis.last = axis.cell + (high - 1 - low);
             start = larger(start, axis.time_at(axis.cell));
             leave = smaller(leave, axis.time_at(axis.last + 1));
-            // Which side of a line the ray runs along was lost in rounding.
-            unfit = unfit || (axis.speed < Reals{1e-5F} * norm && origin == xsimd::to_float(xsimd::to_int(origin)));
+            unfit = unfit || axis.runs_along_line(norm);
         };
         aim(packet.x, field(x_origin), field(x_anchor), field(x_direction), job.area.x0, job.area.x1);
         aim(packet.y, field(y_origin), field(y_anchor), field(y_direction), job.area.y0, job.area.y1);
 
         const Mask<float> falling = rise < zero;
         packet.z = field(z_origin);
-        packet.z_rest = load(z_rest_ + first);
+        packet.z_rest = field(z_rest);
         packet.rise = rise;
         packet.per_rise = 1.0F / xsimd::select(falling, smaller(rise, Reals{-slowest}), larger(rise, Reals{slowest}));
         const Reals bound = xsimd::select(falling, Reals{job.tables->bottom}, Reals{job.tables->top});
-        const Reals reach = static_cast<float>(job.max_distance) * per_tile - load(moved_ + first);
+        const Reals reach = static_cast<float>(job.max_distance) * per_tile - field(moved);
         const Reals end = smaller(smaller(leave, reach), (bound - packet.z) * packet.per_rise);
         const Reals limit = longest_flight * per_tile;
         // A ray may start underground with no way to go, and a float cannot place a limit that is far away.
-        unfit = unfit || packet.z < Reals{job.tables->bottom} || (reach < limit && load(moved_ + first) > limit) ||
+        unfit = unfit || packet.z < Reals{job.tables->bottom} || (reach < limit && field(moved) > limit) ||
                 Mask<float>{job.max_distance == 0};
 
         packet.start = start;
@@ -170,36 +151,55 @@ public:
     }
 
 private:
-    enum Field { x_origin, y_origin, z_origin, x_direction, y_direction, z_direction, x_anchor, y_anchor, fields };
+    enum Field {
+        x_origin,
+        y_origin,
+        z_origin,
+        x_direction,
+        y_direction,
+        z_direction,
+        x_anchor,
+        y_anchor,
+        z_rest,
+        moved,
+        length,
+        fields
+    };
+    using Doubles = Batch<double>;
 
     static constexpr float slowest = 1e-25F;
     static constexpr float farthest_time = 1e30F;
 
-    ELEVATION_INLINE void move_to_top(int i, double top) {
-        using Doubles = Batch<double>;
-        const Doubles z = load(exact_[z_origin] + i);
-        const Doubles rise = load(exact_[z_direction] + i);
-        const Doubles fall = larger(-rise, Doubles{slowest});
-        const Doubles t = xsimd::select(rise < Doubles{0}, larger(z - top, Doubles{0}) / fall, Doubles{0});
-        const Doubles east = load(exact_[x_direction] + i);
-        const Doubles north = load(exact_[y_direction] + i);
-        store(length + i, xsimd::sqrt(xsimd::fma(east, east, xsimd::fma(north, north, rise * rise))));
-        store(head_start + i, t);
-        store(exact_[z_origin] + i, xsimd::fma(t, rise, z));
+    static ELEVATION_INLINE void move_to_top(const Ray* rays, double top, RayScale scale, Doubles (&out)[fields]) {
+        static_assert(sizeof(Ray) == 6 * sizeof(double));
+        for (std::size_t i = 0; i < 6; i += 2) {
+            const Pair<Doubles> pair =
+                load_pairs(reinterpret_cast<const std::byte*>(rays) + i * sizeof(double), sizeof(Ray));
+            out[i] = pair.first;
+            out[i + 1] = pair.second;
+        }
+        const Doubles rise = out[z_direction];
+        const Doubles t = xsimd::select(
+            rise < Doubles{0}, larger(out[z_origin] - top, Doubles{0}) / larger(-rise, Doubles{slowest}), Doubles{0});
+        out[moved] = t;
+        out[length] = xsimd::sqrt(xsimd::fma(out[x_direction], out[x_direction],
+                                             xsimd::fma(out[y_direction], out[y_direction], rise * rise)));
+        store(scale.head_start, t);
+        store(scale.length, out[length]);
+
+        // Clearing the low bits leaves a number that a float holds exactly.
+        const Doubles z = xsimd::fma(t, rise, out[z_origin]);
+        out[z_origin] = z & xsimd::bitwise_cast<double>(Batch<std::uint64_t>{~std::uint64_t{0} << 29U});
+        out[z_rest] = z - out[z_origin];
         for (int axis = 0; axis < 2; ++axis) {
-            const Doubles direction = load(exact_[x_direction + axis] + i);
-            const Doubles origin =
-                xsimd::fma(t, direction, load(exact_[x_origin + axis] + i)) ^ xsimd::bitofsign(direction);
-            const Doubles anchor = (xsimd::nearbyint(origin * (1.0 / anchor_spacing)) - 1.0) * double{anchor_spacing};
-            store(exact_[x_anchor + axis] + i, anchor);
-            store(exact_[x_origin + axis] + i, origin - anchor);
+            const Doubles direction = out[x_direction + axis];
+            const Doubles origin = xsimd::fma(t, direction, out[x_origin + axis]) ^ xsimd::bitofsign(direction);
+            out[x_anchor + axis] = (xsimd::nearbyint(origin * (1.0 / anchor_spacing)) - 1.0) * double{anchor_spacing};
+            out[x_origin + axis] = origin - out[x_anchor + axis];
         }
     }
 
-    alignas(64) double exact_[fields][most];
-    alignas(64) float rounded_[fields][most];
-    alignas(64) float z_rest_[most];
-    alignas(64) float moved_[most];
+    Reals rounded_[fields];
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::ground

@@ -1,13 +1,13 @@
 #pragma once
 
-// A ray a lane. Each round flies every ray on to the first block that it does not clear, and then tests it against one
-// tile. A step has a long chain of dependent loads, so each step is a pass over many packets, which the CPU overlaps.
-// When most lanes have finished, the rest are packed together. A ray's steps never depend on the other lanes.
+// A ray a lane. Rays first fly on to the first block that they do not clear. Each round then tests them against one
+// tile, and lets them skip one block. Every part of a round is a pass over several packets, which hides its latency.
+// When enough lanes have finished, the rest are packed together. A ray's steps never depend on the other lanes.
 //
 // Only rays that stay above plain ground are decided here. The scalar march takes any that meets a hole or a notch,
 // starts on or under the ground, or comes in below the map's edge.
 
-#include <elevation/surface/detail/ray_packet.hpp>
+#include <elevation/surface/detail/packet_steps.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace ground {
@@ -15,35 +15,47 @@ namespace ground {
 template <bool has_centres>
 class RayRun {
 public:
-    static constexpr int most = 128;
+    static constexpr int most_packets = 256 / width;
+    /// Enough to hide latency, and few enough that what they pass on stays in the first cache.
+    static constexpr int packets_a_pass = 64 / width;
+    static constexpr int most = most_packets * width;
 
     explicit RayRun(const PickJob& job) : job_(job), surface_(*job.surface), tables_(*job.tables) {}
 
     void pick(std::size_t first, int count) {
         first_ = first;
-        launch_.take(job_, job_.rays + first, count);
         std::uint64_t doubtful[most_packets];
         const int packets = divide_up(count, width);
-        active_count_ = 0;
+        std::uint64_t active = 0;
+        for_each_group(~std::uint64_t{0} >> (64 - packets), [&](const Group& group) {
+            RayLaunch launches[packets_a_pass];
+            for (int slot = 0; slot < group.count; ++slot) {
+                const int i = group.packet[slot];
+                launches[slot].take(rays_of_packet(i, count), tables_.top,
+                                    {head_start_ + i * width, length_ + i * width});
+            }
+            for (int slot = 0; slot < group.count; ++slot) {
+                const int i = group.packet[slot];
+                RayPacket& packet = packets_[i];
+                packet.ray = lane_numbers() + i * width;
+                const Mask<float> real = xsimd::batch_bool_cast<float>(packet.ray < Wholes{count});
+                doubtful[i] = (launches[slot].fill(job_, packet) && real).mask();
+                packet.end = xsimd::select(real, packet.end, Reals{0});
+                active |= bit_if(xsimd::any(packet.flying()), i);
+            }
+        });
+        std::memset(static_cast<void*>(&hit_of(0)), 0, static_cast<std::size_t>(count) * sizeof(Hit)); // All misses.
+        // Rays that have landed once stay near the ground, and waiting for the few that do not costs more than it
+        // saves.
+        for (int steps = INT32_MAX; active != 0; steps = 1) {
+            fly(active, steps);
+            std::uint64_t still = 0;
+            int flying = 0;
+            for_each_group(active, [&](const Group& group) { test_tiles(group, still, flying); });
+            active = 4 * divide_up(flying, width) <= 3 * std::popcount(still) ? pack(still) : still;
+        }
         for (int i = 0; i < packets; ++i) {
-            RayPacket& packet = packets_[i];
-            const Wholes ray = load(lane_numbers) + i * width;
-            const Mask<float> real = xsimd::batch_bool_cast<float>(ray < Wholes{count});
-            doubtful[i] = (launch_.fill(job_, i * width, packet) && real).mask();
-            packet.ray = ray;
-            packet.end = xsimd::select(real, packet.end, Reals{0});
-            active_[active_count_] = i;
-            active_count_ += xsimd::any(packet.flying()) ? 1 : 0;
-        }
-        for (int i = 0; i < count; ++i) {
-            hit_of(i) = {};
-        }
-        while (active_count_ > 0) {
-            fly();
-            test_tiles();
-        }
-        for (int i = 0; i < packets; ++i) {
-            for_each_lane(doubtful[i], [&](int lane) {
+            for_each_bit(doubtful[i], [&](int lane) {
                 if (hit_of(i * width + lane).kind == HitKind::miss) {
                     hand_over(i * width + lane);
                 }
@@ -52,64 +64,95 @@ public:
     }
 
 private:
-    static constexpr int most_packets = most / width;
-    static constexpr std::int32_t lane_numbers[16]{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    /// Each lane's hit, laid out so that it converts and copies four values at a time.
+    struct Landing {
+        float base[width][4];   ///< The tile's south-west corner.
+        float offset[width][4]; ///< From there, and then the time.
+        float normal[width][4];
+        std::int32_t ray[width];
+    };
+
+    /// What one pass of a round leaves for the next.
+    struct Progress {
+
+        TileLanes tiles;
+        ShapeLanes<has_centres> shape;
+        Crossing path;
+        Reals diagonal;
+        Descent descent;
+        Landing landing;
+    };
+
+    /// Sets of packets are bits, since a list's stores would hold back the loads after them.
+    [[nodiscard]] static ELEVATION_INLINE std::uint64_t bit_if(bool wanted, int packet) {
+        return static_cast<std::uint64_t>(wanted) << packet;
+    }
+
+    struct Group {
+        int packet[packets_a_pass];
+        int count;
+    };
+
+    template <class Visit>
+    static ELEVATION_INLINE void for_each_group(std::uint64_t packets, const Visit& visit) {
+        while (packets != 0) {
+            Group group;
+            for (group.count = 0; group.count < packets_a_pass && packets != 0; packets &= packets - 1) {
+                group.packet[group.count++] = std::countr_zero(packets);
+            }
+            visit(group);
+        }
+    }
 
     [[nodiscard]] Hit& hit_of(int ray) const { return job_.hits[first_ + static_cast<std::size_t>(ray)]; }
     void hand_over(int ray) const { pick_one(job_, first_ + static_cast<std::size_t>(ray)); }
 
-    /// Until every ray has landed or ended.
-    void fly() {
-        int aloft[most_packets];
-        int count = active_count_;
-        std::memcpy(aloft, active_, sizeof aloft);
-        while (count > 0) {
-            int kept = 0;
-            for (int i = 0; i < count; ++i) {
-                aloft[kept] = aloft[i];
-                kept += skip_block(packets_[aloft[i]]) ? 1 : 0;
+    /// The last packet of a batch repeats its rays to fill its lanes.
+    [[nodiscard]] ELEVATION_INLINE const Ray* rays_of_packet(int packet, int count) {
+        const Ray* const rays = job_.rays + first_ + packet * width;
+        const int rest = count - packet * width;
+        for (int lane = 0; lane < width && rest < width; ++lane) {
+            last_rays_[lane] = rays[lane % rest];
+        }
+        return rest < width ? last_rays_ : rays;
+    }
+
+    /// Until every ray has landed or ended, or taken this many steps.
+    void fly(std::uint64_t aloft, int steps) {
+        std::uint64_t soaring[packet_depths]{};
+        for_each_bit(aloft, [&](int i) {
+            for (int depth = 1; depth < packet_depths; ++depth) {
+                soaring[depth] |= bit_if(xsimd::any(packets_[i].depth >= Wholes{depth}), i);
             }
-            count = kept;
+        });
+        for (; aloft != 0 && steps > 0; --steps) {
+            for_each_bit(aloft, [&](int i) { tops_[i][0] = block_tops(tables_, packets_[i], 0); });
+            for (int depth = 1; depth < packet_depths; ++depth) {
+                for_each_bit(aloft & soaring[depth],
+                             [&](int i) { tops_[i][depth] = block_tops(tables_, packets_[i], depth); });
+            }
+            std::uint64_t still = 0;
+            for_each_bit(aloft & ~soaring[1], [&](int i) { still |= bit_if(skip_block<1>(i), i); });
+            for_each_bit(aloft & soaring[1] & ~soaring[2], [&](int i) { still |= bit_if(skip_block<2>(i), i); });
+            for_each_bit(aloft & soaring[2], [&](int i) { still |= bit_if(skip_block<3>(i), i); });
+            aloft = still;
         }
     }
 
-    /// A block at one depth, and how long the ray stays above it.
-    struct Passage {
-        Wholes line_x;
-        Wholes line_y;
-        Reals time_x;
-        Reals time_y;
-        Reals clear_until;
-        Mask<float> clears;
-    };
-
-    [[nodiscard]] ELEVATION_INLINE Passage passage(const RayPacket& packet, int depth) const {
-        const int shift = PickTables::block_shift * (depth + 1);
-        const Grid<float> tops = tables_.tops[depth];
-        const Wholes block = (packet.y.tile() >> shift) * tops.width() + (packet.x.tile() >> shift);
-        const Reals at_top = (Reals::gather(tops.row(0), block) - packet.z) * packet.per_rise;
-        const Wholes line_x = (packet.x.cell | Wholes{(1 << shift) - 1}) + 1;
-        const Wholes line_y = (packet.y.cell | Wholes{(1 << shift) - 1}) + 1;
-        const Reals time_x = packet.x.time_at(line_x);
-        const Reals time_y = packet.y.time_at(line_y);
-        const Reals leave = smaller(time_x, time_y);
-        const Reals above_until =
-            xsimd::select(packet.rise < Reals{0}, at_top, xsimd::select(at_top < packet.t, leave, Reals{-1e38F}));
-        return {line_x, line_y, time_x, time_y, smaller(leave, above_until), above_until >= leave};
-    }
-
     /// Moves each ray across its block, or down to the block's top. Returns whether any ray should do so again.
-    ELEVATION_INLINE bool skip_block(RayPacket& packet) const {
-        const Passage small = passage(packet, 0);
+    template <int depths>
+    ELEVATION_INLINE bool skip_block(int index) {
+        RayPacket& packet = packets_[index];
+        const Passage small{packet, tops_[index][0], 0};
         Reals t = larger(packet.t, small.clear_until);
-        Wholes x = xsimd::select(for_wholes(small.clears && small.time_x <= small.time_y), small.line_x, packet.x.cell);
-        Wholes y = xsimd::select(for_wholes(small.clears && small.time_y <= small.time_x), small.line_y, packet.y.cell);
-        for (int depth = 1; depth < packet_depths && xsimd::any(packet.depth >= Wholes{depth}); ++depth) {
-            const Passage wide = passage(packet, depth);
+        Wholes x = xsimd::select(for_wholes(small.by_x), small.line_x, packet.x.cell);
+        Wholes y = xsimd::select(for_wholes(small.by_y), small.line_y, packet.y.cell);
+        for (int depth = 1; depth < depths; ++depth) {
+            const Passage wide{packet, tops_[index][depth], depth};
             const Mask<float> wanted = small.clears && xsimd::batch_bool_cast<float>(packet.depth >= Wholes{depth});
             t = xsimd::select(wanted, larger(t, wide.clear_until), t);
-            x = xsimd::select(for_wholes(wanted && wide.clears && wide.time_x <= wide.time_y), wide.line_x, x);
-            y = xsimd::select(for_wholes(wanted && wide.clears && wide.time_y <= wide.time_x), wide.line_y, y);
+            x = xsimd::select(for_wholes(wanted && wide.by_x), wide.line_x, x);
+            y = xsimd::select(for_wholes(wanted && wide.by_y), wide.line_y, y);
         }
         // A ray that lands stays in its block, so landing again changes nothing.
         packet.x.cell = clamped(packet.x.cell_at(t), x, packet.x.last);
@@ -118,189 +161,129 @@ private:
         return xsimd::any(small.clears && packet.flying());
     }
 
-    void test_tiles() {
-        const int packets = active_count_;
-        for (int i = 0; i < packets; ++i) {
-            store(columns_ + i * width, packets_[active_[i]].x.tile());
-            store(rows_ + i * width, packets_[active_[i]].y.tile());
+    /// Tests each ray against its tile, and moves it to the next. Adds the packets and the rays that still fly.
+    void test_tiles(const Group& group, std::uint64_t& still, int& flying) {
+        Progress progress[packets_a_pass];
+        const auto pass = [&](const auto& step) {
+            for (int slot = 0; slot < group.count; ++slot) {
+                step(packets_[group.packet[slot]], progress[slot], slot);
+            }
+        };
+        pass([&](RayPacket& packet, Progress& at, int) { fetch(packet, at.tiles); });
+        pass([&](RayPacket& packet, Progress& at, int) {
+            at.path = Crossing{packet};
+            at.diagonal = at.path.diagonal();
+            at.shape = {surface_, at.tiles};
+        });
+        std::uint64_t landed = 0;
+        pass([&](RayPacket& packet, Progress& at, int slot) {
+            at.descent = {packet, at.path, at.diagonal, at.shape};
+            at.descent.done = at.descent.done && packet.flying();
+            landed |= bit_if(xsimd::any(at.descent.done), slot);
+        });
+        for_each_bit(landed, [&](int slot) { land(packets_[group.packet[slot]], progress[slot]); });
+        for_each_bit(landed, [&](int slot) { write_hits(packets_[group.packet[slot]], progress[slot]); });
+        pass([&](RayPacket& packet, Progress& at, int slot) {
+            const Mask<std::int32_t> by_x = for_wholes(at.path.leaves_by_x);
+            packet.x.cell = smaller(xsimd::select(by_x, packet.x.cell + 1, packet.x.cell), packet.x.last);
+            packet.y.cell = smaller(xsimd::select(by_x, packet.y.cell, packet.y.cell + 1), packet.y.last);
+            packet.t = larger(packet.t, at.path.leave);
+            packet.end = xsimd::select(at.descent.done, Reals{0}, packet.end);
+            flying += std::popcount(packet.flying().mask());
+            still |= bit_if(xsimd::any(packet.flying()), group.packet[slot]);
+        });
+    }
+
+    ELEVATION_INLINE void fetch(const RayPacket& packet, TileLanes& tiles) const {
+        const Wholes x = packet.x.tile();
+        const Wholes y = packet.y.tile();
+        const Tile tile{x.first(), y.first()};
+        if (xsimd::any(x != Wholes{tile.x} || y != Wholes{tile.y})) {
+            fetch_tiles<has_centres>(surface_, x, y, tiles);
+            tiles.code = Offsets{tables_.tilts, x, y}.wholes(tables_.tilts.row(0));
+            return;
         }
-        fetch(packets * width);
-        int flying = 0;
-        active_count_ = 0;
-        for (int i = 0; i < packets; ++i) {
-            const int index = active_[i];
-            test_tile(packets_[index], i * width);
-            const int left = std::popcount(packets_[index].flying().mask());
-            active_[active_count_] = index;
-            active_count_ += left > 0 ? 1 : 0;
-            flying += left;
+        // The rays of neighbouring pixels are often over one tile.
+        tiles.code = Wholes{tables_.tilts[tile]};
+        tiles.level = Wholes{surface_.tiers.level.empty() ? 0 : surface_.tiers.level[tile]};
+        for (int corner = 0; corner < 4; ++corner) {
+            tiles.smooth[corner] = Reals{surface_.smooth.empty() ? 0 : surface_.smooth[corner_of(tile, corner)]};
         }
-        if (2 * divide_up(flying, width) <= active_count_) {
-            pack();
+        if constexpr (has_centres) {
+            tiles.centre = Reals{surface_.centres[tile]};
         }
     }
 
-    void fetch(int count) {
-        const Grid<const std::uint16_t> tilts = tables_.tilts;
-        const Grid<const std::uint8_t> level = surface_.tiers.level;
-        const CornerGrid<const float> smooth = surface_.smooth;
-        const Grid<const float> centres = surface_.centres;
-        for (std::ptrdiff_t i = 0; i < count; ++i) {
-            const Tile tile{columns_[i], rows_[i]};
-            tiles_.code[i] = tilts[tile];
-            if (!level.empty()) {
-                tiles_.level[i] = level[tile];
-            }
-            if (!smooth.empty()) {
-                tiles_.fetch_corners(i, &smooth[{tile.x, tile.y}], smooth.stride());
-            }
-            if constexpr (has_centres) {
-                tiles_.centre[i] = centres[tile];
-            }
-        }
-    }
-
-    /// Fills the finished lanes of the first packets with the rays of the last.
-    void pack() {
-        for (int front = 0; front < active_count_ - 1; ++front) {
-            RayPacket& target = packets_[active_[front]];
-            std::uint64_t vacant = (!target.flying()).mask();
-            while (vacant != 0 && front < active_count_ - 1) {
-                RayPacket& source = packets_[active_[active_count_ - 1]];
-                std::uint64_t moving = source.flying().mask();
-                for (; vacant != 0 && moving != 0; vacant &= vacant - 1, moving &= moving - 1) {
-                    target.copy_lane(std::countr_zero(vacant), source, std::countr_zero(moving));
-                }
-                source.end = xsimd::select(Mask<float>::from_mask(moving), source.end, Reals{0});
-                active_count_ -= moving == 0 ? 1 : 0;
-            }
-        }
-    }
-
-    /// Tests each ray against the whole of its path over its tile, and moves it to the next.
-    ELEVATION_INLINE void test_tile(RayPacket& packet, int slot) {
+    static ELEVATION_INLINE void land(const RayPacket& packet, Progress& at) {
         const Reals zero{0};
-        const ShapeLanes<has_centres> shape{surface_, tiles_, slot};
-        const Reals enter_x = packet.x.time_at(packet.x.cell);
-        const Reals enter_y = packet.y.time_at(packet.y.cell);
-        const Reals leave_x = packet.x.time_at(packet.x.cell + 1);
-        const Reals leave_y = packet.y.time_at(packet.y.cell + 1);
-        const Reals enter = larger(larger(enter_x, enter_y), packet.start);
-        const Reals leave = smaller(leave_x, leave_y);
-        const Reals span = smaller(leave, packet.end) - enter;
-        const Reals u = packet.x.across(enter);
-        const Reals v = packet.y.across(enter);
-        const Reals du = packet.x.mirrored(packet.x.speed);
-        const Reals dv = packet.y.mirrored(packet.y.speed);
-        const Reals above = xsimd::fma(enter, packet.rise, packet.z - shape.south_west) + packet.z_rest;
-        const auto gap_after = [&](Reals dt) {
-            return xsimd::fma(dt, packet.rise, above) - shape.rise(xsimd::fma(dt, du, u), xsimd::fma(dt, dv, v));
-        };
-        const auto crease = [&](Reals start, Reals rate) {
-            return clamped(-start / xsimd::select(rate == zero, Reals{1e-25F}, rate), zero, span);
-        };
-
-        // From the far end back, so that the first piece whose end is under the ground is the one that remains.
-        const Reals first_gap = above - shape.rise(u, v);
-        Reals to = span;
-        Reals to_gap = gap_after(span);
-        Reals from = crease(u - v, du - dv);
-        Reals earlier = zero;
-        if constexpr (has_centres) {
-            const Reals other = crease(u + v - 1.0F, du + dv);
-            earlier = smaller(from, other);
-            from = larger(from, other);
-        }
-        Reals from_gap = gap_after(from);
-        const auto reach_back = [&](Reals time, Reals gap, Mask<float> under) {
-            to = xsimd::select(under, from, to);
-            to_gap = xsimd::select(under, from_gap, to_gap);
-            from = xsimd::select(under, time, from);
-            from_gap = xsimd::select(under, gap, from_gap);
-        };
-        if constexpr (has_centres) {
-            const Reals gap = gap_after(earlier);
-            reach_back(earlier, gap, smaller(gap, from_gap) <= zero);
-        }
-        reach_back(zero, first_gap, from_gap <= zero);
-
-        const Mask<float> tested = packet.flying() && span >= zero;
-        const Mask<float> doubtful = shape.irregular || (enter == packet.start && first_gap < Reals{hair}) ||
-                                     (leave >= packet.end && xsimd::abs(to_gap) < Reals{hair});
-        const Mask<float> walled = first_gap <= zero;
-        const Mask<float> done = tested && (doubtful || walled || to_gap <= zero);
-        if (xsimd::any(done)) {
-            const Reals dt =
-                xsimd::select(walled || !done, zero, xsimd::fma(to - from, from_gap / (from_gap - to_gap), from));
-            const Reals half_way = (from + to) * 0.5F;
-            const Reals hit_u = clamped(xsimd::fma(dt, du, u), zero, Reals{1});
-            const Reals hit_v = clamped(xsimd::fma(dt, dv, v), zero, Reals{1});
-            Landing landing;
-            shape.store_normals(xsimd::fma(half_way, du, u), xsimd::fma(half_way, dv, v), landing.normal);
-            store(landing.u, hit_u);
-            store(landing.v, hit_v);
-            store(landing.base, shape.south_west);
-            store(landing.rise, xsimd::select(walled, above, shape.rise(hit_u, hit_v)));
-            store(landing.t, enter + dt);
-            store(landing.ray, packet.ray);
-            store(landing.side, xsimd::select(for_wholes(enter_x >= enter_y), packet.x.flip + packet.x.flip + 2,
-                                              packet.y.flip + packet.y.flip + 3));
-            for_each_lane((done && !doubtful).mask(), [&](int lane) { write_hit(landing, slot, lane); });
-            for_each_lane((done && !doubtful && walled).mask(), [&](int lane) { move_to_wall(landing, lane); });
-            for_each_lane((done && doubtful).mask(), [&](int lane) { hand_over(landing.ray[lane]); });
-        }
-        const Mask<std::int32_t> by_x = for_wholes(leave_x <= leave_y);
-        packet.x.cell = smaller(xsimd::select(by_x, packet.x.cell + 1, packet.x.cell), packet.x.last);
-        packet.y.cell = smaller(xsimd::select(by_x, packet.y.cell, packet.y.cell + 1), packet.y.last);
-        packet.t = larger(packet.t, leave);
-        packet.end = xsimd::select(done, zero, packet.end);
+        const Descent& piece = at.descent;
+        const Reals share = piece.from_gap / (piece.from_gap - piece.to_gap);
+        const Reals dt = xsimd::select(piece.walled, zero, xsimd::fma(piece.to - piece.from, share, piece.from));
+        const Reals u = clamped(at.path.u_after(dt), zero, Reals{1});
+        const Reals v = clamped(at.path.v_after(dt), zero, Reals{1});
+        const Reals half_way = (piece.from + piece.to) * 0.5F;
+        const NormalLanes normal = at.shape.normal(at.path.u_after(half_way), at.path.v_after(half_way));
+        store_by_lane(at.landing.base, xsimd::to_float(packet.x.tile()), xsimd::to_float(packet.y.tile()),
+                      at.shape.south_west, zero);
+        store_by_lane(at.landing.offset, u, v, xsimd::select(piece.walled, piece.above, at.shape.rise(u, v)),
+                      at.path.enter + dt);
+        store_by_lane(at.landing.normal, normal.x, normal.y, normal.z, zero);
+        store(at.landing.ray, packet.ray);
     }
 
-    struct Landing {
-        float normal[3][width];
-        float u[width];
-        float v[width];
-        float base[width];
-        float rise[width];
-        float t[width];
-        std::int32_t ray[width];
-        std::int32_t side[width]; ///< By which the ray came into the tile.
-    };
-
-    ELEVATION_INLINE void write_hit(const Landing& landing, int slot, int lane) const {
-        const int ray = landing.ray[lane];
-        const Tile tile{columns_[slot + lane], rows_[slot + lane]};
-        Hit& hit = hit_of(ray);
-        hit.point = {tile.x + double{landing.u[lane]}, tile.y + double{landing.v[lane]},
-                     double{landing.base[lane]} + landing.rise[lane]};
-        hit.distance = (launch_.head_start[ray] + landing.t[lane]) * launch_.length[ray];
-        hit.tile = tile;
-        hit.normal = {landing.normal[0][lane], landing.normal[1][lane], landing.normal[2][lane]};
-        hit.kind = HitKind::ground;
+    ELEVATION_INLINE void write_hits(const RayPacket& packet, const Progress& at) const {
+        const Landing& landing = at.landing;
+        const Descent& piece = at.descent;
+        Hit* const hits = &hit_of(0);
+        for_each_bit(piece.done.mask(), [&](int lane) {
+            const int ray = landing.ray[lane];
+            const float* const base = landing.base[lane];
+            Hit& hit = hits[ray];
+            static_assert(offsetof(Hit, point) == 0 && offsetof(Hit, distance) == sizeof(Point3));
+            store_sum(&hit, base, landing.offset[lane]);
+            hit.distance = (head_start_[ray] + landing.offset[lane][3]) * length_[ray];
+            hit.tile = {static_cast<std::int32_t>(base[0]), static_cast<std::int32_t>(base[1])};
+            std::memcpy(static_cast<void*>(&hit.normal), landing.normal[lane], sizeof hit.normal);
+            hit.kind = HitKind::ground;
+        });
+        for_each_bit((piece.done && (piece.walled || piece.doubtful)).mask(), [&](int lane) {
+            const bool by_x = has_lane(at.path.enters_by_x, lane);
+            const int side = (by_x ? 2 : 3) + 2 * (by_x ? packet.x : packet.y).flip.get(static_cast<std::size_t>(lane));
+            if (has_lane(piece.doubtful, lane) || !move_to_wall(surface_.tiers, hits[landing.ray[lane]], side)) {
+                hand_over(landing.ray[lane]);
+            }
+        });
     }
 
-    /// Rounding can also leave a ray under the ground at an edge that has no wall.
-    ELEVATION_INLINE void move_to_wall(const Landing& landing, int lane) const {
-        Hit& hit = hit_of(landing.ray[lane]);
-        const int side = landing.side[lane];
-        if (overlooks(surface_.tiers, hit.tile, neighbour(hit.tile, direction_of_side(side)))) {
-            put_on_wall(hit, side);
-        } else {
-            hand_over(landing.ray[lane]);
+    /// Fills the finished lanes of the first packets with the rays of the last. Returns the packets that remain.
+    std::uint64_t pack(std::uint64_t active) {
+        std::uint64_t full = 0;
+        while ((active & (active - 1)) != 0) {
+            const int front = std::countr_zero(active);
+            const int back = 63 - std::countl_zero(active);
+            RayPacket& source = packets_[back];
+            std::uint64_t vacant = (!packets_[front].flying()).mask();
+            std::uint64_t moving = source.flying().mask();
+            for (; vacant != 0 && moving != 0; vacant &= vacant - 1, moving &= moving - 1) {
+                packets_[front].copy_lane(std::countr_zero(vacant), source, std::countr_zero(moving));
+            }
+            source.end = xsimd::select(Mask<float>::from_mask(moving), source.end, Reals{0});
+            full |= bit_if(vacant == 0, front);
+            active &= ~(full | bit_if(moving == 0, back));
         }
+        return full | active;
     }
 
     const PickJob& job_;
     const Surface& surface_;
     const PickTables& tables_;
     std::size_t first_ = 0;
-    RayLaunch<most> launch_;
+    double head_start_[most];
+    double length_[most];
+    Ray last_rays_[width];
+
     RayPacket packets_[most_packets];
-    int active_[most_packets]{};
-    int active_count_ = 0;
-    std::int32_t columns_[most];
-    std::int32_t rows_[most];
-    FetchedTiles<most> tiles_{};
+    Reals tops_[most_packets][packet_depths];
 };
 
 template <bool has_centres>
@@ -315,8 +298,7 @@ void pick_runs(const PickJob& job) {
 } // namespace ground
 
 inline void run_vector(const PickJob& job) {
-    // Times in floats would overflow on ground that reaches farther.
-    if (larger(job.tables->top, -job.tables->bottom) > 1e6F) {
+    if (!ground::suits_lanes(*job.surface, *job.tables)) {
         return run_scalar(job);
     }
     job.surface->centres.empty() ? ground::pick_runs<false>(job) : ground::pick_runs<true>(job);

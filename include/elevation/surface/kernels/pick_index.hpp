@@ -26,8 +26,14 @@ public:
                 ceiling = larger(ceiling, write_tilts({tiles.x0 + x, tiles.y0 + row}, x, row, count - x));
             }
             store(ceilings_ + x, ceiling);
+            Batch<std::uint8_t> floor{255};
+            for (const std::uint8_t* const row : levels_) {
+                floor = smaller(smaller(floor, load(row + x)), smaller(load(row + x + 1), load(row + x + 2)));
+            }
+            store(depths_ + x, ~floor);
         }
         std::memset(ceilings_ + count, 0, side);
+        std::memset(depths_ + count, 0, side);
         bound_columns(tiles);
         write_bounds(tiles);
     }
@@ -133,6 +139,14 @@ private:
         }
     }
 
+    /// A block's four columns are the bytes of one lane.
+    [[nodiscard]] static ELEVATION_INLINE Reals highest_of_fours(const std::uint8_t* columns) {
+        const auto fold = [](Batch<std::uint8_t> bytes, int bits) {
+            return larger(bytes, xsimd::bitwise_cast<std::uint8_t>(xsimd::bitwise_cast<std::uint32_t>(bytes) >> bits));
+        };
+        return xsimd::to_float(xsimd::bitwise_cast<std::int32_t>(fold(fold(load(columns), 16), 8)) & Wholes{255});
+    }
+
     void write_bounds(Rect tiles) {
         const int blocks = divide_up(tiles.x1 - tiles.x0, side);
         for (int block = 0; block < blocks; ++block) {
@@ -147,17 +161,12 @@ private:
         }
         const Tile first{tiles.x0 / side, tiles.y0 / side};
         for (int block = 0; block < blocks; block += width) {
-            // A block's four ceilings are the bytes of one lane.
-            const auto fold = [](Batch<std::uint8_t> bytes, int bits) {
-                return larger(bytes,
-                              xsimd::bitwise_cast<std::uint8_t>(xsimd::bitwise_cast<std::uint32_t>(bytes) >> bits));
-            };
-            const Wholes ceiling = xsimd::bitwise_cast<std::int32_t>(fold(fold(load(ceilings_ + block * side), 16), 8));
-            const Reals level = xsimd::to_float(ceiling & Wholes{255});
+            const Reals level = highest_of_fours(ceilings_ + block * side);
+            const Reals floor = 255.0F - highest_of_fours(depths_ + block * side);
             store_first(&job_.tops[first] + block, block_bound(job_.surface, level, load(block_range_.high + block), 1),
                         blocks - block);
             store_first(&job_.bottoms[first] + block,
-                        block_bound(job_.surface, Reals{0}, load(block_range_.low + block), -1), blocks - block);
+                        block_bound(job_.surface, floor, load(block_range_.low + block), -1), blocks - block);
         }
     }
 
@@ -165,6 +174,7 @@ private:
     Rows levels_{};
     Rows ramps_{};
     std::uint8_t ceilings_[room]{};
+    std::uint8_t depths_[room]{}; ///< 255 less the lowest level around each column.
     ColumnRanges corner_range_{};
     ColumnRanges centre_range_{};
     ColumnRanges block_range_{};

@@ -1,0 +1,96 @@
+#pragma once
+
+// Moves between arrays of structs and lanes, which xsimd lacks. x86 has shuffles for them; the rest go through memory.
+
+#include <elevation/core/detail/simd.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::ground {
+
+template <class Lanes>
+struct Pair {
+    Lanes first;
+    Lanes second;
+};
+
+/// Two neighbouring doubles from each of a run of structs, `stride` bytes apart.
+[[nodiscard]] ELEVATION_INLINE Pair<Batch<double>> load_pairs(const std::byte* from, std::size_t stride) {
+    const auto at = [&](std::size_t lane) { return reinterpret_cast<const double*>(from + lane * stride); };
+#if ELEVATION_X86_BITS == 512
+    const auto alternate = [&](std::size_t lane) {
+        return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu2_m128d(at(lane + 2), at(lane))),
+                                  _mm256_loadu2_m128d(at(lane + 6), at(lane + 4)), 1);
+    };
+    return {_mm512_unpacklo_pd(alternate(0), alternate(1)), _mm512_unpackhi_pd(alternate(0), alternate(1))};
+#elif ELEVATION_X86_BITS == 256
+    const __m256d even = _mm256_loadu2_m128d(at(2), at(0));
+    const __m256d odd = _mm256_loadu2_m128d(at(3), at(1));
+    return {_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+#else
+    static_assert(lanes<double> == 2);
+    return {xsimd::zip_lo(load(at(0)), load(at(1))), xsimd::zip_hi(load(at(0)), load(at(1)))};
+#endif
+}
+
+/// The floats at and after each offset.
+[[nodiscard]] ELEVATION_INLINE Pair<Batch<float>> gather_pairs(const float* base, const std::int32_t* offsets) {
+#if ELEVATION_X86_BITS == 512
+    return {Batch<float>::gather(base, load(offsets)), Batch<float>::gather(base + 1, load(offsets))};
+#elif ELEVATION_X86_BITS == 256
+    const auto two = [&](int lane) {
+        const auto one = [&](int i) { return _mm_loadl_epi64(reinterpret_cast<const __m128i*>(base + offsets[i])); };
+        return _mm_castsi128_ps(_mm_unpacklo_epi64(one(lane), one(lane + 1)));
+    };
+    const __m256 early = _mm256_set_m128(two(4), two(0));
+    const __m256 late = _mm256_set_m128(two(6), two(2));
+    return {_mm256_shuffle_ps(early, late, 0x88), _mm256_shuffle_ps(early, late, 0xDD)};
+#else
+    const auto each = [&](const float* from) {
+        return Batch<float>{from[offsets[0]], from[offsets[1]], from[offsets[2]], from[offsets[3]]};
+    };
+    return {each(base), each(base + 1)};
+#endif
+}
+
+/// Two batches of doubles, rounded into one of floats.
+[[nodiscard]] ELEVATION_INLINE Batch<float> narrowed(Batch<double> low, Batch<double> high) {
+#if ELEVATION_X86_BITS == 512
+    return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+#elif ELEVATION_X86_BITS == 256
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+#elif ELEVATION_X86_BITS == 128
+    return _mm_movelh_ps(_mm_cvtpd_ps(low), _mm_cvtpd_ps(high));
+#else
+    return {static_cast<float>(low.get(0)), static_cast<float>(low.get(1)), static_cast<float>(high.get(0)),
+            static_cast<float>(high.get(1))};
+#endif
+}
+
+/// Adds four pairs of floats, and writes the sums as doubles.
+ELEVATION_INLINE void store_sum(void* out, const float* a, const float* b) {
+#if ELEVATION_X86_BITS >= 256
+    const __m256d sums = _mm256_add_pd(_mm256_cvtps_pd(_mm_loadu_ps(a)), _mm256_cvtps_pd(_mm_loadu_ps(b)));
+#else
+    const double sums[4]{double{a[0]} + b[0], double{a[1]} + b[1], double{a[2]} + b[2], double{a[3]} + b[3]};
+#endif
+    std::memcpy(out, &sums, sizeof sums);
+}
+
+/// Four batches, as four values for each lane.
+ELEVATION_INLINE void store_by_lane(float (*out)[4], Batch<float> a, Batch<float> b, Batch<float> c, Batch<float> d) {
+#if ELEVATION_X86_BITS == 256
+    const __m256 pairs[4]{_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(a, b),
+                          _mm256_unpackhi_ps(c, d)};
+    _mm256_storeu2_m128(out[4], out[0], _mm256_shuffle_ps(pairs[0], pairs[1], 0x44));
+    _mm256_storeu2_m128(out[5], out[1], _mm256_shuffle_ps(pairs[0], pairs[1], 0xEE));
+    _mm256_storeu2_m128(out[6], out[2], _mm256_shuffle_ps(pairs[2], pairs[3], 0x44));
+    _mm256_storeu2_m128(out[7], out[3], _mm256_shuffle_ps(pairs[2], pairs[3], 0xEE));
+#else
+    const Batch<float> rows[4]{xsimd::zip_lo(xsimd::zip_lo(a, c), xsimd::zip_lo(b, d)),
+                               xsimd::zip_hi(xsimd::zip_lo(a, c), xsimd::zip_lo(b, d)),
+                               xsimd::zip_lo(xsimd::zip_hi(a, c), xsimd::zip_hi(b, d)),
+                               xsimd::zip_hi(xsimd::zip_hi(a, c), xsimd::zip_hi(b, d))};
+    std::memcpy(out, rows, sizeof rows);
+#endif
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA::ground
