@@ -1,19 +1,30 @@
 # Writes build/tidy: a compilation database with each file of BUILD once, and the list of those files.
-# Kernels are checked as AVX2 code. ONLY, if not empty, holds parts of paths to keep, separated by spaces.
+# ONLY, if not empty, holds parts of paths to keep, separated by spaces.
+# The library's definitions are checked as one file, and its kernels, as AVX2 code, as another: one by one, most of the
+# time would go into the headers that they share.
 cmake_minimum_required(VERSION 3.25)
 file(READ "${BUILD}/compile_commands.json" database)
 string(REGEX MATCHALL "{\n[^\n]+\n[^\n]+\n[^\n]+\n(  [^\n]+\n)?}" entries "${database}")
 string(REPLACE "include/" "" ONLY "${ONLY}")
 string(REPLACE " " "|" only "${ONLY}")
+file(REMOVE_RECURSE build/tidy)
 set(kept "")
 set(files "")
 foreach(entry IN LISTS entries)
     string(JSON file GET "${entry}" file)
-    if(entry MATCHES "kernels_(sse2|avx512)\\.dir" OR file MATCHES "/_deps/|/tests/docs/" OR file IN_LIST files)
+    file(RELATIVE_PATH in_tree "${CMAKE_CURRENT_SOURCE_DIR}" "${file}")
+    if(entry MATCHES "kernels_(sse2|avx512)\\.dir" OR in_tree MATCHES "/_deps/|/tests/docs/|^tests/header_only/under"
+       OR NOT (only STREQUAL "" OR in_tree MATCHES "${only}"))
         continue()
     endif()
-    file(RELATIVE_PATH in_tree "${CMAKE_CURRENT_SOURCE_DIR}" "${file}")
-    if(only STREQUAL "" OR in_tree MATCHES "${only}")
+    if(in_tree MATCHES "/units/elevation/[a-z]+/(detail|kernels)/")
+        set(together "${CMAKE_CURRENT_SOURCE_DIR}/build/tidy/${CMAKE_MATCH_1}.cpp")
+        file(READ "${file}" include_line)
+        file(APPEND "${together}" "${include_line}")
+        string(REPLACE "${file}" "${together}" entry "${entry}")
+        set(file "${together}")
+    endif()
+    if(NOT file IN_LIST files)
         list(APPEND kept "${entry}")
         list(APPEND files "${file}")
     endif()
