@@ -260,6 +260,22 @@ TEST_CASE("a stroke that is saved is whole in the commit of another map's world"
     CHECK((again.height_at({127, 64}).z > 0 && again.height_at({127, 64}).z == again.height_at({129, 64}).z));
 }
 
+TEST_CASE("nothing walks onto a tile that came without a height") {
+    std::array<float, 16> corners{};
+    corners[5] = missing_height;
+    const Surface source = Surface::of({corners.data(), {4, 4}});
+    MemoryStore store;
+    World world = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+    must(world.create_page(page_at(0, 0), source));
+    must(world.create_page(page_at(-1, 0)));
+    look_at(world, {});
+    CHECK((!world.can_step({2, 1}, {1, 1}) && world.can_step({2, 1}, {2, 2})));
+    must(world.write(source, {-20, 20}));
+    CHECK((!world.can_step({-18, 21}, {-19, 21}) && world.can_step({-18, 21}, {-18, 22})));
+    must(world.undo());
+    CHECK(world.can_step({-18, 21}, {-19, 21}));
+}
+
 TEST_CASE("a map that ends within a page is holes beyond its edge, with no wall there") {
     Map map = draw({"33", "33"});
     map.tier_height = 2;

@@ -111,7 +111,8 @@ public:
 
     /// Writes the layers that `source` has, with its tile (0, 0) at `origin`, locked or not: how to set levels, ramps
     /// and blocking, or to put back a rectangle that was read. Without centres, each takes the mean of its corners.
-    /// `source` must not be a `Page` of this world: `copy` that first.
+    /// Its tiles that lack a height are blocked as holes. `source` must not be a `Page` of this world: `copy` that
+    /// first.
     [[nodiscard]] ELEVATION_API Result<Rect> write(const Surface& source, Tile origin);
 
     /// As for `History`. They reach pages that are no longer loaded through the storage.

@@ -23,11 +23,23 @@ namespace elevation::detail::inline ELEVATION_ISA {
     return {};
 }
 
-/// The layers that `stamp` changes.
+template <class At>
+[[nodiscard]] bool lacks_some(Grid<const float, At> heights) {
+    for (std::int32_t y = 0; y < heights.height(); ++y) {
+        const float* const row = heights.row(y);
+        if (std::any_of(row, row + heights.width(), [](float height) { return is_missing(height); })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The layers that stamping `source` changes.
 [[nodiscard]] inline std::uint32_t kinds_stamped(const Surface& source) {
+    const bool blocks = !source.holes.empty() || !source.tiers.blocked.empty() || lacks_some(source.smooth) ||
+                        lacks_some(source.centres);
     return (source.smooth.empty() ? 0 : height_kinds) | (source.centres.empty() ? 0 : bit_of(SheetKind::centres)) |
-           (source.holes.empty() && source.tiers.blocked.empty() ? 0 : hole_kinds) |
-           (source.tiers.level.empty() ? 0 : bit_of(SheetKind::level)) |
+           (blocks ? hole_kinds : 0) | (source.tiers.level.empty() ? 0 : bit_of(SheetKind::level)) |
            (source.tiers.ramp.empty() ? 0 : bit_of(SheetKind::ramp));
 }
 
@@ -46,16 +58,22 @@ inline void centre_on_corners(const Sheets& sheets, Rect tiles) {
     }
 }
 
-/// Makes holes 0 or 1, and blocks them. `unblock` also takes that reason from tiles that are not holes.
+/// Makes holes 0 or 1, and blocks them and the tiles that lack a height. `unblock` also takes that reason from the
+/// rest.
 inline void block_holes(const Sheets& sheets, Rect tiles, bool unblock) {
-    const Grid<std::uint8_t> holes = grid_of<std::uint8_t>(sheets[index_of(SheetKind::holes)].within(tiles));
-    const Grid<std::uint8_t> blocked = grid_of<std::uint8_t>(sheets[index_of(SheetKind::blocked)].within(tiles));
+    const Sheets part = sheets_within(sheets, tiles.clipped(sheets[index_of(SheetKind::holes)].cells));
+    const Grid<const float> corners = grid_of<float>(part[index_of(SheetKind::heights)]);
+    const Grid<const float> centres = grid_of<float>(part[index_of(SheetKind::centres)]);
+    const Grid<std::uint8_t> holes = grid_of<std::uint8_t>(part[index_of(SheetKind::holes)]);
+    const Grid<std::uint8_t> blocked = grid_of<std::uint8_t>(part[index_of(SheetKind::blocked)]);
     const int kept = unblock ? ~blocked_by::hole : blocked_by::anything;
     for (std::int32_t y = 0; y < holes.height(); ++y) {
         for (std::int32_t x = 0; x < holes.width(); ++x) {
-            const int hole = holes[{x, y}] != 0 ? 1 : 0;
-            holes[{x, y}] = static_cast<std::uint8_t>(hole);
-            blocked[{x, y}] = static_cast<std::uint8_t>((blocked[{x, y}] & kept) | hole * blocked_by::hole);
+            holes[{x, y}] = holes[{x, y}] != 0 ? 1 : 0;
+            const bool is_ground =
+                holes[{x, y}] == 0 && all_finite(centres[{x, y}], corners[{x, y}], corners[{x + 1, y}],
+                                                 corners[{x, y + 1}], corners[{x + 1, y + 1}]);
+            blocked[{x, y}] = static_cast<std::uint8_t>((blocked[{x, y}] & kept) | (is_ground ? 0 : blocked_by::hole));
         }
     }
 }
@@ -71,12 +89,8 @@ inline void stamp(const Surface& source, Tile origin, const Sheets& sheets) {
     copy(SheetKind::blocked, source.tiers.blocked);
     copy(SheetKind::level, source.tiers.level);
     copy(SheetKind::ramp, source.tiers.ramp);
-    const Rect tiles = Rect::at(origin, source.size());
     if (!source.smooth.empty() && source.centres.empty()) {
-        centre_on_corners(sheets, tiles);
-    }
-    if ((kinds_stamped(source) & hole_kinds) != 0) {
-        block_holes(sheets, tiles, source.tiers.blocked.empty());
+        centre_on_corners(sheets, Rect::at(origin, source.size()));
     }
 }
 
@@ -105,7 +119,6 @@ inline void stamp_page(const Surface& source, Tile origin, const Sheets& sheets)
     fill_sheet(sheets[index_of(SheetKind::holes)], 1);
     fill_sheet(sheets[index_of(SheetKind::holes)].within(tiles), 0);
     stamp(source, origin, sheets);
-    block_holes(sheets, everywhere, false);
     for (const SheetKind kind : {SheetKind::heights, SheetKind::centres, SheetKind::level, SheetKind::ramp}) {
         extend_outwards(sheets[index_of(kind)], tiles);
     }

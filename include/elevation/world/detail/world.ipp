@@ -158,6 +158,7 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
             ELEVATION_TRY(detail::adopt_edge(storage_, pool_, *other, sheets));
         }
     }
+    detail::block_holes(sheets, key.tiles(), false);
     return pool_.save(storage_, slot);
 }
 

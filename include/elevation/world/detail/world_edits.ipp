@@ -119,8 +119,12 @@ ELEVATION_API Result<Rect> World::write(const Surface& source, Tile origin) {
     const std::uint32_t kinds = detail::kinds_stamped(source);
     ELEVATION_TRY(begin_edit(tiles, kinds));
     const Rect reach = detail::reach_of_edit(tiles, kinds);
-    pool_.for_each_loaded(reach,
-                          [&](const detail::PageSlot& slot) { detail::stamp(source, origin, slot.own_sheets()); });
+    pool_.for_each_loaded(reach, [&](const detail::PageSlot& slot) {
+        detail::stamp(source, origin, slot.own_sheets());
+        if ((kinds & detail::hole_kinds) != 0) {
+            detail::block_holes(slot.own_sheets(), tiles, !source.holes.empty() && source.tiers.blocked.empty());
+        }
+    });
     finish_edit(tiles, kinds);
     return reach.clipped(world_bounds);
 }
