@@ -16,7 +16,7 @@ Wet wet_in(Size size, std::initializer_list<Rect> areas) {
     return wet;
 }
 
-Altitude levelled(Altitude altitude, const Wet& wet, const WaterOptions& options = {}) {
+Altitude levelled(Altitude altitude, const Wet& wet, const LevelWaterOptions& options = {}) {
     Workspace workspace;
     must(altitude.level_water(wet, workspace, options));
     return altitude;
@@ -141,7 +141,8 @@ TEST_CASE("a river follows a gentle valley, and is held to its grade in a steep 
     const auto steep = [](int x, int) { return x * 0.5; };
     CHECK(steepest_water(levelled(altitude_of(size, steep), wet), wet) <= 0.08);
     CHECK(steepest_water(levelled(altitude_of(size, steep), wet), wet) > 0.079);
-    CHECK(steepest_water(levelled(altitude_of(size, steep), wet, {.max_grade = 0.02}), wet) <= 0.02);
+    const double gentler = steepest_water(levelled(altitude_of(size, steep), wet, {.max_grade = 2}), wet);
+    CHECK((gentler > 0.01 && gentler <= 0.02));
     CHECK(is_flat(levelled(altitude_of(size, steep), wet, {.max_grade = 0}), {0, 3, 50, 6}));
 }
 

@@ -6,10 +6,10 @@
 
 namespace elevation {
 
-struct WaterOptions {
-    double max_grade = 0.08; ///< A river's steepest rise over run; from 0 to 1. At 0, rivers lie as flat as lakes.
-    double shore_width = 3;  ///< Land within this many tiles of water takes the water's offset; from 0.
-    double fade_width = 7;   ///< Land this far from water keeps the raw field; from `shore_width` to 32.
+struct LevelWaterOptions {
+    double max_grade = 8;   ///< A river's steepest, in percent; from 0 to 100. At 0, rivers lie as flat as lakes.
+    double shore_width = 3; ///< Land within this many tiles of water takes the water's offset; from 0.
+    double fade_width = 7;  ///< Land this far from water keeps the raw field; from `shore_width` to 32.
 };
 
 /// A field of offsets that lies under a map's relief and lifts all of it, in tiles. It blocks nothing.
@@ -39,7 +39,7 @@ public:
     ///   to that mouth by water, and never falls as that grows.
     /// - The bed shares the water's offset, so it keeps its depth. The shore is drawn to it.
     [[nodiscard]] ELEVATION_API Status level_water(Grid<const std::uint8_t> wet, Workspace& workspace,
-                                                   const WaterOptions& options = {});
+                                                   const LevelWaterOptions& options = {});
 
     /// The offset at any point, over the same triangles as the ground. Off the map it is that of the nearest point on
     /// it, and at a point that is not finite it is 0.

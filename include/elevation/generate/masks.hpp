@@ -16,8 +16,8 @@ struct MaskOptions {
 };
 
 /// Writes the surface's own `blocked` reasons, and adds `cliff_face` on steep ground, `water` on deep water and `hole`
-/// where there is no ground. `out` may be that same grid. Allocates nothing.
-/// It rounds floats, so lockstep peers share the result and not the call.
+/// where there is no ground. `out` may be that same grid, but no reason is ever cleared: to follow edits, keep
+/// the two apart. Allocates nothing. It rounds floats, so lockstep peers share the result and not the call.
 [[nodiscard]] ELEVATION_API Status derive_blocked(const Surface& surface, const Water& water, Grid<std::uint8_t> out,
                                                   const MaskOptions& options = {});
 

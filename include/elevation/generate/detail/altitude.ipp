@@ -53,8 +53,8 @@ ELEVATION_API Result<Altitude> Altitude::of(const Map& map, Allocator allocator)
 }
 
 ELEVATION_API Status Altitude::level_water(Grid<const std::uint8_t> wet, Workspace& workspace,
-                                           const WaterOptions& options) {
-    ELEVATION_TRY(detail::require_between("max_grade", options.max_grade, 0, 1));
+                                           const LevelWaterOptions& options) {
+    ELEVATION_TRY(detail::require_between("max_grade", options.max_grade, 0, 100));
     ELEVATION_TRY(detail::require_between("shore_width", options.shore_width, 0, 32));
     ELEVATION_TRY(detail::require_between("fade_width", options.fade_width, options.shore_width, 32));
     if (is_off() || wet.empty()) {
@@ -71,7 +71,7 @@ ELEVATION_API Status Altitude::level_water(Grid<const std::uint8_t> wet, Workspa
     const CornerGrid<detail::shores::Pull> pulls = scratch.take_grid<detail::shores::Pull, Corner>(raw_.size());
     ELEVATION_TRY(scratch.status());
 
-    detail::basins::Leveller leveller{wet, raw_, options.max_grade, seen, distance, workspace.allocator()};
+    detail::basins::Leveller leveller{wet, raw_, options.max_grade / 100, seen, distance, workspace.allocator()};
     ELEVATION_TRY(leveller.level_all(levelled));
     detail::shores::blend(wet, {options.shore_width, options.fade_width}, pulls, levelled);
     levelled_ = std::move(levelled);

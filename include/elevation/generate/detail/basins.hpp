@@ -29,7 +29,7 @@ constexpr std::int32_t place_on_rim(Size size, Tile tile) {
 /// Writes the water's height at the corners of wet tiles, one body at a time.
 class Leveller {
 public:
-    /// `seen` and `distance` are scratch space.
+    /// `max_grade` is rise over run. `seen` and `distance` are scratch space.
     Leveller(Grid<const std::uint8_t> wet, CornerGrid<const float> raw, double max_grade, Grid<std::uint8_t> seen,
              CornerGrid<std::uint32_t> distance, Allocator allocator)
         : wet_(wet), raw_(raw), max_grade_(max_grade), seen_(seen), distance_(distance), body_(allocator),
