@@ -62,6 +62,17 @@ TEST_CASE("a pad on a sloping plane is two wedges, and balances at its middle") 
     CHECK(within(terrace.fill, 120 * (20 * 4 / 2.0 + 16 / (2 * 0.25)), 1e-5));
 }
 
+TEST_CASE("a site that is level already balances where it is, for nothing") {
+    for (const float top : {1670.3141F, std::nextafter(1670.3141F, 2000.0F), 0.0F}) {
+        for (const double bank : {-1.0, 1.0}) {
+            const CornerLayer<float> shelf =
+                shaped({12, 12}, [=](double x, double) { return x > 8 ? top + bank : top; });
+            const Earthworks plan = pad(shelf, 10, box(3, 3, 8, 8), {});
+            CHECK((*plan.pad_height == top && plan.bill.cost == 0));
+        }
+    }
+}
+
 TEST_CASE("a climbing road on a plain is a wedge with two side slopes") {
     Workspace workspace;
     const CornerLayer<float> plain = blank<float>({201, 61});
@@ -145,6 +156,18 @@ TEST_CASE("cost grows with volume and with digging below the water table, and ri
     CHECK((!bill_at(-3).exposes_groundwater && bill_at(-3.5).exposes_groundwater));
     CHECK((!bill_at(-2).flood_risk && bill_at(-3).flood_risk));
     CHECK((bill_at(2, three).flood_risk && !bill_at(3, three).flood_risk && !bill_at(-1, plain).flood_risk));
+}
+
+TEST_CASE("a street or a house that lies between samples floods like any other") {
+    Workspace workspace;
+    const CornerLayer<float> plain = blank<float>({9, 9});
+    const CornerLayer<float> pond = shaped({9, 9}, [](double, double) { return 3; });
+    const std::vector<Station> street{{{1, 4.5}, 0, 0}, {{7, 4.5}, 96, 0}};
+    CHECK(must(plan_road(plain, 16, street, 8, workspace, {.flood_level = 1})).bill.flood_risk);
+    CHECK_FALSE(must(plan_road(plain, 16, street, 8, workspace, {.flood_level = -1})).bill.flood_risk);
+    const std::vector<Point2> house = box(4.2, 4.2, 4.8, 4.8);
+    CHECK(pad(plain, 16, house, 0, {.filled = pond}).bill.flood_risk);
+    CHECK_FALSE(pad(plain, 16, house, 3, {.filled = pond, .flood_level = 3}).bill.flood_risk);
 }
 
 TEST_CASE("degenerate outlines, NaN heights and missing ground are refused") {

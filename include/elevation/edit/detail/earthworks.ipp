@@ -74,6 +74,7 @@ private:
         const Grade grade = shape_.grade(at, before);
         const auto after = static_cast<float>(grade.height);
         const bool on_work = grade.outside < 1e-9;
+        plan.bill.flood_risk |= is_under_water(at, before, grade);
         if (!on_work && after == before) {
             return;
         }
@@ -85,7 +86,6 @@ private:
             status = plan.samples.push_back({at.x, at.y, before, after});
         }
         charge(at, double{before} - after, plan.bill);
-        plan.bill.flood_risk |= on_work && is_under_water(at, before, after);
     }
 
     /// A corner on the border has half a cell of ground around it.
@@ -103,10 +103,16 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_under_water(Tile at, float before, float after) const {
+    /// A narrow work may cover no sample, so those whose ground it touches speak for it.
+    [[nodiscard]] bool is_under_water(Tile at, float before, const Grade& grade) const {
+        constexpr double half_diagonal = 0.7072;
+        if (grade.outside > half_diagonal) {
+            return false;
+        }
+        const auto work = static_cast<float>(grade.work);
         const float pond = options_.filled.cells().value_or(at, missing_height);
-        return (options_.flood_level && after < static_cast<float>(*options_.flood_level)) ||
-               (!is_missing(pond) && pond > before && pond > after);
+        return (options_.flood_level && work < static_cast<float>(*options_.flood_level)) ||
+               (!is_missing(pond) && pond > before && pond > work);
     }
 
     Samples<const float> heights_;
@@ -130,19 +136,22 @@ inline Result<double> balance_pad(Samples<const float> heights, PadShape& pad, G
     });
     double best = 0;
     double least = (std::numeric_limits<double>::max)();
-    for (std::int32_t round = 0; round < 40; ++round) {
-        const float middle = low / 2 + high / 2;
-        pad.set_height(middle);
+    for (std::int32_t round = 0; round < 42; ++round) {
+        // Halving never reaches its own bounds, and a site that is level already lies at one of them.
+        const float height = round == 0 ? low : round == 1 ? high : low / 2 + high / 2;
+        pad.set_height(height);
         ELEVATION_TRY(grader.grade(plan));
         const double spoil = plan.bill.cut - plan.bill.fill;
         if (magnitude(spoil) < least) {
-            best = middle;
+            best = height;
             least = magnitude(spoil);
         }
-        if (spoil == 0 || middle == low || middle == high) {
+        if (spoil == 0 || (round >= 2 && (height == low || height == high))) {
             break;
         }
-        (spoil > 0 ? low : high) = middle;
+        if (round >= 2) {
+            (spoil > 0 ? low : high) = height;
+        }
     }
     return best;
 }

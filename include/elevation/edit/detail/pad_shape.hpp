@@ -86,7 +86,7 @@ public:
     }
 
     [[nodiscard]] Grade grade(Tile at, double ground) {
-        return {sides_.hold(ground, height_, outside(at)), outside(at)};
+        return {sides_.hold(ground, height_, outside(at)), outside(at), height_};
     }
 
 private:

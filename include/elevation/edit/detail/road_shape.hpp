@@ -52,7 +52,7 @@ public:
         const double agreed = query.floor > query.ceiling ? (query.floor + query.ceiling) / 2
                                                           : clamped(ground, query.floor, query.ceiling);
         const double outside = larger(query.nearest - half_width_, 0.0);
-        return {sides_.hold(agreed, query.nearest_height, outside), outside};
+        return {sides_.hold(agreed, query.nearest_height, outside), outside, query.nearest_height};
     }
 
 private:

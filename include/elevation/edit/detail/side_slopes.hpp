@@ -13,6 +13,7 @@ inline constexpr double footing = 1.5;
 struct Grade {
     double height;  ///< What the ground becomes.
     double outside; ///< Tiles beyond the edge of the work; 0 on it.
+    double work;    ///< The height of the work at its nearest.
 };
 
 /// `GradingOptions` by the tile.
