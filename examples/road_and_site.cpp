@@ -1,6 +1,6 @@
 // Grades a building site and lays a road to it. Prints the bill, and draws plan.png and profile.png.
 //
-//   road_and_site [HEIGHTMAP]
+//   road_and_site [HEIGHTMAP [terrain-rgb|terrarium]]
 
 #include <elevation/edit/earthworks.hpp>
 #include <elevation/io.hpp>
@@ -23,7 +23,8 @@ using namespace elevation::picture;
 using program::must;
 
 constexpr double max_grade = max_grade_of(RoadClass::highway);
-constexpr double road_width = 14;
+constexpr double usual_depth = 12; ///< Metres of cut or fill that a road may have without remark.
+constexpr std::size_t sites_to_try = 400;
 constexpr Colour cut_red = rgb(0xD9482B);
 constexpr Colour fill_blue = rgb(0x2F6FD0);
 
@@ -37,57 +38,85 @@ bool is_dry(const Land& land, Point2 point) {
     return water == WaterKind::dry || water == WaterKind::river; // A culvert takes a road over a river.
 }
 
-/// Every fourth sample that is on a hillside with dry ground all round it, the most valuable first.
-std::vector<Tile> candidate_sites(const Land& land) {
+/// From the middle of the pad to its corners, in tiles: 80 m, where the map has the detail and the room.
+double pad_radius(const Map& map) {
+    return std::max(std::min({80 / map.cell_size, map.size.width / 16.0, map.size.height / 16.0}), 2.0);
+}
+
+/// The best few places with ground all round them. Dry ground counts most, then a hillside, then the land's value.
+std::vector<Tile> candidate_sites(const Map& map, const Land& land) {
     const Grid<const float> value = land.land_value().cells();
-    std::vector<Tile> sites;
-    for (std::int32_t y = 0; y < value.height(); y += 4) {
-        for (std::int32_t x = 0; x < value.width(); x += 4) {
-            bool suits = land.slope().cells()[{x, y}] > 6;
-            for (std::int32_t i = 0; suits && i < 9 * 9; ++i) {
-                suits = value.value_or({x - 4 + i % 9, y - 4 + i / 9}, 0) > 0;
+    const auto step = static_cast<std::int32_t>(std::ceil(pad_radius(map) / 5));
+    std::vector<std::pair<float, Tile>> ranked;
+    for (std::int32_t y = 0; y < value.height(); y += 4 * step) {
+        for (std::int32_t x = 0; x < value.width(); x += 4 * step) {
+            bool has_room = true;
+            bool dry = true;
+            for (std::int32_t i = 0; has_room && i < 9 * 9; ++i) {
+                const float worth = value.value_or({x + (i % 9 - 4) * step, y + (i / 9 - 4) * step}, missing_height);
+                has_room = !is_missing(worth);
+                dry = dry && worth > 0;
             }
-            if (suits) {
-                sites.push_back({x, y});
+            if (has_room) {
+                const bool hillside = land.slope().cells()[{x, y}] > 6;
+                ranked.emplace_back((dry ? 4.0F : 0) + (hillside ? 2.0F : 0) + value[{x, y}], Tile{x, y});
             }
         }
     }
-    std::stable_sort(sites.begin(), sites.end(), [value](Tile a, Tile b) { return value[a] > value[b]; });
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::vector<Tile> sites;
+    for (std::size_t i = 0; i < std::min(ranked.size(), sites_to_try); ++i) {
+        sites.push_back(ranked[i].second);
+    }
     return sites;
 }
 
 struct Road {
     Buffer<Station> ground;
     Buffer<Station> profile;
+    double flaws =
+        0; ///< Metres of earthwork past `usual_depth`, metres that the end is off the ground, and wet stations.
 };
 
-/// Leaves the gate along its contour, then strikes out across country, on the dry bearing that climbs the highest.
+/// A road along `line` that ends as near the ground as its grade allows.
+Result<Road> fit_road(const Map& map, const Land& land, std::span<const Point2> line, double start_height) {
+    Result<Buffer<Station>> ground = ground_profile(map.smooth, map.cell_size, line);
+    ELEVATION_TRY(ground);
+    const double climb = ground->back().distance * max_grade / 100;
+    const double end_height = std::clamp(ground->back().height, start_height - climb, start_height + climb);
+    Result<Buffer<Station>> profile =
+        fit_profile(*ground, {.max_grade = max_grade, .start_height = start_height, .end_height = end_height});
+    ELEVATION_TRY(profile);
+    double flaws = std::abs(end_height - ground->back().height);
+    double deepest = usual_depth;
+    for (std::size_t i = 0; i < ground->size(); ++i) {
+        flaws += is_dry(land, (*ground)[i].at) ? 0 : 1;
+        deepest = std::max(deepest, std::abs((*profile)[i].height - (*ground)[i].height));
+    }
+    return Road{*std::move(ground), *std::move(profile), flaws + (deepest - usual_depth)};
+}
+
+/// Leaves the gate along its contour, if that leads away. Then it strikes out across country, on the bearing with the
+/// fewest flaws that climbs the highest.
 Result<Road> lay_road(const Map& map, const Land& land, Point2 site, Point2 gate, double pad_height) {
     const double span = std::min({map.size.width / 4.0, map.size.height / 4.0, std::max(1100 / map.cell_size, 24.0)});
     const Point2 away{2 * gate.x - site.x, 2 * gate.y - site.y};
     const Result<Buffer<Point2>> contour =
         follow_contour(map.smooth, map.cell_size, gate, away, span / 3 * map.cell_size);
-    ELEVATION_TRY(contour);
-    if (std::hypot(contour->back().x - site.x, contour->back().y - site.y) < span / 3) {
-        return Error{ErrorCode::impossible, "the contour turns back towards the site"};
-    }
-    const double outwards = std::atan2(contour->back().y - site.y, contour->back().x - site.x);
-    const ProfileOptions limits{.max_grade = max_grade, .start_height = pad_height, .max_cut = 12, .max_fill = 12};
-    Result<Road> best = Error{ErrorCode::impossible, "no dry road keeps its grade"};
+    const bool leads_away = contour && std::hypot(contour->back().x - site.x, contour->back().y - site.y) >= span / 3;
+    const std::vector<Point2> start = leads_away ? std::vector(contour->begin(), contour->end()) : std::vector{gate};
+    const double outwards = std::atan2(start.back().y - site.y, start.back().x - site.x);
+    const auto rank = [](const Road& road) { return std::pair{road.flaws, -road.profile.back().height}; };
+    Result<Road> best = Error{ErrorCode::impossible, "every road runs off the ground"};
     for (std::int32_t turn = -6; turn <= 6; ++turn) {
-        std::vector<Point2> line{contour->begin(), contour->end()};
+        std::vector<Point2> line = start;
         for (std::int32_t leg = 1; leg <= 12; ++leg) {
             line.push_back(
                 step_from(line.back(), outwards + turn * std::min(leg, 4) * std::numbers::pi / 56, span / 12));
         }
-        Result<Buffer<Station>> ground = ground_profile(map.smooth, map.cell_size, line);
-        if (!ground ||
-            !std::all_of(ground->begin(), ground->end(), [&](const Station& s) { return is_dry(land, s.at); })) {
-            continue;
-        }
-        Result<Buffer<Station>> profile = fit_profile(*ground, limits);
-        if (profile && (!best || profile->back().height > best->profile.back().height)) {
-            best = Road{*std::move(ground), *std::move(profile)};
+        Result<Road> road = fit_road(map, land, line, pad_height);
+        if (road && (!best || rank(*road) < rank(*best))) {
+            best = std::move(road);
         }
     }
     return best;
@@ -102,10 +131,10 @@ struct Scheme {
 /// A balanced pad whose long side follows the contour through `site`, and a road from its end.
 Result<Scheme> design(const Map& map, const Land& land, Point2 site, const GradingOptions& grading,
                       Workspace& workspace) {
-    const Result<Buffer<Point2>> contour = follow_contour(map.smooth, map.cell_size, site, {}, 4 * map.cell_size);
-    ELEVATION_TRY(contour);
-    const double bearing = std::atan2(contour->back().y - site.y, contour->back().x - site.x);
-    const double radius = std::clamp(80 / map.cell_size, 2.0, 5.0);
+    const double radius = pad_radius(map);
+    const Result<Buffer<Point2>> contour = follow_contour(map.smooth, map.cell_size, site, {}, radius * map.cell_size);
+    const Point2 ahead = contour ? contour->back() : Point2{map.size.width / 2.0, map.size.height / 2.0};
+    const double bearing = std::atan2(ahead.y - site.y, ahead.x - site.x);
     std::vector<Point2> outline;
     for (const double corner : {0.6, std::numbers::pi - 0.6, std::numbers::pi + 0.6, -0.6}) {
         outline.push_back(step_from(site, bearing + corner, radius));
@@ -117,20 +146,23 @@ Result<Scheme> design(const Map& map, const Land& land, Point2 site, const Gradi
     return Scheme{outline, *std::move(pad), *std::move(road)};
 }
 
-Scheme choose_scheme(const Map& map, const Land& land, const GradingOptions& grading, Workspace& workspace) {
-    std::string why_not = "it has no dry hillside with room for one";
-    for (const Tile site : candidate_sites(land)) {
+/// The best site with a flawless road, or else the one whose road comes closest.
+Result<Scheme> choose_scheme(const Map& map, const Land& land, const GradingOptions& grading, Workspace& workspace) {
+    Result<Scheme> best = Error{ErrorCode::impossible, "the map has no room for a site: that takes 9 x 9 heights"};
+    for (const Tile site : candidate_sites(map, land)) {
         Result<Scheme> scheme = design(map, land, land.slope().position(site.x, site.y), grading, workspace);
-        if (scheme) {
-            return *std::move(scheme);
+        if (!best || (scheme && scheme->road.flaws < best->road.flaws)) {
+            best = std::move(scheme);
         }
-        why_not = scheme.error().message();
+        if (best && best->road.flaws == 0) {
+            break;
+        }
     }
-    throw std::runtime_error{"no site on this map works: " + why_not};
+    return best;
 }
 
 void print_bill(const char* name, const Bill& bill) {
-    fmt::print("{:<6}{:>11.0f}{:>11.0f}{:>11.0f}{:>13.0f}{}{}{}\n", name, bill.cut, bill.fill, bill.wet_cut, bill.cost,
+    fmt::print("{:<6}{:>13.0f}{:>13.0f}{:>13.0f}{:>15.0f}{}{}{}\n", name, bill.cut, bill.fill, bill.wet_cut, bill.cost,
                bill.exposes_groundwater ? "  exposes groundwater" : "", bill.flood_risk ? "  flood risk" : "",
                bill.needs_retaining_wall ? "  needs a wall" : "");
 }
@@ -217,16 +249,34 @@ void draw_profile(const Road& road, std::span<const SteepStretch> steep) {
     must(chart.save("profile.png"));
 }
 
-void run(const char* path) {
-    Workspace workspace;
-    Map map = must(path != nullptr ? load_map(path) : program::countryside(7, {512, 512}, workspace));
-    if (map.cell_size == 0) {
-        map.cell_size = 16; // A picture has no scale of its own.
-        map.smooth_scale = 1.0F / 16;
+/// A picture has no scale of its own, so it gets cells wide enough to make hills of its relief.
+Map load_ground(const char* path, PixelEncoding encoding) {
+    Map map = must(load_map(path, {.encoding = encoding}));
+    if (map.smooth.empty()) {
+        throw std::runtime_error{std::string{path} + " has levels but no heights"};
     }
+    if (map.cell_size == 0) {
+        double lowest = HUGE_VAL;
+        double highest = -HUGE_VAL;
+        for (const float height : map.smooth.cells()) {
+            lowest = is_missing(height) ? lowest : std::min<double>(lowest, height);
+            highest = is_missing(height) ? highest : std::max<double>(highest, height);
+        }
+        map.cell_size = std::max(std::round(10 * (highest - lowest) / std::max(map.size.width, map.size.height)), 16.0);
+        map.smooth_scale = static_cast<float>(1 / map.cell_size);
+        fmt::print("The file has no scale, so its cells are taken to be {} m wide.\n", map.cell_size);
+    }
+    return map;
+}
+
+void run(const char* path, PixelEncoding encoding) {
+    Workspace workspace;
+    Map map = path != nullptr ? load_ground(path, encoding) : must(program::countryside(7, {512, 512}, workspace));
     const CornerLayer<float> before = must(CornerLayer<float>::copy_of(map.smooth));
     const std::optional<double> sea = path == nullptr ? std::optional{program::countryside_sea_level} : std::nullopt;
-    const LandInputs inputs{.heights = map.smooth, .cell_size = map.cell_size, .water = {.sea_level = sea}};
+    const double river_runoff = std::max(1e6, 80 * map.cell_size * map.cell_size); // The rain on 100 cells or more.
+    const LandInputs inputs{
+        .heights = map.smooth, .cell_size = map.cell_size, .water = {.sea_level = sea, .river_runoff = river_runoff}};
     Land land = must(Land::create(inputs, workspace));
     History history = must(History::create());
     const GradingOptions grading{
@@ -236,8 +286,9 @@ void run(const char* path) {
         must(land.update(inputs, dirty, workspace));
     };
 
-    const auto [outline, pad, road] = choose_scheme(map, land, grading, workspace);
+    const auto [outline, pad, road] = must(choose_scheme(map, land, grading, workspace));
     build(pad);
+    const double road_width = std::min(14.0, pad_radius(map) * map.cell_size / 2);
     const Earthworks corridor =
         must(plan_road(map.smooth, map.cell_size, road.profile, road_width, workspace, grading));
     build(corridor);
@@ -246,10 +297,10 @@ void run(const char* path) {
     fmt::print("The site balances at {:.2f} m.\n", *pad.pad_height);
     fmt::print("The road runs {:.0f} m within {}%, over ground with {} steeper stretches.\n\n",
                road.profile.back().distance, max_grade, steep.size());
-    fmt::print("{:<6}{:>11}{:>11}{:>11}{:>13}\n", "", "cut m3", "fill m3", "wet m3", "cost");
+    fmt::print("{:<6}{:>13}{:>13}{:>13}{:>15}\n", "", "cut m3", "fill m3", "wet m3", "cost");
     print_bill("site", pad.bill);
     print_bill("road", corridor.bill);
-    fmt::print("total {:>46.0f}\n\nDrawing plan.png and profile.png\n", pad.bill.cost + corridor.bill.cost);
+    fmt::print("total {:>54.0f}\n\nDrawing plan.png and profile.png\n", pad.bill.cost + corridor.bill.cost);
     draw_plan(map, before, land, outline, road, pad.area.joined(corridor.area), workspace);
     draw_profile(road, steep);
 }
@@ -258,10 +309,14 @@ void run(const char* path) {
 
 int main(int argc, char** argv) {
     try {
-        if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-            throw std::runtime_error{"usage: road_and_site [HEIGHTMAP]"};
+        const std::string_view name = argc == 3 ? argv[2] : "";
+        const PixelEncoding encoding = name == "terrain-rgb" ? PixelEncoding::terrain_rgb
+                                       : name == "terrarium" ? PixelEncoding::terrarium
+                                                             : PixelEncoding::grey;
+        if ((argc > 2 && encoding == PixelEncoding::grey) || (argc > 1 && argv[1][0] == '-')) {
+            throw std::runtime_error{"usage: road_and_site [HEIGHTMAP [terrain-rgb|terrarium]]"};
         }
-        run(argc == 2 ? argv[1] : nullptr);
+        run(argc > 1 ? argv[1] : nullptr, encoding);
     } catch (const std::exception& failure) {
         fmt::print(stderr, "road_and_site: {}\n", failure.what());
         return 1;
