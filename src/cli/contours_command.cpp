@@ -30,7 +30,8 @@ void run_contours(const ContoursArguments& arguments) {
     const Contours contours = must(find_contours(ground.heights, workspace, arguments.options));
     const SvgOptions drawing{.pixels_per_tile =
                                  1.0 * std::clamp(1024 / std::max(map.size.width, map.size.height), 1, 64),
-                             .major_interval = 5 * arguments.options.interval};
+                             .major_interval = 5 * arguments.options.interval,
+                             .major_base = arguments.options.base};
     must(write_file(path,
                     as_svg ? encode_svg(contours, map.size, drawing) : encode_geojson(contours, {ground.cell_size})));
 }

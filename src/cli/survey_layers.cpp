@@ -45,11 +45,14 @@ Land land_of(const Map& map, const LayerRequest& request, Workspace& workspace) 
         PollutionSource& source = sources.emplace_back(PollutionSource{.at = centre_of(tile)});
         source.radius = request.radius ? *request.radius * ground.cell_size : source.radius;
     }
+    // A coarse grid would be all river, since each of its cells gathers a stream's worth of rain.
+    const double river_runoff =
+        std::max(SurfaceWaterOptions{}.river_runoff, 100 * Rainfall{}.depth * ground.cell_size * ground.cell_size);
     return must(Land::create({.heights = ground.heights,
                               .cell_size = ground.cell_size,
                               .sources = sources,
                               .rainfall = {request.rain},
-                              .water = {.sea_level = request.sea_level}},
+                              .water = {.sea_level = request.sea_level, .river_runoff = river_runoff}},
                              workspace));
 }
 

@@ -35,6 +35,12 @@ TEST_CASE("survey layers are written in metres and percent, and keep their gaps"
     CHECK(program.run("layer hill.asc water_table --rain -1 -o out.asc").is_failure("rainfall.depth is -1"));
 }
 
+TEST_CASE("ground in cells of kilometres is not all river") {
+    const Program program;
+    put_file(program.path("hill.asc"), "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 2000\n9 8 7\n9 8 7\n");
+    CHECK(layer_of(program, "buildable")[{1, 1}] == 1);
+}
+
 TEST_CASE("contours are drawn over survey layers unless declined, and export by the file's name") {
     const Program program;
     put_file(program.path("hill.asc"), hillside);
@@ -50,6 +56,8 @@ TEST_CASE("contours are drawn over survey layers unless declined, and export by 
     CHECK(file_text(program.path("out.geojson")).find("[[5,0],[5,10],[5,20]]") != std::string::npos);
     program.output_of("contours hill.asc --interval 2 -o out.svg");
     CHECK(file_text(program.path("out.svg")).find("data-height=\"6\"") != std::string::npos);
+    program.output_of("contours hill.asc --interval 1 --base 3.5 -o out.svg");
+    CHECK(file_text(program.path("out.svg")).find("\"major\" data-height=\"8.5\"") != std::string::npos);
     CHECK(program.run("contours hill.asc --interval 0.00001 -o out.svg").is_failure("over the limit"));
     CHECK(program.run("contours hill.asc -o out.txt").is_failure(".svg or .geojson"));
 }

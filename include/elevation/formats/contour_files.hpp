@@ -7,6 +7,7 @@ namespace elevation {
 struct SvgOptions {
     double pixels_per_tile = 1; ///< Above 0.
     double major_interval = 0;  ///< Metres. Contours at its multiples are drawn heavier. 0: none are.
+    double major_base = 0;      ///< The height that those multiples count from, as `ContourOptions::base`.
 };
 
 /// A drawing of contours on a map of `tiles`, north up. Each is a path in tiles, with its height in `data-height`

@@ -11,7 +11,7 @@ enum class WaterKind : std::uint8_t { dry, river, lake, sea };
 
 struct SurfaceWaterOptions {
     std::optional<double> sea_level{}; ///< Metres. None: no sea.
-    double lake_depth = 1;             ///< Metres that a hollow must hold to be a lake; above 0.
+    double lake_depth = 1;             ///< Metres of water in a hollow from which it is a lake; above 0.
     double river_runoff = 1e6;         ///< Cubic metres a year that make a river; above 0.
 };
 

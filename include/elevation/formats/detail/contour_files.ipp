@@ -50,6 +50,7 @@ ELEVATION_API Result<Buffer<std::byte>> encode_svg(const Contours& contours, Siz
     ELEVATION_TRY(detail::require_map_size(tiles));
     ELEVATION_TRY(detail::require_between("pixels_per_tile", options.pixels_per_tile, 1e-3, 1e3));
     ELEVATION_TRY(require_amount("major_interval", options.major_interval));
+    ELEVATION_TRY(require_height("major_base", options.major_base));
 
     const double pixel = 1 / options.pixels_per_tile;
     detail::ByteWriter out{allocator};
@@ -57,7 +58,8 @@ ELEVATION_API Result<Buffer<std::byte>> encode_svg(const Contours& contours, Siz
              R"(" height=")", tiles.height * options.pixels_per_tile, R"(" viewBox="0 0 )", tiles.width, " ",
              tiles.height, "\">\n", R"(<g fill="none" stroke="#7a4a21" stroke-linejoin="round">)", "\n");
     for (const Contour& line : contours.lines) {
-        const double multiple = options.major_interval > 0 ? line.height / options.major_interval : 0.5;
+        const double multiple =
+            options.major_interval > 0 ? (line.height - options.major_base) / options.major_interval : 0.5;
         const bool major = detail::magnitude(multiple - std::round(multiple)) < 1e-6;
         out.text("<path class=\"", major ? "major" : "minor", "\" data-height=\"", written_height(line),
                  "\" stroke-width=\"", to_places(major ? 1.4 * pixel : 0.6 * pixel, 1e6), "\" d=\"");
