@@ -21,6 +21,8 @@ constexpr std::uint16_t linear_unit = 3076;
 constexpr std::uint16_t vertical_unit = 4099;
 } // namespace key
 
+constexpr std::uint16_t geographic_model = 2;
+
 /// 0 if it is absent.
 std::uint16_t geo_key(const TiffFile& file, std::uint16_t wanted) {
     const std::span<const std::uint16_t> keys = file.array<std::uint16_t>(tag::key_directory, TIFF_SHORT);
@@ -80,7 +82,6 @@ std::optional<Steps> read_steps(const TiffFile& file, Size size) {
 }
 
 Status read_cell_size(const TiffFile& file, Steps steps, CellUnit unit, Heightmap& heightmap) {
-    constexpr std::uint16_t geographic_model = 2;
     constexpr std::uint16_t web_mercator = 3857;
     constexpr double earth_radius = 6378137;
     double metres = 1;
@@ -92,10 +93,8 @@ Status read_cell_size(const TiffFile& file, Steps steps, CellUnit unit, Heightma
             stretch = geo_key(file, key::projection) == web_mercator ? std::cosh(steps.middle_y / earth_radius) : 1;
         }
     }
-    ELEVATION_TRY(set_cell_size(heightmap, magnitude(steps.x) * metres / stretch, magnitude(steps.y) * metres / stretch,
-                                unit, steps.middle_y));
-    heightmap.height_unit *= smaller(metres, 1.0); // A survey in feet has its heights in feet.
-    return {};
+    return set_cell_size(heightmap, magnitude(steps.x) * metres / stretch, magnitude(steps.y) * metres / stretch, unit,
+                         steps.middle_y);
 }
 
 } // namespace
@@ -116,6 +115,10 @@ Result<GeoTags> read_geo_tags(const TiffFile& file, Size size, const ReadOptions
         }
         tags.east_first = orientation == ORIENTATION_TOPRIGHT || orientation == ORIENTATION_BOTRIGHT;
         tags.south_first = orientation == ORIENTATION_BOTLEFT || orientation == ORIENTATION_BOTRIGHT;
+    }
+    if (options.cell_unit == CellUnit::automatic && geo_key(file, key::model) != geographic_model) {
+        // A survey in feet has its heights in feet.
+        heightmap.height_unit = smaller(metres_in(geo_key(file, key::linear_unit)).value_or(1), 1.0);
     }
     heightmap.height_unit = metres_in(geo_key(file, key::vertical_unit)).value_or(heightmap.height_unit);
     return tags;

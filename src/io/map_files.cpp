@@ -72,7 +72,7 @@ Result<Map> map_of(const Source& source, Allocator allocator) {
     if (detail::is_heightmap(source.format)) {
         Heightmap heightmap;
         ELEVATION_TRY(detail::assign(heightmap, heightmap_of(source, allocator)));
-        return to_map(std::move(heightmap));
+        return to_map(std::move(heightmap), allocator);
     }
     ELEVATION_TRY(require_no_reshaping(source.options));
     if (source.format == FileFormat::elev) {
@@ -163,6 +163,9 @@ Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_pa
         ELEVATION_TRY(detail::assign(bytes, read_file(path, options.limits, allocator)));
         return bytes.empty() ? Error{ErrorCode::corrupt, path, ": it is empty"} : Status{};
     };
+    ReadOptions unscaled = options;
+    unscaled.cell_size = 0;
+    ELEVATION_TRY(detail::naming(level_path, require_no_reshaping(unscaled)));
     Buffer<std::byte> level;
     Buffer<std::byte> ramp;
     Buffer<std::byte> blocked;

@@ -27,6 +27,22 @@ TEST_CASE("a hole has no height, no triangles and no steps, and a ray goes throu
     CHECK(difference(map, rough_ground(1, {8, 8})) == same);
 }
 
+TEST_CASE("repairing holes opens no way over a missing height") {
+    Map map = draw({"000"});
+    map.smooth = must(CornerLayer<float>::create(map.size.corners()));
+    map.holes = must(Layer<std::uint8_t>::create(map.size));
+    map.blocked = must(Layer<std::uint8_t>::create(map.size, blocked_by::hole));
+    map.smooth[{1, 1}] = missing_height;
+    must(repair_holes(EditableGround::of(map), everywhere));
+    CHECK(!map.tiers().is_open({0, 0}));
+    CHECK(!map.tiers().is_open({1, 0}));
+    CHECK(map.tiers().is_open({2, 0}));
+
+    map.smooth[{1, 1}] = 0;
+    must(repair_holes(EditableGround::of(map), everywhere));
+    CHECK(map.tiers().is_open({0, 0}));
+}
+
 TEST_CASE("a map of slabs takes round holes, and their undoing, with no heights at all") {
     Workspace workspace;
     Map map = draw({"0000", "0000", "0#00", "0000"});

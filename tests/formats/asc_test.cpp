@@ -114,6 +114,7 @@ TEST_CASE("cells in degrees become metres") {
     CHECK(detail::magnitude(must(placed(either, {.cell_unit = CellUnit::degrees})).cell_size_x - 11131.95) < 0.01);
     CHECK(must(placed(either, {.cell_size = 7})).cell_size_y == 7);
     CHECK(must(to_map(must(placed("cellsize 10", {.cell_unit = CellUnit::feet})))).smooth_scale == 0.1F);
+    CHECK(must(placed("cellsize 10", {.cell_unit = CellUnit::feet, .cell_size = 7})).height_unit == 0.3048);
 }
 
 TEST_CASE("a damaged grid names its fault, and a huge claim costs nothing") {

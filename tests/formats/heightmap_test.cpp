@@ -148,6 +148,17 @@ TEST_CASE("a range stands for black and white, or for the extremes where a forma
     CHECK(fails(to_map(must(pgm("P2 2 1 1 0 1"))), ErrorCode::invalid_argument, "no tiles"));
 }
 
+TEST_CASE("nothing walks on a tile that lacks a height") {
+    const auto gappy = [] { return must(pgm("P2 4 3 9  1 1 1 0  1 1 1 1  1 0 1 1", {.no_data = 0})); };
+    const Map map = must(to_map(gappy()));
+    const Map expected = draw({"008", "880"});
+    CHECK(difference(map.blocked.grid(), expected.level.grid()) == same);
+    CHECK(must(to_map(must(pgm("P2 2 2 9 0 1 2 3")))).blocked.empty());
+
+    CountingAllocator memory{.refuse_after = 0};
+    CHECK(fails(to_map(gappy(), memory.hook()), ErrorCode::out_of_memory, ""));
+}
+
 TEST_CASE("resampling keeps the ground's extent, and can make oblong cells square") {
     const Heightmap halved = must(decode_raw(FileBytes(81), {.cell_size = 10, .resample = {5, 3}}));
     CHECK(halved.cell_size_x == 20);

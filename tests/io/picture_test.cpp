@@ -98,6 +98,7 @@ TEST_CASE("a GeoTIFF's cells are measured in metres") {
     const Map feet = must(to_map(must(load("feet.tif"))));
     CHECK(std::abs(feet.cell_size - 9.144018) < 1e-6);
     CHECK(feet.smooth_scale == 1.F / 30);
+    CHECK(must(load("feet.tif", {.cell_size = 5})).height_unit == 1200.0 / 3937);
     CHECK(std::abs(must(load("web_mercator.tif")).cell_size_x - 15) < 0.01);
 }
 

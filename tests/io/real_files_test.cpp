@@ -147,6 +147,9 @@ TEST_CASE("every real heightmap has the values that GDAL finds in it") {
             agrees(std::accumulate(known.begin(), known.end(), 0.0) / static_cast<double>(known.size()), expected[7]));
         CHECK(agrees(heights.front(), expected[8]));
         CHECK(agrees(heights.back(), expected[9]));
+        if (expected[0] == "hugo_site.asc") {
+            CHECK(std::count(map.blocked.cells().begin(), map.blocked.cells().end(), blocked_by::hole) == 2017);
+        }
     }
 }
 

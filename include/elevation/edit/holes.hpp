@@ -9,13 +9,22 @@ namespace elevation {
 [[nodiscard]] ELEVATION_API Result<Rect> punch_holes(const EditableGround& ground, Rect area,
                                                      History* history = nullptr);
 
-/// Closes those holes again. A tile beside a missing height stays open until that has a value.
+/// Closes those holes again. A tile beside a missing height stays open until that has a value, and blocked until it is
+/// repaired after that.
 [[nodiscard]] ELEVATION_API Result<Rect> repair_holes(const EditableGround& ground, Rect area,
                                                       History* history = nullptr);
 
 namespace detail {
 
 [[nodiscard]] ELEVATION_API Status require_holes(const EditableGround& ground);
+
+[[nodiscard]] inline bool lacks_a_height(const EditableGround& ground, Tile tile) {
+    const std::int32_t reach = ground.heights.placement() == Placement::corners ? 1 : 0;
+    const auto at = [&](std::int32_t dx, std::int32_t dy) {
+        return ground.heights.cells().value_or({tile.x + dx, tile.y + dy}, 0);
+    };
+    return !all_finite(at(0, 0), at(reach, 0), at(0, reach), at(reach, reach));
+}
 
 /// Opens or closes one tile of the map, unless it is locked.
 inline void set_hole(const EditableGround& ground, Tile tile, bool open) {
@@ -25,7 +34,8 @@ inline void set_hole(const EditableGround& ground, Tile tile, bool open) {
     ground.holes[tile] = open ? 1 : 0;
     if (!ground.blocked.empty()) {
         const int others = ground.blocked[tile] & ~blocked_by::hole;
-        ground.blocked[tile] = static_cast<std::uint8_t>(open ? others | blocked_by::hole : others);
+        const bool no_ground = open || lacks_a_height(ground, tile);
+        ground.blocked[tile] = static_cast<std::uint8_t>(no_ground ? others | blocked_by::hole : others);
     }
 }
 

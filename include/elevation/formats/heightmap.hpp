@@ -20,8 +20,9 @@ struct Heightmap {
 };
 
 /// A map whose `smooth` is the heights: W × H samples, at least 2 × 2, are the corners of (W − 1) × (H − 1) tiles.
-/// The cell size sets the scale. An oblong cell counts as the square of the same area.
-[[nodiscard]] ELEVATION_API Result<Map> to_map(Heightmap&& heightmap);
+/// The cell size sets the scale. An oblong cell counts as the square of the same area. Each tile with a missing
+/// corner is `blocked_by::hole`; without gaps, `blocked` is absent. A failure leaves the heightmap as it was.
+[[nodiscard]] ELEVATION_API Result<Map> to_map(Heightmap&& heightmap, Allocator allocator = {});
 
 namespace detail {
 

@@ -10,6 +10,8 @@ namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 namespace heightmap_steps {
 
+inline constexpr double metres_in_a_foot = 0.3048;
+
 /// From a micrometre to beyond the Earth's girth, so that the scale, its reciprocal, is a sound float.
 inline Status require_cell_size(const char* name, double metres) { return require_between(name, metres, 1e-6, 1e8); }
 
@@ -63,6 +65,24 @@ inline Status square_cells(Heightmap& heightmap, const Limits& limits, Allocator
                   std::llround((from.height - 1) * (heightmap.cell_size_y / side)) + 1, limits, allocator);
 }
 
+/// The simulation cannot read heights, so it must be told where there are none.
+inline Status block_gaps(CornerGrid<const float> heights, Map& map, Allocator allocator) {
+    for (std::int32_t y = 0; y < map.size.height; ++y) {
+        const float* const south = heights.row(y);
+        const float* const north = heights.row(y + 1);
+        for (std::int32_t x = 0; x < map.size.width; ++x) {
+            if (all_finite(south[x], south[x + 1], north[x], north[x + 1])) {
+                continue;
+            }
+            if (map.blocked.empty()) {
+                ELEVATION_TRY(assign(map.blocked, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+            }
+            map.blocked[{x, y}] = blocked_by::hole;
+        }
+    }
+    return {};
+}
+
 } // namespace heightmap_steps
 } // namespace detail::inline ELEVATION_ISA
 
@@ -77,7 +97,7 @@ ELEVATION_API Status admit_samples(const Limits& limits, std::int64_t width, std
 }
 
 ELEVATION_API Status set_cell_size(Heightmap& heightmap, double step_x, double step_y, CellUnit unit, double latitude) {
-    heightmap.height_unit = unit == CellUnit::feet ? 0.3048 : 1;
+    heightmap.height_unit = unit == CellUnit::feet ? heightmap_steps::metres_in_a_foot : 1;
     double metres_x = heightmap.height_unit;
     double metres_y = heightmap.height_unit;
     if (unit == CellUnit::degrees) {
@@ -110,6 +130,9 @@ ELEVATION_API Result<Heightmap> finish_heightmap(Heightmap heightmap, const Read
     }
     if (is_missing(options.cell_size) || options.cell_size != 0) {
         ELEVATION_TRY(heightmap_steps::require_cell_size("cell_size", options.cell_size));
+        if (options.cell_unit == CellUnit::feet) {
+            heightmap.height_unit = heightmap_steps::metres_in_a_foot;
+        }
         heightmap.cell_size_x = options.cell_size;
         heightmap.cell_size_y = options.cell_size;
     }
@@ -134,7 +157,7 @@ ELEVATION_API Result<Heightmap> finish_heightmap(Heightmap heightmap, const Read
 
 } // namespace detail
 
-ELEVATION_API Result<Map> to_map(Heightmap&& heightmap) {
+ELEVATION_API Result<Map> to_map(Heightmap&& heightmap, Allocator allocator) {
     const Size samples = heightmap.heights.size();
     if (samples.width < 2 || samples.height < 2) {
         return Error{ErrorCode::invalid_argument, "a heightmap of ", samples,
@@ -152,6 +175,7 @@ ELEVATION_API Result<Map> to_map(Heightmap&& heightmap) {
         ELEVATION_TRY(detail::require_between("height_unit", heightmap.height_unit, 1e-6, 1e6));
         map.smooth_scale = static_cast<float>(heightmap.height_unit / map.cell_size);
     }
+    ELEVATION_TRY(detail::heightmap_steps::block_gaps(heightmap.heights, map, allocator));
     map.smooth = std::move(heightmap.heights);
     return map;
 }
