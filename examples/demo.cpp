@@ -19,7 +19,7 @@ using program::must;
 
 /// The first player's start, or on an imported map the lowest tile of its largest region.
 Tile starting_tile(const Map& map, Workspace& workspace) {
-    if (!map.starts.empty()) {
+    if (!map.starts.empty() && map.tiers().is_open(map.starts[0].tile)) {
         return map.starts[0].tile;
     }
     const Tiers tiers = map.tiers();

@@ -9,6 +9,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace elevation::cli {
 namespace {
 
@@ -18,9 +20,11 @@ struct ExportArguments {
     std::string output{};
 };
 
-/// The ground at each corner, levels included, in the unit of `smooth`.
+/// The ground at each corner, levels included: in metres if the map has a cell size, and else in the unit of `smooth`.
 CornerLayer<float> ground_of(Map& map) {
-    if (map.level.empty() && map.holes.empty() && !map.smooth.empty()) {
+    const bool keeps_unit = map.cell_size <= 0 || std::abs(map.smooth_scale * map.cell_size - 1) < 1e-6;
+    const double units_per_tile = keeps_unit ? 1 / double{map.smooth_scale} : map.cell_size;
+    if (keeps_unit && map.level.empty() && map.holes.empty() && !map.smooth.empty()) {
         return std::move(map.smooth);
     }
     const Surface surface = map.surface();
@@ -28,7 +32,7 @@ CornerLayer<float> ground_of(Map& map) {
     for (std::int32_t y = 0; y <= map.size.height; ++y) {
         for (std::int32_t x = 0; x <= map.size.width; ++x) {
             if (const Height height = height_at(surface, {static_cast<double>(x), static_cast<double>(y)})) {
-                ground[{x, y}] = height.z / map.smooth_scale;
+                ground[{x, y}] = static_cast<float>(height.z * units_per_tile);
             }
         }
     }

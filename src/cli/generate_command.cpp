@@ -2,6 +2,7 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -15,11 +16,12 @@ struct GenerateArguments {
 };
 
 void run_generate(const GenerateArguments& arguments) {
+    require_format(arguments.output, {".elev"});
     GenerateOptions options = arguments.options;
     options.width = arguments.size.width;
     options.height = arguments.size.height;
     const Progress progress{"generating"};
-    must(save_map(arguments.output, must(generate(options))));
+    must(save_map(arguments.output, must_with_flags(generate(options))));
 }
 
 } // namespace

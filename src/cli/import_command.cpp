@@ -2,6 +2,7 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -26,7 +27,7 @@ struct ImportArguments {
 std::string advice_on(const Heightmap& heightmap) {
     std::string advice;
     if (heightmap.from_colours) {
-        advice += "The picture's colours were read as brightness. If they encode heights, use --encoding.\n";
+        advice += fmt::format("{}\n", colours_advice);
     }
     if (std::abs(heightmap.cell_size_x - heightmap.cell_size_y) > 0.02 * heightmap.cell_size_y) {
         advice += fmt::format("Cells of {:.4g} x {:.4g} m became square tiles of the same area. For true shapes and "
@@ -68,6 +69,7 @@ void run_import(const ImportArguments& arguments) {
     if (has_extension(arguments.output, {".png", ".r16", ".raw", ".asc"})) {
         throw std::runtime_error{"import writes .elev; for " + arguments.output + ", use elevation export"};
     }
+    require_format(arguments.output, {".elev"});
     std::string advice;
     Map map = from_grids ? must_with_flags(load_asc_tiers(arguments.level, arguments.ramp, arguments.blocked,
                                                           arguments.source.reading))

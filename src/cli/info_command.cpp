@@ -27,6 +27,19 @@ std::size_t count_set(const Layer<std::uint8_t>& layer, std::uint8_t bits = 0xFF
                                                   [bits](std::uint8_t cell) { return (cell & bits) != 0; }));
 }
 
+/// Punched, or beside a missing height.
+std::size_t count_holes(const Map& map) {
+    const auto lacks = [&](Corner corner) { return is_missing(map.smooth.grid().value_or(corner, 0)); };
+    std::size_t holes = 0;
+    for (std::int32_t y = 0; y < map.size.height; ++y) {
+        for (std::int32_t x = 0; x < map.size.width; ++x) {
+            const bool gap = lacks({x, y}) || lacks({x + 1, y}) || lacks({x, y + 1}) || lacks({x + 1, y + 1});
+            holes += gap || map.holes.grid().value_or({x, y}, 0) != 0 ? 1U : 0U;
+        }
+    }
+    return holes;
+}
+
 void add_level_facts(const Map& map, std::vector<Fact>& facts) {
     const Tiers tiers = map.tiers();
     std::array<std::size_t, 256> tiles{};
@@ -63,13 +76,15 @@ void add_level_facts(const Map& map, std::vector<Fact>& facts) {
 
 Fact blocked_fact(const Map& map) {
     const std::size_t tiles = count_set(map.blocked);
-    const std::array<std::size_t, 3> by{count_set(map.blocked, blocked_by::cliff_face),
-                                        count_set(map.blocked, blocked_by::obstacle),
-                                        count_set(map.blocked, blocked_by::water)};
-    return {
-        "blocked",
-        fmt::format(R"({{"tiles": {}, "cliff_face": {}, "obstacle": {}, "water": {}}})", tiles, by[0], by[1], by[2]),
-        tiles == 0 ? "0" : fmt::format("{} tiles: {} cliff face, {} obstacle, {} water", tiles, by[0], by[1], by[2])};
+    const std::array<std::size_t, 4> by{
+        count_set(map.blocked, blocked_by::cliff_face), count_set(map.blocked, blocked_by::obstacle),
+        count_set(map.blocked, blocked_by::water), count_set(map.blocked, blocked_by::hole)};
+    return {"blocked",
+            fmt::format(R"({{"tiles": {}, "cliff_face": {}, "obstacle": {}, "water": {}, "hole": {}}})", tiles, by[0],
+                        by[1], by[2], by[3]),
+            tiles == 0 ? "0"
+                       : fmt::format("{} tiles: {} cliff face, {} obstacle, {} water, {} hole", tiles, by[0], by[1],
+                                     by[2], by[3])};
 }
 
 Fact smooth_fact(const Map& map) {
@@ -116,7 +131,7 @@ std::vector<Fact> facts_of(const Map& map) {
     facts.push_back({"tier_height", fmt::format("{}", map.tier_height), fmt::format("{:.6g}", map.tier_height)});
     add_level_facts(map, facts);
     facts.push_back(blocked_fact(map));
-    facts.push_back(count("holes", count_set(map.holes)));
+    facts.push_back(count("holes", count_holes(map)));
     facts.push_back(smooth_fact(map));
     facts.push_back(sites_fact("starts", map.starts));
     facts.push_back(sites_fact("expansions", map.expansions));

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/layers.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -18,6 +19,8 @@ struct LayerArguments {
 
 void run_layer(const LayerArguments& arguments) {
     const LayerKind& kind = layer_named(arguments.name);
+    require_format(arguments.output, {".asc"});
+    require_another_file(arguments.output, arguments.map.path);
     const Map map = read_map(arguments.map);
     const Progress progress{kind.name};
     Workspace workspace;

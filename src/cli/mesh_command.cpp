@@ -2,6 +2,7 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -19,9 +20,8 @@ void run_mesh(const MeshArguments& arguments) {
     MeshOptions options = arguments.mesh;
     options.frame.tile_size = arguments.tile_size.value_or(options.frame.tile_size);
     const bool binary = has_extension(arguments.output, {".glb"});
-    if (has_extension(arguments.output, {".gltf", ".stl", ".ply", ".fbx"})) {
-        throw std::runtime_error{"'" + arguments.output + "' cannot be written: use .obj or .glb"};
-    }
+    require_format(arguments.output, {".obj", ".glb"});
+    require_another_file(arguments.output, arguments.map.path);
     if (binary && (options.frame.handedness == Handedness::left || options.frame.clockwise_fronts)) {
         throw std::runtime_error{"glTF has a space of its own, which engines convert: leave out --frame, or use ogre"};
     }

@@ -48,8 +48,8 @@ void run_pick(const PickArguments& arguments) {
                 fmt::print(stderr, "elevation: line {}: the ray starts underground\n", lines.line_number());
             }
             print_hit(*picked, arguments.details);
-            if (std::cin.rdbuf()->in_avail() <=
-                3) { // No more than the rest of a line ending: the sender may be waiting.
+            // With no more left than the rest of a line ending, the sender may be waiting.
+            if (std::cin.rdbuf()->in_avail() <= 3) {
                 static_cast<void>(std::fflush(stdout));
             }
         }

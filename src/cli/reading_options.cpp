@@ -4,6 +4,8 @@
 
 #include "cli/progress.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -47,6 +49,11 @@ void add_heightmap_options(Command& command, ReadOptions& reading) {
     command.flag("--fill-gaps", "Give missing samples a height from those around them", reading.fill_gaps);
     command.flag("--square-cells", "Resample oblong cells, such as degrees, to squares", reading.square_cells);
     command.value("--resample", "WxH", "Resample a heightmap to this many samples", reading.resample);
+}
+
+Heightmap read_heightmap(const MapArgument& map) {
+    const Progress progress{"reading"};
+    return must_with_flags(load_heightmap(map.path, map.reading));
 }
 
 } // namespace
@@ -107,8 +114,16 @@ bool has_extension(std::string path, std::initializer_list<std::string_view> ext
 }
 
 Map read_map(const MapArgument& map) {
-    const Progress progress{"reading"};
-    return must_with_flags(load_map(map.path, map.reading));
+    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
+        const Progress progress{"reading"};
+        return must_with_flags(load_map(map.path, map.reading));
+    }
+    Heightmap heightmap = read_heightmap(map);
+    if (heightmap.from_colours) {
+        fmt::print(stderr, "elevation: {}\n", colours_advice);
+    }
+    Result<Map> made = to_map(std::move(heightmap));
+    return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
 }
 
 } // namespace elevation::cli

@@ -39,6 +39,10 @@ T must_with_flags(Result<T> result) {
 /// In any case. `extensions` are in lower case.
 [[nodiscard]] bool has_extension(std::string path, std::initializer_list<std::string_view> extensions);
 
+inline constexpr std::string_view colours_advice =
+    "The picture's colours were read as brightness. If they encode heights, use --encoding.";
+
+/// Gives `colours_advice` on standard error where it applies.
 [[nodiscard]] Map read_map(const MapArgument& map);
 
 } // namespace elevation::cli

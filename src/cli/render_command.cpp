@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/layers.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 #include "cli/survey_ground.hpp"
@@ -24,6 +25,8 @@ struct RenderArguments {
 
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
+    require_format(arguments.output, {".png"});
+    require_another_file(arguments.output, arguments.map.path);
     const Map map = read_map(arguments.map);
     Progress progress{"rendering"};
     Workspace workspace;

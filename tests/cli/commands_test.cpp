@@ -57,11 +57,15 @@ TEST_CASE("pick answers each line, however the lines were saved") {
     import_terrace(program);
     const std::string answers = "3.500000 1.500000 1.000000\nmiss\n";
     using namespace std::string_view_literals;
-    for (const std::string_view rays : {"3.5 1.5 9 0 0 -1\n3.5 1.5 9 0 0 1\n"sv,
-                                        "\xEF\xBB\xBF"
-                                        "3.5\t1.5\t9\t0\t0\t-1\r\n\r\n 3.5 1.5 9 0 0 +1"sv,
-                                        "ox,oy,oz,dx,dy,dz\r3.5,1.5,9,0,0,-1\r# up\r3.5, 1.5, 9, 0, 0, 1\r"sv,
-                                        "3,5;1,5;9;0;0;-1\n\"3,5\",\"1,5\",\"9\",\"0\",\"0\",\"1\"\n"sv}) {
+    for (const std::string_view rays :
+         {"3.5 1.5 9 0 0 -1\n3.5 1.5 9 0 0 1\n"sv,
+          "\xEF\xBB\xBF"
+          "3.5\t1.5\t9\t0\t0\t-1\r\n\r\n 3.5 1.5 9 0 0 +1"sv,
+          "ox,oy,oz,dx,dy,dz\r3.5,1.5,9,0,0,-1\r# up\r3.5, 1.5, 9, 0, 0, 1\r"sv,
+          "dx dy dz OX OY OZ\n0 0 -1 3.5 1.5 9\n0 0 1 3.5 1.5 9\n"sv,
+          "sep=,\nname,ox,oy,oz,dx,dy,dz\n\"a, b\",3.5,1.5,9,0,0,-1\n,3.5,1.5,9,0,0,1\n"sv,
+          "3.5,1.5,9 0,0,-1\n3.5, 1.5, 9, 0,0,1\n"sv, "3,5 1,500 9 0 0 -1\n3,500 1,500 9 0 0 1\n"sv,
+          "3,5;1,5;9;0;0;-1\n\"3,5\",\"1,5\",\"9\",\"0\",\"0\",\"1\"\n"sv}) {
         CHECK(program.output_of("pick terrace.elev", rays) == answers);
     }
     CHECK(program.output_of("pick terrace.elev --details", "1 1.99 0.75 1 0 0")
@@ -71,6 +75,9 @@ TEST_CASE("pick answers each line, however the lines were saved") {
     CHECK(buried.err == "elevation: line 1: the ray starts underground\n");
     CHECK(program.run("pick terrace.elev", "\n1 1 nan 0 0 -1\n").is_failure("line 2: 'nan' is not a finite number"));
     CHECK(program.run("pick terrace.elev", "1 1 5 0 0\n").is_failure("line 1: it has 5 fields"));
+    CHECK(program.run("pick terrace.elev", "1,5 1 5 0 -1\n").is_failure("line 1: it has 5 fields"));
+    CHECK(program.run("pick terrace.elev", "1 1 1,200 0 0 -1\n").is_failure("'1,200' may hold a thousands separator"));
+    CHECK(program.run("pick terrace.elev", "#N/A,1,5,0,0,-1\n").is_failure("line 1: 'N/A'"));
     CHECK(program.run("pick terrace.elev", "1 1 5 0 0 0\n").is_failure("line 1"));
 }
 

@@ -54,6 +54,7 @@ TEST_CASE("import points out colours and oblong cells") {
     const Program program;
     const auto advice = [&](const std::string& rest) { return program.output_of("import -o m.elev " + rest); };
     CHECK(advice(heightmap("terrarium.png")).find("--encoding") != std::string::npos);
+    CHECK(program.run("info " + heightmap("terrarium.png")).err.find("--encoding") != std::string::npos);
     CHECK(advice(heightmap("terrarium.png") + " --encoding terrarium").empty());
     CHECK(advice(heightmap("degrees.tif")).find("55.8 x 111.4 m") != std::string::npos);
     CHECK(advice(heightmap("degrees.tif") + " --square-cells").empty());
@@ -75,6 +76,39 @@ TEST_CASE("a heightmap comes back from each format that it is exported to") {
     CHECK(program.output_of("export steps.elev -o steps.png --output-range -2,6").ends_with("--range=-2,6\n"));
     program.output_of("import steps.png --range=-2,6 -o back.elev");
     CHECK(detail::magnitude(must(load_map(program.path("back.elev"))).smooth[{3, 0}] - 3) < 1e-4F);
+}
+
+TEST_CASE("an exported map is as steep as it was, whatever the unit of its heights") {
+    const Program program;
+    put_file(program.path("steps.asc"), "ncols 4 nrows 2 cellsize 30 0 0 3 3 0 0 3 3");
+    for (const std::string source : {"--level steps.asc", "steps.asc --cell-unit feet"}) {
+        program.output_of("import -o m.elev " + source);
+        program.output_of("export m.elev -o out.asc");
+        const Map back = must(load_map(program.path("out.asc")));
+        CHECK(detail::magnitude(back.smooth[{3, 0}] * back.smooth_scale - (source[0] == '-' ? 3 : 0.1F)) < 1e-5F);
+    }
+    CHECK(program.run("import --level steps.asc --resample 9x9 -o m.elev").is_failure("--resample"));
+}
+
+TEST_CASE("the tiles around a heightmap's gap are holes that no route crosses") {
+    const Program program;
+    put_file(program.path("gap.asc"), "ncols 5 nrows 2 NODATA_value -1 0 0 -1 0 0 0 0 0 0 0");
+    CHECK(program.output_of("info gap.asc --json").find("\"hole\": 2},\n  \"holes\": 2,") != std::string::npos);
+    program.output_of("layer gap.asc distance --at 0,0 -o out.asc");
+    CHECK(file_text(program.path("out.asc")).ends_with("\n0 -9999 -9999 -9999\n"));
+}
+
+TEST_CASE("a slip in the output's name destroys no map") {
+    const Program program;
+    program.output_of("export " + heightmap("plane.asc") + " -o h.png");
+    program.output_of("import h.png -o m.elev");
+    const std::string before = file_text(program.path("h.png")) + file_text(program.path("m.elev"));
+    CHECK(program.run("render h.png -o ./h.png").is_failure("being read"));
+    CHECK(program.run("layer m.elev level -o m.elev").is_failure("writes .asc"));
+    CHECK(program.run("mesh h.png -o m.elev").is_failure("writes .obj or .glb"));
+    CHECK(program.run("generate -o h.png").is_failure("writes .elev"));
+    CHECK(program.run("render m.elev -o m.jpg").is_failure("writes .png"));
+    CHECK(file_text(program.path("h.png")) + file_text(program.path("m.elev")) == before);
 }
 
 TEST_CASE("mesh writes the library's own space unless asked otherwise") {
