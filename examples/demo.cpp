@@ -5,6 +5,7 @@
 #include <elevation/elevation.hpp>
 #include <elevation/io.hpp>
 
+#include "picture/landscape.hpp"
 #include "picture/map_picture.hpp"
 #include "program/must.hpp"
 
@@ -16,6 +17,30 @@ namespace {
 
 using namespace elevation;
 using program::must;
+
+Map load(const std::string& path) {
+    if (const Result<Heightmap> image = load_heightmap(path); image && image->from_colours) {
+        fmt::print(
+            "note      colours are read as brightness; if they encode heights, use elevation import --encoding\n");
+    }
+    return must(load_map(path));
+}
+
+/// A heightmap has no cliffs or ramps until it is cut into terraces.
+Map with_levels(Map map, Workspace& workspace) {
+    const picture::HeightSpan span = picture::height_span(map.surface(), Rect::of(map.size));
+    if (!map.level.empty() || span.high <= span.low) {
+        return map;
+    }
+    if (map.cell_size == 0) {
+        // A picture's grey values have no unit, so give its hills a height that suits its width.
+        const double relief = std::max(map.size.width, map.size.height) / 8.0;
+        map.smooth_scale *= static_cast<float>(std::min(relief / (span.high - span.low), 1.0));
+    }
+    constexpr std::int32_t levels = 6;
+    fmt::print("terraces  the heightmap is cut into {} levels\n", levels);
+    return must(terrace(map.surface(), workspace, {.levels = levels}));
+}
 
 /// The first player's start, or on an imported map the lowest tile of its largest region.
 Tile starting_tile(const Map& map, Workspace& workspace) {
@@ -127,13 +152,14 @@ void run(std::span<const std::string> arguments) {
     if (arguments.size() > 1 || (arguments.size() == 1 && arguments[0].starts_with("--"))) {
         throw std::runtime_error{"usage: demo [--out FOLDER] [MAP]"};
     }
-    const Map map =
-        must(arguments.empty() ? generate({.seed = 7, .width = 128, .height = 128, .symmetry = Symmetry::rotate2})
-                               : load_map(arguments[0]));
+    Map map = arguments.empty()
+                  ? must(generate({.seed = 7, .width = 128, .height = 128, .symmetry = Symmetry::rotate2}))
+                  : load(arguments[0]);
     Workspace workspace;
     fmt::print("map       {}, {} x {} tiles\n", arguments.empty() ? "seed 7" : arguments[0], map.size.width,
                map.size.height);
     fmt::print("back end  {}\n", name_of(workspace.backend()));
+    map = with_levels(std::move(map), workspace);
 
     const std::vector<Tile> route = route_to_high_ground(map.tiers(), starting_tile(map, workspace), workspace);
     describe_route(map.tiers(), route);
