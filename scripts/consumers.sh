@@ -59,8 +59,11 @@ use_single_header() (
     cd "$outside/single" || exit
     cached g++ "${strict[@]}" -O2 -include ../engine_macros.hpp -c main.cpp &
     if [[ -d $packages/libraries/include/xsimd ]]; then set -- -DWITH_OWN_XSIMD -isystem "$packages/libraries/include"; fi
-    cached g++ "${strict[@]}" -O2 "$@" -c ramp.cpp
+    cached g++ "${strict[@]}" -O2 -march=native "$@" -c ramp.cpp
     wait $!
+    if grep -qsw avx2 /proc/cpuinfo; then # Two instruction sets, which must share no kernel.
+        [[ -z $(nm --defined-only -gj main.o ramp.o | grep -E 'bake_exits|isa_' | sort | uniq -d) ]]
+    fi
     g++ main.o ramp.o -o inline
     ./inline >/dev/null
 

@@ -75,7 +75,7 @@ std::deque<Tile> Army::route(Tile from, Tile to) {
     must(bake_flow(exits_, distance_, flow_, workspace_));
     std::vector<Tile> path{from};
     for (Steps next = steps_from(flow_, from); !next.empty(); next = steps_from(flow_, path.back())) {
-        path.push_back((*next).to);
+        path.push_back(next.front().to);
     }
     const std::span<Tile> waypoints = straighten_path(exits_, path);
     return {waypoints.begin(), waypoints.end()};

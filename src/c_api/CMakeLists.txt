@@ -6,3 +6,6 @@ elevation_own_library(elevation_c)
 target_include_directories(elevation_c PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_definitions(elevation_c PRIVATE ELEVATION_C_BUILDING)
 target_link_libraries(elevation_c PRIVATE elevation::elevation)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND LINUX)
+    target_compile_options(elevation_c PRIVATE -fno-gnu-unique) # So that an editor can unload it.
+endif()

@@ -36,8 +36,11 @@ struct ElvBytes : elevation::c::Handle<elevation::Buffer<std::byte>> {};
 namespace elevation::c {
 
 struct Named {
+    template <class T>
+    Named(const char* argument, T* pointer) : name(argument), is_null(pointer == nullptr) {}
+
     const char* name;
-    const void* pointer;
+    bool is_null;
 };
 
 /// An array may be null if it is empty.
@@ -53,7 +56,7 @@ ElvStatus attempt(ElvContext* context, std::initializer_list<Named> required, Wo
     }
     const auto checked = [&]() -> Status {
         for (const Named& argument : required) {
-            if (argument.pointer == nullptr) {
+            if (argument.is_null) {
                 return Error{ErrorCode::invalid_argument, argument.name, " is null"};
             }
         }

@@ -54,7 +54,7 @@ Result<Brush> brush_of(const ElvBrush* brush) {
               .seconds = given->seconds,
               .seed = given->seed,
               .feature_size = given->feature_size};
-    ELEVATION_TRY(detail::assign(dab.tool, enumerator("tool", given->tool, BrushTool::repair)));
+    ELEVATION_TRY(assign(dab.tool, enumerator("tool", given->tool, BrushTool::repair)));
     if (!is_missing(given->height)) {
         ELEVATION_TRY(detail::require_between("height", given->height, -1e38, 1e38));
         dab.height = static_cast<float>(given->height);

@@ -19,7 +19,7 @@ ElvGrid view_of(Layer<T, At>& layer) {
 
 template <class T, class At>
 Status copy_into(Layer<T, At>& layer, Grid<const T, At> grid, Allocator allocator) {
-    return detail::assign(layer, Layer<T, At>::copy_of(grid, allocator));
+    return assign(layer, Layer<T, At>::copy_of(grid, allocator));
 }
 
 Result<Map> map_of(const Surface& surface, Allocator allocator) {
@@ -72,10 +72,10 @@ ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, E
                       });
 }
 
-ElvStatus elv_set_limits(ElvContext* context, int32_t max_side, uint64_t max_bytes) {
+ElvStatus elv_set_limits(ElvContext* context, int32_t longest_side, uint64_t max_bytes) {
     return attempt(context, {}, [&]() -> Status {
-        ELEVATION_TRY(detail::require_in_range("max_side", max_side, 1, elevation::max_side));
-        context->limits = {max_side, max_bytes};
+        ELEVATION_TRY(detail::require_in_range("longest_side", longest_side, 1, max_side));
+        context->limits = {longest_side, max_bytes};
         return {};
     });
 }
@@ -132,5 +132,5 @@ double elv_map_cell_size(const ElvMap* map) { return map == nullptr ? 0 : map->v
 
 ElvStatus elv_state_hash(ElvContext* context, const ElvTerrain* terrain, uint64_t* out) {
     return attempt_on(context, tiers_of(terrain), {{"out", out}},
-                      [&](const Tiers& tiers) { return detail::assign(*out, state_hash(tiers)); });
+                      [&](const Tiers& tiers) { return assign(*out, state_hash(tiers)); });
 }

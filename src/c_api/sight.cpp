@@ -73,8 +73,8 @@ ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const E
         const Result<ElvFogOptions> given = read_sized("options", options, elv_fog_defaults);
         ELEVATION_TRY(given);
         FogOptions wanted{.teams = given->teams, .heights = {given->eye_height, given->target_height}};
-        ELEVATION_TRY(detail::assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
-        ELEVATION_TRY(detail::assign(wanted.sight, sight_options_of(sight)));
+        ELEVATION_TRY(assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
+        ELEVATION_TRY(assign(wanted.sight, sight_options_of(sight)));
         return hand_over(*context, Fog::create(tiers, wanted, context->allocator), out);
     });
 }

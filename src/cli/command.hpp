@@ -42,7 +42,7 @@ public:
     /// One of several words, each standing for a value.
     template <class T>
     void choice(const std::string& names, const std::string& help, T& target,
-                std::vector<std::pair<std::string, T>> words) {
+                const std::vector<std::pair<std::string, T>>& words) {
         std::string form;
         for (const std::pair<std::string, T>& word : words) {
             form += (form.empty() ? "" : "|") + word.first;

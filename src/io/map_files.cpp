@@ -30,7 +30,7 @@ struct Source {
 
 Result<Source> identify(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options) {
     Source source{bytes, name, options};
-    ELEVATION_TRY(detail::assign(source.format, detail::recognise(bytes, name, options)));
+    ELEVATION_TRY(assign(source.format, detail::recognise(bytes, name, options)));
     if (const std::string extension = detail::extension_of(name); options.raw_sample == RawSample::automatic) {
         source.options.raw_sample = extension == ".r8"    ? RawSample::uint8
                                     : extension == ".r16" ? RawSample::uint16
@@ -71,7 +71,7 @@ Status require_no_reshaping(const ReadOptions& options) {
 Result<Map> map_of(const Source& source, Allocator allocator) {
     if (detail::is_heightmap(source.format)) {
         Heightmap heightmap;
-        ELEVATION_TRY(detail::assign(heightmap, heightmap_of(source, allocator)));
+        ELEVATION_TRY(assign(heightmap, heightmap_of(source, allocator)));
         return to_map(std::move(heightmap), allocator);
     }
     ELEVATION_TRY(require_no_reshaping(source.options));
@@ -90,7 +90,7 @@ Status read_beside(std::string_view path, std::initializer_list<const char*> spe
     const std::string stem{path.substr(0, path.size() - detail::extension_of(path).size())};
     for (const char* const extension : spellings) {
         if (detail::kind_of(stem + extension) == detail::PathKind::file) {
-            return detail::assign(bytes, read_file(stem + extension, limits, bytes.allocator()));
+            return assign(bytes, read_file(stem + extension, limits, bytes.allocator()));
         }
     }
     return {};
@@ -119,8 +119,8 @@ Result<T> load(std::string_view path, const ReadOptions& options, Allocator allo
     Buffer<std::byte> bytes;
     Buffer<std::byte> beside{allocator};
     Source source;
-    ELEVATION_TRY(detail::assign(bytes, read_file(path, options.limits, allocator)));
-    ELEVATION_TRY(detail::assign(source, detail::naming(path, identify(bytes, path, options))));
+    ELEVATION_TRY(assign(bytes, read_file(path, options.limits, allocator)));
+    ELEVATION_TRY(assign(source, detail::naming(path, identify(bytes, path, options))));
     if (source.format == FileFormat::w3e) {
         ELEVATION_TRY(read_beside(path, {".wpm", ".WPM"}, options.limits, beside));
         source.wpm = beside;
@@ -149,7 +149,7 @@ Result<Map> load_map(std::string_view path, const ReadOptions& options, Allocato
 Result<Map> decode_map(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options,
                        Allocator allocator) {
     Source source;
-    ELEVATION_TRY(detail::assign(source, identify(bytes, name, options)));
+    ELEVATION_TRY(assign(source, identify(bytes, name, options)));
     return map_of(source, allocator);
 }
 
@@ -160,7 +160,7 @@ Result<Heightmap> load_heightmap(std::string_view path, const ReadOptions& optio
 Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_path, std::string_view blocked_path,
                            const ReadOptions& options, Allocator allocator) {
     const auto read = [&](std::string_view path, Buffer<std::byte>& bytes) -> Status {
-        ELEVATION_TRY(detail::assign(bytes, read_file(path, options.limits, allocator)));
+        ELEVATION_TRY(assign(bytes, read_file(path, options.limits, allocator)));
         return bytes.empty() ? Error{ErrorCode::corrupt, path, ": it is empty"} : Status{};
     };
     ReadOptions unscaled = options;

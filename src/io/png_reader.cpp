@@ -78,7 +78,7 @@ void decode_row(const std::byte* from, std::size_t channels, Pass pass, detail::
 Result<Heightmap> decode_png(std::span<const std::byte> bytes, const ReadOptions& options, Allocator allocator) {
     PngReader reader{bytes, allocator};
     Size size;
-    ELEVATION_TRY(detail::assign(size, read_header(reader, options.limits)));
+    ELEVATION_TRY(assign(size, read_header(reader, options.limits)));
     const std::size_t channels = png_get_channels(reader.png, reader.info);
     const bool deep = png_get_bit_depth(reader.png, reader.info) == 16;
     const bool interlaced = png_get_interlace_type(reader.png, reader.info) != PNG_INTERLACE_NONE;
@@ -88,7 +88,7 @@ Result<Heightmap> decode_png(std::span<const std::byte> bytes, const ReadOptions
     Heightmap heightmap;
     Buffer<std::byte> row{allocator};
     ELEVATION_TRY(row.resize(png_get_rowbytes(reader.png, reader.info)));
-    ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
     const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.image_origin);
     const auto decode = deep ? decode_row<std::uint16_t> : decode_row<std::uint8_t>;
     ELEVATION_TRY(reader.run([&] {

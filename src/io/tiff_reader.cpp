@@ -190,21 +190,21 @@ Result<Heightmap> decode_tiff(std::span<const std::byte> bytes, const ReadOption
     detail::GeoTags tags;
     Heightmap heightmap;
     ELEVATION_TRY(file.open(bytes, options.limits));
-    ELEVATION_TRY(detail::assign(layout, read_layout(file, bytes.size(), options.limits)));
-    ELEVATION_TRY(detail::assign(tags, detail::read_geo_tags(file, layout.size, options, heightmap)));
+    ELEVATION_TRY(assign(layout, read_layout(file, bytes.size(), options.limits)));
+    ELEVATION_TRY(assign(tags, detail::read_geo_tags(file, layout.size, options, heightmap)));
     const bool scaled = tags.scale != 1 || tags.offset != 0;
     detail::PixelDecoder decoder{options.encoding, layout.channels, scaled ? 0 : layout.white};
     ELEVATION_TRY(decoder.require_fit());
 
     Buffer<std::byte> block{allocator};
     ELEVATION_TRY(block.resize(layout.block_bytes * layout.planes));
-    ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(layout.size, 0, allocator)));
+    ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(layout.size, 0, allocator)));
     const CornerGrid<float> picture = detail::top_row_first(heightmap.heights, options.image_origin);
     for (std::int32_t y = 0; y < layout.size.height; y += layout.block.height) {
         for (std::int32_t x = 0; x < layout.size.width; x += layout.block.width) {
             const Rect area = Rect::at({x, y}, layout.block).clipped(Rect::of(layout.size));
             bool stored = false;
-            ELEVATION_TRY(detail::assign(stored, read_block(file, layout, area, block)));
+            ELEVATION_TRY(assign(stored, read_block(file, layout, area, block)));
             convert_block(stored ? block.data() : nullptr, layout, tags, area, decoder,
                           tags.south_first ? picture.flipped() : picture);
         }

@@ -30,14 +30,14 @@ WorldFile::~WorldFile() {
 Result<WorldFile> WorldFile::create(std::string_view path, const WorldScale& scale, const WorldFileOptions& options,
                                     Allocator allocator) {
     WorldFile file;
-    ELEVATION_TRY(detail::assign(file.store_, new_store(path, allocator)));
+    ELEVATION_TRY(assign(file.store_, new_store(path, allocator)));
     ELEVATION_TRY(file.store_->create(scale, options));
     return file;
 }
 
 Result<WorldFile> WorldFile::open(std::string_view path, const WorldFileOptions& options, Allocator allocator) {
     WorldFile file;
-    ELEVATION_TRY(detail::assign(file.store_, new_store(path, allocator)));
+    ELEVATION_TRY(assign(file.store_, new_store(path, allocator)));
     ELEVATION_TRY(file.store_->open(options));
     return file;
 }

@@ -22,7 +22,7 @@ struct Tap {
 
 /// The four cells whose middles surround a point, with bilinear weights.
 std::array<Tap, 4> taps_around(Point2 point, Rect bounds) {
-    const Tile first{static_cast<std::int32_t>(point.x + 0.5) - 1, static_cast<std::int32_t>(point.y + 0.5) - 1};
+    const Tile first = tile_at({point.x - 0.5, point.y - 0.5});
     const auto east = static_cast<float>(point.x - 0.5 - first.x);
     const auto north = static_cast<float>(point.y - 0.5 - first.y);
     const auto cell = [&](std::int32_t dx, std::int32_t dy) {

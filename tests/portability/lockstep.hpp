@@ -37,7 +37,7 @@ struct Dice {
 inline Result<Map> battlefield(Workspace& workspace) {
     Result<Map> map = generate({.seed = 2026, .width = 203, .height = 131, .players = 3}, workspace);
     ELEVATION_TRY(map);
-    ELEVATION_TRY(detail::assign(map->blocked, Layer<std::uint8_t>::create(map->size)));
+    ELEVATION_TRY(assign(map->blocked, Layer<std::uint8_t>::create(map->size)));
     Dice random{1};
     for (std::uint8_t& reasons : map->blocked.cells()) {
         reasons = random.below(14) == 0 ? blocked_by::obstacle : 0;

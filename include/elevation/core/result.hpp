@@ -83,9 +83,6 @@ Status assign(T& target, Result<T>&& result) {
     return {};
 }
 
-namespace detail {
-using elevation::assign;
-} // namespace detail
 } // namespace elevation
 
 /// Returns the error of a failed `Status` or `Result` from the enclosing function.

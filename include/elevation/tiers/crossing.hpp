@@ -43,7 +43,7 @@ template <class Level, class Flag>
 }
 
 /// The legal steps out of one tile, as `exit_bit`s; 0 off the map. `bake_exits` does a whole map at once.
-[[nodiscard]] constexpr std::uint8_t exits_at(const Tiers& tiers, Tile tile) {
+[[nodiscard]] ELEVATION_INLINE constexpr std::uint8_t exits_at(const Tiers& tiers, Tile tile) {
     std::uint8_t exits = 0;
     for (const Direction direction : all_directions) {
         if (can_step(tiers, tile, neighbour(tile, direction))) {

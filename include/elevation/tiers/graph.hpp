@@ -33,6 +33,9 @@ public:
     /// The steps that are left, as `exit_bit`s.
     [[nodiscard]] constexpr std::uint8_t exits() const { return exits_; }
 
+    /// The first step; there must be one.
+    [[nodiscard]] constexpr Step front() const { return **this; }
+
     [[nodiscard]] constexpr Step operator*() const {
         // Multiplying by this de Bruijn sequence turns the lowest bit into the place of its number among the digits.
         const unsigned place = (((exits_ & (0U - exits_)) * 0x1DU) >> 5U) & 7U;

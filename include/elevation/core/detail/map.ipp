@@ -7,7 +7,7 @@ namespace detail::inline ELEVATION_ISA {
 
 template <class T, class At>
 Status clone_into(Layer<T, At>& to, const Layer<T, At>& from, Allocator allocator) {
-    return detail::assign(to, Layer<T, At>::copy_of(from, allocator));
+    return assign(to, Layer<T, At>::copy_of(from, allocator));
 }
 
 template <class T>

@@ -21,7 +21,7 @@ Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, A
                 continue;
             }
             if (layer.empty()) {
-                ELEVATION_TRY(detail::assign(layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+                ELEVATION_TRY(assign(layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
             }
             layer[{x, y}] = after;
             dirty = dirty.joined(Rect::at({x, y}));

@@ -181,13 +181,12 @@ ELEVATION_API Result<Heightmap> decode_asc(std::span<const std::byte> bytes, con
     namespace asc = detail::asc;
     Buffer<char> storage{allocator};
     asc::Source source;
-    ELEVATION_TRY(detail::assign(source, asc::open(bytes, options.limits, storage)));
+    ELEVATION_TRY(assign(source, asc::open(bytes, options.limits, storage)));
     ELEVATION_TRY(detail::admit_samples(options.limits, source.columns, source.rows));
     ELEVATION_TRY(asc::survey_values(source, options.decimal_mark));
     Heightmap heightmap;
     ELEVATION_TRY(asc::read_cell_size(source, options, heightmap));
-    ELEVATION_TRY(
-        detail::assign(heightmap.heights, CornerLayer<float>::create(source.size(), missing_height, allocator)));
+    ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(source.size(), missing_height, allocator)));
     ELEVATION_TRY(asc::read_values(
         source, [&](std::int32_t x, std::int32_t y, std::string_view, detail::text::Decimal, float value) {
             heightmap.heights[{x, y}] = value;

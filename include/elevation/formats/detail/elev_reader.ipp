@@ -160,7 +160,7 @@ inline Status read_map(std::span<const std::byte> chunks, const Limits& limits, 
 ELEVATION_API Result<Map> decode_elev(std::span<const std::byte> bytes, const ReadOptions& options,
                                       Allocator allocator) {
     std::span<const std::byte> chunks;
-    ELEVATION_TRY(detail::assign(chunks, detail::elev::open(bytes)));
+    ELEVATION_TRY(assign(chunks, detail::elev::open(bytes)));
     Map map;
     const Status status = detail::elev::read_map(chunks, options.limits, allocator, map);
     if (!status && status.error().code() == ErrorCode::invalid_argument) {

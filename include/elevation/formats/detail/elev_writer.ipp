@@ -100,7 +100,7 @@ ELEVATION_API Result<Buffer<std::byte>> encode_elev(const Map& map, Allocator al
     const auto write_seeded = [&](std::string_view tag, const CornerLayer<float>& heights, std::string_view recipe_tag,
                                   const std::optional<SmoothRecipe>& recipe) -> Status {
         bool exact = false;
-        ELEVATION_TRY(detail::assign(exact, elev::reproduces(recipe, heights, allocator)));
+        ELEVATION_TRY(assign(exact, elev::reproduces(recipe, heights, allocator)));
         if (exact) {
             elev::write_recipe(out, recipe_tag, *recipe);
         } else {

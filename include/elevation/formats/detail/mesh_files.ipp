@@ -146,7 +146,7 @@ ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up, 
     const std::uint64_t binary_bytes = std::uint64_t{mesh.positions.size() + mesh.normals.size()} * sizeof(Float3) +
                                        std::uint64_t{mesh.indices.size()} * 4;
     Buffer<std::byte> json;
-    ELEVATION_TRY(detail::assign(json, detail::mesh_files::describe(mesh, up, binary_bytes, allocator)));
+    ELEVATION_TRY(assign(json, detail::mesh_files::describe(mesh, up, binary_bytes, allocator)));
     constexpr std::uint64_t header_bytes = 12 + 8 + 8;
     const std::uint64_t length = header_bytes + json.size() + binary_bytes;
     if (length > UINT32_MAX) {

@@ -68,7 +68,7 @@ ELEVATION_API Result<Heightmap> decode_pgm(std::span<const std::byte> bytes, con
     std::string_view file = detail::as_text(bytes);
     const bool binary = file.starts_with("P5");
     if (!binary) {
-        ELEVATION_TRY(detail::assign(file, detail::text::as_ascii(bytes, options.limits, storage)));
+        ELEVATION_TRY(assign(file, detail::text::as_ascii(bytes, options.limits, storage)));
     }
     detail::text::Scanner scanner{file};
     scanner.part_at_commas();
@@ -78,20 +78,20 @@ ELEVATION_API Result<Heightmap> decode_pgm(std::span<const std::byte> bytes, con
     std::int64_t width = 0;
     std::int64_t height = 0;
     std::int64_t maxval = 0;
-    ELEVATION_TRY(detail::assign(width, pgm::read_whole(scanner, "its width", 1, INT64_MAX)));
-    ELEVATION_TRY(detail::assign(height, pgm::read_whole(scanner, "its height", 1, INT64_MAX)));
-    ELEVATION_TRY(detail::assign(maxval, pgm::read_whole(scanner, "its maxval", 1, UINT16_MAX)));
+    ELEVATION_TRY(assign(width, pgm::read_whole(scanner, "its width", 1, INT64_MAX)));
+    ELEVATION_TRY(assign(height, pgm::read_whole(scanner, "its height", 1, INT64_MAX)));
+    ELEVATION_TRY(assign(maxval, pgm::read_whole(scanner, "its maxval", 1, UINT16_MAX)));
     ELEVATION_TRY(detail::admit_samples(options.limits, width, height));
     const Size size{static_cast<std::int32_t>(width), static_cast<std::int32_t>(height)};
 
     std::string_view raster;
     if (binary) {
-        ELEVATION_TRY(detail::assign(raster, pgm::find_raster(scanner.rest(), size.area() * (maxval > 255 ? 2U : 1U))));
+        ELEVATION_TRY(assign(raster, pgm::find_raster(scanner.rest(), size.area() * (maxval > 255 ? 2U : 1U))));
     } else if (const std::uint64_t found = scanner.count_words(); found != size.area()) {
         return detail::text::miscounted(found, size);
     }
     Heightmap heightmap{.full_range = HeightRange{0, static_cast<double>(maxval)}};
-    ELEVATION_TRY(detail::assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(size, 0, allocator)));
     const CornerGrid<float> out = detail::top_row_first(heightmap.heights, options.image_origin);
     ELEVATION_TRY(binary ? pgm::read_binary(raster, maxval, out) : pgm::read_text(scanner, maxval, out));
     return detail::finish_heightmap(std::move(heightmap), options, allocator);

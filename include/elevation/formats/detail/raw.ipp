@@ -157,10 +157,10 @@ ELEVATION_API Result<Heightmap> decode_raw(std::span<const std::byte> bytes, con
         return Error{ErrorCode::corrupt, "it is empty"};
     }
     raw::Layout layout;
-    ELEVATION_TRY(detail::assign(
-        layout, options.raw_size == Size{}
-                    ? raw::fit_square(bytes.size(), options.raw_sample, options.limits)
-                    : raw::fit_given_size(bytes.size(), options.raw_size, options.raw_sample, options.limits)));
+    ELEVATION_TRY(
+        assign(layout, options.raw_size == Size{}
+                           ? raw::fit_square(bytes.size(), options.raw_sample, options.limits)
+                           : raw::fit_given_size(bytes.size(), options.raw_size, options.raw_sample, options.limits)));
     if (options.raw_byte_order == ByteOrder::automatic && raw::bytes_of(layout.sample) == 2 &&
         raw::looks_big_endian(bytes)) {
         return Error{ErrorCode::ambiguous,
@@ -169,7 +169,7 @@ ELEVATION_API Result<Heightmap> decode_raw(std::span<const std::byte> bytes, con
     layout.big_endian = options.raw_byte_order == ByteOrder::big;
     layout.north_first = options.raw_north_first;
     Heightmap heightmap;
-    ELEVATION_TRY(detail::assign(heightmap, raw::read(bytes, layout, allocator)));
+    ELEVATION_TRY(assign(heightmap, raw::read(bytes, layout, allocator)));
     return detail::finish_heightmap(std::move(heightmap), options, allocator);
 }
 
@@ -180,13 +180,13 @@ ELEVATION_API Result<Heightmap> decode_hgt(std::span<const std::byte> bytes, std
     constexpr Size narrow{1801, 3601};
     const Size given = options.raw_size == Size{} && bytes.size() == narrow.area() * 2 ? narrow : options.raw_size;
     raw::Layout layout;
-    ELEVATION_TRY(detail::assign(
-        layout, given == Size{} ? raw::fit_square(bytes.size(), RawSample::int16, options.limits)
-                                : raw::fit_given_size(bytes.size(), given, RawSample::int16, options.limits)));
+    ELEVATION_TRY(assign(layout, given == Size{}
+                                     ? raw::fit_square(bytes.size(), RawSample::int16, options.limits)
+                                     : raw::fit_given_size(bytes.size(), given, RawSample::int16, options.limits)));
     layout.big_endian = true;
     layout.north_first = true;
     Heightmap heightmap;
-    ELEVATION_TRY(detail::assign(heightmap, raw::read(bytes, layout, allocator)));
+    ELEVATION_TRY(assign(heightmap, raw::read(bytes, layout, allocator)));
     for (float& height : heightmap.heights.cells()) {
         height = height == INT16_MIN ? missing_height : height;
     }

@@ -95,7 +95,7 @@ ELEVATION_API Result<CornerLayer<float>> resample(CornerGrid<const float> height
     }
     ELEVATION_TRY(detail::require_grid("heights", heights, heights.size()));
     CornerLayer<float> resampled;
-    ELEVATION_TRY(detail::assign(resampled, CornerLayer<float>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(resampled, CornerLayer<float>::create(size, 0, allocator)));
     detail::resampling::Axis across{allocator};
     detail::resampling::Axis along{allocator};
     Buffer<detail::resampling::Mean> columns{allocator};

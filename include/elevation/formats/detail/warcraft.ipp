@@ -103,8 +103,8 @@ ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<c
     namespace warcraft = detail::warcraft;
     warcraft::Terrain terrain;
     warcraft::Pathing pathing;
-    ELEVATION_TRY(detail::assign(terrain, warcraft::Terrain::open(w3e, options.limits)));
-    ELEVATION_TRY(detail::assign(pathing, warcraft::Pathing::open(wpm, terrain.size())));
+    ELEVATION_TRY(assign(terrain, warcraft::Terrain::open(w3e, options.limits)));
+    ELEVATION_TRY(assign(pathing, warcraft::Pathing::open(wpm, terrain.size())));
     RampRule rule = options.ramp_rule;
     if (rule == RampRule::automatic) {
         rule = wpm.empty() ? RampRule::slopes : RampRule::pathing;
@@ -115,9 +115,9 @@ ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<c
     Map map;
     map.size = terrain.size();
     for (Layer<std::uint8_t>* const layer : {&map.level, &map.ramp, &map.blocked}) {
-        ELEVATION_TRY(detail::assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+        ELEVATION_TRY(assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
-    ELEVATION_TRY(detail::assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
+    ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
     for (std::int32_t y = 0; y <= map.size.height; ++y) {
         for (std::int32_t x = 0; x <= map.size.width; ++x) {
             map.smooth[{x, y}] = terrain.ground({x, y});

@@ -15,7 +15,7 @@ Result<Altitude> Altitude::filled_from(const Source& source, Size size, Workspac
     ELEVATION_TRY(detail::require_map_size(size));
     Altitude altitude;
     altitude.allocator_ = allocator;
-    ELEVATION_TRY(detail::assign(altitude.raw_, CornerLayer<float>::create(size.corners(), 0, allocator)));
+    ELEVATION_TRY(assign(altitude.raw_, CornerLayer<float>::create(size.corners(), 0, allocator)));
     ELEVATION_TRY(fill_altitude(source, altitude.raw_, workspace));
     return altitude;
 }
@@ -35,7 +35,7 @@ ELEVATION_API Result<Altitude> Altitude::create(CornerGrid<const float> raw, All
     ELEVATION_TRY(detail::require_values_between("raw", raw, -detail::altitude_limit, detail::altitude_limit));
     Altitude altitude;
     altitude.allocator_ = allocator;
-    ELEVATION_TRY(detail::assign(altitude.raw_, CornerLayer<float>::copy_of(raw, allocator)));
+    ELEVATION_TRY(assign(altitude.raw_, CornerLayer<float>::copy_of(raw, allocator)));
     return altitude;
 }
 
@@ -43,7 +43,7 @@ ELEVATION_API Result<Altitude> Altitude::of(const Map& map, Allocator allocator)
     ELEVATION_TRY(detail::applied::require_sound(map));
     Altitude altitude;
     altitude.allocator_ = allocator;
-    ELEVATION_TRY(detail::assign(altitude.raw_, CornerLayer<float>::copy_of(map.altitude.offsets, allocator)));
+    ELEVATION_TRY(assign(altitude.raw_, CornerLayer<float>::copy_of(map.altitude.offsets, allocator)));
     for (float& offset : altitude.raw_.cells()) {
         offset *= map.smooth_scale;
     }
@@ -64,7 +64,7 @@ ELEVATION_API Status Altitude::level_water(Grid<const std::uint8_t> wet, Workspa
     ELEVATION_TRY(detail::require_grid("wet", wet, size()));
 
     CornerLayer<float> levelled;
-    ELEVATION_TRY(detail::assign(levelled, CornerLayer<float>::copy_of(raw_, allocator_)));
+    ELEVATION_TRY(assign(levelled, CornerLayer<float>::copy_of(raw_, allocator_)));
     detail::Scratch scratch{workspace};
     const Grid<std::uint8_t> seen = scratch.take_grid<std::uint8_t>(size());
     const CornerGrid<std::uint32_t> distance = scratch.take_grid<std::uint32_t, Corner>(raw_.size());
@@ -92,7 +92,7 @@ ELEVATION_API Status apply_altitude(const Altitude& altitude, Map& map, Allocato
     }
 
     AppliedAltitude next{.relief_recipe = map.smooth_recipe};
-    ELEVATION_TRY(detail::assign(next.offsets, CornerLayer<float>::copy_of(altitude.offsets(), allocator)));
+    ELEVATION_TRY(assign(next.offsets, CornerLayer<float>::copy_of(altitude.offsets(), allocator)));
     for (float& offset : next.offsets.cells()) {
         const double scaled = double{offset} / map.smooth_scale;
         if (detail::magnitude(scaled) > 1e30) {
@@ -101,13 +101,13 @@ ELEVATION_API Status apply_altitude(const Altitude& altitude, Map& map, Allocato
         }
         offset = static_cast<float>(scaled);
     }
-    ELEVATION_TRY(detail::assign(next.relief, CornerLayer<float>::copy_of(map.smooth, allocator)));
-    ELEVATION_TRY(detail::assign(next.relief_centres, Layer<float>::copy_of(map.centres, allocator)));
+    ELEVATION_TRY(assign(next.relief, CornerLayer<float>::copy_of(map.smooth, allocator)));
+    ELEVATION_TRY(assign(next.relief_centres, Layer<float>::copy_of(map.centres, allocator)));
     if (!map.altitude.offsets.empty()) {
         next.relief_recipe = detail::applied::lower_all(map.altitude, next.relief, next.relief_centres);
     }
     if (map.smooth.empty()) {
-        ELEVATION_TRY(detail::assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
+        ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
     }
 
     detail::applied::lift_all(next, map.smooth, map.centres);

@@ -64,7 +64,7 @@ ELEVATION_API Result<MeshBounds> displace_mesh(const Altitude& altitude, const D
                      mesh.positions.size()};
     }
     Vector3 up;
-    ELEVATION_TRY(detail::assign(up, one_tile_up(options)));
+    ELEVATION_TRY(assign(up, one_tile_up(options)));
     ELEVATION_TRY(detail::require_between("a tile in the mesh's units", detail::longest_part(up), 0, 1e20));
     detail::Scratch scratch{workspace};
     Vector3* const sums = scratch.take<Vector3>(mesh.normals.size());

@@ -60,7 +60,7 @@ ELEVATION_API Result<Rect> level_footprint(Map& map, Rect footprint, const Footp
         return Error{ErrorCode::invalid_argument, "footprint is ", footprint, ", and must lie on a map of ", map.size};
     }
     detail::base_pad::Pad pad{};
-    ELEVATION_TRY(detail::assign(pad, detail::base_pad::choose(map.surface(), footprint)));
+    ELEVATION_TRY(assign(pad, detail::base_pad::choose(map.surface(), footprint)));
 
     map.level.grid().window(footprint).fill(pad.level);
     map.ramp.grid().window(footprint.grown(1)).fill(0);

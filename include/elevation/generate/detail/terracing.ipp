@@ -136,8 +136,8 @@ ELEVATION_API Result<Map> terrace(const Surface& relief, Workspace& workspace, c
     Map map;
     map.size = relief.size();
     map.smooth_scale = relief.smooth_scale;
-    ELEVATION_TRY(detail::assign(map.level, Layer<std::uint8_t>::create(map.size, 0, allocator)));
-    ELEVATION_TRY(detail::assign(map.ramp, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    ELEVATION_TRY(assign(map.level, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    ELEVATION_TRY(assign(map.ramp, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     detail::Scratch scratch{workspace};
     const Grid<float> heights = scratch.take_grid<float>(map.size);
     const Grid<float> spare = scratch.take_grid<float>(map.size);
@@ -155,7 +155,7 @@ ELEVATION_API Result<Map> terrace(const Surface& relief, Workspace& workspace, c
     }
     const std::int32_t levels = detail::smaller(map.size.width, map.size.height) < 2 ? 1 : options.levels;
     Bands bands;
-    ELEVATION_TRY(detail::assign(bands, cut_keeping_levels(heights, ground, levels, map, workspace)));
+    ELEVATION_TRY(assign(bands, cut_keeping_levels(heights, ground, levels, map, workspace)));
     const double usual_height = bands.count > 1 ? detail::smaller(bands.height / 2, 1.0) : 1;
     map.tier_height = options.tier_height.value_or(static_cast<float>(usual_height));
 

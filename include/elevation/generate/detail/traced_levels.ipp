@@ -107,13 +107,13 @@ ELEVATION_API Result<Map> terrace(Grid<const TracedTile> traced, const TracedLev
     ELEVATION_TRY(detail::require_map_size(size));
     ELEVATION_TRY(detail::require_grid("traced", traced, size));
     Extent extent;
-    ELEVATION_TRY(detail::assign(extent, extent_of(traced)));
+    ELEVATION_TRY(assign(extent, extent_of(traced)));
     Map map;
     map.size = size;
-    ELEVATION_TRY(detail::assign(map.tier_height, tier_height_for(extent, options)));
-    ELEVATION_TRY(detail::assign(map.level, Layer<std::uint8_t>::create(size, 0, allocator)));
-    ELEVATION_TRY(detail::assign(map.ramp, Layer<std::uint8_t>::create(size, 0, allocator)));
-    ELEVATION_TRY(detail::assign(map.smooth, CornerLayer<float>::create(size.corners(), 0, allocator)));
+    ELEVATION_TRY(assign(map.tier_height, tier_height_for(extent, options)));
+    ELEVATION_TRY(assign(map.level, Layer<std::uint8_t>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(map.ramp, Layer<std::uint8_t>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(size.corners(), 0, allocator)));
 
     for (std::int32_t y = 0; y < size.height; ++y) {
         for (std::int32_t x = 0; x < size.width; ++x) {

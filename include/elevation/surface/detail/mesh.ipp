@@ -40,7 +40,7 @@ ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuff
                                           const MeshOptions& options) {
     ELEVATION_TRY(detail::require_sound_frame(options.frame));
     MeshSize size;
-    ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));
+    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options.area)));
     ELEVATION_TRY(detail::require_room_for("positions", out.positions.size(), size.vertices));
     ELEVATION_TRY(detail::require_room_for("normals", out.normals.size(), out.normals.empty() ? 0 : size.vertices));
     ELEVATION_TRY(detail::require_room_for("indices", out.indices.size(), size.indices()));
@@ -56,7 +56,7 @@ ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, const MeshOption
     ELEVATION_TRY(detail::require_sound_frame(options.frame));
     Workspace workspace{allocator};
     MeshSize size;
-    ELEVATION_TRY(detail::assign(size, mesh_size(surface, workspace, options.area)));
+    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options.area)));
     ELEVATION_TRY(detail::admit_bytes(limits, std::uint64_t{size.vertices} * 2 * sizeof(Float3) +
                                                   std::uint64_t{size.indices()} * sizeof(std::uint32_t)));
     Mesh mesh{Buffer<Float3>{allocator}, Buffer<Float3>{allocator}, Buffer<std::uint32_t>{allocator},

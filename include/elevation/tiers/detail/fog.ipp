@@ -58,7 +58,7 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     ELEVATION_TRY(state.cells.resize(static_cast<std::size_t>(detail::smaller<std::uint64_t>(cells, SIZE_MAX))));
     ELEVATION_TRY(state.levels.resize(padded));
     ELEVATION_TRY(state.stencils.resize(detail::fog_stencil_count * counting::stencil_bytes, counting::never_seen));
-    ELEVATION_TRY(detail::assign(state.seen, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
+    ELEVATION_TRY(assign(state.seen, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
     counting::widen_level_bounds(state, tiers, Rect::of(tiers.size));
     counting::copy_levels(state, tiers, Rect::of(tiers.size));
     return fog;
@@ -196,7 +196,7 @@ ELEVATION_API Result<Fog> Fog::restore(std::span<const std::byte> saved, const T
         FogOptions options;
         std::uint32_t slots = 0;
         ELEVATION_TRY(detail::fog_saving::read_options(*in, tiers.size, options, slots));
-        ELEVATION_TRY(detail::assign(fog, create(tiers, options, allocator)));
+        ELEVATION_TRY(assign(fog, create(tiers, options, allocator)));
         return detail::fog_saving::read_body(*in, slots, fog.state_);
     };
     if (const Status status = read(); !status) {

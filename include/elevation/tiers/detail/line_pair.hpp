@@ -21,9 +21,7 @@ ELEVATION_INLINE __m256i load_bits(const void* from) { return _mm256_loadu_si256
 ELEVATION_INLINE void store_bits(void* to, __m256i bits) { _mm256_storeu_si256(static_cast<__m256i*>(to), bits); }
 
 ELEVATION_INLINE Pair pair_of(std::uint8_t low, std::uint8_t high) {
-    const auto eight = [](std::uint8_t byte) {
-        return static_cast<long long>(byte * std::uint64_t{0x0101010101010101});
-    };
+    const auto eight = [](std::uint8_t byte) { return same_bits<long long>(byte * std::uint64_t{0x0101010101010101}); };
     return {_mm256_setr_epi64x(eight(low), eight(low), eight(high), eight(high))};
 }
 

@@ -111,7 +111,7 @@ ELEVATION_API Result<PlateauGraph> PlateauGraph::create(const Tiers& tiers, Work
     graph.chokepoints_ = Buffer<Chokepoint>{allocator};
     graph.ramp_tiles_ = Buffer<Tile>{allocator};
     graph.links_ = Buffer<std::uint32_t>{allocator};
-    ELEVATION_TRY(detail::assign(graph.parts_, Layer<std::uint32_t>::create(tiers.size, 0, allocator)));
+    ELEVATION_TRY(assign(graph.parts_, Layer<std::uint32_t>::create(tiers.size, 0, allocator)));
     ELEVATION_TRY(graph.find_chokepoints(tiers, *exits, queue));
     ELEVATION_TRY(graph.find_plateaus(tiers, *exits, queue));
     ELEVATION_TRY(graph.join(*exits));

@@ -36,7 +36,7 @@ ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) 
 ELEVATION_API Result<Regions> Regions::create(const Tiers& tiers, Workspace& workspace, Allocator allocator) {
     ELEVATION_TRY(validate(tiers));
     Regions regions;
-    ELEVATION_TRY(detail::assign(regions, allocate(tiers.size, allocator)));
+    ELEVATION_TRY(assign(regions, allocate(tiers.size, allocator)));
     regions.stops_ = tiers.stops;
     ELEVATION_TRY(regions.update(tiers, everywhere, workspace));
     return regions;
@@ -46,7 +46,7 @@ ELEVATION_API Result<Regions> Regions::create(Grid<const std::uint8_t> exits, Wo
                                               Allocator allocator) {
     ELEVATION_TRY(detail::require_map_size(exits.size()));
     Regions regions;
-    ELEVATION_TRY(detail::assign(regions, allocate(exits.size(), allocator)));
+    ELEVATION_TRY(assign(regions, allocate(exits.size(), allocator)));
     ELEVATION_TRY(regions.update(exits, everywhere, workspace));
     return regions;
 }
@@ -91,7 +91,7 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
     if (exits.empty()) {
         // Baked before any chunk changes, so that a failure loses nothing.
         const Rect rows = Rect{area.x0 * side, stale.y0, area.x1 * side + 1, stale.y1 + 1}.clipped(map);
-        ELEVATION_TRY(detail::assign(baked, detail::exits_within(tiers, rows, scratch, workspace)));
+        ELEVATION_TRY(assign(baked, detail::exits_within(tiers, rows, scratch, workspace)));
     }
     bool changed = dirty == map;
     for (std::int32_t y = area.y0; y < area.y1; ++y) {

@@ -174,7 +174,7 @@ ELEVATION_API Result<Spread> Spread::create(Size size, Allocator allocator) {
     ELEVATION_TRY(detail::require_map_size(size));
     Spread spread;
     spread.patches_ = detail::spreading::Patches{allocator};
-    ELEVATION_TRY(detail::assign(spread.kinds_, Layer<std::uint8_t>::create(size, 0, allocator)));
+    ELEVATION_TRY(assign(spread.kinds_, Layer<std::uint8_t>::create(size, 0, allocator)));
     return spread;
 }
 
@@ -252,7 +252,7 @@ ELEVATION_API Result<Spread> Spread::restore(std::span<const std::byte> saved, c
         detail::StateReader::open(saved, detail::spreading::signature, "spread", tiers.size);
     ELEVATION_TRY(in);
     Spread spread;
-    ELEVATION_TRY(detail::assign(spread, create(tiers.size, allocator)));
+    ELEVATION_TRY(assign(spread, create(tiers.size, allocator)));
     if (const Status status = detail::spreading::read_patches(*in, tiers.size, spread.patches_); !status) {
         return detail::as_damage(status.error(), "spread");
     }

@@ -80,7 +80,7 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     // In one call a slot loses a page and gains one, or its page changes; and one save may fail.
     ELEVATION_TRY(world.events_.reserve(2 * pages + 1));
     ELEVATION_TRY(world.wanted_.reserve(pages));
-    ELEVATION_TRY(detail::assign(world.pool_, detail::PagePool::create(pages, options.map, allocator)));
+    ELEVATION_TRY(assign(world.pool_, detail::PagePool::create(pages, options.map, allocator)));
     return world;
 }
 

@@ -40,9 +40,7 @@ void walk_pages(const Ray& ray, Rect area, const double& limit, Visit visit) {
             .within(start.y, rate.y, tiles.y0 - slack, tiles.y1 + slack);
     };
     const auto pages_of = [&](Stretch part) {
-        const auto tile = [&](double at) {
-            return Rect::at(Frame{}.tile_at({start.x + at * rate.x, start.y + at * rate.y, 0}));
-        };
+        const auto tile = [&](double at) { return Rect::at(tile_at({start.x + at * rate.x, start.y + at * rate.y})); };
         return part.empty() ? Rect{} : pages_under(tile(part.from).joined(tile(part.to)).grown(1).clipped(bounds));
     };
     const Stretch whole = inside({0, limit}, bounds);

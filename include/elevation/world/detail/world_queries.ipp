@@ -34,7 +34,7 @@ struct Place {
 
 /// A point on a border belongs to the page east or north of it, unless that does not exist.
 inline Place place_of(const World& world, const PagePool& pool, std::int32_t map, Point2 point) {
-    const Tile tile = Frame{}.tile_at({point.x, point.y, 0});
+    const Tile tile = tile_at(point);
     if (!world_bounds.grown(1).contains(tile)) {
         return {};
     }
@@ -139,10 +139,10 @@ ELEVATION_API Result<Map> World::copy(Rect area, Allocator allocator) const {
     map.size = area.size();
     ELEVATION_TRY(detail::admit(options_.limits, map.size.width, map.size.height, 12));
     ELEVATION_TRY(require_loaded(area));
-    ELEVATION_TRY(detail::assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
-    ELEVATION_TRY(detail::assign(map.centres, Layer<float>::create(map.size, 0, allocator)));
+    ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
+    ELEVATION_TRY(assign(map.centres, Layer<float>::create(map.size, 0, allocator)));
     for (Layer<std::uint8_t>* const layer : {&map.holes, &map.blocked, &map.level, &map.ramp}) {
-        ELEVATION_TRY(detail::assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+        ELEVATION_TRY(assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
     ELEVATION_TRY(read(area, {map.smooth, map.centres, map.holes, map.blocked, map.level, map.ramp}));
     map.tier_height = scale().tier_height;

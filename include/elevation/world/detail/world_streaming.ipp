@@ -60,8 +60,7 @@ private:
     /// The page under a centre is in range at any distance.
     [[nodiscard]] bool is_in_range(PageKey key, std::span<const Point2> centres) const {
         return std::any_of(centres.begin(), centres.end(), [&](Point2 centre) {
-            return distance_squared(key, centre) < distance_ * distance_ ||
-                   key.tiles().contains(Frame{}.tile_at({centre.x, centre.y, 0}));
+            return distance_squared(key, centre) < distance_ * distance_ || key.tiles().contains(tile_at(centre));
         });
     }
 
@@ -69,7 +68,7 @@ private:
         wanted.clear();
         const auto reach = static_cast<std::int32_t>(distance_) + 1;
         for (std::size_t i = 0; i < centres_.size(); ++i) {
-            const Rect pages = pages_under(Rect::at(Frame{}.tile_at({centres_[i].x, centres_[i].y, 0})).grown(reach));
+            const Rect pages = pages_under(Rect::at(tile_at(centres_[i])).grown(reach));
             for (std::int32_t y = pages.y0; y < pages.y1; ++y) {
                 for (std::int32_t x = pages.x0; x < pages.x1 && wanted.size() < wanted.capacity(); ++x) {
                     const PageKey key = page_key(map, x, y);

@@ -39,7 +39,7 @@ ELV_API void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size);
 ELV_API ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, ElvMap** out);
 
 /* The limits on what this context generates and decodes: by default 16,384 tiles a side and 4 GiB. */
-ELV_API ElvStatus elv_set_limits(ElvContext* context, int32_t max_side, uint64_t max_bytes);
+ELV_API ElvStatus elv_set_limits(ElvContext* context, int32_t longest_side, uint64_t max_bytes);
 
 /* A map that holds a copy of each grid of `terrain`. */
 ELV_API ElvStatus elv_map_create(ElvContext* context, const ElvTerrain* terrain, ElvMap** out);
