@@ -73,7 +73,7 @@ private:
         const auto row = static_cast<std::int32_t>(y);
         const float u = x - static_cast<float>(column);
         const float v = y - static_cast<float>(row);
-        const Plane& tile = tiles_[static_cast<std::size_t>(row * size_.width + column)];
+        const Plane& tile = tiles_[static_cast<std::size_t>(std::ptrdiff_t{row} * size_.width + column)];
         return (tile.base + u * tile.east) + (v * tile.north + std::min(u, v) * tile.twist);
     }
 

@@ -17,9 +17,8 @@ namespace {
 template <class Whole>
 bool read_whole(std::string_view text, Whole& out) {
     text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
-    const char* const end = text.data() + text.size();
-    const std::from_chars_result read = std::from_chars(text.data(), end, out);
-    return read.ec == std::errc{} && read.ptr == end;
+    const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), out);
+    return read.ec == std::errc{} && read.ptr == text.data() + text.size();
 }
 
 template <class Whole>

@@ -87,7 +87,7 @@ std::array<int, 4> check_against_mesh(const Surface& surface, std::span<const Ra
                 continue;
             }
             std::string fault = underground != (hit.kind == HitKind::underground) ? "underground or not" : "";
-            fault = underground ? fault : fault + mesh.fault_of(hit, rays[i], options.max_distance);
+            fault += underground ? "" : mesh.fault_of(hit, rays[i], options.max_distance);
             if (!fault.empty()) {
                 FAIL("ray " << i << ", way " << way << ", kind " << int(hit.kind) << " at " << hit.distance << ": "
                             << fault);
@@ -258,7 +258,7 @@ TEST_CASE("rays along the edges between tiles never slip through") {
         for (int i = 0; i < 9 * 81; ++i) {
             const Vector3 direction{i % 3 - 1.0, i / 3 % 3 - 1.0, -8};
             const Point3 target{2.5 + i / 9 % 9 * 0.5, 2.5 + static_cast<int>(i / 81) * 0.5,
-                                2.0 + map.level[{0, 0}] * map.tier_height};
+                                2.0 + map.level[{0, 0}] * double{map.tier_height}};
             rays.push_back({target + direction * -4, direction});
         }
         for (const std::vector<Hit>& hits : Picker{map.surface()}.pick_all(rays)) {

@@ -30,6 +30,7 @@ TEST_CASE("taking the top off a cone cuts the volume of a cone") {
     const CornerLayer<float> cone =
         shaped({101, 101}, [](double x, double y) { return 30 - 0.5 * std::hypot(x - 50, y - 50); });
     std::vector<Point2> ring;
+    ring.reserve(90);
     for (std::int32_t i = 0; i < 90; ++i) {
         ring.push_back({50 + 40 * std::cos(i * pi / 45), 50 + 40 * std::sin(i * pi / 45)});
     }
