@@ -55,7 +55,11 @@ foreach(backend IN LISTS elevation_backends)
     target_compile_definitions(${kernels} PRIVATE ELEVATION_DECLARATIONS_ONLY ${elevation_build_definitions}
                                                   ELEVATION_ISA=kernels_${backend} ELEVATION_NATIVE=${backend})
     target_compile_options(${kernels} PRIVATE ${elevation_flags_${backend}})
-    if(NOT MSVC)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "sanitize")
+        # These checks pin every inlined vector temporary in memory, which makes GCC ten times slower on the kernels.
+        target_compile_options(${kernels} PRIVATE -fno-sanitize-address-use-after-scope
+                                                  -fno-sanitize=null,object-size,alignment)
+    elseif(NOT MSVC)
         # Unoptimised, xsimd leaves calls to standard templates, which the linker would share between back ends.
         target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
     endif()

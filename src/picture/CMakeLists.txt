@@ -3,4 +3,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(elevation_picture STATIC ${sources})
 elevation_own_target(elevation_picture)
 target_include_directories(elevation_picture PUBLIC "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(elevation_picture PUBLIC elevation::io fmt::fmt)
+# Header-only, so that the installed program needs no shared fmt beside it.
+target_link_libraries(elevation_picture PUBLIC elevation::io fmt::fmt-header-only)

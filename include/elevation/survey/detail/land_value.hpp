@@ -13,7 +13,7 @@ inline constexpr std::int32_t full_appeal = 32;
 [[nodiscard]] inline std::uint8_t appeal_of(WaterKind water, float pollution) {
     const float clean = is_missing(pollution) ? 0 : 1 - clamped(pollution, 0.0F, 1.0F);
     return water == WaterKind::dry
-               ? 0
+               ? std::uint8_t{0}
                : static_cast<std::uint8_t>(static_cast<std::int32_t>(clean * 2 * full_appeal + 1) / 2);
 }
 
