@@ -137,7 +137,6 @@ private:
             if (!one_by_one) {
                 return must(pick(surface_, index_, rays, hits_, workspace));
             }
-            must(index_.update(surface_, {}, workspace)); // Chooses the back end.
             for (std::size_t i = 0; i < rays.size(); ++i) {
                 const Picked picked = pick(surface_, index_, rays[i]);
                 hits_[i].distance = picked->distance;
@@ -177,6 +176,7 @@ private:
         // It overshoots ridges, and stops short on ground that falls away.
         race("pick_march", rays, true, {{"clearance march", theirs}}, {1.0 / 8, 0.5});
 
+        // These are the reads of the march through blocks, which any ray can take.
         Row row{.job = "pick_samples", .peer = "clearance march", .unit = "samples"};
         for (const Ray& ray : rays) {
             Hit hit;

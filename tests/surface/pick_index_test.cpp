@@ -1,3 +1,4 @@
+#include <elevation/surface/detail/tile_shape.hpp>
 #include <elevation/surface/detail/tilt_code.hpp>
 #include <elevation/surface/pick.hpp>
 
@@ -11,7 +12,7 @@ namespace {
 std::string difference(const PickIndex& actual, const PickIndex& expected) {
     const detail::PickTables& ours = detail::tables_of(actual);
     const detail::PickTables& theirs = detail::tables_of(expected);
-    std::string found = test::difference(ours.tilts, theirs.tilts);
+    std::string found = test::difference(ours.tilts, theirs.tilts) + test::difference(ours.headroom, theirs.headroom);
     for (std::int32_t depth = 0; depth < theirs.depths; ++depth) {
         found += test::difference(ours.tops[depth], theirs.tops[depth]);
         found += test::difference(ours.bottoms[depth], theirs.bottoms[depth]);
@@ -60,6 +61,38 @@ TEST_CASE("the index's short form of a tilt is exact, or says that it is not") {
     CHECK(notched > 100);
 }
 
+TEST_CASE("no corner of a tile reaches into its headroom") {
+    Workspace workspace;
+    for (std::uint64_t variant = 0; variant < 48; ++variant) {
+        CAPTURE(variant);
+        const Map map = random_scene(variant, {21, 18});
+        const PickIndex index = must(PickIndex::create(map.surface(), workspace));
+        const detail::PickTables& tables = detail::tables_of(index);
+        int wrong = 0;
+        for (std::int32_t i = 0; i < 21 * 18; ++i) {
+            const Tile tile{i % 21, i / 21};
+            const detail::TileShape shape = detail::shape_of(map.surface(), tile);
+            for (const float corner : shape.corner) {
+                wrong += shape.solid && corner >= tables.scale.ceiling - tables.headroom[tile] * tables.scale.step;
+            }
+        }
+        CHECK(wrong == 0);
+    }
+}
+
+TEST_CASE("picks far from an edit still hit after it raises the map's top") {
+    Map map = draw({"0100000000000000"});
+    Workspace workspace;
+    PickIndex index = must(PickIndex::create(map.surface(), workspace));
+    const Ray ray{{0.5, 0.5, 1.25}, {1, 0, -1}};
+    for (const int level : {0, 40, 0}) {
+        map.level[{15, 0}] = static_cast<std::uint8_t>(level);
+        must(index.update(map.surface(), Rect::at({15, 0}, {1, 1}), workspace));
+        CHECK(difference(index, must(PickIndex::create(map.surface(), workspace))) == same);
+        CHECK(pick(map.surface(), index, ray)->kind == HitKind::wall);
+    }
+}
+
 TEST_CASE("an index updated by rectangle equals a new one, and allocates nothing") {
     for (Workspace& workspace : every_backend()) {
         Map map = random_scene(7, {83, 70});
@@ -105,7 +138,7 @@ TEST_CASE("an index serves only the surface that it was made for") {
     // NOLINTNEXTLINE(bugprone-use-after-move)
     CHECK(fails(pick(map.surface(), index, ray).status, ErrorCode::size_mismatch, "the index is for 0 x 0"));
 
-    for (std::size_t allowed = 0; allowed < 2; ++allowed) {
+    for (std::size_t allowed = 0; allowed < 3; ++allowed) {
         CountingAllocator memory{.refuse_after = allowed};
         CHECK(fails(PickIndex::create(map.surface(), workspace, memory.hook()), ErrorCode::out_of_memory, "no memory"));
         CHECK(memory.live_bytes == 0);

@@ -6,9 +6,8 @@
 
 namespace elevation {
 
-/// What `pick` knows of a surface in advance: how high each block of tiles reaches, and how ramps tilt each tile.
-/// It takes about 2.5 bytes a tile, and holds no pointer to the surface. Single picks run on the back end of the
-/// workspace that last made or updated it.
+/// What `pick` knows of a surface in advance: how high each tile and block of tiles reaches, and how ramps tilt each
+/// tile. It takes about 3.5 bytes a tile, and holds no pointer to the surface.
 class PickIndex {
 public:
     PickIndex() = default;
@@ -24,13 +23,14 @@ public:
     [[nodiscard]] Size size() const { return tilts_.empty() ? Size{} : tables_.tilts.size(); }
 
     [[nodiscard]] std::size_t memory_bytes() const {
-        return tilts_.capacity() * sizeof(std::uint16_t) + bounds_.capacity() * sizeof(float);
+        return tilts_.capacity() * sizeof(std::uint16_t) + headroom_.capacity() + bounds_.capacity() * sizeof(float);
     }
 
 private:
     friend const detail::PickTables& detail::tables_of(const PickIndex& index);
 
     Buffer<std::uint16_t> tilts_;
+    Buffer<std::uint8_t> headroom_;
     Buffer<float> bounds_;
     detail::PickTables tables_{};
 };

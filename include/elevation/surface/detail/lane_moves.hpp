@@ -65,6 +65,34 @@ struct Pair {
 #endif
 }
 
+/// A byte for each lane.
+[[nodiscard]] ELEVATION_INLINE Batch<std::int32_t> load_widened(const std::uint8_t* from) {
+#if ELEVATION_X86_BITS == 512
+    return _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
+#elif ELEVATION_X86_BITS == 256
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from)));
+#else
+    return {from[0], from[1], from[2], from[3]};
+#endif
+}
+
+/// The low byte of each lane.
+ELEVATION_INLINE void store_low_bytes(std::uint8_t* to, Batch<std::int32_t> values) {
+#if ELEVATION_X86_BITS == 512
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_cvtepi32_epi8(values));
+#elif ELEVATION_X86_BITS == 256
+    const __m256i halves = _mm256_shuffle_epi8(values, _mm256_set1_epi32(0x0C080400));
+    _mm_storel_epi64(reinterpret_cast<__m128i*>(to),
+                     _mm_unpacklo_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
+#else
+    std::int32_t each[lanes<std::int32_t>];
+    store(each, values);
+    for (int lane = 0; lane < lanes<std::int32_t>; ++lane) {
+        to[lane] = static_cast<std::uint8_t>(each[lane]);
+    }
+#endif
+}
+
 /// Adds four pairs of floats, and writes the sums as doubles.
 ELEVATION_INLINE void store_sum(void* out, const float* a, const float* b) {
 #if ELEVATION_X86_BITS >= 256

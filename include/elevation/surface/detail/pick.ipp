@@ -3,11 +3,11 @@
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/surface/detail/arguments.hpp>
+#include <elevation/surface/detail/pick_fall.hpp>
 #include <elevation/surface/detail/pick_job.hpp>
 #include <elevation/surface/pick.hpp>
 
 #if ELEVATION_WITH_KERNELS
-#include <elevation/surface/kernels/lone_pick.hpp>
 #include <elevation/surface/kernels/pick.hpp>
 #include <elevation/surface/kernels/ray_check.hpp>
 #endif
@@ -72,8 +72,11 @@ ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const 
         picked.status = detail::fault_of(ray);
     } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
         const detail::PickTables& tables = detail::tables_of(index);
-        detail::dispatch(tables.backend, detail::LonePickJob{&surface, &tables, &ray, &picked.hit,
-                                                             detail::finite_reach(options.max_distance), area});
+        const double reach = detail::finite_reach(options.max_distance);
+        if (!detail::RayFall::takes(surface, tables, ray) ||
+            !detail::RayFall::pick(surface, tables, ray, area, reach, picked.hit)) {
+            detail::march(surface, tables, ray, area, reach, picked.hit);
+        }
     }
     return picked;
 }

@@ -2,7 +2,7 @@
 
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
-#include <elevation/surface/detail/pick_index_job.hpp>
+#include <elevation/surface/detail/pick_headroom_job.hpp>
 #include <elevation/surface/pick_index.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -57,10 +57,13 @@ ELEVATION_API Result<PickIndex> PickIndex::create(const Surface& surface, Worksp
         blocks += size.area();
     }
     index.tilts_ = Buffer<std::uint16_t>{allocator};
+    index.headroom_ = Buffer<std::uint8_t>{allocator};
     index.bounds_ = Buffer<float>{allocator};
     ELEVATION_TRY(index.tilts_.resize(surface.size().area()));
+    ELEVATION_TRY(index.headroom_.resize(surface.size().area()));
     ELEVATION_TRY(index.bounds_.resize(2 * blocks));
     tables.tilts = {index.tilts_.data(), surface.size()};
+    tables.headroom = {index.headroom_.data(), surface.size()};
     float* next = index.bounds_.data();
     for (std::int32_t depth = 0; depth < tables.depths; ++depth) {
         tables.tops[depth] = {next, sizes[depth]};
@@ -77,16 +80,15 @@ ELEVATION_API Status PickIndex::update(const Surface& surface, Rect dirty, Works
         return Error{ErrorCode::size_mismatch, "the index is for ", size(), " tiles, and the surface has ",
                      surface.size()};
     }
-    tables_.backend = workspace.backend();
     const bool rescaled = tables_.tier_height != surface.tier_height || tables_.smooth_scale != surface.smooth_scale;
     const Rect changed = (rescaled ? everywhere : dirty.grown(1)).clipped(Rect::of(size()));
     if (changed.empty()) {
         return {};
     }
     Rect blocks = detail::blocks_over(changed);
-    detail::dispatch(workspace.backend(),
-                     detail::PickIndexJob{surface, tables_.tilts, tables_.tops[0], tables_.bottoms[0],
-                                          detail::cells_under(blocks, size())});
+    Rect tiles = detail::cells_under(blocks, size());
+    detail::dispatch(workspace.backend(), detail::PickIndexJob{surface, tables_.tilts, tables_.headroom,
+                                                               tables_.tops[0], tables_.bottoms[0], tiles});
     for (std::int32_t depth = 1; depth < tables_.depths; ++depth) {
         blocks = detail::blocks_over(blocks);
         detail::merge_bounds(tables_.tops[depth - 1], tables_.tops[depth], blocks,
@@ -96,6 +98,13 @@ ELEVATION_API Status PickIndex::update(const Surface& surface, Rect dirty, Works
     }
     tables_.top = tables_.tops[tables_.depths - 1][{0, 0}];
     tables_.bottom = tables_.bottoms[tables_.depths - 1][{0, 0}];
+    const detail::HeadroomScale scale = detail::headroom_scale(tables_.bottom, tables_.top);
+    if (scale != tables_.scale && tiles != Rect::of(size())) {
+        tiles = Rect::of(size());
+        detail::write_ceiling_levels(surface.tiers, tables_.tilts, tables_.headroom);
+    }
+    detail::dispatch(workspace.backend(), detail::HeadroomJob{surface, tables_.headroom, scale, tiles});
+    tables_.scale = scale;
     tables_.tier_height = surface.tier_height;
     tables_.smooth_scale = surface.smooth_scale;
     return {};

@@ -5,10 +5,11 @@
 
 namespace elevation::detail {
 
-/// Writes the tilts of an area, and the bounds of its smallest blocks.
+/// Writes the tilt and `ceiling_level` of each tile of an area, and the bounds of its smallest blocks.
 struct PickIndexJob {
     Surface surface;
     Grid<std::uint16_t> tilts;
+    Grid<std::uint8_t> ceilings;
     Grid<float> tops;
     Grid<float> bottoms;
     Rect area; ///< Whole blocks, clipped to the map, and not empty.
@@ -29,9 +30,9 @@ template <class Real>
 }
 
 /// A level that no point of a tile is above.
-[[nodiscard]] ELEVATION_INLINE std::int32_t ceiling_level(std::int32_t level, std::uint16_t code) {
+[[nodiscard]] ELEVATION_INLINE std::uint8_t ceiling_level(std::uint8_t level, std::uint16_t code) {
     const unsigned rising = (((code & 0x7777U) + 0x7777U) & ~unsigned{code}) & 0x8888U;
-    return smaller(level + (code == PickTables::irregular ? 2 : rising != 0 ? 1 : 0), 255);
+    return static_cast<std::uint8_t>(smaller(level + (code == PickTables::irregular ? 2 : rising != 0 ? 1 : 0), 255));
 }
 
 struct SampleRange {
@@ -53,12 +54,13 @@ struct SampleRange {
 
 inline void index_block(const PickIndexJob& job, Rect tiles) {
     const Surface& surface = job.surface;
-    std::int32_t ceiling = 0;
+    std::uint8_t ceiling = 0;
     for (Tile tile{0, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
         for (tile.x = tiles.x0; tile.x < tiles.x1; ++tile.x) {
             const bool is_hole = surface.holes.value_or(tile, 0) != 0;
             job.tilts[tile] = is_hole ? PickTables::irregular : tilt_code_of(surface.tiers, tile);
-            ceiling = larger(ceiling, ceiling_level(surface.tiers.level_at(tile), job.tilts[tile]));
+            job.ceilings[tile] = ceiling_level(surface.tiers.level_at(tile), job.tilts[tile]);
+            ceiling = larger(ceiling, job.ceilings[tile]);
         }
     }
     // Corners sink, and walls reach down, as far as the lowest neighbour.

@@ -12,24 +12,14 @@ struct RayCheckJob {
     std::size_t* first_bad;
 };
 
-struct LonePickJob {
-    const Surface* surface;
-    const PickTables* tables;
-    const Ray* ray;
-    Hit* hit;
-    double max_distance; ///< Finite.
-    Rect area;           ///< On the map, and not empty.
-};
-
-/// The same for many rays.
 struct PickJob {
     const Surface* surface;
     const PickTables* tables;
     const Ray* rays;
     Hit* hits;
     std::size_t count;
-    double max_distance;
-    Rect area;
+    double max_distance; ///< Finite.
+    Rect area;           ///< On the map, and not empty.
 };
 
 inline namespace ELEVATION_ISA {
@@ -49,13 +39,14 @@ inline void run_scalar(const RayCheckJob& job) {
     *job.first_bad = good;
 }
 
-ELEVATION_NOINLINE inline void run_scalar(const LonePickJob& job) {
-    *job.hit = {};
-    RayMarch<>{*job.surface, *job.tables, *job.hit}.run(*job.ray, job.area, job.max_distance);
+ELEVATION_NOINLINE inline void march(const Surface& surface, const PickTables& tables, const Ray& ray, Rect area,
+                                     double max_distance, Hit& hit) {
+    hit = {};
+    RayMarch<>{surface, tables, hit}.run(ray, area, max_distance);
 }
 
 inline void pick_one(const PickJob& job, std::size_t index) {
-    run_scalar(LonePickJob{job.surface, job.tables, job.rays + index, job.hits + index, job.max_distance, job.area});
+    march(*job.surface, *job.tables, job.rays[index], job.area, job.max_distance, job.hits[index]);
 }
 
 inline void run_scalar(const PickJob& job) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <elevation/core/backend.hpp>
 #include <elevation/core/grid.hpp>
 
 namespace elevation {
@@ -8,6 +7,15 @@ namespace elevation {
 class PickIndex;
 
 namespace detail {
+
+/// What the numbers of `PickTables::headroom` mean. 255 steps reach from the ceiling to below the whole map.
+struct HeadroomScale {
+    double ceiling = 0; ///< At or above the map's top.
+    double step = 0;    ///< In tiles.
+    double per_step = 0;
+
+    friend bool operator==(const HeadroomScale&, const HeadroomScale&) = default;
+};
 
 /// Views of what a `PickIndex` owns.
 struct PickTables {
@@ -21,6 +29,10 @@ struct PickTables {
     Grid<std::uint16_t> tilts{};
     static constexpr std::uint16_t irregular = 0x8888;
 
+    /// How many steps below the ceiling a ray is still above all of a tile's corners. It is 0 if one is missing.
+    Grid<std::uint8_t> headroom{};
+    HeadroomScale scale{};
+
     Grid<float> tops[most_depths]{};    ///< A little above everything in each block.
     Grid<float> bottoms[most_depths]{}; ///< A little below it.
     std::int32_t depths = 0;
@@ -28,7 +40,6 @@ struct PickTables {
     float bottom = 0;
     float tier_height = 0; ///< Of the surface that the bounds hold for.
     float smooth_scale = 0;
-    Backend backend = Backend::scalar; ///< For single picks.
 };
 
 inline const PickTables& tables_of(const PickIndex& index);

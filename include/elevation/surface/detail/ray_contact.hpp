@@ -13,37 +13,57 @@ inline constexpr double touching_gap = 1e-8;
 
 enum class Contact : std::uint8_t { none, hit, unusual };
 
+/// A tile as two triangles, from its short form.
+struct PlainTile {
+    double south_west;
+    double east;   ///< The rise along the south side.
+    double north;  ///< Along the west side.
+    double twist;  ///< How much more the north side rises than the south.
+    bool is_plain; ///< If not, the rest means nothing.
+
+    ELEVATION_INLINE PlainTile(const Surface& surface, const PickTables& tables, Tile tile) {
+        const std::int32_t level = surface.tiers.level.empty() ? 0 : twelfths_per_level * surface.tiers.level[tile];
+        float smooth[4]{};
+        if (!surface.smooth.empty()) {
+            const float* const south = &surface.smooth[{tile.x, tile.y}];
+            std::memcpy(smooth, south, 2 * sizeof(float));
+            std::memcpy(smooth + 2, south + surface.smooth.stride(), 2 * sizeof(float));
+        }
+        const unsigned code = tables.tilts[tile];
+        std::int32_t twelfths[4]{level, level, level, level};
+        if (code != 0) {
+            for (int i = 0; i < 4; ++i) {
+                twelfths[i] += twelfths_of_code[code >> (4 * i) & 15U];
+            }
+        }
+        double corner[4];
+        for (int i = 0; i < 4; ++i) {
+            corner[i] = ground_height(surface, static_cast<float>(twelfths[i]), smooth[i]);
+        }
+        south_west = corner[0];
+        east = corner[1] - corner[0];
+        north = corner[2] - corner[0];
+        twist = corner[3] - corner[2] - east;
+        is_plain = code != PickTables::irregular && !is_missing(twist);
+    }
+};
+
 /// The usual case: two plain triangles, and a ray that comes from above them or strikes their wall.
 [[nodiscard]] ELEVATION_INLINE Contact meet_plain_tile(const Surface& surface, const PickTables& tables,
                                                        const RayCourse& ray, const RayCursor& at, double leave,
                                                        Hit& hit) {
     const Tile tile = ray.tile_at(at);
-    const std::int32_t level = surface.tiers.level.empty() ? 0 : twelfths_per_level * surface.tiers.level[tile];
-    float smooth[4]{};
-    if (!surface.smooth.empty()) {
-        const float* const south = &surface.smooth[{tile.x, tile.y}];
-        std::memcpy(smooth, south, 2 * sizeof(float));
-        std::memcpy(smooth + 2, south + surface.smooth.stride(), 2 * sizeof(float));
-    }
-    const unsigned code = tables.tilts[tile];
-    std::int32_t twelfths[4]{level, level, level, level};
-    for (int i = 0; i < 4 && code != 0; ++i) {
-        twelfths[i] += twelfths_of_code[code >> (4 * i) & 15U];
-    }
-    double corner[4];
-    for (int i = 0; i < 4; ++i) {
-        corner[i] = ground_height(surface, static_cast<float>(twelfths[i]), smooth[i]);
-    }
-    const double east = corner[1] - corner[0];
-    const double north = corner[2] - corner[0];
-    const double twist = corner[3] - corner[2] - east;
-    if (code == PickTables::irregular || !surface.centres.empty() || is_missing(twist)) [[unlikely]] {
+    const PlainTile ground{surface, tables, tile};
+    const double east = ground.east;
+    const double north = ground.north;
+    const double twist = ground.twist;
+    if (!ground.is_plain || !surface.centres.empty()) [[unlikely]] {
         return Contact::unusual;
     }
 
     // The gap above the plane of three corners changes steadily. The twist takes the rest.
     const TilePath path = ray.path_over(tile, at.t);
-    const double above = ray.z_at(at.t) - corner[0] - (path.start.x * east + path.start.y * north);
+    const double above = ray.z_at(at.t) - ground.south_west - (path.start.x * east + path.start.y * north);
     const double first_gap = above - twist * smaller(path.start.x, path.start.y);
     if (first_gap <= RayCourse::on_ground) [[unlikely]] {
         if (!at.aloft || first_gap >= -RayCourse::on_ground) {
@@ -73,8 +93,8 @@ enum class Contact : std::uint8_t { none, hit, unusual };
     const double t = at.t + times[piece] + duration * smaller(gaps[piece] / (gaps[piece] - gaps[piece + 1]), 1.0);
     hit = ray.hit_at(tile, t, normal_of({east + eastward_twist, north + (twist - eastward_twist)}), HitKind::ground);
     // Level ground gives its own height, with no rounding from the ray's.
-    hit.point.z = corner[0] + (east * (hit.point.x - tile.x) + north * (hit.point.y - tile.y) +
-                               twist * smaller(hit.point.x - tile.x, hit.point.y - tile.y));
+    hit.point.z = ground.south_west + (east * (hit.point.x - tile.x) + north * (hit.point.y - tile.y) +
+                                       twist * smaller(hit.point.x - tile.x, hit.point.y - tile.y));
     return Contact::hit;
 }
 

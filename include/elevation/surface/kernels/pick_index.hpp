@@ -4,7 +4,7 @@
 // extremes down each column of the strip first, and across each block's columns afterwards.
 
 #include <elevation/surface/detail/ground_lanes.hpp>
-#include <elevation/surface/detail/pick_index_job.hpp>
+#include <elevation/surface/detail/pick_headroom_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace ground {
@@ -16,14 +16,17 @@ public:
     explicit BlockStrip(const PickIndexJob& job) : job_(job) {}
 
     /// `tiles` is one row of blocks.
-    void index(Rect tiles) {
+    ELEVATION_INLINE void index(Rect tiles) {
         const int count = tiles.x1 - tiles.x0;
         stage(job_.surface.tiers.level, tiles, levels_);
         stage(job_.surface.tiers.ramp, tiles, ramps_);
         for (int x = 0; x < count; x += lanes<std::int8_t>) {
             Batch<std::uint8_t> ceiling{0};
             for (int row = 0; row < tiles.y1 - tiles.y0; ++row) {
-                ceiling = larger(ceiling, write_tilts({tiles.x0 + x, tiles.y0 + row}, x, row, count - x));
+                const Tile first{tiles.x0 + x, tiles.y0 + row};
+                const Batch<std::uint8_t> levels = write_tilts(first, x, row, count - x);
+                store_first(&job_.ceilings[first], levels, count - x);
+                ceiling = larger(ceiling, levels);
             }
             store(ceilings_ + x, ceiling);
             Batch<std::uint8_t> floor{255};
@@ -94,7 +97,7 @@ private:
     }
 
     /// The range of `smooth` and of the centres down each column.
-    void bound_columns(Rect tiles) {
+    ELEVATION_INLINE void bound_columns(Rect tiles) {
         const CornerGrid<const float> smooth = job_.surface.smooth.window(tiles);
         const Grid<const float> centres = job_.surface.centres.window(tiles);
         const int count = tiles.x1 - tiles.x0;
@@ -119,23 +122,36 @@ private:
     };
 
     static void bound_columns(Grid<const float> samples, ColumnRanges& ranges) {
-        int x = 0;
-        for (; x + width <= samples.width(); x += width) {
-            Reals low{farthest_bound};
-            Reals high{-farthest_bound};
-            for (int y = 0; y < samples.height(); ++y) {
-                const Reals values = load(samples.row(y) + x);
-                const Mask<float> missing = missing_lanes(values);
-                low = smaller(low, xsimd::select(missing, Reals{farthest_bound}, values));
-                high = larger(high, xsimd::select(missing, Reals{-farthest_bound}, values));
+        if (samples.width() < width) {
+            for (int x = 0; x < samples.width(); ++x) {
+                SampleRange range;
+                range.include(samples.window({x, 0, x + 1, samples.height()}));
+                ranges.set(x, range);
             }
-            store(ranges.low + x, low);
-            store(ranges.high + x, high);
+            return;
         }
-        for (; x < samples.width(); ++x) {
-            SampleRange range;
-            range.include(samples.window({x, 0, x + 1, samples.height()}));
-            ranges.set(x, range);
+        // The last row repeats in a short strip, and the last batch overlaps the one before.
+        const float* rows[side + 1];
+        for (int y = 0; y <= side; ++y) {
+            rows[y] = samples.row(smaller(y, samples.height() - 1));
+        }
+        const int last = samples.width() - width;
+        for (int next = 0; next < last + width; next += width) {
+            const int x = smaller(next, last);
+            const Reals a[side + 1]{load(rows[0] + x), load(rows[1] + x), load(rows[2] + x), load(rows[3] + x),
+                                    load(rows[4] + x)};
+            Reals low = smaller(smaller(smaller(a[0], a[1]), smaller(a[2], a[3])), a[4]);
+            Reals high = larger(larger(larger(a[0], a[1]), larger(a[2], a[3])), a[4]);
+            if (xsimd::any(missing_lanes((a[0] + a[1]) + (a[2] + a[3]) + a[4]))) {
+                low = Reals{farthest_bound};
+                high = Reals{-farthest_bound};
+                for (const Reals& values : a) {
+                    low = smaller(low, xsimd::select(missing_lanes(values), Reals{farthest_bound}, values));
+                    high = larger(high, xsimd::select(missing_lanes(values), Reals{-farthest_bound}, values));
+                }
+            }
+            store(ranges.low + x, smaller(low, Reals{farthest_bound}));
+            store(ranges.high + x, larger(high, Reals{-farthest_bound}));
         }
     }
 
@@ -147,7 +163,7 @@ private:
         return xsimd::to_float(xsimd::bitwise_cast<std::int32_t>(fold(fold(load(columns), 16), 8)) & Wholes{255});
     }
 
-    void write_bounds(Rect tiles) {
+    ELEVATION_INLINE void write_bounds(Rect tiles) {
         const int blocks = divide_up(tiles.x1 - tiles.x0, side);
         for (int block = 0; block < blocks; ++block) {
             const float* const low = corner_range_.low + block * side;
@@ -170,7 +186,7 @@ private:
         }
     }
 
-    const PickIndexJob& job_;
+    const PickIndexJob job_; ///< A copy, which no store of a byte can be taken to change.
     Rows levels_{};
     Rows ramps_{};
     std::uint8_t ceilings_[room]{};
@@ -179,6 +195,33 @@ private:
     ColumnRanges centre_range_{};
     ColumnRanges block_range_{};
 };
+
+/// The headroom of four rows of a tile a lane. Returns false, and writes nothing, if a corner may be missing.
+[[nodiscard]] ELEVATION_INLINE bool write_whole_patch(HeadroomRule rule, CornerGrid<const float> smooth,
+                                                      Grid<std::uint8_t> headroom, Tile first) {
+    constexpr int side = PickTables::block_side;
+    Reals highest[side + 1]; // Along each side between two rows.
+    Reals sum{0};
+    for (int y = 0; y <= side; ++y) {
+        highest[y] = Reals{0};
+        if (!smooth.empty()) {
+            const float* const west = smooth.row(first.y + y) + first.x;
+            highest[y] = larger(load(west), load(west + 1));
+            sum += load(west) + load(west + 1);
+        }
+    }
+    if (xsimd::any(missing_lanes(sum))) {
+        return false;
+    }
+    for (int y = 0; y < side; ++y) {
+        std::uint8_t* const out = headroom.row(first.y + y) + first.x;
+        const Reals steps = rule.steps(xsimd::to_float(load_widened(out)), larger(highest[y], highest[y + 1]));
+        const Batch<std::uint32_t> bits =
+            smaller(xsimd::bitwise_cast<std::uint32_t>(steps), Batch<std::uint32_t>{HeadroomRule::too_many});
+        store_low_bytes(out, xsimd::to_int(xsimd::bitwise_cast<float>(bits)));
+    }
+    return true;
+}
 
 } // namespace ground
 
@@ -192,6 +235,24 @@ inline void run_vector(const PickIndexJob& job) {
     }
 }
 
+inline void run_vector(const HeadroomJob& job) {
+    constexpr Size step{ground::width, PickTables::block_side};
+    const HeadroomRule rule{job};
+    const Grid<std::uint8_t> headroom = job.headroom;
+    const CornerGrid<const float> smooth = job.surface.smooth;
+    const Rect area = job.area;
+    for (std::int32_t y = area.y0; y < area.y1; y += step.height) {
+        std::int32_t x = area.x0;
+        for (; x + step.width <= area.x1 && y + step.height <= area.y1; x += step.width) {
+            if (!ground::write_whole_patch(rule, smooth, headroom, {x, y})) {
+                write_headroom(job, rule, Rect::at({x, y}, step));
+            }
+        }
+        write_headroom(job, rule, {x, y, area.x1, smaller(y + step.height, area.y1)});
+    }
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 ELEVATION_KERNEL(PickIndexJob);
+ELEVATION_KERNEL(HeadroomJob);
