@@ -58,6 +58,17 @@ function(embed_xsimd include_dir out)
     string(REPLACE "xsimd" "elevation_xsimd" copy "${copy}")
     string(REPLACE "XSIMD" "ELEVATION_XSIMD" copy "${copy}")
 
+    # A few of its macros have no prefix. They end with the copy, and leave any others of those names as they were.
+    string(REGEX MATCHALL "# *define +[A-Za-z0-9_]+" macros "${copy}")
+    list(TRANSFORM macros REPLACE "# *define +" "")
+    list(FILTER macros EXCLUDE REGEX "XSIMD")
+    list(REMOVE_DUPLICATES macros)
+    set(hide "")
+    foreach(name IN LISTS macros)
+        string(APPEND hide "#pragma push_macro(\"${name}\")\n#undef ${name}\n")
+        string(APPEND copy "#pragma pop_macro(\"${name}\")\n")
+    endforeach()
+
     set(silence "")
     foreach(warning IN ITEMS cast-align cast-qual conversion double-promotion duplicated-branches float-conversion
             float-equal old-style-cast pedantic shadow sign-compare sign-conversion strict-aliasing switch-default
@@ -73,7 +84,7 @@ function(embed_xsimd include_dir out)
 ${silence}#elif defined(_MSC_VER)
 #pragma warning(push, 0)
 #endif
-${copy}
+${hide}${copy}
 #if defined(__clang__)
 #pragma clang diagnostic pop
 #elif defined(__GNUC__)
