@@ -1,8 +1,9 @@
 #pragma once
 
-// A ray a lane. Rays first fly on to the first block that they do not clear. Each round then tests them against one
-// tile, and lets them skip one block. Every part of a round is a pass over several packets, which hides its latency.
-// When enough lanes have finished, the rest are packed together. A ray's steps never depend on the other lanes.
+// A ray a lane. Rays first fly on to the first block that they do not clear. Each round then takes them over a few
+// tiles that they plainly clear, tests them against the next, and lets them skip one block. Every part of a round is a
+// pass over several packets, which hides its latency. When enough lanes have finished, the rest are packed together. A
+// ray's steps never depend on the other lanes.
 //
 // Only rays that stay above plain ground are decided here. The scalar march takes any that meets a hole or a notch,
 // starts on or under the ground, or comes in below the map's edge.
@@ -49,6 +50,9 @@ public:
         // saves.
         for (int steps = INT32_MAX; active != 0; steps = 1) {
             fly(active, steps);
+            if constexpr (!has_centres) {
+                skim(active);
+            }
             std::uint64_t still = 0;
             int flying = 0;
             for_each_group(active, [&](const Group& group) { test_tiles(group, still, flying); });
@@ -159,6 +163,37 @@ private:
         packet.y.cell = clamped(packet.y.cell_at(t), y, packet.y.last);
         packet.t = t;
         return xsimd::any(small.clears && packet.flying());
+    }
+
+    /// Takes rays over the next few tiles whose headroom they stay in, at a fraction of the cost of testing them.
+    void skim(std::uint64_t packets) {
+        constexpr int most_skimmed = 3;
+        const Grid<const std::uint8_t> headroom = tables_.headroom;
+        const Reals ceiling{static_cast<float>(tables_.scale.ceiling)};
+        const Reals step{static_cast<float>(tables_.scale.step)};
+        for (int tiles = 0; tiles < most_skimmed && packets != 0; ++tiles) {
+            for_each_bit(packets, [&](int i) {
+                const Offsets offsets{headroom, packets_[i].x.tile(), packets_[i].y.tile()};
+                tops_[i][0] = ceiling - xsimd::to_float(offsets.wholes(headroom.row(0))) * step;
+            });
+            std::uint64_t moved = 0;
+            for_each_bit(packets, [&](int i) { moved |= bit_if(skip_tile(packets_[i], tops_[i][0]), i); });
+            packets = moved;
+        }
+    }
+
+    /// Moves each ray that stays above `top` to its next tile. Returns whether any did.
+    static ELEVATION_INLINE bool skip_tile(RayPacket& packet, Reals top) {
+        const Reals time_x = packet.x.time_at(packet.x.cell + 1);
+        const Reals time_y = packet.y.time_at(packet.y.cell + 1);
+        const Reals leave = smaller(time_x, time_y);
+        const Reals lowest = smaller(leave * packet.rise, packet.t * packet.rise);
+        const Mask<float> clears = lowest > top - packet.z && packet.flying();
+        const Mask<float> by_x = time_x <= time_y;
+        packet.x.cell = smaller(xsimd::incr_if(packet.x.cell, for_wholes(clears && by_x)), packet.x.last);
+        packet.y.cell = smaller(xsimd::incr_if(packet.y.cell, for_wholes(clears && !by_x)), packet.y.last);
+        packet.t = xsimd::select(clears, larger(packet.t, leave), packet.t);
+        return xsimd::any(clears);
     }
 
     /// Tests each ray against its tile, and moves it to the next. Adds the packets and the rays that still fly.
