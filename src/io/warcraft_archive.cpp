@@ -3,6 +3,7 @@
 #include <elevation/formats/detail/byte_reader.hpp>
 #include <elevation/formats/warcraft.hpp>
 
+#include "archive_sectors.hpp"
 #include "file_system.hpp"
 
 #include <memory>
@@ -52,8 +53,37 @@ Status require_sane_header(std::span<const std::byte> bytes, const Limits& limit
     return Error{ErrorCode::corrupt, "it holds no MPQ archive, as a Warcraft III map does"};
 }
 
+template <class T>
+bool ask(HANDLE about, SFileInfoClass fact, T& answer) {
+    return SFileGetFileInfo(about, fact, &answer, sizeof answer, nullptr);
+}
+
+bool can_unpack(std::span<const std::byte> whole, HANDLE archive, HANDLE file, DWORD flags, DWORD packed_size) {
+    const DWORD size = SFileGetFileSize(file, nullptr);
+    if (size == 0 || (flags & MPQ_FILE_COMPRESS_MASK) == 0) {
+        return true;
+    }
+    ULONGLONG header_at = 0;
+    ULONGLONG file_at = 0;
+    DWORD sector_size = 0;
+    DWORD key = 0;
+    if (!ask(archive, SFileMpqHeaderOffset, header_at) || !ask(archive, SFileMpqSectorSize, sector_size) ||
+        !ask(file, SFileInfoByteOffset, file_at) || !ask(file, SFileInfoEncryptionKey, key)) {
+        return false;
+    }
+    return ((flags & MPQ_FILE_ENCRYPTED) != 0) == (key != 0) &&
+           has_sound_sectors(whole, {.at = static_cast<std::uint32_t>(header_at + file_at),
+                                     .size = size,
+                                     .packed_size = packed_size,
+                                     .sector_size = (flags & MPQ_FILE_SINGLE_UNIT) != 0 ? 0 : sector_size,
+                                     .key = key,
+                                     .names_methods = (flags & MPQ_FILE_COMPRESS) != 0,
+                                     .has_checksums = (flags & MPQ_FILE_SECTOR_CRC) != 0});
+}
+
 /// Leaves `bytes` empty if the archive has no such file. Memory grows with what arrives, not with what is claimed.
-Status read_member(HANDLE archive, const char* name, const Limits& limits, Buffer<std::byte>& bytes) {
+Status read_member(std::span<const std::byte> whole, HANDLE archive, const char* name, const Limits& limits,
+                   Buffer<std::byte>& bytes) {
     if (!SFileHasFile(archive, name)) {
         return {};
     }
@@ -66,9 +96,8 @@ Status read_member(HANDLE archive, const char* name, const Limits& limits, Buffe
     // StormLib takes a patch's size from its data, past the test below. No map holds one.
     DWORD flags = 0;
     DWORD packed_size = 0;
-    if (!SFileGetFileInfo(opened, SFileInfoFlags, &flags, sizeof flags, nullptr) ||
-        (flags & MPQ_FILE_PATCH_FILE) != 0 ||
-        !SFileGetFileInfo(opened, SFileInfoCompressedSize, &packed_size, sizeof packed_size, nullptr)) {
+    if (!ask(opened, SFileInfoFlags, flags) || (flags & MPQ_FILE_PATCH_FILE) != 0 ||
+        !ask(opened, SFileInfoCompressedSize, packed_size) || !can_unpack(whole, archive, opened, flags, packed_size)) {
         return damaged;
     }
     const std::size_t size = SFileGetFileSize(opened, nullptr);
@@ -100,11 +129,11 @@ Result<Map> decode_warcraft_archive(std::span<const std::byte> bytes, const Read
     const Handle archive{opened, SFileCloseArchive};
     Buffer<std::byte> w3e{allocator};
     Buffer<std::byte> wpm{allocator};
-    ELEVATION_TRY(read_member(opened, "war3map.w3e", options.limits, w3e));
+    ELEVATION_TRY(read_member(bytes, opened, "war3map.w3e", options.limits, w3e));
     if (w3e.empty()) {
         return Error{ErrorCode::corrupt, "the archive has no war3map.w3e: it is damaged, or not a Warcraft III map"};
     }
-    ELEVATION_TRY(read_member(opened, "war3map.wpm", options.limits, wpm));
+    ELEVATION_TRY(read_member(bytes, opened, "war3map.wpm", options.limits, wpm));
     return decode_w3e(w3e, wpm, options, allocator);
 }
 

@@ -72,7 +72,9 @@ TEST_CASE("a damaged archive is refused, and never read as half a map") {
     }
     CHECK(fails(decode_map(patched(archive, 60, 0xFFFFFFFFU)), ErrorCode::corrupt, "war3map.w3e cannot be unpacked"));
     CHECK(fails(decode_map(patched(archive, 24, 0x08000000U)), ErrorCode::corrupt, "134217728 entries"));
-    CHECK(fails(decode_map(member("huge_patch.w3x")), ErrorCode::corrupt, "cannot be unpacked"));
+    for (const char* name : {"huge_patch.w3x", "ragged_sector_table.w3x", "lzma_sector.w3x"}) {
+        CHECK(fails(decode_map(member(name)), ErrorCode::corrupt, "cannot be unpacked"));
+    }
     CHECK(fails(decode_map(pack({"war3map.wpm"})), ErrorCode::corrupt, "no war3map.w3e"));
     CHECK(fails(decode_map(archive, {}, {.limits = {.max_side = 5}}), ErrorCode::too_large, "6 x 5"));
 }

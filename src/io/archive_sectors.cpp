@@ -1,0 +1,97 @@
+#include "archive_sectors.hpp"
+
+#include <elevation/core/detail/bytes.hpp>
+
+namespace elevation::detail {
+namespace {
+
+/// The fifth of the five columns of MPQ's pseudo-random table, which is the one that its cipher uses.
+constexpr std::array<std::uint32_t, 256> cipher_table = [] {
+    std::array<std::uint32_t, 256> table{};
+    std::uint32_t state = 0x00100001;
+    for (std::uint32_t& entry : table) {
+        for (int half = 0; half < 10; ++half) {
+            state = (state * 125 + 3) % 0x2AAAAB;
+            entry = entry << 16U | (state & 0xFFFFU);
+        }
+    }
+    return table;
+}();
+
+/// Decrypts the words of one block, in order.
+class Cipher {
+public:
+    Cipher(bool encrypted, std::uint32_t key) : encrypted_(encrypted), key_(key) {}
+
+    std::uint32_t next(const std::byte* stored) {
+        const auto word = read_number<std::uint32_t>(stored);
+        sum_ += cipher_table[key_ & 0xFFU];
+        const std::uint32_t plain = word ^ (key_ + sum_);
+        key_ = ((~key_ << 21U) + 0x11111111U) | key_ >> 11U;
+        sum_ = plain + sum_ * 33 + 3;
+        return encrypted_ ? plain : word;
+    }
+
+private:
+    bool encrypted_;
+    std::uint32_t key_;
+    std::uint32_t sum_ = 0xEEEEEEEE;
+};
+
+bool holds(std::span<const std::byte> archive, std::uint32_t at, std::uint64_t length) {
+    return at + length <= archive.size();
+}
+
+/// A sector that is no shorter than its contents is stored as it is.
+bool is_sound_sector(std::span<const std::byte> archive, std::uint32_t at, std::uint32_t length, std::uint32_t unpacked,
+                     Cipher cipher) {
+    constexpr std::uint32_t zlib = 0x02;
+    constexpr std::uint32_t pkware = 0x08;
+    constexpr std::uint32_t bzip2 = 0x10;
+    if (length >= unpacked) {
+        return true;
+    }
+    if (length < 4 || !holds(archive, at, length)) {
+        return false;
+    }
+    const std::uint32_t method = cipher.next(&archive[at]) & 0xFFU;
+    return method == zlib || method == pkware || method == bzip2;
+}
+
+} // namespace
+
+bool has_sound_sectors(std::span<const std::byte> archive, const PackedMember& member) {
+    const bool encrypted = member.key != 0;
+    if (member.sector_size == 0) {
+        return !member.names_methods ||
+               is_sound_sector(archive, member.at, member.packed_size, member.size, {encrypted, member.key});
+    }
+    const auto sectors = static_cast<std::uint32_t>(divide_up<std::uint64_t>(member.size, member.sector_size));
+    const std::uint32_t entries = sectors + (member.has_checksums ? 2 : 1);
+    if (!holds(archive, member.at, std::uint64_t{entries} * 4)) {
+        return false;
+    }
+    Cipher table{encrypted, member.key - 1};
+    std::uint32_t start = table.next(&archive[member.at]);
+    if (static_cast<std::int32_t>(start) > 0 && start % 4 != 0) {
+        return false;
+    }
+    for (std::uint32_t sector = 0; sector + 1 < entries; ++sector) {
+        const std::uint32_t end = table.next(&archive[member.at + std::size_t{4} * (sector + 1)]);
+        const std::uint32_t at = member.at + start;
+        const std::uint32_t length = end - start;
+        start = end;
+        if (sector == sectors) { // The checksums, which may be left out.
+            return length == 0 || is_sound_sector(archive, at, length, 4 * sectors, {false, 0});
+        }
+        const std::uint32_t unpacked = smaller(member.sector_size, member.size - sector * member.sector_size);
+        if (length > member.sector_size ||
+            (member.names_methods &&
+             !is_sound_sector(archive, at, length, unpacked, {encrypted, member.key + sector}))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace elevation::detail
