@@ -19,7 +19,7 @@ struct WorldOptions {
     std::int32_t max_centres = 1; ///< 1..256. The pool has room for all of them to be far apart.
     std::size_t history_bytes = std::size_t{16} << 20U; ///< As for `History::create`, or 0 for no undo.
     std::uint8_t locked_by = 0; ///< The `blocked_by` reasons that lock a tile against brushes and holes.
-    Limits limits{};            ///< The pool takes about 250 kB a page.
+    Limits limits{};            ///< The pool takes about 270 kB a page.
 };
 
 /// Where `World::read` writes. Leave out the layers that are not wanted.
