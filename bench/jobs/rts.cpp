@@ -51,7 +51,8 @@ void race_regions(Contest& contest) {
     }
     race.disagreement = [&](Workspace& workspace) -> std::string {
         const Regions flat = must(Regions::create(Tiers{.size = size, .blocked = tiers.blocked}, workspace));
-        return static_cast<std::int32_t>(flat.count()) == edge_joined_pieces ? "" : "the numbers of regions differ";
+        const bool agree = !edge_joined_pieces || static_cast<std::int32_t>(flat.count()) == *edge_joined_pieces;
+        return agree ? "" : "the numbers of regions differ";
     };
     contest.run(race);
 }
