@@ -4,6 +4,7 @@
 # time would go into the headers that they share.
 cmake_minimum_required(VERSION 3.25)
 file(READ "${BUILD}/compile_commands.json" database)
+string(REPLACE " -fno-gnu-unique" "" database "${database}") # Clang does not know it.
 string(REGEX MATCHALL "{\n[^\n]+\n[^\n]+\n[^\n]+\n(  [^\n]+\n)?}" entries "${database}")
 string(REPLACE "include/" "" ONLY "${ONLY}")
 string(REPLACE " " "|" only "${ONLY}")

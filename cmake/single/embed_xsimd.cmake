@@ -72,8 +72,8 @@ function(embed_xsimd include_dir out)
     set(silence "")
     foreach(warning IN ITEMS cast-align cast-qual conversion double-promotion duplicated-branches float-conversion
             float-equal old-style-cast pedantic shadow sign-compare sign-conversion strict-aliasing switch-default
-            type-limits undef unused-but-set-parameter unused-but-set-variable unused-parameter useless-cast
-            zero-as-null-pointer-constant)
+            type-limits undef unused-but-set-parameter unused-but-set-variable unused-function unused-local-typedefs
+            unused-parameter unused-variable useless-cast zero-as-null-pointer-constant)
         string(APPEND silence "#pragma GCC diagnostic ignored \"-W${warning}\"\n")
     endforeach()
     set(${out} "#if defined(__clang__)
