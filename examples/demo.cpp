@@ -106,7 +106,7 @@ Layer<std::uint8_t> explore(const Tiers& tiers, const std::vector<Tile>& route, 
     std::vector<Viewer> steps;
     steps.reserve(route.size());
     for (const Tile tile : route) {
-        steps.push_back({.tile = tile, .radius = 9 * sight_unit});
+        steps.push_back({.tile = tile, .radius_256ths = 9 * sight_unit});
     }
     Layer<std::uint8_t> seen = must(Layer<std::uint8_t>::create(tiers.size));
     must(reveal(tiers, steps, seen.grid(), workspace));

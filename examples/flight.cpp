@@ -96,7 +96,7 @@ std::vector<float> fly() {
         if (const WorldPick cursor = world.pick({{camera.x, camera.y, 300}, {0, 0, -1}}, workspace)) {
             const Point2 at{cursor->point.x, cursor->point.y};
             must(world.sculpt(
-                {.tool = BrushTool::push, .centre = at, .radius = brush_radius, .strength = 150, .seconds = 1.0 / 60},
+                {.tool = BrushTool::push, .centre = at, .radius = brush_radius, .speed = 150, .seconds = 1.0 / 60},
                 workspace));
         }
         if (frame % 20 == 19) {

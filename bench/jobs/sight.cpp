@@ -16,7 +16,7 @@ template <bool Branchless>
                                               std::uint8_t* seen) {
     const std::int32_t width = level.width();
     for (const Viewer viewer : army) {
-        const std::int32_t reach = viewer.radius / sight_unit + level[viewer.tile];
+        const std::int32_t reach = viewer.radius_256ths / sight_unit + level[viewer.tile];
         const Rect box = Rect::at(viewer.tile).grown(reach).clipped(Rect::of(level.size()));
         for (std::int32_t y = box.y0; y < box.y1; ++y) {
             const std::uint8_t* __restrict const levels = level.row(y);

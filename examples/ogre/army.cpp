@@ -31,7 +31,7 @@ Army::Army(const Tiers& tiers, Tile camp, Workspace& workspace)
     must(bake_exits(tiers_, exits_, workspace_));
     for (std::size_t place = 0; place < army_size; ++place) {
         const Tile tile = regions_.nearest_reachable(camp, place_in_ranks(camp, place)).value_or(camp);
-        const ViewerId viewer = must(fog_.add(0, {.tile = tile, .radius = sight_radius}, workspace_));
+        const ViewerId viewer = must(fog_.add(0, {.tile = tile, .radius_256ths = sight_radius}, workspace_));
         units_.push_back({.position = centre_of(tile), .tile = tile, .viewer = viewer});
     }
 }

@@ -128,13 +128,12 @@ void Game::select(Rect area) { std::printf("selected units=%d\n", army_.select(a
 
 void Game::sculpt_under_cursor(double seconds) {
     if (const Hit hit = under_cursor()) {
-        // These two count in the unit of `smooth`, which on a heightmap is often metres.
-        const bool by_height = tool_ == BrushTool::pull || tool_ == BrushTool::push;
-        const double strength = by_height ? brush_tiles_a_second / ground_.surface().smooth_scale : 4;
+        // A speed counts in the unit of `smooth`, which on a heightmap is often metres.
         follow_edit("dab", ground_.dab({.tool = *tool_,
                                         .centre = {hit.point.x, hit.point.y},
                                         .radius = brush_radius,
-                                        .strength = strength,
+                                        .speed = brush_tiles_a_second / ground_.surface().smooth_scale,
+                                        .rate = 4,
                                         .seconds = seconds}));
     }
 }

@@ -22,7 +22,7 @@ constexpr std::chrono::seconds idle_redraw{2}; // In case the window was covered
 constexpr double longest_step = 0.25;          // Seconds. A slower machine plays in slow motion.
 
 constexpr elevation::GenerateOptions rolling_map{
-    .seed = 8, .symmetry = elevation::Symmetry::rotate2, .smooth_amplitude = 384, .smooth_feature_size = 16};
+    .seed = 8, .symmetry = elevation::Symmetry::rotate2, .smooth_amplitude_256ths = 384, .smooth_feature_size = 16};
 
 constexpr const char* controls = "Left button: select, or sculpt. Right button: walk there. A: select all.\n"
                                  "1: select. 2: raise. 3: lower. 4: smooth. 5: level. Z: undo. Y: redo.\n"

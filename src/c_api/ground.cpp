@@ -50,7 +50,8 @@ Result<Brush> brush_of(const ElvBrush* brush) {
     ELEVATION_TRY(given);
     Brush dab{.radius = given->radius,
               .softness = given->softness,
-              .strength = given->strength,
+              .speed = given->speed,
+              .rate = given->rate,
               .seconds = given->seconds,
               .seed = given->seed,
               .feature_size = given->feature_size};
@@ -122,7 +123,7 @@ ElvStatus elv_history_blend(ElvContext* context, ElvHistory* history, const ElvG
 
 void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
     const Brush usual;
-    write_sized({size, static_cast<std::int32_t>(usual.tool), usual.radius, usual.softness, usual.strength,
+    write_sized({size, static_cast<std::int32_t>(usual.tool), usual.radius, usual.softness, usual.speed, usual.rate,
                  usual.seconds, none, usual.seed, usual.feature_size},
                 brush, size);
 }

@@ -46,7 +46,7 @@ void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size) {
     const GenerateOptions usual;
     write_sized({size, usual.version, usual.seed, usual.width, usual.height, static_cast<std::int32_t>(usual.symmetry),
                  usual.players, usual.expansions, usual.levels, usual.ramp_share, usual.ramp_width,
-                 usual.smooth_amplitude, usual.smooth_feature_size},
+                 usual.smooth_amplitude_256ths, usual.smooth_feature_size},
                 options, size);
 }
 
@@ -64,7 +64,7 @@ ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, E
                                                        .levels = given.levels,
                                                        .ramp_share = given.ramp_share,
                                                        .ramp_width = given.ramp_width,
-                                                       .smooth_amplitude = given.smooth_amplitude,
+                                                       .smooth_amplitude_256ths = given.smooth_amplitude_256ths,
                                                        .smooth_feature_size = given.smooth_feature_size,
                                                        .version = given.version,
                                                        .limits = context->limits};

@@ -11,12 +11,12 @@ struct ElvFog : Handle<Fog> {};
 
 namespace {
 
-Viewer viewer_of(const ElvViewer& viewer) { return {tile_of(viewer.tile), viewer.radius, viewer.flying != 0}; }
+Viewer viewer_of(const ElvViewer& viewer) { return {tile_of(viewer.tile), viewer.radius_256ths, viewer.flying != 0}; }
 
 Result<SightOptions> sight_options_of(const ElvSightOptions* options) {
     const Result<ElvSightOptions> given = read_sized("the sight options", options, elv_sight_defaults);
     ELEVATION_TRY(given);
-    return SightOptions{given->bias_down, given->bias_up, given->max_gain, given->max_loss};
+    return SightOptions{given->bias_down_256ths, given->bias_up_256ths, given->max_gain_256ths, given->max_loss_256ths};
 }
 
 template <class Work>
@@ -35,7 +35,8 @@ ElvStatus for_each_viewer(ElvContext* context, std::initializer_list<Named> requ
 
 void elv_sight_defaults(ElvSightOptions* options, uint32_t size) {
     const SightOptions usual;
-    write_sized({size, usual.bias_down, usual.bias_up, usual.max_gain, usual.max_loss}, options, size);
+    write_sized({size, usual.bias_down_256ths, usual.bias_up_256ths, usual.max_gain_256ths, usual.max_loss_256ths},
+                options, size);
 }
 
 ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
@@ -55,15 +56,16 @@ ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvVi
 }
 
 ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
-                            size_t count, uint16_t eye_height, uint16_t target_height, uint8_t* out) {
+                            size_t count, uint16_t eye_256ths, uint16_t target_256ths, uint8_t* out) {
     return answer_pairs(context, terrain, from, to, count, out, [&](const Tiers& tiers, Tile a, Tile b) {
-        return line_of_sight(tiers, a, b, {eye_height, target_height});
+        return line_of_sight(tiers, a, b, {eye_256ths, target_256ths});
     });
 }
 
 void elv_fog_defaults(ElvFogOptions* options, uint32_t size) {
     const FogOptions usual;
-    write_sized({size, usual.teams, static_cast<std::int32_t>(usual.mode), usual.heights.eye, usual.heights.target},
+    write_sized({size, usual.teams, static_cast<std::int32_t>(usual.mode), usual.heights.eye_256ths,
+                 usual.heights.target_256ths},
                 options, size);
 }
 
@@ -72,7 +74,7 @@ ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const E
     return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) -> Status {
         const Result<ElvFogOptions> given = read_sized("options", options, elv_fog_defaults);
         ELEVATION_TRY(given);
-        FogOptions wanted{.teams = given->teams, .heights = {given->eye_height, given->target_height}};
+        FogOptions wanted{.teams = given->teams, .heights = {given->eye_256ths, given->target_256ths}};
         ELEVATION_TRY(assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
         ELEVATION_TRY(assign(wanted.sight, sight_options_of(sight)));
         return hand_over(*context, Fog::create(tiers, wanted, context->allocator), out);

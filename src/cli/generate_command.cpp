@@ -6,12 +6,17 @@
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
+
 namespace elevation::cli {
 namespace {
 
 struct GenerateArguments {
     GenerateOptions options{};
     Size size{options.width, options.height};
+    double smooth_amplitude = options.smooth_amplitude_256ths / 256.0;
     std::string output{};
 };
 
@@ -20,6 +25,11 @@ void run_generate(const GenerateArguments& arguments) {
     GenerateOptions options = arguments.options;
     options.width = arguments.size.width;
     options.height = arguments.size.height;
+    if (arguments.smooth_amplitude < 0 || arguments.smooth_amplitude > 256) {
+        throw std::runtime_error{
+            fmt::format("--smooth-amplitude is {}, and must be from 0 to 256", arguments.smooth_amplitude)};
+    }
+    options.smooth_amplitude_256ths = static_cast<std::int32_t>(std::lround(256 * arguments.smooth_amplitude));
     const Progress progress{"generating"};
     must(save_map(arguments.output, must_with_flags(generate(options))));
 }
@@ -42,9 +52,9 @@ void add_generate(Command& program) {
     command.value("--ramp-share", "PERCENT", "Of the tiles beside another level, those that are ramps [36]",
                   options.ramp_share);
     command.value("--ramp-width", "TILES", "Of the narrowest ramp [4]", options.ramp_width);
-    command.value("--smooth-amplitude", "N", "The height of the rolling hills, in 1/256 tile [256]",
-                  options.smooth_amplitude);
-    command.value("--smooth-size", "TILES", "The width of the rolling hills [24]", options.smooth_feature_size);
+    command.value("--smooth-amplitude", "TILES", "The height of the rolling hills, to the nearest 1/256 [1]",
+                  arguments.smooth_amplitude);
+    command.value("--smooth-feature-size", "TILES", "The width of the rolling hills [24]", options.smooth_feature_size);
     command.value("--generator-version", "N", "The version of the generator [1]", options.version);
     add_limit_options(command, options.limits);
 }

@@ -43,7 +43,7 @@ Land land_of(const Map& map, const LayerRequest& request, Workspace& workspace) 
     std::vector<PollutionSource> sources;
     for (const Tile tile : request.at.empty() ? request.at : sources_of(map, request)) {
         PollutionSource& source = sources.emplace_back(PollutionSource{.at = centre_of(tile)});
-        source.radius = request.radius ? *request.radius * ground.cell_size : source.radius;
+        source.reach = request.radius ? *request.radius * ground.cell_size : source.reach;
     }
     // A coarse grid would be all river, since each of its cells gathers a stream's worth of rain.
     const double river_runoff =

@@ -20,7 +20,8 @@ inline constexpr double countryside_sea_level = 40;
     }
     for (const std::int32_t feature_size : {200, 64, 20}) {
         ELEVATION_TRY(generate_smooth(
-            {.seed = seed++, .amplitude = 4000 + 110 * feature_size, .feature_size = feature_size}, octave, workspace));
+            {.seed = seed++, .amplitude_256ths = 4000 + 110 * feature_size, .feature_size = feature_size}, octave,
+            workspace));
         for (std::int32_t y = 0; y <= tiles.height; ++y) {
             for (std::int32_t x = 0; x <= tiles.width; ++x) {
                 map.smooth[{x, y}] += octave[{x, y}] + 0.16F * static_cast<float>(x);

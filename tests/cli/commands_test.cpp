@@ -1,4 +1,5 @@
 #include <elevation/generate/generate.hpp>
+#include <elevation/io.hpp>
 #include <elevation/tiers/state_hash.hpp>
 
 #include "cli/program.hpp"
@@ -37,6 +38,13 @@ TEST_CASE("the program generates the map that the library does") {
     const std::string json = program.output_of("info m.elev --json");
     CHECK(json.starts_with("{\n  \"width\": 96,\n  \"height\": 64,"));
     CHECK(json.find("\"hash\": \"" + hash + "\"") != std::string::npos);
+}
+
+TEST_CASE("the program measures the rolling hills in tiles") {
+    const Program program;
+    program.output_of("generate --size 48 --smooth-amplitude 1.5 --smooth-feature-size 9 -o m.elev");
+    const Map map = must(load_map(program.path("m.elev")));
+    CHECK((map.smooth_recipe && map.smooth_recipe->amplitude_256ths == 384 && map.smooth_recipe->feature_size == 9));
 }
 
 TEST_CASE("layers are written north row first") {
@@ -103,6 +111,7 @@ TEST_CASE("a failure is one line and status 1, and writes nothing") {
         {"generate --symmetry spiral -o out", "rotate4"},
         {"generate --size 64x32 --symmetry rotate4 -o out", "square"},
         {"generate --size 20000x64 -o out", "16384"},
+        {"generate --smooth-amplitude 300 -o out", "--smooth-amplitude is 300"},
         {"info nowhere.elev", "nowhere.elev"},
         {"layer terrace.elev moisture -o out", "the layers are level, ramp"},
         {"layer terrace.elev distance -o out", "needs --at"},

@@ -29,8 +29,8 @@ public:
     }
 
     [[nodiscard]] double after(std::int32_t x, std::int32_t y) const {
-        const double pressure = brush_.strength * brush_.seconds;
-        const double share = weight(x, y) * std::min(pressure, 1.0);
+        const double pressure = brush_.speed * brush_.seconds;
+        const double share = weight(x, y) * std::min(brush_.rate * brush_.seconds, 1.0);
         switch (brush_.tool) {
         case BrushTool::push: return old(x, y) - weight(x, y) * pressure;
         case BrushTool::pull: return old(x, y) + weight(x, y) * pressure;
@@ -163,7 +163,7 @@ TEST_CASE("pulling keeps the detail of a centre, and levelling wears it away") {
     Workspace workspace;
     Map map = flat_ground({12, 12}, 0);
     map.centres[{6, 6}] = 0.5F;
-    must(sculpt(EditableGround::of(map), {.centre = {6, 6}, .softness = 0, .strength = 2}, workspace));
+    must(sculpt(EditableGround::of(map), {.centre = {6, 6}, .softness = 0, .speed = 2}, workspace));
     CHECK(map.centres[{6, 6}] == 2.5F);
     must(sculpt(EditableGround::of(map), {.tool = BrushTool::level, .centre = {6, 6}, .softness = 0, .height = 0.1F},
                 workspace));
@@ -175,9 +175,9 @@ TEST_CASE("steady pressure gives the same hill at any frame rate") {
     Workspace workspace;
     Map slow = flat_ground({12, 12}, 0);
     Map fast = flat_ground({12, 12}, 0);
-    must(sculpt(EditableGround::of(slow), {.centre = {6, 6}, .strength = 3}, workspace));
+    must(sculpt(EditableGround::of(slow), {.centre = {6, 6}, .speed = 3}, workspace));
     for (std::int32_t frame = 0; frame < 60; ++frame) {
-        must(sculpt(EditableGround::of(fast), {.centre = {6, 6}, .strength = 3, .seconds = 1.0 / 60}, workspace));
+        must(sculpt(EditableGround::of(fast), {.centre = {6, 6}, .speed = 3, .seconds = 1.0 / 60}, workspace));
     }
     CHECK(slow.smooth[{6, 6}] == 3);
     CHECK(slow.smooth[{8, 6}] == 1.5F);
@@ -254,7 +254,8 @@ TEST_CASE("a brush that is unsound, far away or out of memory changes nothing") 
     CHECK(refuses({.radius = -1}, "radius is -1"));
     CHECK(refuses({.radius = 1e9}, "radius"));
     CHECK(refuses({.softness = 2}, "softness"));
-    CHECK(refuses({.strength = HUGE_VAL}, "strength"));
+    CHECK(refuses({.speed = HUGE_VAL}, "speed"));
+    CHECK(refuses({.rate = -1}, "rate"));
     CHECK(refuses({.seconds = -1}, "seconds"));
     CHECK(refuses({.height = missing_height}, "height"));
     CHECK(refuses({.feature_size = 0}, "feature_size"));

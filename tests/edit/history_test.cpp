@@ -80,7 +80,7 @@ TEST_CASE("a blend stands between two states, and both its ends are exact") {
     const Map before = must(map.clone());
     const EditableGround ground = EditableGround::of(map);
     History history = must(History::create());
-    must(sculpt(ground, {.centre = {6, 6}, .strength = 8}, workspace, &history));
+    must(sculpt(ground, {.centre = {6, 6}, .speed = 8}, workspace, &history));
     must(punch_holes(ground, Rect::at({1, 1}), &history));
     const Map after = must(map.clone());
 

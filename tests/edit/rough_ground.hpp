@@ -33,7 +33,8 @@ inline Brush random_brush(Random& random, Rect area, double largest_radius) {
     brush.centre = {between(random, area.x0, area.x1), between(random, area.y0, area.y1)};
     brush.radius = between(random, 0.3, largest_radius);
     brush.softness = random.below(4) == 0 ? 0 : between(random, 0.2, 1);
-    brush.strength = between(random, 0, 3);
+    brush.speed = between(random, 0, 3);
+    brush.rate = 3 - brush.speed;
     brush.seconds = 0.5;
     brush.seed = random.next();
     brush.feature_size = between(random, 1, 9);

@@ -82,7 +82,7 @@ Map with_every_field() {
 Map with_recipes() {
     Map map;
     map.size = {40, 30};
-    map.smooth_recipe = {.seed = 0xFEDCBA9876543210, .amplitude = 300, .feature_size = 9};
+    map.smooth_recipe = {.seed = 0xFEDCBA9876543210, .amplitude_256ths = 300, .feature_size = 9};
     map.altitude.relief_recipe = {.seed = 7};
     map.smooth = follow(*map.smooth_recipe, map.size);
     map.altitude.relief = follow(*map.altitude.relief_recipe, map.size);

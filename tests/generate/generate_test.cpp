@@ -16,7 +16,7 @@ void for_many_maps(std::uint64_t first_seed, std::int32_t least_side, std::int32
     Workspace workspace;
     for (std::uint64_t seed = first_seed; seed < first_seed + 800; ++seed) {
         Random random{seed};
-        GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude = 0};
+        GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude_256ths = 0};
         options.width = random.between(least_side, most_side);
         options.height = random.between(least_side, most_side);
         if (!fits(options.symmetry, {options.width, options.height})) {
@@ -184,14 +184,14 @@ TEST_CASE("every back end generates the same map") {
 }
 
 TEST_CASE("a map's smooth is its recipe's, and never moves a level or a ramp") {
-    const Map map = must(generate({.seed = 7, .smooth_amplitude = 512, .smooth_feature_size = 40}));
+    const Map map = must(generate({.seed = 7, .smooth_amplitude_256ths = 512, .smooth_feature_size = 40}));
     REQUIRE(map.smooth_recipe == SmoothRecipe{7, 512, 40, 1});
     CornerLayer<float> again = must(CornerLayer<float>::create(map.size.corners()));
     Workspace workspace;
     must(generate_smooth(*map.smooth_recipe, again, workspace));
     CHECK(difference(map.smooth.grid(), again.grid()) == same);
 
-    const Map slabs = must(generate({.seed = 7, .smooth_amplitude = 0}));
+    const Map slabs = must(generate({.seed = 7, .smooth_amplitude_256ths = 0}));
     CHECK(slabs.smooth.empty());
     CHECK(!slabs.smooth_recipe);
     CHECK(difference(slabs.level.grid(), map.level.grid()) == same);
@@ -215,7 +215,7 @@ TEST_CASE("impossible generator settings get an error that names them") {
     CHECK(fails(generate({.levels = 1}), invalid, "levels is 1"));
     CHECK(fails(generate({.ramp_share = 101}), invalid, "ramp_share is 101"));
     CHECK(fails(generate({.ramp_width = 0}), invalid, "ramp_width is 0"));
-    CHECK(fails(generate({.smooth_amplitude = -1}), invalid, "amplitude is -1"));
+    CHECK(fails(generate({.smooth_amplitude_256ths = -1}), invalid, "amplitude_256ths is -1"));
     CHECK(fails(generate({.smooth_feature_size = 0}), invalid, "feature_size is 0"));
     CHECK(fails(generate({.version = 2}), ErrorCode::unsupported, "version is 2"));
 }

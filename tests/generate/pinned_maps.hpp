@@ -12,8 +12,14 @@ inline constexpr std::uint64_t hash_of_version_1 = 0x0CDA24278DA7A5F9U;
 inline std::uint64_t hash_generated_maps(Workspace& workspace) {
     constexpr GenerateOptions requests[]{
         {.seed = 7},
-        {.seed = 1, .width = 33, .height = 33, .players = 4, .levels = 2, .ramp_share = 0, .smooth_amplitude = 65535},
-        {.seed = 2, .width = 129, .height = 129, .players = 8, .ramp_share = 90, .smooth_amplitude = 77},
+        {.seed = 1,
+         .width = 33,
+         .height = 33,
+         .players = 4,
+         .levels = 2,
+         .ramp_share = 0,
+         .smooth_amplitude_256ths = 65535},
+        {.seed = 2, .width = 129, .height = 129, .players = 8, .ramp_share = 90, .smooth_amplitude_256ths = 77},
         {.seed = UINT64_MAX, .width = 300, .height = 300, .expansions = 7, .levels = 32, .ramp_width = 7}};
     detail::Digest digest;
     for (GenerateOptions options : requests) {

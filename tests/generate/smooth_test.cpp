@@ -86,7 +86,8 @@ TEST_CASE("a corner's height is the same on every back end, whatever the size an
 TEST_CASE("a recipe that cannot be followed is refused, and nothing is written") {
     Workspace workspace;
     CornerLayer<float> out = must(CornerLayer<float>::create({3, 3}, 5));
-    CHECK(fails(generate_smooth({.amplitude = INT32_MAX}, out, workspace), ErrorCode::invalid_argument, "amplitude"));
+    CHECK(fails(generate_smooth({.amplitude_256ths = INT32_MAX}, out, workspace), ErrorCode::invalid_argument,
+                "amplitude"));
     CHECK(
         fails(generate_smooth({.feature_size = 0}, out, workspace), ErrorCode::invalid_argument, "feature_size is 0"));
     CHECK(fails(generate_smooth({.version = 0}, out, workspace), ErrorCode::unsupported, "version is 0"));

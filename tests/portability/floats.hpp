@@ -15,7 +15,7 @@ inline Result<Buffer<float>> float_results(Workspace& workspace) {
     Buffer<float> results;
 
     for (const BrushTool tool : {BrushTool::pull, BrushTool::level, BrushTool::smooth, BrushTool::noise}) {
-        const Brush brush{.tool = tool, .centre = {44.3, 57.1}, .radius = 21.5, .strength = 0.5};
+        const Brush brush{.tool = tool, .centre = {44.3, 57.1}, .radius = 21.5, .speed = 0.5, .rate = 0.5};
         ELEVATION_TRY(sculpt(EditableGround::of(*map), brush, workspace));
     }
     ELEVATION_TRY(results.append(map->smooth.cells()));

@@ -124,7 +124,8 @@ inline Result<std::uint64_t> hash_sight(Workspace& workspace) {
         radius += 97;
         const Viewer viewer{tile, radius, radius % 5 == 0};
         ELEVATION_TRY(reveal(map->tiers(), viewer, bytes->grid(), workspace));
-        ELEVATION_TRY(reveal(map->tiers(), viewer, BitGrid{*bits}, workspace, {.bias_down = 300, .bias_up = 500}));
+        ELEVATION_TRY(
+            reveal(map->tiers(), viewer, BitGrid{*bits}, workspace, {.bias_down_256ths = 300, .bias_up_256ths = 500}));
     }
     Fingerprint print;
     print.add(*bytes);

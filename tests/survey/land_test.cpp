@@ -241,11 +241,11 @@ TEST_CASE("a refused update leaves the layers as they were") {
         return fails(land.update(bad, everywhere, workspace), code, words);
     };
     const CornerLayer<float> small = blank<float>({3, 3});
-    const std::vector<PollutionSource> sources{{}, {.radius = 0}};
+    const std::vector<PollutionSource> sources{{}, {.reach = 0}};
     CHECK(refuses([&](LandInputs& in) { in.heights = small; }, ErrorCode::size_mismatch, "heights is 3 x 3"));
     CHECK(refuses([&](LandInputs& in) { in.water_table.drainage = small; }, ErrorCode::size_mismatch,
                   "drainage is 3 x 3"));
-    CHECK(refuses([&](LandInputs& in) { in.sources = sources; }, ErrorCode::invalid_argument, "source 1: radius is 0"));
+    CHECK(refuses([&](LandInputs& in) { in.sources = sources; }, ErrorCode::invalid_argument, "source 1: reach is 0"));
     CHECK(refuses([](LandInputs& in) { in.water.sea_level = gap; }, ErrorCode::invalid_argument, "sea_level is nan"));
     CHECK(
         refuses([](LandInputs& in) { in.buildability.max_slope = 5; }, ErrorCode::invalid_argument, "max_slope is 5"));

@@ -124,10 +124,12 @@ std::vector<std::byte> resealed(std::vector<std::byte> saved) {
 } // namespace
 
 TEST_CASE("after any moves and edits, fog equals every viewer looking afresh, in each mode and on every back end") {
-    const FogOptions modes[]{{.teams = 2},
-                             {.teams = 1, .sight = {.bias_down = 70, .bias_up = 700, .max_gain = 200, .max_loss = 900}},
-                             {.teams = 2, .mode = SightMode::never_upward},
-                             {.teams = 1, .mode = SightMode::occluded, .heights = {300, 40}}};
+    const FogOptions modes[]{
+        {.teams = 2},
+        {.teams = 1,
+         .sight = {.bias_down_256ths = 70, .bias_up_256ths = 700, .max_gain_256ths = 200, .max_loss_256ths = 900}},
+        {.teams = 2, .mode = SightMode::never_upward},
+        {.teams = 1, .mode = SightMode::occluded, .heights = {300, 40}}};
     Random random{4};
     for (Workspace& workspace : every_backend()) {
         for (const FogOptions& options : modes) {
@@ -210,7 +212,7 @@ TEST_CASE("fog refuses stale viewers, other maps and too many viewers, and answe
         CHECK_FALSE(fog.viewer(stale));
     }
     CHECK(fails(fog.add(1, {}, workspace), ErrorCode::invalid_argument, "team is 1"));
-    CHECK(fails(fog.change(young, {{0, 0}, -1}, workspace), ErrorCode::invalid_argument, "radius is -1"));
+    CHECK(fails(fog.change(young, {{0, 0}, -1}, workspace), ErrorCode::invalid_argument, "radius_256ths is -1"));
     CHECK(fails(fog.update(Tiers{{5, 4}}, everywhere, workspace), ErrorCode::size_mismatch, "5 x 4"));
     CHECK(fails(fog.write(0, bytes({4, 3}).grid()), ErrorCode::size_mismatch, "out is 4 x 3"));
     CHECK(fails(Fog::create(tiers, {.teams = 33}), ErrorCode::invalid_argument, "teams is 33"));

@@ -144,8 +144,8 @@ TEST_CASE("straight walks and lines of sight equal sampling the line finely, fro
         bool seen = true;
         sample_line(from, to, [&](Tile before, Tile after, std::int32_t part, std::int32_t parts) {
             walks &= before == after || can_step(tiers, before, after);
-            const std::int32_t height =
-                (map.level[from] * 256 + heights.eye) * (parts - part) + (map.level[to] * 256 + heights.target) * part;
+            const std::int32_t height = (map.level[from] * 256 + heights.eye_256ths) * (parts - part) +
+                                        (map.level[to] * 256 + heights.target_256ths) * part;
             const auto hides = [&](Tile tile) {
                 return tile != from && tile != to && map.level[tile] * 256 * parts > height;
             };
@@ -156,7 +156,7 @@ TEST_CASE("straight walks and lines of sight equal sampling the line finely, fro
         REQUIRE(can_walk_straight(tiers, to, from) == walks);
         REQUIRE((from == to || can_walk_straight(exits, from, to) == walks));
         REQUIRE(line_of_sight(tiers, from, to, heights) == seen);
-        REQUIRE(line_of_sight(tiers, to, from, {heights.target, heights.eye}) == seen);
+        REQUIRE(line_of_sight(tiers, to, from, {heights.target_256ths, heights.eye_256ths}) == seen);
         walkable += walks ? 1 : 0;
         clear += seen ? 1 : 0;
     }
@@ -172,7 +172,7 @@ TEST_CASE("a ridge hides what is behind it, and a cliff's edge hides its foot") 
     CHECK_FALSE(line_of_sight(map.tiers(), {1, 1}, {3, 1}));
     CHECK(line_of_sight(map.tiers(), {2, 0}, {3, 0}));
     CHECK_FALSE(line_of_sight(map.tiers(), {1, 0}, {3, 0}));
-    CHECK(line_of_sight(map.tiers(), {1, 0}, {6, 0}, {.eye = 256}));
+    CHECK(line_of_sight(map.tiers(), {1, 0}, {6, 0}, {.eye_256ths = 256}));
     CHECK_FALSE(line_of_sight(draw({"01", "10"}).tiers(), {0, 1}, {1, 0}));
 }
 

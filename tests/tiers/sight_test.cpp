@@ -10,8 +10,9 @@ namespace {
 bool plainly_sees(const Tiers& tiers, const Viewer& viewer, Tile tile, const SightOptions& options) {
     const std::int64_t drop = viewer.flying ? 0 : tiers.level_at(viewer.tile) - tiers.level_at(tile);
     const std::int64_t range =
-        viewer.radius + std::clamp<std::int64_t>(drop * (drop > 0 ? options.bias_down : options.bias_up),
-                                                 -options.max_loss, options.max_gain);
+        viewer.radius_256ths +
+        std::clamp<std::int64_t>(drop * (drop > 0 ? options.bias_down_256ths : options.bias_up_256ths),
+                                 -options.max_loss_256ths, options.max_gain_256ths);
     const std::int64_t dx = 256 * (tile.x - viewer.tile.x);
     const std::int64_t dy = 256 * (tile.y - viewer.tile.y);
     return tiers.size.contains(viewer.tile) && range >= 0 && dx * dx + dy * dy <= range * range;
@@ -88,17 +89,18 @@ TEST_CASE("a range below zero is not squared into sight") {
 }
 
 TEST_CASE("a flyer sees the plain disc over any ground") {
-    CHECK(count_seen(random_map(1, {81, 41}).tiers(), {{scout.tile, scout.radius, true}}) == 113);
+    CHECK(count_seen(random_map(1, {81, 41}).tiers(), {{scout.tile, scout.radius_256ths, true}}) == 113);
 }
 
 TEST_CASE("the bias is set apart for up and down, and can be capped") {
-    const SightOptions options{.bias_down = 128, .bias_up = 512, .max_gain = 300, .max_loss = 1000};
+    const SightOptions options{
+        .bias_down_256ths = 128, .bias_up_256ths = 512, .max_gain_256ths = 300, .max_loss_256ths = 1000};
     CHECK(sight_range(scout, 2, options) == 1536 + 256);
     CHECK(sight_range(scout, 3, options) == 1536 + 300);
     CHECK(sight_range(scout, -1, options) == 1536 - 512);
     CHECK(sight_range(scout, -2, options) == 1536 - 1000);
-    CHECK(count_seen(plain_with(Rect::at(scout.tile, {7, 7}), 2).tiers(), {scout}, {.bias_down = 0}) == 113);
-    CHECK(count_seen(plain_with({23, 0, 81, 41}, 2).tiers(), {scout}, {.max_loss = 0}) == 113);
+    CHECK(count_seen(plain_with(Rect::at(scout.tile, {7, 7}), 2).tiers(), {scout}, {.bias_down_256ths = 0}) == 113);
+    CHECK(count_seen(plain_with({23, 0, 81, 41}, 2).tiers(), {scout}, {.max_loss_256ths = 0}) == 113);
 }
 
 TEST_CASE("an army sees what the plain loop sees, on narrow, odd and strided maps") {
@@ -139,7 +141,7 @@ TEST_CASE("every unit of an army may have a radius of its own, however long") {
                                  {{1, 39}, tiles * sight_unit - 1, true},
                                  {{299, 5}, (tiles - 3) * sight_unit}});
     }
-    CHECK(count_seen(map.tiers(), {{{0, 0}, max_sight}}, {.bias_down = max_sight}) == 300 * 40);
+    CHECK(count_seen(map.tiers(), {{{0, 0}, max_sight}}, {.bias_down_256ths = max_sight}) == 300 * 40);
 }
 
 TEST_CASE("a large army sees the same on a highland as the plain loop") {
@@ -150,7 +152,7 @@ TEST_CASE("a large army sees the same on a highland as the plain loop") {
             level = static_cast<std::uint8_t>(level + lowest);
         }
         map.level[{100, 39}] = static_cast<std::uint8_t>(lowest - 2);
-        CHECK(count_seen(map.tiers(), random_army(random, map.size, 40, 3 * sight_unit), {.bias_down = 700}) <
+        CHECK(count_seen(map.tiers(), random_army(random, map.size, 40, 3 * sight_unit), {.bias_down_256ths = 700}) <
               101 * 40);
     }
 }
@@ -183,8 +185,9 @@ TEST_CASE("a bad radius, bias or grid is an error, and reveals nothing") {
     Layer<std::uint8_t> bytes = must(Layer<std::uint8_t>::create(flat.size));
     const Viewer army[]{scout, {{0, 0}, -1}};
     Workspace workspace;
-    CHECK(fails(reveal(flat, army, bytes, workspace), ErrorCode::invalid_argument, "viewer 1: radius is -1"));
-    CHECK(fails(reveal(flat, scout, bytes, workspace, {.bias_up = -5}), ErrorCode::invalid_argument, "bias_up is -5"));
+    CHECK(fails(reveal(flat, army, bytes, workspace), ErrorCode::invalid_argument, "viewer 1: radius_256ths is -1"));
+    CHECK(fails(reveal(flat, scout, bytes, workspace, {.bias_up_256ths = -5}), ErrorCode::invalid_argument,
+                "bias_up_256ths is -5"));
     CHECK(fails(reveal(flat, scout, BitGrid{}, workspace), ErrorCode::size_mismatch, "must be 2 x 41"));
     CHECK(bytes[scout.tile] == 0);
 }

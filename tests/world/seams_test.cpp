@@ -187,7 +187,7 @@ TEST_CASE("a brush passes over a missing page, stops at an unloaded one and neve
     CHECK(fails(world.sculpt({.centre = {131000, 126}}, workspace), ErrorCode::not_found, "page (1023, 1)"));
     CHECK(world.height_at({131000, 126}).z == 0);
 
-    must(world.sculpt({.centre = {131000, 0}, .strength = 3}, workspace));
+    must(world.sculpt({.centre = {131000, 0}, .speed = 3}, workspace));
     must(world.stream({}));
     must(world.create_page(page_at(1023, -1)));
     look_at(world, {131000, 0});

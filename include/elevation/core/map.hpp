@@ -28,9 +28,9 @@ struct Site {
 /// All that it takes to make a seeded `smooth` again, bit for bit.
 struct SmoothRecipe {
     std::uint64_t seed = 0;
-    std::int32_t amplitude = 256;   ///< The bound on either side of zero, in 1/256 tile.
-    std::int32_t feature_size = 24; ///< The width of a hill, in tiles.
-    std::uint32_t version = 1;      ///< Of the generator.
+    std::int32_t amplitude_256ths = 256; ///< The bound on either side of zero, in 1/256 tile.
+    std::int32_t feature_size = 24;      ///< The width of a hill, in tiles.
+    std::uint32_t version = 1;           ///< Of the generator.
 
     friend constexpr bool operator==(const SmoothRecipe&, const SmoothRecipe&) = default;
 };

@@ -7,12 +7,12 @@ namespace elevation {
 
 /// What a brush does. The numbers never change.
 enum class BrushTool : std::uint8_t {
-    push = 0,   ///< Lowers the ground by `strength × seconds`.
+    push = 0,   ///< Lowers the ground by `speed × seconds`.
     pull = 1,   ///< Raises it by as much.
     pinch = 2,  ///< Drags the sample nearest the centre to `height`. Those around follow, and keep their detail.
     level = 3,  ///< Moves towards `height`, or without one towards the weighted average under the brush.
     smooth = 4, ///< Moves each sample towards the mean of those next to it. An even slope stays as it is.
-    noise = 5,  ///< Adds up to ± `strength × seconds` of a pattern that is fixed to the map.
+    noise = 5,  ///< Adds up to ± `speed × seconds` of a pattern that is fixed to the map.
     punch = 6,  ///< Makes a hole of each tile whose middle is within the radius.
     repair = 7, ///< Closes those holes. The heights under a hole are kept, and other tools still move them.
 };
@@ -26,10 +26,10 @@ struct Brush {
     double radius = 4;   ///< From 0.001 to `max_brush_radius`. Nothing at or beyond it moves.
     double softness = 1; ///< The outer share of the radius over which the effect fades: 0 is sharp, 1 soft.
 
-    /// Height a second, from 0 to 10⁹. For `level` and `smooth`, the share of the way a second, and no dab goes past
-    /// the end. `pinch` and the hole tools act at once, and ignore it.
-    double strength = 1;
-    double seconds = 1; ///< How long this dab presses, such as the time of a frame; from 0 to 10⁹.
+    // Each is from 0 to 10⁹. `pinch` and the hole tools act at once, and read none.
+    double speed = 1;   ///< Of `push`, `pull` and `noise`: height a second.
+    double rate = 1;    ///< Of `level` and `smooth`: the share of the way a second. No dab goes past the end.
+    double seconds = 1; ///< How long this dab presses, such as the time of a frame.
 
     std::optional<float> height{}; ///< The goal of `pinch`, which needs one, and of `level`.
     std::uint64_t seed = 0;        ///< Of `noise`.

@@ -49,13 +49,13 @@ struct BuildabilityOptions {
 
 struct PollutionSource {
     Point2 at{};         ///< In tiles. It may be off the map.
-    double radius = 300; ///< Metres; above 0.
+    double reach = 300;  ///< Metres; above 0.
     double strength = 1; ///< The pollution at its middle, from 0 to 1.
 
     friend constexpr bool operator==(const PollutionSource&, const PollutionSource&) = default;
 };
 
-/// From 0 to 1: the sum, capped, of `strength × (1 − distance² / radius²)²` over the sources in reach.
+/// From 0 to 1: the sum, capped, of `strength × (1 − distance² / reach²)²` over the sources that reach it.
 [[nodiscard]] ELEVATION_API Status spread_ground_pollution(Samples<const float> heights, double cell_size,
                                                            std::span<const PollutionSource> sources,
                                                            Samples<float> out);

@@ -6,8 +6,8 @@ namespace elevation {
 
 /// The ends of a line of sight, above their tiles, in 1/256 level. While they are equal, sight is mutual.
 struct SightHeights {
-    std::uint16_t eye = 128;
-    std::uint16_t target = 128;
+    std::uint16_t eye_256ths = 128;
+    std::uint16_t target_256ths = 128;
 
     friend constexpr bool operator==(SightHeights, SightHeights) = default;
 };

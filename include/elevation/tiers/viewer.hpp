@@ -13,18 +13,18 @@ inline constexpr std::int32_t max_sight = 2 * max_side * sight_unit;
 /// A unit that sees. One off the map sees nothing.
 struct Viewer {
     Tile tile{};
-    std::int32_t radius = 0; ///< On level ground, in 1/256 tile: 0..`max_sight`.
-    bool flying = false;     ///< A flyer sees the plain disc, whatever lies under it.
+    std::int32_t radius_256ths = 0; ///< On level ground, in 1/256 tile: 0..`max_sight`.
+    bool flying = false;            ///< A flyer sees the plain disc, whatever lies under it.
 
     friend constexpr bool operator==(const Viewer&, const Viewer&) = default;
 };
 
 /// How height changes sight. All are in 1/256 tile, 0..`max_sight`.
 struct SightOptions {
-    std::int32_t bias_down = sight_unit; ///< Range gained for each level that a tile lies below the viewer.
-    std::int32_t bias_up = sight_unit;   ///< Range lost for each level that it lies above.
-    std::int32_t max_gain = max_sight;   ///< The cap on all that is gained.
-    std::int32_t max_loss = max_sight;   ///< The cap on all that is lost.
+    std::int32_t bias_down_256ths = sight_unit; ///< Range gained for each level that a tile lies below the viewer.
+    std::int32_t bias_up_256ths = sight_unit;   ///< Range lost for each level that it lies above.
+    std::int32_t max_gain_256ths = max_sight;   ///< The cap on all that is gained.
+    std::int32_t max_loss_256ths = max_sight;   ///< The cap on all that is lost.
 
     friend constexpr bool operator==(const SightOptions&, const SightOptions&) = default;
 };
@@ -34,8 +34,10 @@ struct SightOptions {
 [[nodiscard]] ELEVATION_INLINE constexpr std::int64_t sight_range(const Viewer& viewer, std::int32_t drop,
                                                                   const SightOptions& options = {}) {
     const std::int64_t levels = viewer.flying ? 0 : drop;
-    return levels >= 0 ? viewer.radius + detail::smaller<std::int64_t>(levels * options.bias_down, options.max_gain)
-                       : viewer.radius - detail::smaller<std::int64_t>(-levels * options.bias_up, options.max_loss);
+    return levels >= 0 ? viewer.radius_256ths +
+                             detail::smaller<std::int64_t>(levels * options.bias_down_256ths, options.max_gain_256ths)
+                       : viewer.radius_256ths -
+                             detail::smaller<std::int64_t>(-levels * options.bias_up_256ths, options.max_loss_256ths);
 }
 
 /// Whether `tile` is on the map and within the viewer's `sight_range`, centre to centre. Nothing blocks this sight.

@@ -12,7 +12,8 @@ ELEVATION_API Status validate(const Brush& brush) {
     ELEVATION_TRY(detail::require_finite("centre.y", brush.centre.y));
     ELEVATION_TRY(detail::require_between("radius", brush.radius, 0.001, max_brush_radius));
     ELEVATION_TRY(detail::require_between("softness", brush.softness, 0, 1));
-    ELEVATION_TRY(detail::require_between("strength", brush.strength, 0, 1e9));
+    ELEVATION_TRY(detail::require_between("speed", brush.speed, 0, 1e9));
+    ELEVATION_TRY(detail::require_between("rate", brush.rate, 0, 1e9));
     ELEVATION_TRY(detail::require_between("seconds", brush.seconds, 0, 1e9));
     ELEVATION_TRY(detail::require_between("feature_size", brush.feature_size, 1, 1e6));
     if (brush.tool == BrushTool::pinch && !brush.height) {

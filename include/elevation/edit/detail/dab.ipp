@@ -134,19 +134,20 @@ private:
 
     /// Fills in what the tool does. False if that is nothing.
     bool aim(DabJob& job) const {
-        const auto pressure = static_cast<float>(brush_.strength * brush_.seconds);
+        const auto pressure = static_cast<float>(brush_.speed * brush_.seconds);
+        const float share = smaller(static_cast<float>(brush_.rate * brush_.seconds), 1.0F);
         job.amount = pressure;
         switch (brush_.tool) {
         case BrushTool::push: job.amount = -pressure; return true;
         case BrushTool::pinch: return aim_pinch(job);
         case BrushTool::level:
             job.mode = DabMode::level;
-            job.amount = smaller(pressure, 1.0F);
+            job.amount = share;
             job.goal = brush_.height ? *brush_.height : average(job.falloff);
             return !is_missing(job.goal);
         case BrushTool::smooth:
             job.mode = DabMode::smooth;
-            job.amount = smaller(pressure, 1.0F);
+            job.amount = share;
             return true;
         case BrushTool::noise:
             job.mode = DabMode::roughen;

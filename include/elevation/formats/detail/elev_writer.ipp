@@ -51,7 +51,7 @@ inline void write_head(ByteWriter& out, const Map& map) {
 inline void write_recipe(ByteWriter& out, std::string_view tag, const SmoothRecipe& recipe) {
     open_chunk(out, tag, recipe_bytes);
     out.binary(recipe.seed);
-    out.binary(recipe.amplitude);
+    out.binary(recipe.amplitude_256ths);
     out.binary(recipe.feature_size);
     out.binary(recipe.version);
 }

@@ -12,7 +12,7 @@ namespace elevation {
 namespace detail::inline ELEVATION_ISA::map_plan {
 
 [[nodiscard]] inline SmoothRecipe recipe_of(const GenerateOptions& options) {
-    return {options.seed, options.smooth_amplitude, options.smooth_feature_size, options.version};
+    return {options.seed, options.smooth_amplitude_256ths, options.smooth_feature_size, options.version};
 }
 
 inline Status require_sound(const GenerateOptions& options) {
@@ -116,7 +116,7 @@ inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspac
     ELEVATION_TRY(shape_relief(layout, options.seed, options.levels, map.level, workspace));
     ELEVATION_TRY(erode_terraces(map.level, workspace));
     ELEVATION_TRY(add_ramps(map, layout, options, workspace));
-    if (options.smooth_amplitude > 0) {
+    if (options.smooth_amplitude_256ths > 0) {
         map.smooth_recipe = recipe_of(options);
         ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
         ELEVATION_TRY(generate_smooth(*map.smooth_recipe, map.smooth, workspace));

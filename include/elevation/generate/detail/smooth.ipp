@@ -12,7 +12,7 @@ ELEVATION_API Status validate(const SmoothRecipe& recipe) {
         return Error{ErrorCode::unsupported, "generator version is ", recipe.version,
                      ", and this build has versions 1 to ", newest_generator_version};
     }
-    ELEVATION_TRY(detail::require_in_range("smooth amplitude", recipe.amplitude, 0, 65536));
+    ELEVATION_TRY(detail::require_in_range("smooth amplitude_256ths", recipe.amplitude_256ths, 0, 65536));
     return detail::require_in_range("smooth feature_size", recipe.feature_size, 2, max_side);
 }
 
@@ -40,7 +40,7 @@ ELEVATION_API Status generate_smooth(const SmoothRecipe& recipe, CornerGrid<floa
             const std::int16_t* const samples = band.row(y);
             float* const heights = out.row(first + y);
             for (std::int32_t x = 0; x < out.width(); ++x) {
-                heights[x] = static_cast<float>(samples[x] * recipe.amplitude) * to_tiles;
+                heights[x] = static_cast<float>(samples[x] * recipe.amplitude_256ths) * to_tiles;
             }
         }
     }

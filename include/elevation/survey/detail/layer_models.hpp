@@ -123,18 +123,18 @@ struct GroundPollutionModel {
 
     [[nodiscard]] static Status validate(const PollutionSource& source) {
         ELEVATION_TRY(require_finite_point("at", source.at));
-        ELEVATION_TRY(require_scale("radius", source.radius));
+        ELEVATION_TRY(require_scale("reach", source.reach));
         return require_between("strength", source.strength, 0, 1);
     }
 
     [[nodiscard]] Rect reach_of(const PollutionSource& source) const {
-        return samples_around(heights, source.at, source.at, source.radius / cell_size);
+        return samples_around(heights, source.at, source.at, source.reach / cell_size);
     }
 
     void write(Grid<float> out, Rect area) const {
         out.window(area).fill(0);
         for (const PollutionSource& source : sources) {
-            const double per_area = (cell_size / source.radius) * (cell_size / source.radius);
+            const double per_area = (cell_size / source.reach) * (cell_size / source.reach);
             for_samples(reach_of(source).clipped(area), [&](Tile at) {
                 const double inside =
                     larger(1 - squared_distance(heights.position(at.x, at.y), source.at) * per_area, 0.0);

@@ -44,8 +44,8 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     state.options = options;
     state.sight = options.sight;
     if (options.mode == SightMode::never_upward) {
-        state.sight.bias_up = max_sight;
-        state.sight.max_loss = max_sight;
+        state.sight.bias_up_256ths = max_sight;
+        state.sight.max_loss_256ths = max_sight;
     }
     // Room for the widest vector. An odd number of cache lines spreads a viewer's rows over the whole cache.
     state.stride = detail::round_up(tiers.size.width + 32, 64) + 32;
@@ -75,7 +75,7 @@ ELEVATION_API std::size_t Fog::scratch_bytes() { return reveal_scratch_bytes(); 
 
 ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer, Workspace& workspace) {
     ELEVATION_TRY(detail::require_team("team", team, teams()));
-    ELEVATION_TRY(detail::require_in_range("radius", viewer.radius, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
     ELEVATION_TRY(detail::fog_counting::prepare(workspace));
     Result<ViewerId> id = state_.viewers.add({viewer, static_cast<std::uint8_t>(team)}, max_viewers, "viewers");
     ELEVATION_TRY(id);
@@ -91,7 +91,7 @@ ELEVATION_API Status Fog::move(ViewerId id, Tile to, Workspace& workspace) {
     if (owner->viewer.tile == to || detail::fog_counting::step(state_, *owner, to, workspace.backend())) {
         return {};
     }
-    return change(id, {to, owner->viewer.radius, owner->viewer.flying}, workspace);
+    return change(id, {to, owner->viewer.radius_256ths, owner->viewer.flying}, workspace);
 }
 
 ELEVATION_API Status Fog::change(ViewerId id, const Viewer& viewer, Workspace& workspace) {
@@ -99,7 +99,7 @@ ELEVATION_API Status Fog::change(ViewerId id, const Viewer& viewer, Workspace& w
     if (owner == nullptr) {
         return detail::stale_viewer(id);
     }
-    ELEVATION_TRY(detail::require_in_range("radius", viewer.radius, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
     ELEVATION_TRY(detail::fog_counting::prepare(workspace));
     ELEVATION_TRY(detail::fog_counting::count(state_, *owner, -1, workspace));
     owner->viewer = viewer;

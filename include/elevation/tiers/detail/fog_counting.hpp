@@ -47,7 +47,8 @@ inline void draw_stencil(std::int8_t* stencil, const Viewer& viewer, const Sight
 
 /// The middle of the viewer's stencil. It lasts until the next call.
 inline const std::int8_t* stencil_of(FogState& fog, FogViewer& owner) {
-    const std::uint32_t key = static_cast<std::uint32_t>(owner.viewer.radius) * 2 + (owner.viewer.flying ? 2U : 1U);
+    const std::uint32_t key =
+        static_cast<std::uint32_t>(owner.viewer.radius_256ths) * 2 + (owner.viewer.flying ? 2U : 1U);
     if (fog.stencil_keys[owner.stencil] != key) {
         auto index = static_cast<std::size_t>(std::find(fog.stencil_keys.begin(), fog.stencil_keys.end(), key) -
                                               fog.stencil_keys.begin());
@@ -149,7 +150,7 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
         return false;
     }
     const std::int32_t reach_before = reach_of(fog, before);
-    const std::int32_t reach_after = reach_of(fog, {to, before.radius, before.flying});
+    const std::int32_t reach_after = reach_of(fog, {to, before.radius_256ths, before.flying});
     if (!stencil_serves(fog, before, larger(reach_before, reach_after))) {
         return false;
     }

@@ -14,13 +14,14 @@ inline constexpr std::uint64_t slot_bytes = 18;
 
 inline void write(StateWriter& out, const FogState& fog) {
     const FogOptions& options = fog.options;
-    out.put(options.teams, static_cast<std::uint8_t>(options.mode), options.sight.bias_down, options.sight.bias_up,
-            options.sight.max_gain, options.sight.max_loss, options.heights.eye, options.heights.target,
+    out.put(options.teams, static_cast<std::uint8_t>(options.mode), options.sight.bias_down_256ths,
+            options.sight.bias_up_256ths, options.sight.max_gain_256ths, options.sight.max_loss_256ths,
+            options.heights.eye_256ths, options.heights.target_256ths,
             static_cast<std::uint32_t>(fog.viewers.all().size()));
     for (const Slots<FogViewer, ViewerId>::Slot& slot : fog.viewers.all()) {
         const Viewer& viewer = slot.value.viewer;
-        out.put(slot.generation, viewer.tile.x, viewer.tile.y, viewer.radius, static_cast<std::uint8_t>(viewer.flying),
-                slot.value.team);
+        out.put(slot.generation, viewer.tile.x, viewer.tile.y, viewer.radius_256ths,
+                static_cast<std::uint8_t>(viewer.flying), slot.value.team);
     }
     for (std::int32_t team = 0; team < options.teams; ++team) {
         out.put(fog.shared_with[static_cast<std::size_t>(team)]);
@@ -40,8 +41,9 @@ inline void write(StateWriter& out, const FogState& fog) {
 /// Also checks that the rest has the length that these imply, before anything is allocated for it.
 inline Status read_options(StateReader& in, Size size, FogOptions& options, std::uint32_t& slots) {
     std::uint8_t mode = 0;
-    in.get(options.teams, mode, options.sight.bias_down, options.sight.bias_up, options.sight.max_gain,
-           options.sight.max_loss, options.heights.eye, options.heights.target, slots);
+    in.get(options.teams, mode, options.sight.bias_down_256ths, options.sight.bias_up_256ths,
+           options.sight.max_gain_256ths, options.sight.max_loss_256ths, options.heights.eye_256ths,
+           options.heights.target_256ths, slots);
     options.mode = static_cast<SightMode>(mode);
     ELEVATION_TRY(require_in_range("teams", options.teams, 1, max_teams));
     ELEVATION_TRY(require_in_range("the number of viewers", slots, 0, max_viewers));
@@ -56,9 +58,9 @@ inline Status read_body(StateReader& in, std::uint32_t slots, FogState& fog) {
         Slots<FogViewer, ViewerId>::Slot slot;
         Viewer& viewer = slot.value.viewer;
         std::uint8_t flying = 0;
-        in.get(slot.generation, viewer.tile.x, viewer.tile.y, viewer.radius, flying, slot.value.team);
+        in.get(slot.generation, viewer.tile.x, viewer.tile.y, viewer.radius_256ths, flying, slot.value.team);
         viewer.flying = flying != 0;
-        ELEVATION_TRY(require_in_range("radius", viewer.radius, 0, max_sight));
+        ELEVATION_TRY(require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
         ELEVATION_TRY(require_in_range("flying", flying, 0, 1));
         ELEVATION_TRY(require_in_range("team", slot.value.team, 0, fog.options.teams - 1));
         ELEVATION_TRY(fog.viewers.append(slot));

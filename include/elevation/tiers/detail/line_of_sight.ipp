@@ -10,8 +10,8 @@ ELEVATION_API bool line_of_sight(const Tiers& tiers, Tile from, Tile to, SightHe
         return false;
     }
     const auto top_of = [&](Tile tile) { return std::int64_t{tiers.level_at(tile)} * 256; };
-    const std::int64_t start = top_of(from) + heights.eye;
-    const std::int64_t climb = top_of(to) + heights.target - start;
+    const std::int64_t start = top_of(from) + heights.eye_256ths;
+    const std::int64_t climb = top_of(to) + heights.target_256ths - start;
     // Over any one tile, the line is lowest where it enters or where it leaves.
     return detail::every_crossing(from, to, [&](const detail::LineCrossing& step) {
         std::int64_t top =

@@ -19,8 +19,10 @@ Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> 
                    const SightOptions& options, Rect area) {
     ELEVATION_TRY(validate(options));
     for (std::size_t i = 0; i < viewers.size(); ++i) {
-        if (viewers[i].radius < 0 || viewers[i].radius > max_sight) {
-            return require_in_range("radius", viewers[i].radius, 0, max_sight).error().within("viewer ", i);
+        if (viewers[i].radius_256ths < 0 || viewers[i].radius_256ths > max_sight) {
+            return require_in_range("radius_256ths", viewers[i].radius_256ths, 0, max_sight)
+                .error()
+                .within("viewer ", i);
         }
     }
     Scratch scratch{workspace};
@@ -54,10 +56,10 @@ ELEVATION_API std::size_t reveal_scratch_bytes() {
 }
 
 ELEVATION_API Status validate(const SightOptions& options) {
-    ELEVATION_TRY(detail::require_in_range("bias_down", options.bias_down, 0, max_sight));
-    ELEVATION_TRY(detail::require_in_range("bias_up", options.bias_up, 0, max_sight));
-    ELEVATION_TRY(detail::require_in_range("max_gain", options.max_gain, 0, max_sight));
-    return detail::require_in_range("max_loss", options.max_loss, 0, max_sight);
+    ELEVATION_TRY(detail::require_in_range("bias_down_256ths", options.bias_down_256ths, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("bias_up_256ths", options.bias_up_256ths, 0, max_sight));
+    ELEVATION_TRY(detail::require_in_range("max_gain_256ths", options.max_gain_256ths, 0, max_sight));
+    return detail::require_in_range("max_loss_256ths", options.max_loss_256ths, 0, max_sight);
 }
 
 } // namespace elevation

@@ -28,7 +28,7 @@ public:
     /// The result lasts until the next call.
     ELEVATION_INLINE const Stencil& find(const Viewer& viewer, std::uint8_t level) {
         const std::uint64_t key =
-            (static_cast<std::uint64_t>(viewer.radius) << 9U) + (viewer.flying ? 257U : level + 1U);
+            (static_cast<std::uint64_t>(viewer.radius_256ths) << 9U) + (viewer.flying ? 257U : level + 1U);
         std::size_t slot = home_of(key);
         while (slots_[slot].key != key) {
             if (slots_[slot].key == 0) {

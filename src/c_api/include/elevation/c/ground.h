@@ -55,7 +55,8 @@ typedef struct ElvBrush {
     int32_t tool;
     double radius;   /* In tiles. */
     double softness; /* 0 is sharp, and 1 soft. */
-    double strength; /* Height a second. */
+    double speed;    /* Of push, pull and noise: height a second. */
+    double rate;     /* Of level and smooth: the share of the way a second. */
     double seconds;
     double height; /* The goal of pinch and level. NaN: none. */
     uint64_t seed; /* Of noise. */

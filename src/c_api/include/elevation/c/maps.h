@@ -31,7 +31,7 @@ typedef struct ElvGenerateOptions {
     int32_t levels;
     int32_t ramp_share; /* Percent. */
     int32_t ramp_width;
-    int32_t smooth_amplitude; /* In 1/256 tile. */
+    int32_t smooth_amplitude_256ths; /* In 1/256 tile. */
     int32_t smooth_feature_size;
 } ElvGenerateOptions;
 

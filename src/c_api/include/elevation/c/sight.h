@@ -11,16 +11,16 @@ ELV_BEGIN
 
 typedef struct ElvViewer {
     ElvTile tile;
-    int32_t radius;
+    int32_t radius_256ths;
     int32_t flying; /* Non-zero: it sees the plain disc. */
 } ElvViewer;
 
 typedef struct ElvSightOptions {
     uint32_t size;
-    int32_t bias_down; /* Range gained for each level that a tile lies below the viewer. */
-    int32_t bias_up;   /* Range lost for each level above. */
-    int32_t max_gain;
-    int32_t max_loss;
+    int32_t bias_down_256ths; /* Range gained for each level that a tile lies below the viewer. */
+    int32_t bias_up_256ths;   /* Range lost for each level above. */
+    int32_t max_gain_256ths;
+    int32_t max_loss_256ths;
 } ElvSightOptions;
 
 ELV_API void elv_sight_defaults(ElvSightOptions* options, uint32_t size);
@@ -32,7 +32,7 @@ ELV_API ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, con
 /* Writes 1 or 0 for each pair: whether the terrain leaves the line between them clear. The heights of the two ends
  * above their tiles are in 1/256 level. */
 ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from,
-                                    const ElvTile* to, size_t count, uint16_t eye_height, uint16_t target_height,
+                                    const ElvTile* to, size_t count, uint16_t eye_256ths, uint16_t target_256ths,
                                     uint8_t* out);
 
 enum { ELV_SIGHT_BIASED = 0, ELV_SIGHT_NEVER_UPWARD = 1, ELV_SIGHT_OCCLUDED = 2 };
@@ -42,8 +42,8 @@ typedef struct ElvFogOptions {
     uint32_t size;
     int32_t teams;
     int32_t mode;
-    uint16_t eye_height; /* For ELV_SIGHT_OCCLUDED. */
-    uint16_t target_height;
+    uint16_t eye_256ths; /* For ELV_SIGHT_OCCLUDED. */
+    uint16_t target_256ths;
 } ElvFogOptions;
 
 typedef struct ElvFog ElvFog;
