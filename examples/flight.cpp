@@ -57,7 +57,7 @@ Point2 course(std::int32_t frame) {
 void make_world() {
     std::filesystem::remove(path);
     const WorldFile file = must(WorldFile::create(path));
-    World world = must(World::create(file.storage(), {.render_distance = 0, .history_bytes = 0}));
+    World world = must(World::create(file.storage(), {.load_distance = 0, .history_bytes = 0}));
     CornerLayer<float> heights = must(CornerLayer<float>::create(Size{page_side, page_side}.corners()));
     Workspace workspace;
     for (std::int32_t y = 0; y < pages.height; ++y) {
@@ -75,9 +75,9 @@ std::vector<float> fly() {
     std::size_t allocations = 0;
     const Allocator allocator = counting(allocations);
     const WorldFile file = must(WorldFile::open(path, {.mapped_bytes = 7U << 20U}, allocator));
-    World world = must(World::create(file.storage(), {.render_distance = 128, .history_bytes = 1U << 20U}, allocator));
+    World world = must(World::create(file.storage(), {.load_distance = 128, .history_bytes = 1U << 20U}, allocator));
     Workspace workspace{allocator};
-    must(workspace.reserve(World::sculpt_scratch_bytes(brush_radius)));
+    must(workspace.reserve(World::scratch_bytes(brush_radius)));
     fmt::print("{} pages, and a pool of {}\n", pages.area(), world.pool_pages());
 
     const Point2 start = course(0);
@@ -121,7 +121,7 @@ std::vector<float> fly() {
 
 void look_again(const std::vector<float>& floor) {
     const WorldFile file = must(WorldFile::open(path, {.access = FileAccess::read}));
-    World world = must(World::create(file.storage(), {.render_distance = 512}));
+    World world = must(World::create(file.storage(), {.load_distance = 512}));
     for (std::int32_t frame = 0; frame < frames; ++frame) {
         const Point2 camera = course(frame);
         must(world.stream({&camera, 1}));

@@ -190,7 +190,7 @@ private:
         const Tile foe = player(number ^ (2 + roll(players - 2))).home;
         const Tile goal = regions_.nearest_reachable(own.home, foe).value_or(own.home);
         ELEVATION_TRY(walk_distance(map_.tiers(), {&goal, 1}, distance_, workspace, {.exits = exits_}));
-        return bake_flow(exits_, distance_, own.flow, workspace);
+        return bake_flow_field(exits_, distance_, own.flow, workspace);
     }
 
     Status hatch(Unit& unit, Workspace& workspace) {

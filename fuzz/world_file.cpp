@@ -70,7 +70,7 @@ void read_page(std::span<const std::byte> input) {
                                          .read = [](void*, PageKey) -> Result<std::span<const std::byte>> {
                                              return std::span<const std::byte>{record};
                                          }},
-                                        {.render_distance = 0});
+                                        {.load_distance = 0});
     const auto choices = detail::read_number<std::uint8_t>(&input[4]);
     const std::span<const std::byte> pattern = input.subspan(5);
     record.resize(size_with(choices & 3U) - ((choices & 4U) != 0 ? 256 * (choices >> 3U) : 0));

@@ -24,7 +24,7 @@ void generate_maps(Contest& contest) {
     const Size size = contest.map().size;
     std::vector<GenerateOptions> requests;
     for (const Symmetry symmetry : all_symmetries) {
-        if (fits(symmetry, size)) {
+        if (allows_symmetry(symmetry, size)) {
             requests.push_back(
                 {.seed = requests.size(), .width = size.width, .height = size.height, .symmetry = symmetry});
         }

@@ -27,7 +27,7 @@ struct TemporaryPath {
 
 void write_strip(const std::string& path, const Surface& surface) {
     const WorldFile file = must(WorldFile::create(path, {surface.tier_height, surface.smooth_scale}));
-    World world = must(World::create(file.storage(), {.render_distance = 0, .history_bytes = 0}));
+    World world = must(World::create(file.storage(), {.load_distance = 0, .history_bytes = 0}));
     for (std::int32_t i = 0; i < columns * rows; ++i) {
         must(world.create_page(must(PageKey::create(0, i % columns, i / columns)), surface));
     }
@@ -44,7 +44,7 @@ void race_swaps(Contest& contest, const Surface& surface, const std::string& nam
     const WorldFile file = must(WorldFile::open(path, {FileAccess::read, mapped_bytes}));
     const WorldFile mapped_whole = must(WorldFile::open(path, {FileAccess::read}));
     const PageStorage storage = mapped_whole.storage();
-    World world = must(World::create(file.storage(), {.render_distance = 256}));
+    World world = must(World::create(file.storage(), {.load_distance = 256}));
 
     std::vector<PageKey> loads;
     const auto fly = [&] {

@@ -72,7 +72,7 @@ void Army::walk(double seconds) {
 
 std::deque<Tile> Army::route(Tile from, Tile to) {
     must(walk_distance(tiers_, {&to, 1}, distance_, workspace_, {.exits = exits_}));
-    must(bake_flow(exits_, distance_, flow_, workspace_));
+    must(bake_flow_field(exits_, distance_, flow_, workspace_));
     std::vector<Tile> path{from};
     for (Steps next = steps_from(flow_, from); !next.empty(); next = steps_from(flow_, path.back())) {
         path.push_back(next.front().to);

@@ -82,11 +82,11 @@ ElvStatus elv_coverage(ElvContext* context, const ElvTerrain* terrain, const Elv
                       });
 }
 
-ElvStatus elv_bake_flow(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance, const ElvGrid* out,
-                        const ElvRect* area) {
+ElvStatus elv_bake_flow_field(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance, const ElvGrid* out,
+                              const ElvRect* area) {
     return attempt(context, {{"exits", exits}, {"distance", distance}, {"out", out}}, [&] {
-        return bake_flow(grid_of<const std::uint8_t>(*exits), grid_of<const std::uint32_t>(*distance),
-                         grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+        return bake_flow_field(grid_of<const std::uint8_t>(*exits), grid_of<const std::uint32_t>(*distance),
+                               grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
     });
 }
 

@@ -117,7 +117,12 @@ ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPo
 
 ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count) {
     return convert_each<Float3>(context, frame, normals, count,
-                                [](const Frame& engine, Float3 normal) { return engine.to_engine(normal); });
+                                [](const Frame& engine, Float3 normal) { return engine.normal_to_engine(normal); });
+}
+
+ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count) {
+    return convert_each<Float3>(context, frame, normals, count,
+                                [](const Frame& engine, Float3 normal) { return engine.normal_to_map(normal); });
 }
 
 ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out) {

@@ -62,7 +62,7 @@ void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale&
         }
         Progress progress{"writing pages"};
         World world =
-            must(World::create(file.storage(), {.map = arguments.map, .render_distance = 0, .history_bytes = 0}));
+            must(World::create(file.storage(), {.map = arguments.map, .load_distance = 0, .history_bytes = 0}));
         for (std::int32_t y = 0; y < pages.height; ++y) {
             for (std::int32_t x = 0; x < pages.width; ++x) {
                 progress.set((y + static_cast<double>(x) / pages.width) / pages.height);

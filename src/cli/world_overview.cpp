@@ -49,7 +49,7 @@ WorldOverview overview_of(const PageStorage& storage, std::span<const PageKey> p
     Map& map = overview.map;
     const Layer<std::uint8_t> ones = must(Layer<std::uint8_t>::create({page_side, page_side}, 1));
     const Layer<std::uint8_t> zeros = must(Layer<std::uint8_t>::create({page_side, page_side}));
-    World world = must(World::create(storage, {.map = pages.front().map(), .render_distance = 0, .history_bytes = 0}));
+    World world = must(World::create(storage, {.map = pages.front().map(), .load_distance = 0, .history_bytes = 0}));
     for (std::size_t i = 0; i < pages.size(); ++i) {
         progress.set(static_cast<double>(i) / static_cast<double>(pages.size()));
         const Rect tiles = pages[i].tiles();

@@ -109,7 +109,7 @@ TEST_CASE("the same rays meet the props once their group is admitted") {
 }
 
 TEST_CASE("a traced Bullet world is climbed by its ramp alone") {
-    const Map map = must(terrace(trace_courtyard(ground_group, TraceRays::corners, 16), {.levels = 2}));
+    const Map map = must(levels_from_trace(trace_courtyard(ground_group, TraceRays::corners, 16), {.levels = 2}));
     const Map expected = draw({"000001110", "000001110", "000001110", "00ab11110"});
     CHECK(difference(map.level.grid(), expected.level.grid()) == same);
     CHECK(difference(map.ramp.grid(), expected.ramp.grid()) == same);

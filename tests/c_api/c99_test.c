@@ -109,7 +109,7 @@ static void units_climb_by_the_ramp(void) {
     OK(elv_bake_exits(context, &terrain, &exit_grid, NULL));
     OK(elv_walk_distance(context, &terrain, from, 1, &cost_grid, NULL));
     EXPECT(exits[0][1] == 29 && cost[1][2] == 15);
-    OK(elv_bake_flow(context, &exit_grid, &cost_grid, &byte_grid, NULL));
+    OK(elv_bake_flow_field(context, &exit_grid, &cost_grid, &byte_grid, NULL));
     EXPECT(bytes[1][2] == 0x40);
     OK(elv_coverage(context, &terrain, from, 1, 5, 15, &byte_grid));
     EXPECT(bytes[0][1] == 255 && bytes[1][2] == 0);
@@ -185,6 +185,8 @@ static void the_cursor_lands_on_the_mesh(void) {
     OK(elv_normals_at(context, &terrain, points, 2, normals));
     OK(elv_normals_to_engine(context, &unity, normals, 2));
     EXPECT(heights[0].z == 1 && heights[1].footing == ELV_FOOTING_OFF_MAP && normals[0].y == 1);
+    OK(elv_normals_to_map(context, &unity, normals, 2));
+    EXPECT(normals[0].z == 1);
 
     ElvPickIndex* index = NULL;
     ElvRay rays[2] = {{{7, 10, 3}, {0, -1, 0}}, {{7, 10, 3}, {0, 1, 0}}};

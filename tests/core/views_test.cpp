@@ -82,7 +82,8 @@ TEST_CASE("each engine's axes are where its manual puts them") {
     CHECK((Frame{}.to_engine(point) == point));
     CHECK((Frame::unreal().to_engine(point) == Point3{100, -200, 300}));
     CHECK((Frame::unity().to_engine(point) == Point3{1, 3, 2}));
-    CHECK((Frame::godot(5).to_engine(Float3{0, 1, 0}) == Float3{0, 0, -1}));
+    CHECK((Frame::godot(5).normal_to_engine({0, 1, 0}) == Float3{0, 0, -1}));
+    CHECK((Frame::godot(5).normal_to_map({0, 0, -1}) == Float3{0, 1, 0}));
     CHECK((Frame::godot().to_engine(point) == Point3{1, 3, -2}));
     CHECK((Frame::ogre(2, {10, 20, 30}).to_engine(point) == Point3{12, 26, 26}));
 }

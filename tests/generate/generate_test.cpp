@@ -19,7 +19,7 @@ void for_many_maps(std::uint64_t first_seed, std::int32_t least_side, std::int32
         GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude_256ths = 0};
         options.width = random.between(least_side, most_side);
         options.height = random.between(least_side, most_side);
-        if (!fits(options.symmetry, {options.width, options.height})) {
+        if (!allows_symmetry(options.symmetry, {options.width, options.height})) {
             options.height = options.width;
         }
         const auto team = std::min(static_cast<std::int32_t>(orbit_of({0, 1}, options.symmetry, {9, 9}).count), 4);
@@ -142,7 +142,7 @@ TEST_CASE("a tiny or thin map keeps the promises, or is refused for want of room
             for (const std::int32_t height : {1, width, 200}) {
                 CAPTURE(name_of(symmetry), width, height);
                 const Result<Map> map = generate({.seed = 1, .width = width, .height = height, .symmetry = symmetry});
-                if (!fits(symmetry, {width, height})) {
+                if (!allows_symmetry(symmetry, {width, height})) {
                     CHECK(fails(map, ErrorCode::invalid_argument, "needs a square map"));
                 } else if (!map) {
                     CHECK(fails(map, ErrorCode::impossible, "no room"));

@@ -82,7 +82,7 @@ TEST_CASE("a traced level gets back its own levels, ramps and cliffs") {
     Map map = draw({"0001112222", "00ab112222", "00ab1bc222", "0001112244", "0001112244"});
     map.tier_height = 1.5F;
     for (const TracedLevelOptions& options : {TracedLevelOptions{.levels = 5}, {.tier_height = 1.5F}}) {
-        const Map found = must(terrace(trace_of(map, {.shrink = 0.99}), options));
+        const Map found = must(levels_from_trace(trace_of(map, {.shrink = 0.99}), options));
         CHECK(found.tier_height == 1.5F);
         CHECK(difference(found.level.grid(), map.level.grid()) == same);
         CHECK(difference(found.ramp.grid(), map.ramp.grid()) == same);
@@ -98,16 +98,16 @@ TEST_CASE("a traced hillside stays walkable, and a tile with no ground becomes a
     map.size = {24, 3};
     map.smooth = tabulate<float, Corner>({25, 4}, [](int x, int) { return 2 + x * 0.25; });
     map.holes = tabulate<std::uint8_t>(map.size, [](int x, int y) { return x == 5 && y == 2; });
-    const Map found = must(terrace(trace_of(map)));
+    const Map found = must(levels_from_trace(trace_of(map)));
     CHECK(found.level[{23, 0}] == 3);
     CHECK(first_against({23, 1}, [&](int x, int y) { return can_step(found.tiers(), {x, y}, {x + 1, y}); }) == nowhere);
     CHECK(is_close(height_at(found.surface(), {12, 0.5}).z, 5, 0.02));
     CHECK(height_at(found.surface(), {5.5, 2.5}).footing == Footing::hole);
     CHECK(!found.tiers().is_open({5, 2}));
 
-    CHECK(fails(terrace(trace_of(map, {.height = 1})), ErrorCode::impossible, "every ray missed"));
-    CHECK(fails(terrace(trace_of(map), {.tier_height = 0.01F}), ErrorCode::too_large, "256 levels"));
-    CHECK(fails(terrace(trace_of(map), {.levels = 0}), ErrorCode::invalid_argument, "levels"));
+    CHECK(fails(levels_from_trace(trace_of(map, {.height = 1})), ErrorCode::impossible, "every ray missed"));
+    CHECK(fails(levels_from_trace(trace_of(map), {.tier_height = 0.01F}), ErrorCode::too_large, "256 levels"));
+    CHECK(fails(levels_from_trace(trace_of(map), {.levels = 0}), ErrorCode::invalid_argument, "levels"));
 }
 
 } // namespace elevation::test

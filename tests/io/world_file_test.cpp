@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::int32_t strip_pages = 4;
 constexpr Rect strip{0, 0, strip_pages* page_side, page_side};
-constexpr WorldOptions one_page{.render_distance = 0, .history_bytes = 0};
+constexpr WorldOptions one_page{.load_distance = 0, .history_bytes = 0};
 
 void make_strip(const std::string& path) {
     const WorldFile file = must(WorldFile::create(path));
@@ -45,7 +45,7 @@ Status mark_pages(World& world, float mark) {
 /// The mark that every page of the file has.
 float mark_in(const std::string& path) {
     const WorldFile file = must(WorldFile::open(path, {.access = FileAccess::read}));
-    World world = must(World::create(file.storage(), {.render_distance = 200}));
+    World world = must(World::create(file.storage(), {.load_distance = 200}));
     must(look_at(world, {256, 5}).trouble);
     const float mark = world.height_at({5, 5}).z;
     for (std::int32_t x = 1; x < strip_pages; ++x) {
@@ -305,7 +305,7 @@ TEST_CASE("a full disk keeps the last commit, and the edits for when there is ro
             const pid_t writer = start([&] {
                 limit_files_to(sound.size() + room);
                 const Result<WorldFile> file = WorldFile::open(path);
-                Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.render_distance = 600});
+                Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.load_distance = 600});
                 if (!world || !mark_pages(*world, 7) || world->commit()) {
                     return false;
                 }
@@ -324,7 +324,7 @@ TEST_CASE("an undo of unloaded pages that fills the disk changes none of them") 
     make_strip(path);
     const pid_t writer = start([&] {
         const Result<WorldFile> file = WorldFile::open(path);
-        Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.render_distance = 0});
+        Result<World> world = World::create(file ? file->storage() : PageStorage{}, {.load_distance = 0});
         // The first commit's four pages are free after the second, which is room for all but the last save.
         return world && mark_pages(*world, 7) && world->stream({}) && world->commit() &&
                limit_files_to(std::filesystem::file_size(path)) && !world->undo() && world->commit();

@@ -58,9 +58,9 @@ void check_flow(const Map& map, std::span<const Tile> goals) {
     for (Workspace& workspace : every_backend()) {
         CAPTURE(map.size, name_of(workspace.backend()));
         Strided<std::uint8_t> flow{map.level};
-        must(bake_flow(exits, strided.grid(), flow.grid(), workspace, {3, 0, 999, 999}));
+        must(bake_flow_field(exits, strided.grid(), flow.grid(), workspace, {3, 0, 999, 999}));
         CHECK(flow.grid()[{0, 0}] == map.level[{0, 0}]);
-        must(bake_flow(exits, strided.grid(), flow.grid(), workspace, {0, 0, 3, 999}));
+        must(bake_flow_field(exits, strided.grid(), flow.grid(), workspace, {0, 0, 3, 999}));
         CHECK(difference(flow.grid(), expected.grid()) == same);
         CHECK(flow.padding_is_intact());
     }
@@ -190,8 +190,9 @@ TEST_CASE("a flow field takes the first step of a shortest route to the nearest 
     Workspace workspace;
     Layer<std::uint8_t> exits = bytes({3, 3});
     const Layer<std::uint16_t> distance = must(Layer<std::uint16_t>::create({3, 3}));
-    CHECK(fails(bake_flow(bytes({3, 2}), distance, exits, workspace), ErrorCode::size_mismatch, "distance is 3 x 3"));
-    CHECK(fails(bake_flow(exits, distance, exits, workspace), ErrorCode::invalid_argument, "same memory"));
+    CHECK(fails(bake_flow_field(bytes({3, 2}), distance, exits, workspace), ErrorCode::size_mismatch,
+                "distance is 3 x 3"));
+    CHECK(fails(bake_flow_field(exits, distance, exits, workspace), ErrorCode::invalid_argument, "same memory"));
 }
 
 TEST_CASE("each ramp knows its width, foot and top, and the plateaus that it joins") {

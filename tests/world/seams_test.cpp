@@ -60,7 +60,7 @@ TEST_CASE("heights, normals, steps and picks have no seam, even at the farthest 
     const Map map = rugged_ground(1, two_pages);
     for (const Tile origin : origins) {
         MemoryStore store;
-        World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+        World world = must(World::create(PageStorage::of(store), {.load_distance = 64}));
         lay(world, map.surface(), origin);
         look_at(world, in_world({128, 128}, origin));
         compare_queries(world, map, origin);
@@ -75,7 +75,7 @@ TEST_CASE("levels written over flat pages reach their borders and pick indices, 
     const Map flat = rough_ground(2, two_pages);
     const Map rugged = rugged_ground(3, two_pages);
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 64}));
     lay(world, flat.surface());
     look_at(world, {128, 128});
     compare_queries(world, flat, {});
@@ -88,7 +88,7 @@ TEST_CASE("levels written over flat pages reach their borders and pick indices, 
 TEST_CASE("a page's mesh is the large map's, normals along its borders included") {
     const Map map = rugged_ground(5, two_pages);
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 64}));
     lay(world, map.surface());
     look_at(world, {128, 128});
     for (const PageKey key : {page_at(0, 0), page_at(1, 1)}) {
@@ -110,7 +110,7 @@ TEST_CASE("random strokes across pages equal those on one large grid, and undoin
         Map map = rugged_ground(6, two_pages);
         MemoryStore store;
         World world =
-            must(World::create(PageStorage::of(store), {.render_distance = 64, .locked_by = blocked_by::obstacle}));
+            must(World::create(PageStorage::of(store), {.load_distance = 64, .locked_by = blocked_by::obstacle}));
         lay(world, map.surface(), origin);
         const MemoryStore::Pages start = store.pages;
         const Point2 middle = in_world({128, 128}, origin);
@@ -153,7 +153,7 @@ TEST_CASE("random strokes across pages equal those on one large grid, and undoin
 
 TEST_CASE("strokes around a gap in the world equal those on a grid with missing heights there") {
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 64}));
     lay(world, rough_ground(8, two_pages).surface());
     look_at(world, {128, 128});
     must(world.delete_page(page_at(0, 1)));
@@ -173,7 +173,7 @@ TEST_CASE("strokes around a gap in the world equal those on a grid with missing 
 
 TEST_CASE("a brush passes over a missing page, stops at an unloaded one and never wraps") {
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 20, .max_centres = 2}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 20, .max_focuses = 2}));
     for (const PageKey key : {page_at(1023, 0), page_at(1023, 1), page_at(-1024, 0)}) {
         must(world.create_page(key));
     }
@@ -200,7 +200,7 @@ TEST_CASE("a brush passes over a missing page, stops at an unloaded one and neve
 
 TEST_CASE("an undo that the storage fails leaves no page half done") {
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 64}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 64}));
     lay(world, rough_ground(7, two_pages).surface());
     const MemoryStore::Pages before = store.pages;
     look_at(world, {128, 128});
@@ -226,7 +226,7 @@ TEST_CASE("an undo that the storage fails leaves no page half done") {
 
 TEST_CASE("a dab across pages that is too large for the history costs no earlier stroke") {
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 64, .history_bytes = 100'000}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 64, .history_bytes = 100'000}));
     lay(world, rough_ground(7, two_pages).surface());
     look_at(world, {128, 128});
     Workspace workspace;
@@ -243,19 +243,19 @@ TEST_CASE("a dab across pages that is too large for the history costs no earlier
 TEST_CASE("a stroke that is saved is whole in the commit of another map's world") {
     MemoryStore store;
     {
-        World world = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+        World world = must(World::create(PageStorage::of(store), {.load_distance = 8}));
         must(world.create_page(page_at(0, 0)));
         must(world.create_page(page_at(1, 0)));
         look_at(world, {128, 64});
         Workspace workspace;
         must(world.sculpt({.centre = {128, 64}}, workspace));
         look_at(world, {200, 64});
-        must(world.save());
+        must(world.flush());
         CHECK(store.committed.empty());
     }
-    must(must(World::create(PageStorage::of(store), {.map = 1, .render_distance = 0})).commit());
+    must(must(World::create(PageStorage::of(store), {.map = 1, .load_distance = 0})).commit());
     store.pages = store.committed;
-    World again = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+    World again = must(World::create(PageStorage::of(store), {.load_distance = 8}));
     look_at(again, {128, 64});
     CHECK((again.height_at({127, 64}).z > 0 && again.height_at({127, 64}).z == again.height_at({129, 64}).z));
 }
@@ -265,7 +265,7 @@ TEST_CASE("nothing walks onto a tile that came without a height") {
     corners[5] = missing_height;
     const Surface source = Surface::of({corners.data(), {4, 4}});
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 8}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 8}));
     must(world.create_page(page_at(0, 0), source));
     must(world.create_page(page_at(-1, 0)));
     look_at(world, {});
@@ -280,9 +280,9 @@ TEST_CASE("a map that ends within a page is holes beyond its edge, with no wall 
     Map map = draw({"33", "33"});
     map.tier_height = 2;
     MemoryStore store;
-    World wrong = must(World::create(PageStorage::of(store), {.render_distance = 0}));
+    World wrong = must(World::create(PageStorage::of(store), {.load_distance = 0}));
     CHECK(fails(wrong.create_page({}, map.surface()), ErrorCode::invalid_argument, "tier_height"));
-    World world = must(World::create(PageStorage::of(store, {.tier_height = 2}), {.render_distance = 0}));
+    World world = must(World::create(PageStorage::of(store, {.tier_height = 2}), {.load_distance = 0}));
     CHECK(fails(world.create_page(page_at(1, 0), map.surface()), ErrorCode::invalid_argument, "none of the source"));
     must(world.create_page({}, map.surface(), {10, 10}));
     look_at(world, {});

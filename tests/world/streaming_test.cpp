@@ -47,23 +47,22 @@ TEST_CASE("a key is ten bits of map and eleven each of x and y, and never an ali
     CHECK(fails(PageKey::containing(0, {131072, 0}), ErrorCode::invalid_argument, "x is 1024"));
 }
 
-TEST_CASE("moving centres keep every page in range loaded, within budget and with no allocation") {
+TEST_CASE("moving focuses keep every page in range loaded, within budget and with no allocation") {
     for (const double distance : {0.0, 64.0, 128.0, 190.0}) {
         MemoryStore store;
         CountingAllocator counter;
-        World world =
-            flat_world(store, {-4, -4, 4, 4}, {.render_distance = distance, .max_centres = 2}, counter.hook());
+        World world = flat_world(store, {-4, -4, 4, 4}, {.load_distance = distance, .max_focuses = 2}, counter.hook());
         must(world.delete_page(page_at(1, 1)));
         const std::size_t allocations = counter.allocations;
         Random random{9};
         std::set<std::uint32_t> heard;
-        std::array<Point2, 2> centres{};
+        std::array<Point2, 2> focuses{};
         for (std::int32_t move = 0; move < 60; ++move) {
-            centres[static_cast<std::size_t>(move % 2)] = {32.0 * random.between(-20, 20), between(random, -600, 600)};
+            focuses[static_cast<std::size_t>(move % 2)] = {32.0 * random.between(-20, 20), between(random, -600, 600)};
             for (std::size_t pending = 1, calls = 0; pending != 0; ++calls) {
                 REQUIRE(calls < 100);
                 const auto budget = static_cast<std::size_t>(random.below(4));
-                const StreamReport report = must(world.stream(centres, budget));
+                const StreamReport report = must(world.stream(focuses, budget));
                 std::size_t swaps = 0;
                 for (const PageEvent& event : report.events) {
                     swaps += event.kind == PageEventKind::changed ? 0 : 1;
@@ -79,7 +78,7 @@ TEST_CASE("moving centres keep every page in range loaded, within budget and wit
                 const bool is_loaded = world.state_of(key) == PageState::loaded;
                 REQUIRE(is_loaded == heard.contains(bits));
                 REQUIRE(
-                    (is_loaded || std::min(distance_to(key, centres[0]), distance_to(key, centres[1])) >= distance));
+                    (is_loaded || std::min(distance_to(key, focuses[0]), distance_to(key, focuses[1])) >= distance));
             }
         }
         CHECK(must(world.stream({})).pending == 0);
@@ -89,9 +88,9 @@ TEST_CASE("moving centres keep every page in range loaded, within budget and wit
     }
 }
 
-TEST_CASE("the nearest page loads first, and a wavering centre reloads nothing") {
+TEST_CASE("the nearest page loads first, and a wavering focus reloads nothing") {
     MemoryStore store;
-    World world = flat_world(store, {0, 0, 3, 1}, {.render_distance = 100});
+    World world = flat_world(store, {0, 0, 3, 1}, {.load_distance = 100});
     CHECK(look_at(world, {200, 64}, 1).events[0].key == page_at(1, 0));
     CHECK(look_at(world, {200, 64}, 1).events[0].key == page_at(2, 0));
     CHECK(look_at(world, {200, 64}, 1).events[0].key == page_at(0, 0));
@@ -103,7 +102,7 @@ TEST_CASE("the nearest page loads first, and a wavering centre reloads nothing")
 
 TEST_CASE("ground, a hole, off the world and not loaded are four answers") {
     MemoryStore store;
-    World world = flat_world(store, {0, 0, 2, 1}, {.render_distance = 10});
+    World world = flat_world(store, {0, 0, 2, 1}, {.load_distance = 10});
     look_at(world, {64, 64});
     must(world.punch_holes({9, 18, 10, 20}));
     CHECK(world.height_at({5, 5}).footing == Footing::ground);
@@ -153,7 +152,7 @@ TEST_CASE("the caller hears of edits, borders and deletions") {
 
 TEST_CASE("an edited page that cannot be saved stays loaded") {
     MemoryStore store;
-    World world = flat_world(store, {0, 0, 2, 1}, {.render_distance = 0});
+    World world = flat_world(store, {0, 0, 2, 1}, {.load_distance = 0});
     look_at(world, {64, 64});
     must(world.punch_holes(Rect::at({5, 5})));
     store.full_from = 0;
@@ -192,7 +191,7 @@ TEST_CASE("a damaged page is named once, a slow one is asked for again, and the 
 
 TEST_CASE("any flipped bit of a page is noticed, and every back end sums it alike") {
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.render_distance = 0}));
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 0}));
     lay(world, rugged_ground(1, {128, 128}).surface());
     std::vector<std::byte>& bytes = store.pages.begin()->second;
     CHECK(bytes.size() == max_page_bytes);
@@ -213,17 +212,16 @@ TEST_CASE("a world refuses unsound options, and is harmless once moved from") {
     const PageStorage storage = PageStorage::of(store);
     CHECK(fails(World::create({}), ErrorCode::invalid_argument, "storage"));
     CHECK(fails(World::create(storage, {.map = 1024}), ErrorCode::invalid_argument, "map"));
-    CHECK(fails(World::create(storage, {.render_distance = NAN}), ErrorCode::invalid_argument, "render_distance"));
-    CHECK(fails(World::create(storage, {.render_distance = 16384}), ErrorCode::too_large, "a pool of"));
-    for (CountingAllocator refusing{.refuse_after = 0};
-         !World::create(storage, {.render_distance = 0}, refusing.hook());
+    CHECK(fails(World::create(storage, {.load_distance = NAN}), ErrorCode::invalid_argument, "load_distance"));
+    CHECK(fails(World::create(storage, {.load_distance = 16384}), ErrorCode::too_large, "a pool of"));
+    for (CountingAllocator refusing{.refuse_after = 0}; !World::create(storage, {.load_distance = 0}, refusing.hook());
          refusing = {.refuse_after = refusing.refuse_after + 1}) {
         REQUIRE(refusing.live_bytes == 0);
     }
     World world = flat_world(store, {0, 0, 1, 1}, {});
-    const std::array<Point2, 2> centres{{{0, 0}, {0, NAN}}};
-    CHECK(fails(world.stream(centres), ErrorCode::too_large, "max_centres"));
-    CHECK(fails(world.stream({&centres[1], 1}), ErrorCode::invalid_argument, "finite"));
+    const std::array<Point2, 2> focuses{{{0, 0}, {0, NAN}}};
+    CHECK(fails(world.stream(focuses), ErrorCode::too_large, "max_focuses"));
+    CHECK(fails(world.stream({&focuses[1], 1}), ErrorCode::invalid_argument, "finite"));
     CHECK(look_at(world, {-1e308, 1e308}).events.empty());
     look_at(world, {});
 

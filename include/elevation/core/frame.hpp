@@ -38,20 +38,24 @@ struct Frame {
         return {UpAxis::y, Handedness::right, tile_size, origin, false};
     }
 
-    /// Directions and normals turn, and keep their length.
+    /// Directions turn, and keep their length.
     [[nodiscard]] constexpr Vector3 to_engine(Vector3 direction) const {
         const double north = north_is_negative() ? -direction.y : direction.y;
         return up == UpAxis::z ? Vector3{direction.x, north, direction.z} : Vector3{direction.x, direction.z, north};
     }
 
-    [[nodiscard]] constexpr Float3 to_engine(Float3 normal) const {
-        const Vector3 turned = to_engine(Vector3{normal.x, normal.y, normal.z});
-        return {static_cast<float>(turned.x), static_cast<float>(turned.y), static_cast<float>(turned.z)};
-    }
-
     [[nodiscard]] constexpr Vector3 to_map(Vector3 direction) const {
         const double north = up == UpAxis::z ? direction.y : direction.z;
         return {direction.x, north_is_negative() ? -north : north, up == UpAxis::z ? direction.z : direction.y};
+    }
+
+    /// So do normals. A position in floats must go as a `Point3`, to be moved and scaled too.
+    [[nodiscard]] constexpr Float3 normal_to_engine(Float3 normal) const {
+        return detail::floats_of(to_engine(Vector3{normal.x, normal.y, normal.z}));
+    }
+
+    [[nodiscard]] constexpr Float3 normal_to_map(Float3 normal) const {
+        return detail::floats_of(to_map(Vector3{normal.x, normal.y, normal.z}));
     }
 
     [[nodiscard]] constexpr Point3 to_engine(Point3 point) const {

@@ -83,4 +83,12 @@ struct Ray {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+namespace detail {
+
+template <class Triple>
+[[nodiscard]] ELEVATION_INLINE constexpr Float3 floats_of(Triple value) {
+    return {static_cast<float>(value.x), static_cast<float>(value.y), static_cast<float>(value.z)};
+}
+
+} // namespace detail
 } // namespace elevation

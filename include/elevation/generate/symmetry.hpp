@@ -27,7 +27,7 @@ inline constexpr std::array<Symmetry, 8> all_symmetries{Symmetry::none,      Sym
 [[nodiscard]] ELEVATION_API Result<Symmetry> symmetry_named(std::string_view name);
 
 /// Whether a map of this size can have the symmetry.
-[[nodiscard]] ELEVATION_API bool fits(Symmetry symmetry, Size size);
+[[nodiscard]] ELEVATION_API bool allows_symmetry(Symmetry symmetry, Size size);
 
 /// The tiles that a symmetry makes alike: 1, 2, 4 or 8 of them.
 struct Orbit {
@@ -59,7 +59,7 @@ struct Motion {
 /// Every motion of a symmetry, the identity first. Those at 1, 2 and 4 each double the group of all before them.
 [[nodiscard]] ELEVATION_API std::span<const Motion> motions_of(Symmetry symmetry);
 
-/// An error unless `fits(symmetry, size)`.
+/// An error unless `allows_symmetry(symmetry, size)`.
 [[nodiscard]] ELEVATION_API Status require_fit(Symmetry symmetry, Size size);
 
 } // namespace detail

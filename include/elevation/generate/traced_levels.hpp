@@ -18,9 +18,9 @@ struct TracedLevelOptions {
 /// level. `smooth` keeps the remainder, and a tile that every ray missed is a blocked hole.
 ///
 /// One ray a tile sees any slope as steps, so trace four. To cut new cliffs into rolling ground, pass the result's
-/// surface to the other `terrace`.
-[[nodiscard]] ELEVATION_API Result<Map> terrace(Grid<const TracedTile> traced, const TracedLevelOptions& options = {},
-                                                Allocator allocator = {});
+/// surface to `terrace`.
+[[nodiscard]] ELEVATION_API Result<Map>
+levels_from_trace(Grid<const TracedTile> traced, const TracedLevelOptions& options = {}, Allocator allocator = {});
 
 } // namespace elevation
 

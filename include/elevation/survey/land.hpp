@@ -60,6 +60,9 @@ public:
     /// which heights are missing, recompute everything. Allocates nothing unless the sources have grown in number.
     [[nodiscard]] ELEVATION_API Result<Rect> update(const LandInputs& inputs, Rect dirty, Workspace& workspace);
 
+    /// What any call here needs of a workspace, for this many samples.
+    [[nodiscard]] ELEVATION_API static std::size_t scratch_bytes(Size samples);
+
     /// In samples.
     [[nodiscard]] Size size() const { return grids_.slope.size(); }
 
@@ -86,9 +89,6 @@ private:
     Buffer<PollutionSource> sources_;
     Placement placement_ = Placement::corners;
 };
-
-/// What `Land::create` and `Land::update` need of a workspace, for this many samples.
-[[nodiscard]] ELEVATION_API std::size_t land_scratch_bytes(Size samples);
 
 } // namespace elevation
 

@@ -12,11 +12,13 @@ namespace elevation {
 /// A tile gets 0 if it is a goal, has no route, or is where the routes of a blocked goal begin. Among equal steps a
 /// straight one wins, and then the first `Direction`. `exits` are those that the distances were walked over.
 /// Only the tiles of `area` are written. It needs no scratch memory.
-[[nodiscard]] ELEVATION_API Status bake_flow(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
-                                             Grid<std::uint8_t> out, Workspace& workspace, Rect area = everywhere);
+[[nodiscard]] ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
+                                                   Grid<std::uint8_t> out, Workspace& workspace,
+                                                   Rect area = everywhere);
 
-[[nodiscard]] ELEVATION_API Status bake_flow(Grid<const std::uint8_t> exits, Grid<const std::uint32_t> distance,
-                                             Grid<std::uint8_t> out, Workspace& workspace, Rect area = everywhere);
+[[nodiscard]] ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint32_t> distance,
+                                                   Grid<std::uint8_t> out, Workspace& workspace,
+                                                   Rect area = everywhere);
 
 } // namespace elevation
 

@@ -15,8 +15,8 @@ namespace elevation {
 
 struct WorldOptions {
     std::int32_t map = 0;         ///< Which of the storage's maps this is; 0..1023. A map has one `World` at a time.
-    double render_distance = 256; ///< A page loads when any of it is nearer than this to a centre; 0 to 16,384 tiles.
-    std::int32_t max_centres = 1; ///< 1..256. The pool has room for all of them to be far apart.
+    double load_distance = 256;   ///< A page loads when any of it is nearer than this to a focus; 0 to 16,384 tiles.
+    std::int32_t max_focuses = 1; ///< 1..256. The pool has room for all of them to be far apart.
     std::size_t history_bytes = std::size_t{16} << 20U; ///< As for `History::create`, or 0 for no undo.
     std::uint8_t locked_by = 0; ///< The `blocked_by` reasons that lock a tile against brushes and holes.
     Limits limits{};            ///< The pool takes about 270 kB a page.
@@ -37,7 +37,7 @@ struct WorldPick : Picked {
     bool crossed_unloaded = false; ///< Before that, the ray passed a page that is not loaded, and might have hit there.
 };
 
-/// A finite, sparse map of pages, of which only those near some moving centres are in memory.
+/// A finite, sparse map of pages, of which only those near some moving focuses are in memory.
 ///
 /// Tiles and points are the world's, and may be negative. Queries and edits cross page borders without a seam. An edit
 /// passes over pages that do not exist, and fails with `not_found`, changing nothing, if it needs one that is not
@@ -50,6 +50,9 @@ public:
     /// Takes all the memory that the world will use. What `storage` points to must outlive it.
     [[nodiscard]] ELEVATION_API static Result<World> create(const PageStorage& storage,
                                                             const WorldOptions& options = {}, Allocator allocator = {});
+
+    /// What any call here needs of a workspace, with brushes of up to this radius.
+    [[nodiscard]] ELEVATION_API static std::size_t scratch_bytes(double brush_radius);
 
     // Pages
 
@@ -65,18 +68,18 @@ public:
     [[nodiscard]] ELEVATION_API PageState state_of(PageKey key) const;
     [[nodiscard]] ELEVATION_API std::optional<Page> page(PageKey key) const;
 
-    /// Loads pages in range of a centre, nearest first, and unloads those a quarter of a page beyond it, or sooner if
+    /// Loads pages in range of a focus, nearest first, and unloads those a quarter of a page beyond it, or sooner if
     /// their room is needed. At most `budget` pages come or go. Only a bad argument is an error: a page that cannot be
     /// read or saved is an event.
-    [[nodiscard]] ELEVATION_API Result<StreamReport> stream(std::span<const Point2> centres,
+    [[nodiscard]] ELEVATION_API Result<StreamReport> stream(std::span<const Point2> focuses,
                                                             std::size_t budget = SIZE_MAX);
 
-    /// Hands every edited page to the storage, and commits nothing. A world that is destroyed does not save, so call
+    /// Hands every edited page to the storage, and commits nothing. A world that is destroyed does not flush, so call
     /// this before replacing one. Call it too before another world commits the same storage.
-    [[nodiscard]] ELEVATION_API Status save();
+    [[nodiscard]] ELEVATION_API Status flush();
 
-    /// Saves, and makes all changes to the storage permanent at once, those of its other maps included. After a failure
-    /// the world still has its edits, and it may be called again.
+    /// Flushes, and makes all changes to the storage permanent at once, those of its other maps included. After a
+    /// failure the world still has its edits, and it may be called again.
     [[nodiscard]] ELEVATION_API Status commit();
 
     [[nodiscard]] std::size_t pool_pages() const { return pool_.slots().size(); }
@@ -104,7 +107,6 @@ public:
 
     /// Gives the bits that the same dab gives on one large grid.
     [[nodiscard]] ELEVATION_API Result<Rect> sculpt(const Brush& brush, Workspace& workspace);
-    [[nodiscard]] ELEVATION_API static std::size_t sculpt_scratch_bytes(double radius);
 
     [[nodiscard]] ELEVATION_API Result<Rect> punch_holes(Rect area);
     [[nodiscard]] ELEVATION_API Result<Rect> repair_holes(Rect area);

@@ -41,7 +41,7 @@ inline Symmetry richest_symmetry(const Tiers& tiers) {
     for (const Symmetry symmetry : {Symmetry::dihedral, Symmetry::rotate4, Symmetry::mirror_xy, Symmetry::rotate2,
                                     Symmetry::mirror_x, Symmetry::mirror_y, Symmetry::diagonal}) {
         const std::span<const Motion> motions = motions_of(symmetry);
-        bool holds = elevation::fits(symmetry, tiers.size);
+        bool holds = allows_symmetry(symmetry, tiers.size);
         for (std::size_t i = 1; holds && i < motions.size(); i *= 2) {
             holds = keeps_terrain(motions[i], tiers);
         }

@@ -34,7 +34,7 @@ ELEVATION_API std::span<const Motion> motions_of(Symmetry symmetry) {
 
 ELEVATION_API Status require_fit(Symmetry symmetry, Size size) {
     ELEVATION_TRY(require_in_range("symmetry", static_cast<std::int64_t>(symmetry), 0, all_symmetries.size() - 1));
-    if (!fits(symmetry, size)) {
+    if (!allows_symmetry(symmetry, size)) {
         return Error{ErrorCode::invalid_argument, "symmetry ", name_of(symmetry), " needs a square map, not ", size};
     }
     return {};
@@ -59,14 +59,14 @@ ELEVATION_API Result<Symmetry> symmetry_named(std::string_view name) {
                  "\", and must be none, mirror_x, mirror_y, mirror_xy, diagonal, rotate2, rotate4 or dihedral"};
 }
 
-ELEVATION_API bool fits(Symmetry symmetry, Size size) {
+ELEVATION_API bool allows_symmetry(Symmetry symmetry, Size size) {
     const bool swaps = detail::motions_of(symmetry).back().swap;
     return symmetry <= all_symmetries.back() && (!swaps || size.width == size.height);
 }
 
 ELEVATION_API Orbit orbit_of(Tile tile, Symmetry symmetry, Size size) {
     Orbit orbit;
-    if (!size.contains(tile) || !fits(symmetry, size)) {
+    if (!size.contains(tile) || !allows_symmetry(symmetry, size)) {
         return orbit;
     }
     for (const detail::Motion motion : detail::motions_of(symmetry)) {

@@ -100,8 +100,8 @@ inline Result<float> tier_height_for(Extent extent, const TracedLevelOptions& op
 
 } // namespace detail::inline ELEVATION_ISA::traced_levels
 
-ELEVATION_API Result<Map> terrace(Grid<const TracedTile> traced, const TracedLevelOptions& options,
-                                  Allocator allocator) {
+ELEVATION_API Result<Map> levels_from_trace(Grid<const TracedTile> traced, const TracedLevelOptions& options,
+                                            Allocator allocator) {
     using namespace detail::traced_levels;
     const Size size = traced.size();
     ELEVATION_TRY(detail::require_map_size(size));

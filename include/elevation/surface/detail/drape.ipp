@@ -85,7 +85,7 @@ ELEVATION_API Result<std::size_t> drape_quad(const Surface& surface, const Quad&
             const Point2 at = points[options.frame.clockwise_fronts ? 2 - i : i];
             const Point3 position{tile.x + at.x, tile.y + at.y, shape.height(at.x, at.y) + options.lift};
             const Point2 texture = detail::draping::texture_point(quad, {position.x, position.y});
-            out[count++] = {options.frame.to_engine(position), detail::turned(options.frame, detail::normal_of(slope)),
+            out[count++] = {options.frame.to_engine(position), options.frame.normal_to_engine(detail::normal_of(slope)),
                             static_cast<float>(texture.x), static_cast<float>(texture.y)};
         }
     };

@@ -28,11 +28,6 @@ inline Status require_triangles(std::span<const Float3> positions, std::span<con
 
 constexpr Point3 point_of(Float3 position) { return {position.x, position.y, position.z}; }
 
-template <class Triple>
-constexpr Float3 floats_of(Triple value) {
-    return {static_cast<float>(value.x), static_cast<float>(value.y), static_cast<float>(value.z)};
-}
-
 /// Out of a triangle's front, and twice its area long.
 constexpr Vector3 facing(const Frame& frame, Float3 a, Float3 b, Float3 c) {
     const bool is_reversed = (frame.handedness == Handedness::left) != frame.clockwise_fronts;

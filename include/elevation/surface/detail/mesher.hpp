@@ -70,10 +70,10 @@ private:
         if (!out_.positions.empty()) {
             const Point3 at =
                 frame_.to_engine(Point3{tile.x + tile_points[point].x, tile.y + tile_points[point].y, height});
-            out_.positions[vertex] = {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
+            out_.positions[vertex] = floats_of(at);
         }
         if (!out_.normals.empty()) {
-            out_.normals[vertex] = turned(frame_, normal);
+            out_.normals[vertex] = frame_.normal_to_engine(normal);
         }
         return vertex;
     }

@@ -27,13 +27,7 @@ struct Gradient {
 [[nodiscard]] ELEVATION_INLINE Float3 normal_of(Gradient slope) {
     const double scale = 1 / std::sqrt(slope.x * slope.x + slope.y * slope.y + 1);
     // Subtracting from zero keeps level ground's normal free of negative zeros.
-    return {static_cast<float>((0 - slope.x) * scale), static_cast<float>((0 - slope.y) * scale),
-            static_cast<float>(scale)};
-}
-
-[[nodiscard]] inline Float3 turned(const Frame& frame, Float3 normal) {
-    const Vector3 result = frame.to_engine(Vector3{normal.x, normal.y, normal.z});
-    return {static_cast<float>(result.x), static_cast<float>(result.y), static_cast<float>(result.z)};
+    return floats_of(Vector3{(0 - slope.x) * scale, (0 - slope.y) * scale, scale});
 }
 
 /// `point` lies on the map.

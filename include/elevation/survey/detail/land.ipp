@@ -97,7 +97,7 @@ ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Wo
     }
     ELEVATION_TRY(require_land_inputs(inputs, edited));
     ELEVATION_TRY(sources_.reserve(inputs.sources.size()));
-    ELEVATION_TRY(workspace.reserve(land_scratch_bytes(size())));
+    ELEVATION_TRY(workspace.reserve(scratch_bytes(size())));
 
     const Result<Rect> changed = LandUpdate{inputs, grids_, edited, workspace}.run(sources_);
     ELEVATION_TRY(changed);
@@ -108,7 +108,7 @@ ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Wo
 }
 
 /// Filling is the hungriest stage, at 24 bytes a sample, and the old directions take one more.
-ELEVATION_API std::size_t land_scratch_bytes(Size samples) {
+ELEVATION_API std::size_t Land::scratch_bytes(Size samples) {
     constexpr std::size_t arrays = 8;
     if (samples.area() > SIZE_MAX / 32) {
         return SIZE_MAX;

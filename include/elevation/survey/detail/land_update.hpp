@@ -42,7 +42,7 @@ struct LandModels {
     LandValueModel land_value;
 };
 
-/// One pass over the layers. The workspace already holds `land_scratch_bytes`, so no stage fails half way.
+/// One pass over the layers. The workspace already holds `Land::scratch_bytes`, so no stage fails half way.
 class LandUpdate {
 public:
     /// `edited` is in columns and rows. If it is all of them, nothing old is read.

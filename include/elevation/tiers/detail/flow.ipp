@@ -29,13 +29,13 @@ Status run_flow(FlowJob<Distance> job, Backend backend) {
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Status bake_flow(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
-                               Grid<std::uint8_t> out, Workspace& workspace, Rect area) {
+ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
+                                     Grid<std::uint8_t> out, Workspace& workspace, Rect area) {
     return detail::run_flow<std::uint16_t>({exits, distance, out, area}, workspace.backend());
 }
 
-ELEVATION_API Status bake_flow(Grid<const std::uint8_t> exits, Grid<const std::uint32_t> distance,
-                               Grid<std::uint8_t> out, Workspace& workspace, Rect area) {
+ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint32_t> distance,
+                                     Grid<std::uint8_t> out, Workspace& workspace, Rect area) {
     return detail::run_flow<std::uint32_t>({exits, distance, out, area}, workspace.backend());
 }
 

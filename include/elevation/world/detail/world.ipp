@@ -60,10 +60,10 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     }
     ELEVATION_TRY(validate(storage.scale));
     ELEVATION_TRY(PageKey::create(options.map, 0, 0));
-    ELEVATION_TRY(detail::require_between("render_distance", options.render_distance, 0, 16384));
-    ELEVATION_TRY(detail::require_in_range("max_centres", options.max_centres, 1, 256));
+    ELEVATION_TRY(detail::require_between("load_distance", options.load_distance, 0, 16384));
+    ELEVATION_TRY(detail::require_in_range("max_focuses", options.max_focuses, 1, 256));
     const std::uint64_t wanted =
-        detail::most_pages_within(options.render_distance) * static_cast<std::uint64_t>(options.max_centres);
+        detail::most_pages_within(options.load_distance) * static_cast<std::uint64_t>(options.max_focuses);
     const Limits limits{.max_bytes = detail::smaller<std::uint64_t>(options.limits.max_bytes, PTRDIFF_MAX)};
     if (const Status fits = detail::admit_bytes(limits, detail::PagePool::bytes_for(wanted)); !fits) {
         return fits.error().within("a pool of ", wanted, " pages");
@@ -177,7 +177,7 @@ ELEVATION_API Status World::delete_page(PageKey key) {
     return {};
 }
 
-ELEVATION_API Status World::save() {
+ELEVATION_API Status World::flush() {
     ELEVATION_TRY(require_writable());
     ELEVATION_TRY(require_whole());
     for (detail::PageSlot& slot : pool_.slots()) {
@@ -189,7 +189,7 @@ ELEVATION_API Status World::save() {
 }
 
 ELEVATION_API Status World::commit() {
-    ELEVATION_TRY(save());
+    ELEVATION_TRY(flush());
     return storage_.commit(storage_.context);
 }
 

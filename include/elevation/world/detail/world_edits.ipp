@@ -92,9 +92,9 @@ ELEVATION_API Result<Rect> World::sculpt(const Brush& brush, Workspace& workspac
     return tiles;
 }
 
-ELEVATION_API std::size_t World::sculpt_scratch_bytes(double radius) {
-    const std::size_t cells = Size{detail::dab_side(radius), detail::dab_side(radius)}.area();
-    return elevation::sculpt_scratch_bytes(radius) + 2 * detail::Scratch::bytes_for<float>(cells) +
+ELEVATION_API std::size_t World::scratch_bytes(double brush_radius) {
+    const std::size_t cells = Size{detail::dab_side(brush_radius), detail::dab_side(brush_radius)}.area();
+    return sculpt_scratch_bytes(brush_radius) + 2 * detail::Scratch::bytes_for<float>(cells) +
            detail::Scratch::bytes_for<std::uint8_t>(cells);
 }
 

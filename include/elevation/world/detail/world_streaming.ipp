@@ -10,9 +10,9 @@ namespace detail::inline ELEVATION_ISA {
 /// One call of `World::stream`. Neither list can outgrow the room that the world reserved for it.
 class Streamer {
 public:
-    Streamer(const PageStorage& storage, PagePool& pool, Buffer<PageEvent>& events, std::span<const Point2> centres,
+    Streamer(const PageStorage& storage, PagePool& pool, Buffer<PageEvent>& events, std::span<const Point2> focuses,
              double distance, std::size_t budget)
-        : storage_(storage), pool_(pool), events_(events), centres_(centres), distance_(distance), budget_(budget) {}
+        : storage_(storage), pool_(pool), events_(events), focuses_(focuses), distance_(distance), budget_(budget) {}
 
     StreamReport run(std::int32_t map, Buffer<WantedPage>& wanted) {
         events_.clear();
@@ -38,42 +38,42 @@ public:
     }
 
 private:
-    /// A page stays for this many tiles beyond the range, so that a centre that wavers does not load it again and
+    /// A page stays for this many tiles beyond the range, so that a focus that wavers does not load it again and
     /// again.
     static constexpr double margin = page_side / 4.0;
 
-    static double distance_squared(PageKey key, Point2 centre) {
+    static double distance_squared(PageKey key, Point2 focus) {
         const Rect tiles = key.tiles();
-        const double east = clamped(larger(tiles.x0 - centre.x, centre.x - tiles.x1), 0.0, 1e9);
-        const double north = clamped(larger(tiles.y0 - centre.y, centre.y - tiles.y1), 0.0, 1e9);
+        const double east = clamped(larger(tiles.x0 - focus.x, focus.x - tiles.x1), 0.0, 1e9);
+        const double north = clamped(larger(tiles.y0 - focus.y, focus.y - tiles.y1), 0.0, 1e9);
         return east * east + north * north;
     }
 
     [[nodiscard]] double nearest_squared(PageKey key) const {
         double nearest = 1e19;
-        for (const Point2 centre : centres_) {
-            nearest = smaller(nearest, distance_squared(key, centre));
+        for (const Point2 focus : focuses_) {
+            nearest = smaller(nearest, distance_squared(key, focus));
         }
         return nearest;
     }
 
-    /// The page under a centre is in range at any distance.
-    [[nodiscard]] bool is_in_range(PageKey key, std::span<const Point2> centres) const {
-        return std::any_of(centres.begin(), centres.end(), [&](Point2 centre) {
-            return distance_squared(key, centre) < distance_ * distance_ || key.tiles().contains(tile_at(centre));
+    /// The page under a focus is in range at any distance.
+    [[nodiscard]] bool is_in_range(PageKey key, std::span<const Point2> focuses) const {
+        return std::any_of(focuses.begin(), focuses.end(), [&](Point2 focus) {
+            return distance_squared(key, focus) < distance_ * distance_ || key.tiles().contains(tile_at(focus));
         });
     }
 
     void find_wanted(std::int32_t map, Buffer<WantedPage>& wanted) const {
         wanted.clear();
         const auto reach = static_cast<std::int32_t>(distance_) + 1;
-        for (std::size_t i = 0; i < centres_.size(); ++i) {
-            const Rect pages = pages_under(Rect::at(tile_at(centres_[i])).grown(reach));
+        for (std::size_t i = 0; i < focuses_.size(); ++i) {
+            const Rect pages = pages_under(Rect::at(tile_at(focuses_[i])).grown(reach));
             for (std::int32_t y = pages.y0; y < pages.y1; ++y) {
                 for (std::int32_t x = pages.x0; x < pages.x1 && wanted.size() < wanted.capacity(); ++x) {
                     const PageKey key = page_key(map, x, y);
-                    if (pool_.find(key) == nullptr && is_in_range(key, centres_.subspan(i, 1)) &&
-                        !is_in_range(key, centres_.first(i)) && storage_.contains(storage_.context, key)) {
+                    if (pool_.find(key) == nullptr && is_in_range(key, focuses_.subspan(i, 1)) &&
+                        !is_in_range(key, focuses_.first(i)) && storage_.contains(storage_.context, key)) {
                         static_cast<void>(wanted.push_back({nearest_squared(key), key}));
                     }
                 }
@@ -94,7 +94,7 @@ private:
     /// After one save has failed the next would too, so edited pages then stay.
     [[nodiscard]] bool may_leave(const PageSlot& slot) const {
         return slot.state != PageSlot::State::free && !(slot.unsaved && save_failed_) &&
-               !is_in_range(slot.key, centres_);
+               !is_in_range(slot.key, focuses_);
     }
 
     /// A failure spends none of the budget, or it could keep every other page waiting.
@@ -170,7 +170,7 @@ private:
     const PageStorage& storage_;
     PagePool& pool_;
     Buffer<PageEvent>& events_;
-    std::span<const Point2> centres_;
+    std::span<const Point2> focuses_;
     double distance_;
     std::size_t budget_;
     StreamReport report_{};
@@ -181,20 +181,20 @@ private:
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<StreamReport> World::stream(std::span<const Point2> centres, std::size_t budget) {
+ELEVATION_API Result<StreamReport> World::stream(std::span<const Point2> focuses, std::size_t budget) {
     ELEVATION_TRY(require_made());
-    if (centres.size() > static_cast<std::size_t>(options_.max_centres)) {
-        return Error{ErrorCode::too_large, "there are ", centres.size(), " centres, and max_centres is ",
-                     options_.max_centres};
+    if (focuses.size() > static_cast<std::size_t>(options_.max_focuses)) {
+        return Error{ErrorCode::too_large, "there are ", focuses.size(), " focuses, and max_focuses is ",
+                     options_.max_focuses};
     }
-    for (std::size_t i = 0; i < centres.size(); ++i) {
-        if (!detail::all_finite(centres[i].x, centres[i].y)) {
-            return Error{ErrorCode::invalid_argument, "centres[", i, "] is (", centres[i].x, ", ", centres[i].y,
+    for (std::size_t i = 0; i < focuses.size(); ++i) {
+        if (!detail::all_finite(focuses[i].x, focuses[i].y)) {
+            return Error{ErrorCode::invalid_argument, "focuses[", i, "] is (", focuses[i].x, ", ", focuses[i].y,
                          "), and must be finite"};
         }
     }
-    return detail::Streamer{storage_, pool_, events_, centres, options_.render_distance, budget}.run(options_.map,
-                                                                                                     wanted_);
+    return detail::Streamer{storage_, pool_, events_, focuses, options_.load_distance, budget}.run(options_.map,
+                                                                                                   wanted_);
 }
 
 } // namespace elevation

@@ -43,8 +43,8 @@ ELV_API ElvStatus elv_coverage(ElvContext* context, const ElvTerrain* terrain, c
                                uint32_t inner, uint32_t outer, const ElvGrid* out);
 
 /* Writes uint8_t: the exit bit of the first step towards the nearest source of `distance`, or 0. */
-ELV_API ElvStatus elv_bake_flow(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance, const ElvGrid* out,
-                                const ElvRect* area);
+ELV_API ElvStatus elv_bake_flow_field(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance,
+                                      const ElvGrid* out, const ElvRect* area);
 
 typedef struct ElvRegions ElvRegions;
 

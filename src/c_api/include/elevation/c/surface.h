@@ -68,6 +68,7 @@ ELV_API void elv_frame_defaults(ElvFrame* frame, uint32_t size);
 ELV_API ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count);
 ELV_API ElvStatus elv_points_to_map(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
 ELV_API ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
+ELV_API ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count);
 ELV_API ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count);
 
 /* The ground's triangles come first, and then the walls'. */
