@@ -59,6 +59,7 @@ endif()
 
 if(TARGET elevation_c)
     elevation_install(c elevation_c c)
+    set_target_properties(elevation_c PROPERTIES SOVERSION 0) # Every release keeps this binary interface.
     elevation_export(c)
     install(DIRECTORY src/c_api/include/elevation TYPE INCLUDE)
     elevation_pkg_config(elevation-c elevation_c "" "" "")

@@ -12,7 +12,7 @@ namespace elevation::program {
 /// The value of a call that must succeed.
 template <class T>
 T must(Result<T> result) {
-    if (!result) {
+    if (!result.ok()) {
         throw std::runtime_error{result.error().message()};
     }
     return *std::move(result);

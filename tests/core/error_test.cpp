@@ -26,6 +26,14 @@ TEST_CASE("a long path loses its middle, and neither the cause nor half a charac
     }
 }
 
+TEST_CASE("success cannot be mistaken for an answer of yes") {
+    STATIC_CHECK(std::is_constructible_v<bool, Result<int>>);
+    STATIC_CHECK_FALSE(std::is_constructible_v<bool, Result<bool>>);
+    STATIC_CHECK_FALSE(std::is_constructible_v<bool, Result<std::optional<Tile>>>);
+    CHECK((Result<bool>{false}.ok() && Status{}.ok()));
+    CHECK_FALSE(Result<bool>{Error{ErrorCode::busy}}.ok());
+}
+
 TEST_CASE("limits refuse a side or a need for memory before anything is allocated") {
     must(detail::admit({}, 16384, 16384, 8));
     CHECK(fails(detail::admit({}, 16385, 1, 1), ErrorCode::too_large, "limit of 16384"));

@@ -68,8 +68,8 @@ Map with_every_field() {
     map.smooth[{1, 1}] = missing_height;
     map.centres = counting<float>(map.size, 20);
     map.altitude.offsets = counting<float, Corner>(map.size.corners(), 30);
-    map.altitude.relief = counting<float, Corner>(map.size.corners(), 50);
-    map.altitude.relief_centres = counting<float>(map.size, 70);
+    map.altitude.internal.smooth = counting<float, Corner>(map.size.corners(), 50);
+    map.altitude.internal.centres = counting<float>(map.size, 70);
     must(map.starts.assign(std::array{Site{{0, 1}, 0}, Site{{2, 0}, 1}}));
     must(map.expansions.push_back({{1, 1}, 1}));
     map.tier_height = 0.75F;
@@ -83,9 +83,9 @@ Map with_recipes() {
     Map map;
     map.size = {40, 30};
     map.smooth_recipe = {.seed = 0xFEDCBA9876543210, .amplitude_256ths = 300, .feature_size = 9};
-    map.altitude.relief_recipe = {.seed = 7};
+    map.altitude.internal.recipe = {.seed = 7};
     map.smooth = follow(*map.smooth_recipe, map.size);
-    map.altitude.relief = follow(*map.altitude.relief_recipe, map.size);
+    map.altitude.internal.smooth = follow(*map.altitude.internal.recipe, map.size);
     return map;
 }
 
@@ -98,8 +98,8 @@ void check_same(const Map& map, const Map& expected) {
     CHECK(difference(map.smooth.grid(), expected.smooth.grid()) == same);
     CHECK(difference(map.centres.grid(), expected.centres.grid()) == same);
     CHECK(difference(map.altitude.offsets.grid(), expected.altitude.offsets.grid()) == same);
-    CHECK(difference(map.altitude.relief.grid(), expected.altitude.relief.grid()) == same);
-    CHECK(difference(map.altitude.relief_centres.grid(), expected.altitude.relief_centres.grid()) == same);
+    CHECK(difference(map.altitude.internal.smooth.grid(), expected.altitude.internal.smooth.grid()) == same);
+    CHECK(difference(map.altitude.internal.centres.grid(), expected.altitude.internal.centres.grid()) == same);
     CHECK(std::equal(map.starts.begin(), map.starts.end(), expected.starts.begin(), expected.starts.end()));
     CHECK(std::equal(map.expansions.begin(), map.expansions.end(), expected.expansions.begin(),
                      expected.expansions.end()));
@@ -107,7 +107,7 @@ void check_same(const Map& map, const Map& expected) {
     CHECK(map.smooth_scale == expected.smooth_scale);
     CHECK(map.cell_size == expected.cell_size);
     CHECK((map.smooth_recipe == expected.smooth_recipe));
-    CHECK((map.altitude.relief_recipe == expected.altitude.relief_recipe));
+    CHECK((map.altitude.internal.recipe == expected.altitude.internal.recipe));
     CHECK(text_of(map.unknown_chunks) == text_of(expected.unknown_chunks));
 }
 
@@ -134,10 +134,10 @@ TEST_CASE("an edit of one bit drops the recipe and is kept") {
     Map map = with_recipes();
     float& height = map.smooth[{40, 30}];
     height = std::bit_cast<float>(std::bit_cast<std::uint32_t>(height) ^ 1U);
-    map.altitude.relief = {};
+    map.altitude.internal.smooth = {};
     const Map loaded = must(decode_elev(must(encode_elev(map))));
     map.smooth_recipe.reset();
-    map.altitude.relief_recipe.reset();
+    map.altitude.internal.recipe.reset();
     check_same(loaded, map);
 }
 
@@ -189,7 +189,7 @@ TEST_CASE("a map that could not be loaded is not saved") {
     CHECK(fails(encode_elev(Map{}), ErrorCode::invalid_argument, "no tiles"));
     CHECK(fails(saved([](Map& map) { ++map.size.width; }), ErrorCode::size_mismatch, "level"));
     CHECK(fails(saved([](Map& map) {
-                    map.altitude.relief = counting<float, Corner>({2, 2}, 0);
+                    map.altitude.internal.smooth = counting<float, Corner>({2, 2}, 0);
                 }),
                 ErrorCode::size_mismatch, "relief"));
     CHECK(fails(saved([](Map& map) { map.starts[1].tile.x = 3; }), ErrorCode::invalid_argument, "(3, 0)"));

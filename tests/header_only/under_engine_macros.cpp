@@ -4,6 +4,8 @@
 
 #include "under_engine_macros.hpp"
 
+#define Status int // NOLINT: as Xlib does, which may follow our headers.
+
 bool works_under_engine_macros() {
     const elevation::Tiers flat{.size = {2, 1}};
     std::array<std::uint8_t, 2> exits{};

@@ -16,7 +16,7 @@ namespace elevation::test {
 /// The value of a call that must succeed.
 template <class T>
 T must(Result<T> result) {
-    if (!result) {
+    if (!result.ok()) {
         fail_with(result.error());
     }
     return *std::move(result);
@@ -33,7 +33,7 @@ bool is_error(const Error* error, ErrorCode code, std::string_view words);
 
 template <class Outcome>
 bool fails(const Outcome& outcome, ErrorCode code, std::string_view words) {
-    return is_error(outcome ? nullptr : &outcome.error(), code, words);
+    return is_error(outcome.ok() ? nullptr : &outcome.error(), code, words);
 }
 
 /// A workspace for each back end that this machine runs, the scalar one first.

@@ -7,9 +7,13 @@ namespace elevation {
 /// An instruction set that bulk calls can run on. Integer results are the same on all. The numbers never change.
 enum class Backend : std::uint8_t { scalar = 0, sse2 = 1, avx2 = 2, avx512 = 3, neon = 4, wasm = 5 };
 
-/// Slowest first within each family of CPUs.
-inline constexpr std::array<Backend, 6> all_backends{Backend::scalar, Backend::sse2, Backend::avx2,
-                                                     Backend::avx512, Backend::neon, Backend::wasm};
+namespace detail {
+inline constexpr std::array backends{Backend::scalar, Backend::sse2, Backend::avx2,
+                                     Backend::avx512, Backend::neon, Backend::wasm};
+} // namespace detail
+
+/// Slowest first within each family of CPUs. Later releases may have more.
+inline constexpr std::span<const Backend> all_backends{detail::backends};
 
 /// The enumerator's own name, such as "avx2".
 [[nodiscard]] ELEVATION_API const char* name_of(Backend backend);

@@ -5,6 +5,8 @@
 /// - `ELEVATION_DECLARATIONS_ONLY`: the headers declare, and something else is linked. `elevation::elevation` sets it.
 /// - `ELEVATION_IMPLEMENTATION`: this file holds the definitions for those that only declare.
 /// - `ELEVATION_SCALAR_ONLY`: leave out xsimd and the vector kernels.
+///
+/// Those three, the version below and `ELEVATION_TRY` are API. Every other macro is the library's own, and may change.
 
 #define ELEVATION_VERSION_MAJOR 0
 #define ELEVATION_VERSION_MINOR 1

@@ -5,8 +5,9 @@
 
 namespace elevation {
 
-enum class UpAxis : std::uint8_t { y, z };
-enum class Handedness : std::uint8_t { right, left };
+// The numbers of these enumerators never change.
+enum class UpAxis : std::uint8_t { y = 0, z = 1 };
+enum class Handedness : std::uint8_t { right = 0, left = 1 };
 
 /// An engine's space, and the way between it and the map's. East is +x in all of them; north follows from the rest.
 ///

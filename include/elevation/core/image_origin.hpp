@@ -4,7 +4,8 @@
 
 namespace elevation {
 
-/// The pixel of a picture that lies at the map's (0, 0). With `bottom_left`, the top of the picture is north.
-enum class ImageOrigin : std::uint8_t { bottom_left, top_left };
+/// The pixel of a picture that lies at the map's (0, 0). With `bottom_left`, the top of the picture is north. The
+/// numbers never change.
+enum class ImageOrigin : std::uint8_t { bottom_left = 0, top_left = 1 };
 
 } // namespace elevation

@@ -35,13 +35,21 @@ struct SmoothRecipe {
     friend constexpr bool operator==(const SmoothRecipe&, const SmoothRecipe&) = default;
 };
 
-/// What `apply_altitude` has added to a map, and what `remove_altitude` goes back to. Heights are in the unit of
-/// `smooth`. Subtracting floats does not undo adding them, so the relief is kept too.
+namespace detail {
+
+/// A map's fields as they were without its altitude. Subtracting floats does not undo adding them.
+struct Relief {
+    CornerLayer<float> smooth{};
+    Layer<float> centres{};
+    std::optional<SmoothRecipe> recipe{};
+};
+
+} // namespace detail
+
+/// What `apply_altitude` has added to a map, in the unit of `smooth`.
 struct AppliedAltitude {
-    CornerLayer<float> offsets{};                ///< Already part of `smooth` and `centres`. Absent: no altitude.
-    CornerLayer<float> relief{};                 ///< `smooth` as it was. Absent if that was.
-    Layer<float> relief_centres{};               ///< `centres` as they were. Absent if they were.
-    std::optional<SmoothRecipe> relief_recipe{}; ///< `smooth_recipe` as it was.
+    CornerLayer<float> offsets{}; ///< Already part of `smooth` and `centres`. Absent: no altitude.
+    detail::Relief internal{};    ///< The library's own: what `remove_altitude` goes back to.
 };
 
 /// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.

@@ -2,7 +2,20 @@
 
 #include <elevation/core/error.hpp>
 
+#if defined(Status)
+#error "Status is a macro, as Xlib makes it: #undef Status after the X11 headers, or include them after all of ours"
+#endif
+
 namespace elevation {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_yes_or_no = std::is_same_v<T, bool>;
+
+template <class T>
+inline constexpr bool is_yes_or_no<std::optional<T>> = true;
+
+} // namespace detail
 
 /// A value, or the error that stood in its way. Test it before reaching for either.
 template <class T>
@@ -24,7 +37,11 @@ public:
 
     ~Result() { destroy(); }
 
-    explicit operator bool() const { return ok_; }
+    [[nodiscard]] bool ok() const { return ok_; }
+
+    /// `ok()`. A result of a `bool` or an optional lacks it, since `if (result)` would read as a test of the value.
+    explicit operator bool() const requires(!detail::is_yes_or_no<T>) { return ok_; }
+
     [[nodiscard]] const Error& error() const { return error_; }
 
     [[nodiscard]] T& operator*() & { return value_; }
@@ -63,6 +80,7 @@ public:
     ELEVATION_INLINE Status() {} // NOLINT(modernize-use-equals-default)
     Status(const Error& error) : error_(error), ok_(false) {}
 
+    [[nodiscard]] ELEVATION_INLINE bool ok() const { return ok_; }
     ELEVATION_INLINE explicit operator bool() const { return ok_; }
     [[nodiscard]] const Error& error() const { return error_; }
 
@@ -76,7 +94,7 @@ private:
 /// Moves a result's value into `target`, or passes its error on: `ELEVATION_TRY(assign(map, generate(options)))`.
 template <class T>
 Status assign(T& target, Result<T>&& result) {
-    if (!result) {
+    if (!result.ok()) {
         return result.error();
     }
     target = *std::move(result);
@@ -88,7 +106,7 @@ Status assign(T& target, Result<T>&& result) {
 /// Returns the error of a failed `Status` or `Result` from the enclosing function.
 #define ELEVATION_TRY(...)                                                                                             \
     do {                                                                                                               \
-        if (const auto& elevation_outcome = (__VA_ARGS__); !elevation_outcome) {                                       \
+        if (const auto& elevation_outcome = (__VA_ARGS__); !elevation_outcome.ok()) {                                  \
             return elevation_outcome.error();                                                                          \
         }                                                                                                              \
     } while (false)

@@ -5,8 +5,8 @@
 
 namespace elevation {
 
-/// Where the values of a grid lie on the map.
-enum class Placement : std::uint8_t { corners, tile_centres };
+/// Where the values of a grid lie on the map. The numbers never change.
+enum class Placement : std::uint8_t { corners = 0, tile_centres = 1 };
 
 /// A grid of either kind, which remembers which. Brushes, contours and the like take one, so they work on any heights.
 /// `Grid`, `CornerGrid` and their owning layers all convert to it.

@@ -5,31 +5,33 @@
 
 namespace elevation {
 
+// The numbers of these enumerators never change.
+
 /// How a Warcraft III terrain's corners become ramps and blocked tiles.
 enum class RampRule : std::uint8_t {
-    automatic,    ///< `pathing` if the map has a `.wpm`, and otherwise `slopes`.
-    corner_flags, ///< A ramp wherever a corner is flagged. Cliff tiles stay open, so some regions join wrongly.
-    slopes,       ///< Ramps on whole flagged slopes and their upper landings. Other cliff tiles are blocked.
-    pathing,      ///< Whatever the `.wpm` lets units walk. It needs one.
+    automatic = 0,    ///< `pathing` if the map has a `.wpm`, and otherwise `slopes`.
+    corner_flags = 1, ///< A ramp wherever a corner is flagged. Cliff tiles stay open, so some regions join wrongly.
+    slopes = 2,       ///< Ramps on whole flagged slopes and their upper landings. Other cliff tiles are blocked.
+    pathing = 3,      ///< Whatever the `.wpm` lets units walk. It needs one.
 };
 
 /// How a picture's pixel becomes a height.
 enum class PixelEncoding : std::uint8_t {
-    grey,        ///< The grey value, or a colour's luma. A fully transparent pixel is missing.
-    terrain_rgb, ///< Mapbox: −10000 + (R × 65536 + G × 256 + B) / 10 metres.
-    terrarium,   ///< Mapzen: R × 256 + G + B / 256 − 32768 metres.
-    red,         ///< This and the next three take one channel as it is, transparent or not.
-    green,
-    blue,
-    alpha,
+    grey = 0,        ///< The grey value, or a colour's luma. A fully transparent pixel is missing.
+    terrain_rgb = 1, ///< Mapbox: −10000 + (R × 65536 + G × 256 + B) / 10 metres.
+    terrarium = 2,   ///< Mapzen: R × 256 + G + B / 256 − 32768 metres.
+    red = 3,         ///< This and the next three take one channel as it is, transparent or not.
+    green = 4,
+    blue = 5,
+    alpha = 6,
 };
 
 /// One sample of a headerless file.
-enum class RawSample : std::uint8_t { automatic, uint8, uint16, int16, float32 };
+enum class RawSample : std::uint8_t { automatic = 0, uint8 = 1, uint16 = 2, int16 = 3, float32 = 4 };
 
-enum class ByteOrder : std::uint8_t { automatic, little, big };
-enum class DecimalMark : std::uint8_t { automatic, point, comma };
-enum class CellUnit : std::uint8_t { automatic, metres, feet, degrees };
+enum class ByteOrder : std::uint8_t { automatic = 0, little = 1, big = 2 };
+enum class DecimalMark : std::uint8_t { automatic = 0, point = 1, comma = 2 };
+enum class CellUnit : std::uint8_t { automatic = 0, metres = 1, feet = 2, degrees = 3 };
 
 /// The heights that the two ends of a scale stand for.
 struct HeightRange {

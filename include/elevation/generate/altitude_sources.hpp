@@ -5,6 +5,9 @@
 #include <elevation/core/workspace.hpp>
 
 namespace elevation {
+namespace detail {
+struct PixelsReader;
+} // namespace detail
 
 /// The least and the greatest altitude, in tiles; each within ±1,000,000. Equal bounds give a uniform offset.
 struct AltitudeBounds {
@@ -35,13 +38,9 @@ public:
     template <detail::ConvertsTo<Grid<const float>> Source>
     constexpr Pixels(const Source& from_0_to_1) : floats_(from_0_to_1) {}
 
-    /// Calls `function` with the grid, in its own format.
-    template <class Function>
-    Status visit(Function function) const {
-        return !bytes_.empty() ? function(bytes_) : !words_.empty() ? function(words_) : function(floats_);
-    }
-
 private:
+    friend struct detail::PixelsReader;
+
     Grid<const std::uint8_t> bytes_{};
     Grid<const std::uint16_t> words_{};
     Grid<const float> floats_{};

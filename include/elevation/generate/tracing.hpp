@@ -14,9 +14,10 @@ struct TracedTile {
     friend constexpr bool operator==(const TracedTile&, const TracedTile&) = default;
 };
 
+/// The numbers never change.
 enum class TraceRays : std::uint8_t {
-    corners, ///< Four a tile.
-    centre,  ///< One a tile, which gives all four heights.
+    corners = 0, ///< Four a tile.
+    centre = 1,  ///< One a tile, which gives all four heights.
 };
 
 struct TraceOptions {

@@ -7,7 +7,8 @@
 
 namespace elevation {
 
-enum class WaterKind : std::uint8_t { dry, river, lake, sea };
+/// The numbers never change.
+enum class WaterKind : std::uint8_t { dry = 0, river = 1, lake = 2, sea = 3 };
 
 struct SurfaceWaterOptions {
     std::optional<double> sea_level{}; ///< Metres. None: no sea.

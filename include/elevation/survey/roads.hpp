@@ -5,7 +5,8 @@
 
 namespace elevation {
 
-enum class RoadClass : std::uint8_t { freeway, highway, collector, local, alley, unpaved };
+/// The numbers never change.
+enum class RoadClass : std::uint8_t { freeway = 0, highway = 1, collector = 2, local = 3, alley = 4, unpaved = 5 };
 
 /// The usual limit on the grade of a class, in percent. The calls below take the number, so a game may use its own.
 [[nodiscard]] constexpr double max_grade_of(RoadClass kind) {

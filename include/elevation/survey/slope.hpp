@@ -15,13 +15,13 @@ namespace elevation {
 [[nodiscard]] ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_size, Samples<float> out,
                                                  Workspace& workspace, Rect area = everywhere);
 
-/// How hard ground is to build on.
+/// How hard ground is to build on. The numbers never change.
 enum class SlopeClass : std::uint8_t {
-    flat,        ///< Under 5%.
-    moderate,    ///< Up to 10%.
-    challenging, ///< Up to 15%.
-    severe,      ///< Above 15%.
-    missing,     ///< No ground.
+    flat = 0,        ///< Under 5%.
+    moderate = 1,    ///< Up to 10%.
+    challenging = 2, ///< Up to 15%.
+    severe = 3,      ///< Above 15%.
+    missing = 4,     ///< No ground.
 };
 
 [[nodiscard]] constexpr SlopeClass slope_class(float percent) {

@@ -5,11 +5,12 @@
 
 namespace elevation {
 
+/// The numbers never change.
 enum class SnapKind : std::uint8_t {
-    none,     ///< Nothing is within the tolerance.
-    grid,     ///< A node of the construction grid.
-    contour,  ///< The nearest point of a contour.
-    crossing, ///< Where a contour crosses a line of the construction grid.
+    none = 0,     ///< Nothing is within the tolerance.
+    grid = 1,     ///< A node of the construction grid.
+    contour = 2,  ///< The nearest point of a contour.
+    crossing = 3, ///< Where a contour crosses a line of the construction grid.
 };
 
 struct Snap {

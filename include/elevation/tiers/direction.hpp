@@ -5,7 +5,16 @@
 namespace elevation {
 
 /// The eight ways out of a tile. The number of each is its bit in a byte of exits.
-enum class Direction : std::uint8_t { east, north_east, north, north_west, west, south_west, south, south_east };
+enum class Direction : std::uint8_t {
+    east = 0,
+    north_east = 1,
+    north = 2,
+    north_west = 3,
+    west = 4,
+    south_west = 5,
+    south = 6,
+    south_east = 7
+};
 
 inline constexpr Direction all_directions[8]{Direction::east,       Direction::north_east, Direction::north,
                                              Direction::north_west, Direction::west,       Direction::south_west,

@@ -4,7 +4,8 @@
 
 namespace elevation {
 
-/// The most bytes that a stored page has. One with no levels, ramps or blocking has 134,408.
+/// The most bytes that a stored page of format 1 has. One with no levels, ramps or blocking has 134,408.
+/// A later format may have more, so storage should keep the length of each page.
 inline constexpr std::size_t max_page_bytes = 183'560;
 
 /// What the numbers in a world's pages mean. The fields are those of `Map`.

@@ -25,7 +25,7 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     copy.smooth_scale = smooth_scale;
     copy.cell_size = cell_size;
     copy.smooth_recipe = smooth_recipe;
-    copy.altitude.relief_recipe = altitude.relief_recipe;
+    copy.altitude.internal.recipe = altitude.internal.recipe;
     ELEVATION_TRY(detail::clone_into(copy.level, level, allocator));
     ELEVATION_TRY(detail::clone_into(copy.ramp, ramp, allocator));
     ELEVATION_TRY(detail::clone_into(copy.smooth, smooth, allocator));
@@ -35,8 +35,8 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     ELEVATION_TRY(detail::clone_into(copy.starts, starts, allocator));
     ELEVATION_TRY(detail::clone_into(copy.expansions, expansions, allocator));
     ELEVATION_TRY(detail::clone_into(copy.altitude.offsets, altitude.offsets, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.altitude.relief, altitude.relief, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.altitude.relief_centres, altitude.relief_centres, allocator));
+    ELEVATION_TRY(detail::clone_into(copy.altitude.internal.smooth, altitude.internal.smooth, allocator));
+    ELEVATION_TRY(detail::clone_into(copy.altitude.internal.centres, altitude.internal.centres, allocator));
     ELEVATION_TRY(detail::clone_into(copy.unknown_chunks, unknown_chunks, allocator));
     return copy;
 }

@@ -55,14 +55,14 @@ Status for_each_plain_layer(AnyMap& map, Visit visit) {
     ELEVATION_TRY(visit("HOLE", map.holes));
     ELEVATION_TRY(visit("CNTR", map.centres));
     ELEVATION_TRY(visit("AOFF", map.altitude.offsets));
-    return visit("ACTR", map.altitude.relief_centres);
+    return visit("ACTR", map.altitude.internal.centres);
 }
 
 /// Calls `visit(tag, layer, recipe_tag, recipe)` for the layers that a recipe may stand in for.
 template <class AnyMap, class Visit>
 Status for_each_seeded_layer(AnyMap& map, Visit visit) {
     ELEVATION_TRY(visit("SMTH", map.smooth, "SEED", map.smooth_recipe));
-    return visit("ARLF", map.altitude.relief, "ASED", map.altitude.relief_recipe);
+    return visit("ARLF", map.altitude.internal.smooth, "ASED", map.altitude.internal.recipe);
 }
 
 inline Status require_sites(const char* name, std::span<const Site> sites, Size size) {
@@ -82,8 +82,8 @@ inline Status require_sites(const char* name, std::span<const Site> sites, Size 
 inline Status require_sound(const Map& map) {
     ELEVATION_TRY(validate(map.surface()));
     ELEVATION_TRY(allow_grid("altitude.offsets", map.altitude.offsets.grid(), map.size.corners()));
-    ELEVATION_TRY(allow_grid("altitude.relief", map.altitude.relief.grid(), map.size.corners()));
-    ELEVATION_TRY(allow_grid("altitude.relief_centres", map.altitude.relief_centres.grid(), map.size));
+    ELEVATION_TRY(allow_grid("the relief under the altitude", map.altitude.internal.smooth.grid(), map.size.corners()));
+    ELEVATION_TRY(allow_grid("the centres under the altitude", map.altitude.internal.centres.grid(), map.size));
     ELEVATION_TRY(require_between("cell_size", map.cell_size, 0, 1e30));
     ELEVATION_TRY(require_sites("starts", map.starts, map.size));
     return require_sites("expansions", map.expansions, map.size);

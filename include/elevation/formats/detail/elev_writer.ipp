@@ -79,8 +79,8 @@ inline std::uint64_t most_bytes(const Map& map) {
     constexpr std::uint64_t framing = 512;
     return framing + map.level.cells().size() + map.ramp.cells().size() + map.blocked.cells().size() +
            map.holes.cells().size() + map.smooth.cells().size_bytes() + map.centres.cells().size_bytes() +
-           map.altitude.offsets.cells().size_bytes() + map.altitude.relief.cells().size_bytes() +
-           map.altitude.relief_centres.cells().size_bytes() + map.unknown_chunks.size() +
+           map.altitude.offsets.cells().size_bytes() + map.altitude.internal.smooth.cells().size_bytes() +
+           map.altitude.internal.centres.cells().size_bytes() + map.unknown_chunks.size() +
            (map.starts.size() + map.expansions.size()) * site_bytes;
 }
 

@@ -91,7 +91,7 @@ ELEVATION_API Status apply_altitude(const Altitude& altitude, Map& map, Allocato
         return Error{ErrorCode::size_mismatch, "altitude is ", altitude.size(), ", and must be ", map.size};
     }
 
-    AppliedAltitude next{.relief_recipe = map.smooth_recipe};
+    AppliedAltitude next{.internal = {.recipe = map.smooth_recipe}};
     ELEVATION_TRY(assign(next.offsets, CornerLayer<float>::copy_of(altitude.offsets(), allocator)));
     for (float& offset : next.offsets.cells()) {
         const double scaled = double{offset} / map.smooth_scale;
@@ -101,10 +101,10 @@ ELEVATION_API Status apply_altitude(const Altitude& altitude, Map& map, Allocato
         }
         offset = static_cast<float>(scaled);
     }
-    ELEVATION_TRY(assign(next.relief, CornerLayer<float>::copy_of(map.smooth, allocator)));
-    ELEVATION_TRY(assign(next.relief_centres, Layer<float>::copy_of(map.centres, allocator)));
+    ELEVATION_TRY(assign(next.internal.smooth, CornerLayer<float>::copy_of(map.smooth, allocator)));
+    ELEVATION_TRY(assign(next.internal.centres, Layer<float>::copy_of(map.centres, allocator)));
     if (!map.altitude.offsets.empty()) {
-        next.relief_recipe = detail::applied::lower_all(map.altitude, next.relief, next.relief_centres);
+        next.internal.recipe = detail::applied::lower_all(map.altitude, next.internal.smooth, next.internal.centres);
     }
     if (map.smooth.empty()) {
         ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));

@@ -13,6 +13,18 @@
 #endif
 
 namespace elevation {
+
+struct detail::PixelsReader {
+    /// Calls `function` with the grid, in its own format.
+    template <class Function>
+    static Status visit(const Pixels& pixels, Function function) {
+        if (!pixels.bytes_.empty()) {
+            return function(pixels.bytes_);
+        }
+        return !pixels.words_.empty() ? function(pixels.words_) : function(pixels.floats_);
+    }
+};
+
 namespace detail::inline ELEVATION_ISA::altitude_sources {
 
 inline Status require_bounds(AltitudeBounds bounds) {
@@ -104,8 +116,8 @@ ELEVATION_API Status fill_altitude(const AltitudeNoise& noise, CornerGrid<float>
 ELEVATION_API Status fill_altitude(const AltitudeImage& image, CornerGrid<float> out, Workspace& workspace) {
     ELEVATION_TRY(detail::require_corners("out", out));
     ELEVATION_TRY(detail::altitude_sources::require_bounds(image.bounds));
-    return image.pixels.visit(
-        [&](auto pixels) { return detail::altitude_sources::sample(pixels, image, out, workspace); });
+    return detail::PixelsReader::visit(
+        image.pixels, [&](auto pixels) { return detail::altitude_sources::sample(pixels, image, out, workspace); });
 }
 
 } // namespace elevation

@@ -27,8 +27,8 @@ inline float centre_offset(CornerGrid<const float> offsets, Tile tile) {
 inline Status require_sound(const Map& map) {
     ELEVATION_TRY(validate(map.surface()));
     ELEVATION_TRY(allow_grid("altitude.offsets", map.altitude.offsets.grid(), map.size.corners()));
-    ELEVATION_TRY(allow_grid("altitude.relief", map.altitude.relief.grid(), map.size.corners()));
-    return allow_grid("altitude.relief_centres", map.altitude.relief_centres.grid(), map.size);
+    ELEVATION_TRY(allow_grid("the relief under the altitude", map.altitude.internal.smooth.grid(), map.size.corners()));
+    return allow_grid("the centres under the altitude", map.altitude.internal.centres.grid(), map.size);
 }
 
 /// Takes `altitude` out of a map's heights, and gives the recipe that they then have.
@@ -38,31 +38,32 @@ inline std::optional<SmoothRecipe> lower_all(const AppliedAltitude& altitude, Co
     bool edited = smooth.empty();
     for (std::int32_t y = 0; y < size.height; ++y) {
         for (std::int32_t x = 0; x < size.width; ++x) {
-            edited |= lower(smooth[{x, y}], altitude.relief.grid().value_or({x, y}, 0), altitude.offsets[{x, y}]);
+            edited |=
+                lower(smooth[{x, y}], altitude.internal.smooth.grid().value_or({x, y}, 0), altitude.offsets[{x, y}]);
         }
     }
     for (std::int32_t y = 0; y < centres.size().height; ++y) {
         for (std::int32_t x = 0; x < centres.size().width; ++x) {
-            lower(centres[{x, y}], altitude.relief_centres.grid().value_or({x, y}, 0),
+            lower(centres[{x, y}], altitude.internal.centres.grid().value_or({x, y}, 0),
                   centre_offset(altitude.offsets, {x, y}));
         }
     }
-    if (!edited && altitude.relief.empty()) {
+    if (!edited && altitude.internal.smooth.empty()) {
         smooth = {};
     }
-    return edited ? std::nullopt : altitude.relief_recipe;
+    return edited ? std::nullopt : altitude.internal.recipe;
 }
 
 /// `smooth` is allocated, and `centres` are wherever the relief has them.
 inline void lift_all(const AppliedAltitude& altitude, CornerGrid<float> smooth, Grid<float> centres) {
     for (std::int32_t y = 0; y < smooth.height(); ++y) {
         for (std::int32_t x = 0; x < smooth.width(); ++x) {
-            smooth[{x, y}] = lifted(altitude.relief.grid().value_or({x, y}, 0), altitude.offsets[{x, y}]);
+            smooth[{x, y}] = lifted(altitude.internal.smooth.grid().value_or({x, y}, 0), altitude.offsets[{x, y}]);
         }
     }
     for (std::int32_t y = 0; y < centres.height(); ++y) {
         for (std::int32_t x = 0; x < centres.width(); ++x) {
-            centres[{x, y}] = lifted(altitude.relief_centres[{x, y}], centre_offset(altitude.offsets, {x, y}));
+            centres[{x, y}] = lifted(altitude.internal.centres[{x, y}], centre_offset(altitude.offsets, {x, y}));
         }
     }
 }

@@ -9,7 +9,8 @@ namespace detail {
 class WorldStore;
 } // namespace detail
 
-enum class FileAccess : std::uint8_t { read, write };
+/// The numbers never change.
+enum class FileAccess : std::uint8_t { read = 0, write = 1 };
 
 struct WorldFileOptions {
     /// A file has one writer or any number of readers, in this process or others. Anyone else gets `busy`.
