@@ -134,6 +134,7 @@ private:
     Status take_memory(const Map& map, Workspace& workspace) {
         const Allocator allocator = workspace.allocator();
         ELEVATION_TRY(keep(map_, map.clone(allocator)));
+ELEVATION_TRY(map_.add_layers({.level = true, .blocked = true}, allocator));
         // Edits would make these two when they first needed them, in the middle of the game.
         for (Layer<std::uint8_t>* layer : {&map_.level, &map_.blocked}) {
             ELEVATION_TRY(layer->empty() ? keep(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator))

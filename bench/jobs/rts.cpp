@@ -182,6 +182,7 @@ void race_local_edit(Contest& contest) {
     constexpr std::size_t edits = 64;
     constexpr std::uint8_t reason = 0x80;
     Map map = must(contest.map().clone());
+    must(map.add_layers({.blocked = true}));
     Workspace setup;
     Derived kept{map.tiers(), setup};
     Derived rebuilt{map.tiers(), setup};

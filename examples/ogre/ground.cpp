@@ -10,9 +10,7 @@ using program::must;
 
 Ground::Ground(Map map, Workspace& workspace)
     : workspace_(workspace), map_(std::move(map)), history_(must(History::create())) {
-    if (map_.smooth.empty()) {
-        map_.smooth = must(CornerLayer<float>::create(map_.size.corners()));
-    }
+    must(map_.add_layers({.smooth = true}));
     index_ = must(PickIndex::create(surface(), workspace_));
 }
 

@@ -17,22 +17,17 @@ ElvGrid view_of(Layer<T, At>& layer) {
     return {layer.cells().data(), layer.size().width, layer.size().height, layer.size().width};
 }
 
-template <class T, class At>
-Status copy_into(Layer<T, At>& layer, Grid<const T, At> grid, Allocator allocator) {
-    return assign(layer, Layer<T, At>::copy_of(grid, allocator));
-}
-
 Result<Map> map_of(const Surface& surface, Allocator allocator) {
     Map map;
     map.size = surface.size();
     map.tier_height = surface.tier_height;
     map.smooth_scale = surface.smooth_scale;
-    ELEVATION_TRY(copy_into(map.level, surface.tiers.level, allocator));
-    ELEVATION_TRY(copy_into(map.ramp, surface.tiers.ramp, allocator));
-    ELEVATION_TRY(copy_into(map.blocked, surface.tiers.blocked, allocator));
-    ELEVATION_TRY(copy_into(map.smooth, surface.smooth, allocator));
-    ELEVATION_TRY(copy_into(map.centres, surface.centres, allocator));
-    ELEVATION_TRY(copy_into(map.holes, surface.holes, allocator));
+    ELEVATION_TRY(detail::copy_into(map.level, surface.tiers.level, allocator));
+    ELEVATION_TRY(detail::copy_into(map.ramp, surface.tiers.ramp, allocator));
+    ELEVATION_TRY(detail::copy_into(map.blocked, surface.tiers.blocked, allocator));
+    ELEVATION_TRY(detail::copy_into(map.smooth, surface.smooth, allocator));
+    ELEVATION_TRY(detail::copy_into(map.centres, surface.centres, allocator));
+    ELEVATION_TRY(detail::copy_into(map.holes, surface.holes, allocator));
     return map;
 }
 

@@ -12,11 +12,12 @@ TEST_CASE("a carved ramp opens a cliff, and a destroyed one closes it") {
                     "0011", //
                     "0022"});
     map.ramp = {};
+    must(map.add_layers({.ramp = true}));
     map.blocked[{1, 1}] = blocked_by::cliff_face;
     map.blocked[{1, 2}] = blocked_by::cliff_face | blocked_by::obstacle;
     CHECK(fails(carve_ramp(map, {0, 0, 2, 3}), ErrorCode::impossible, "one level apart"));
     CHECK(fails(carve_ramp(map, {0, 0, 4, 1}), ErrorCode::impossible, "[0, 4) x [0, 1)"));
-    CHECK(map.ramp.empty());
+    CHECK(must(destroy_ramp(map, everywhere)).empty());
 
     CHECK(must(carve_ramp(map, {-9, 1, 9, 9})) == Rect{1, 1, 3, 3});
     CHECK(can_step(map.tiers(), {1, 1}, {2, 1}));
@@ -36,18 +37,33 @@ TEST_CASE("a ramp is carved through the whole of a thick cliff face, and a talle
     CHECK_FALSE(map.tiers().is_open({3, 1}));
 }
 
-TEST_CASE("an edit reports just the tiles that it changed, and makes a layer only when it must") {
+TEST_CASE("an edit names the layer that it lacks, and layers are added all or none") {
     Map map;
+    CHECK(fails(map.add_layers({.level = true}), ErrorCode::invalid_argument, "no tiles"));
     map.size = {6, 5};
-    CountingAllocator memory{.refuse_after = 0};
-    CHECK(must(set_level(map, everywhere, 0, memory.hook())).empty());
-    CHECK(must(place_blocker(map, {6, 0, 9, 9}, blocked_by::water, memory.hook())).empty());
     CHECK(must(remove_blocker(map, everywhere)).empty());
     CHECK(must(destroy_ramp(map, everywhere)).empty());
-    CHECK(fails(set_level(map, everywhere, 1, memory.hook()), ErrorCode::out_of_memory, "no memory"));
-    CHECK(fails(set_level(map, everywhere, 256), ErrorCode::invalid_argument, "level is 256"));
-    CHECK((map.level.empty() && map.ramp.empty() && map.blocked.empty()));
+    CHECK(fails(set_level(map, everywhere, 0), ErrorCode::size_mismatch, "add_layers({.level = true})"));
+    CHECK(fails(carve_ramp(map, everywhere), ErrorCode::size_mismatch, "add_layers({.ramp = true})"));
+    CHECK(fails(place_blocker(map, everywhere), ErrorCode::size_mismatch, "add_layers({.blocked = true})"));
 
+    CountingAllocator memory{.refuse_after = 1};
+    CHECK(fails(map.add_layers({.level = true, .holes = true}, memory.hook()), ErrorCode::out_of_memory, "no memory"));
+    CHECK((map.level.empty() && memory.live_bytes == 0));
+    must(map.add_layers({.level = true}));
+    must(set_level(map, everywhere, 3));
+    must(map.add_layers({.level = true, .smooth = true, .holes = true}));
+    CHECK((map.level[{5, 4}] == 3 && map.smooth.size() == Size{7, 6} && map.holes.size() == map.size));
+    CHECK((map.ramp.empty() && map.blocked.empty()));
+}
+
+TEST_CASE("an edit reports just the tiles that it changed") {
+    Map map;
+    map.size = {6, 5};
+    must(map.add_layers({.level = true, .blocked = true}));
+    CHECK(must(set_level(map, everywhere, 0)).empty());
+    CHECK(must(place_blocker(map, {6, 0, 9, 9}, blocked_by::water)).empty());
+    CHECK(fails(set_level(map, everywhere, 256), ErrorCode::invalid_argument, "level is 256"));
     CHECK(must(set_level(map, {4, 3, 9, 9}, 255)) == Rect{4, 3, 6, 5});
     CHECK(must(set_level(map, {3, 3, 6, 5}, 255)) == Rect{3, 3, 4, 5});
     must(place_blocker(map, {0, 0, 2, 2}));

@@ -62,4 +62,18 @@ private:
 template <class T>
 using CornerLayer = Layer<T, Corner>;
 
+namespace detail {
+
+template <class T, class At>
+Status copy_into(Layer<T, At>& to, std::type_identity_t<Grid<const T, At>> from, Allocator allocator) {
+    return assign(to, Layer<T, At>::copy_of(from, allocator));
+}
+
+template <class T>
+Status copy_into(Buffer<T>& to, const Buffer<T>& from, Allocator allocator) {
+    to = Buffer<T>{allocator};
+    return to.assign(from);
+}
+
+} // namespace detail
 } // namespace elevation

@@ -52,6 +52,15 @@ struct AppliedAltitude {
     detail::Relief internal{};    ///< The library's own: what `remove_altitude` goes back to.
 };
 
+/// A choice of a map's layers.
+struct MapLayers {
+    bool level = false;
+    bool ramp = false;
+    bool smooth = false;
+    bool blocked = false;
+    bool holes = false;
+};
+
 /// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.
 struct Map : Elevation {
     Layer<std::uint8_t> blocked{}; ///< `blocked_by` bits.
@@ -75,6 +84,10 @@ struct Map : Elevation {
 
     [[nodiscard]] Tiers tiers() const { return {.size = size, .level = level, .ramp = ramp, .blocked = blocked}; }
     [[nodiscard]] Surface surface() const { return {tiers(), smooth, centres, holes, tier_height, smooth_scale}; }
+
+    /// Makes those of `layers` that are absent, as zeros, which changes no answer about the map. No edit allocates, so
+    /// call this once for the layers that edits will write, and take views afterwards.
+    [[nodiscard]] ELEVATION_API Status add_layers(const MapLayers& layers, Allocator allocator = {});
 
     /// A deep copy. Maps only move otherwise, since a copy can fail.
     [[nodiscard]] ELEVATION_API Result<Map> clone(Allocator allocator = {}) const;

@@ -19,7 +19,7 @@ struct EditableGround {
 
     [[nodiscard]] constexpr Size tiles() const { return heights.empty() ? holes.size() : heights.tiles(); }
 
-    /// The layers that the map has now, with nothing locked.
+    /// The layers that the map has now, with nothing locked. `Map::add_layers` makes those that it lacks.
     [[nodiscard]] static EditableGround of(Map& map) { return {map.smooth, map.centres, map.holes, map.blocked}; }
 };
 

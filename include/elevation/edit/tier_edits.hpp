@@ -1,27 +1,27 @@
 #pragma once
 
 // Edits to what the simulation sees of a map, in integers. Each clips `area` to the map, and returns the bounds of the
-// tiles that it changed: hand that to whatever is derived from the map. An edit that needs an absent layer makes it,
-// with `allocator`, so take `map.tiers()` afresh afterwards.
+// tiles that it changed, for the `update` of whatever is derived from the map. None allocates: `set_level` needs the
+// map to have `level`, `carve_ramp` needs `ramp` and `place_blocker` needs `blocked`, which `Map::add_layers` makes.
 
 #include <elevation/core/map.hpp>
 
 namespace elevation {
 
 /// Puts the tiles on `level`, 0..255. Ramps keep their flags, and so work wherever they still join two levels.
-[[nodiscard]] ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level, Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level);
 
 /// Makes a ramp of each one-level cliff within `area`, which must hold the tiles on both of its sides. It clears
 /// `blocked_by::cliff_face` from the ramp, and from the rest of `area` except beside a taller cliff.
 /// Fails with `ErrorCode::impossible` if no two neighbours are a level apart.
-[[nodiscard]] ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area);
 
 /// Turns the ramps within `area` back into cliffs.
 [[nodiscard]] ELEVATION_API Result<Rect> destroy_ramp(Map& map, Rect area);
 
 /// Sets `blocked_by` bits, and leaves the others.
-[[nodiscard]] ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area, std::uint8_t reasons = blocked_by::obstacle,
-                                                       Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area,
+                                                       std::uint8_t reasons = blocked_by::obstacle);
 
 /// Clears `blocked_by` bits. A tile stays blocked while it has another reason.
 [[nodiscard]] ELEVATION_API Result<Rect> remove_blocker(Map& map, Rect area,

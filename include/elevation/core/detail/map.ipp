@@ -1,22 +1,40 @@
 #pragma once
 
 #include <elevation/core/map.hpp>
+#include <elevation/core/validate.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
 template <class T, class At>
-Status clone_into(Layer<T, At>& to, const Layer<T, At>& from, Allocator allocator) {
-    return assign(to, Layer<T, At>::copy_of(from, allocator));
+Status make_if_absent(Layer<T, At>& made, bool wanted, const Layer<T, At>& layer, Size size, Allocator allocator) {
+    return wanted && layer.empty() ? assign(made, Layer<T, At>::create(size, T{}, allocator)) : Status{};
 }
 
-template <class T>
-Status clone_into(Buffer<T>& to, const Buffer<T>& from, Allocator allocator) {
-    to = Buffer<T>{allocator};
-    return to.assign(from);
+template <class T, class At>
+void take_if_made(Layer<T, At>& layer, Layer<T, At>& made) {
+    if (!made.empty()) {
+        layer = std::move(made);
+    }
 }
 
 } // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Status Map::add_layers(const MapLayers& layers, Allocator allocator) {
+    ELEVATION_TRY(detail::require_map_size(size));
+    Map made; // Apart from this one, so that a failure adds none.
+    ELEVATION_TRY(detail::make_if_absent(made.level, layers.level, level, size, allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.ramp, layers.ramp, ramp, size, allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.smooth, layers.smooth, smooth, size.corners(), allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.blocked, layers.blocked, blocked, size, allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.holes, layers.holes, holes, size, allocator));
+    detail::take_if_made(level, made.level);
+    detail::take_if_made(ramp, made.ramp);
+    detail::take_if_made(smooth, made.smooth);
+    detail::take_if_made(blocked, made.blocked);
+    detail::take_if_made(holes, made.holes);
+    return {};
+}
 
 ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     Map copy;
@@ -26,18 +44,18 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     copy.cell_size = cell_size;
     copy.smooth_recipe = smooth_recipe;
     copy.altitude.internal.recipe = altitude.internal.recipe;
-    ELEVATION_TRY(detail::clone_into(copy.level, level, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.ramp, ramp, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.smooth, smooth, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.blocked, blocked, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.centres, centres, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.holes, holes, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.starts, starts, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.expansions, expansions, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.altitude.offsets, altitude.offsets, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.altitude.internal.smooth, altitude.internal.smooth, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.altitude.internal.centres, altitude.internal.centres, allocator));
-    ELEVATION_TRY(detail::clone_into(copy.unknown_chunks, unknown_chunks, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.level, level, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.ramp, ramp, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.smooth, smooth, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.blocked, blocked, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.centres, centres, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.holes, holes, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.starts, starts, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.expansions, expansions, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.altitude.offsets, altitude.offsets, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.altitude.internal.smooth, altitude.internal.smooth, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.altitude.internal.centres, altitude.internal.centres, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.unknown_chunks, unknown_chunks, allocator));
     return copy;
 }
 

@@ -7,8 +7,8 @@ namespace elevation {
 
 ELEVATION_API Status validate(const EditableGround& ground) {
     if (ground.heights.empty()) {
-        return Error{ErrorCode::size_mismatch,
-                     "heights is absent, so there is nothing to shape: give the ground a layer of zeros first"};
+        return Error{ErrorCode::size_mismatch, "heights is absent, so there is nothing to shape: give the ground some, "
+                                               "as Map::add_layers({.smooth = true}) does"};
     }
     return detail::require_grids(ground);
 }

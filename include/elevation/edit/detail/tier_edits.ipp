@@ -7,21 +7,25 @@
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
-/// Replaces each byte of `area` with `edited(tile, byte)`. An absent layer is made at the first byte that is not 0.
+inline Status require_layer(const char* name, const Layer<std::uint8_t>& layer) {
+    if (layer.empty()) {
+        return Error{ErrorCode::size_mismatch, name, " is absent: first call Map::add_layers({.", name, " = true})"};
+    }
+    return {};
+}
+
+/// Replaces each byte of `area` with `edited(tile, byte)`. An absent layer has none.
 template <class Edited>
-Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, Allocator allocator, Edited edited) {
+Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, Edited edited) {
     ELEVATION_TRY(validate(map.tiers()));
-    area = area.clipped(Rect::of(map.size));
+    area = area.clipped(Rect::of(layer.size()));
     Rect dirty{};
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
         for (std::int32_t x = area.x0; x < area.x1; ++x) {
-            const std::uint8_t before = layer.empty() ? std::uint8_t{0} : layer[{x, y}];
+            const std::uint8_t before = layer[{x, y}];
             const auto after = static_cast<std::uint8_t>(edited(Tile{x, y}, before));
             if (after == before) {
                 continue;
-            }
-            if (layer.empty()) {
-                ELEVATION_TRY(assign(layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
             }
             layer[{x, y}] = after;
             dirty = dirty.joined(Rect::at({x, y}));
@@ -53,14 +57,16 @@ inline bool touches_tall_cliff(Grid<const std::uint8_t> levels, Tile tile) {
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level, Allocator allocator) {
+ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level) {
     ELEVATION_TRY(detail::require_in_range("level", level, 0, 255));
-    return detail::edit_bytes(map, map.level, area, allocator, [&](Tile, std::uint8_t) { return level; });
+    ELEVATION_TRY(detail::require_layer("level", map.level));
+    return detail::edit_bytes(map, map.level, area, [&](Tile, std::uint8_t) { return level; });
 }
 
-ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator) {
+ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area) {
+    ELEVATION_TRY(detail::require_layer("ramp", map.ramp));
     bool found = false;
-    const Result<Rect> flagged = detail::edit_bytes(map, map.ramp, area, allocator, [&](Tile tile, std::uint8_t ramp) {
+    const Result<Rect> flagged = detail::edit_bytes(map, map.ramp, area, [&](Tile tile, std::uint8_t ramp) {
         const bool climbs = detail::ramp_would_climb(map.level, area, tile);
         found |= climbs;
         return climbs && ramp == 0 ? 1 : ramp;
@@ -70,7 +76,7 @@ ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator) 
         return Error{ErrorCode::impossible, "no two neighbouring tiles in ", area, " are one level apart"};
     }
     // The face of an imported cliff is often thicker than the two tiles that become a ramp.
-    const Result<Rect> opened = detail::edit_bytes(map, map.blocked, area, {}, [&](Tile tile, std::uint8_t reasons) {
+    const Result<Rect> opened = detail::edit_bytes(map, map.blocked, area, [&](Tile tile, std::uint8_t reasons) {
         const bool opens =
             detail::ramp_would_climb(map.level, area, tile) || !detail::touches_tall_cliff(map.level, tile);
         return opens ? reasons & ~blocked_by::cliff_face : reasons;
@@ -80,15 +86,16 @@ ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, Allocator allocator) 
 }
 
 ELEVATION_API Result<Rect> destroy_ramp(Map& map, Rect area) {
-    return detail::edit_bytes(map, map.ramp, area, {}, [](Tile, std::uint8_t) { return 0; });
+    return detail::edit_bytes(map, map.ramp, area, [](Tile, std::uint8_t) { return 0; });
 }
 
-ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area, std::uint8_t reasons, Allocator allocator) {
-    return detail::edit_bytes(map, map.blocked, area, allocator, [&](Tile, std::uint8_t old) { return old | reasons; });
+ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area, std::uint8_t reasons) {
+    ELEVATION_TRY(detail::require_layer("blocked", map.blocked));
+    return detail::edit_bytes(map, map.blocked, area, [&](Tile, std::uint8_t old) { return old | reasons; });
 }
 
 ELEVATION_API Result<Rect> remove_blocker(Map& map, Rect area, std::uint8_t reasons) {
-    return detail::edit_bytes(map, map.blocked, area, {}, [&](Tile, std::uint8_t old) { return old & ~reasons; });
+    return detail::edit_bytes(map, map.blocked, area, [&](Tile, std::uint8_t old) { return old & ~reasons; });
 }
 
 } // namespace elevation
