@@ -129,7 +129,10 @@ private:
 
     [[nodiscard]] double tiles() const { return static_cast<double>(surface_.size().area()); }
 
-    Embree& embree() { return embree_ ? *embree_ : embree_.emplace(must(Mesh::create(surface_))); }
+    Embree& embree() {
+        Workspace setup;
+        return embree_ ? *embree_ : embree_.emplace(must(Mesh::create(surface_, setup)));
+    }
 
     void race(const std::string& job, std::span<const Ray> rays, bool one_by_one, const std::vector<Peer>& peers,
               Agreement wanted) {

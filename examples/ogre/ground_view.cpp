@@ -54,17 +54,17 @@ std::size_t GroundView::update(Rect dirty) {
 }
 
 void GroundView::show_fog(const Fog& fog, FogShades shades) {
-    must(fog.write(0, {shades_.data(), size_}, shades));
+    must(fog.write(0, {shades_.data(), size_}, workspace_, shades));
     fog_.upload(Rect::of(size_), shades_.data());
 }
 
 void GroundView::mesh(const Chunk& chunk) {
-    const MeshSize size = must(mesh_size(ground_.surface(), workspace_, chunk.area));
+    const MeshOptions options{.area = chunk.area, .frame = frame};
+    const MeshSize size = must(mesh_size(ground_.surface(), workspace_, options));
     positions_.resize(size.vertices);
     normals_.resize(size.vertices);
     indices_.resize(size.indices());
-    must(write_mesh(ground_.surface(), {positions_, normals_, indices_}, workspace_,
-                    {.area = chunk.area, .frame = frame}));
+    must(write_mesh(ground_.surface(), {positions_, normals_, indices_}, workspace_, options));
 
     chunk.object->clear();
     chunk.object->begin("Ground");

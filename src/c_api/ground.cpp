@@ -90,7 +90,7 @@ Status report(const Result<Rect>& changed, ElvRect* dirty) {
 } // namespace
 
 void elv_ground_defaults(ElvGround* ground, uint32_t size) {
-    write_sized({size, ELV_AT_CORNERS, 1, {}, {}, {}, {}, {}, EditableGround{}.locked_by, 0}, ground, size);
+    write_sized({size, ELV_AT_CORNERS, 0, {}, {}, {}, {}, {}, EditableGround{}.locked_by, 0}, ground, size);
 }
 
 ElvStatus elv_history_create(ElvContext* context, size_t budget, ElvHistory** out) {

@@ -133,8 +133,9 @@ ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t tea
 }
 
 ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out, const ElvRect* area) {
-    return attempt(context, {{"fog", fog}, {"out", out}},
-                   [&] { return fog->value.write(team, grid_of<std::uint8_t>(*out), {}, rect_of(area)); });
+    return attempt(context, {{"fog", fog}, {"out", out}}, [&] {
+        return fog->value.write(team, grid_of<std::uint8_t>(*out), context->workspace, {}, rect_of(area));
+    });
 }
 
 ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out) {

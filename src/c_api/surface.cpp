@@ -127,7 +127,7 @@ ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloa
 
 ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out) {
     return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) {
-        return report(mesh_size(surface, context->workspace, rect_of(area)), out);
+        return report(mesh_size(surface, context->workspace, {.area = rect_of(area)}), out);
     });
 }
 

@@ -19,6 +19,7 @@ struct MeshArguments {
 void run_mesh(const MeshArguments& arguments) {
     MeshOptions options = arguments.mesh;
     options.frame.tile_size = arguments.tile_size.value_or(options.frame.tile_size);
+    options.limits = arguments.map.reading.limits;
     const bool binary = has_extension(arguments.output, {".glb"});
     require_format(arguments.output, {".obj", ".glb"});
     require_another_file(arguments.output, arguments.map.path);
@@ -27,7 +28,8 @@ void run_mesh(const MeshArguments& arguments) {
     }
     const Map map = read_map(arguments.map);
     const Progress progress{"meshing"};
-    const Mesh mesh = must_with_flags(Mesh::create(map.surface(), options, arguments.map.reading.limits));
+    Workspace workspace;
+    const Mesh mesh = must_with_flags(Mesh::create(map.surface(), workspace, options));
     must(write_file(arguments.output, binary ? encode_glb(mesh, options.frame.up) : encode_obj(mesh)));
 }
 

@@ -5,6 +5,7 @@
 #include <elevation/tiers/crossing.hpp>
 
 #include "edit/rough_ground.hpp"
+#include "support/meshes.hpp"
 
 namespace elevation::test {
 
@@ -18,7 +19,7 @@ TEST_CASE("a hole has no height, no triangles and no steps, and a ray goes throu
     CHECK(punched == Rect{3, 0, 5, 3});
     must(index.update(map.surface(), punched, workspace));
     CHECK(height_at(map.surface(), {3.5, 2.5}).footing == Footing::hole);
-    CHECK(must(Mesh::create(map.surface())).triangles() == 4 * (64 - 6));
+    CHECK(mesh_of(map.surface()).triangles() == 4 * (64 - 6));
     CHECK(!can_step(map.tiers(), {2, 2}, {3, 2}));
     CHECK(!pick(map.surface(), index, down));
 

@@ -2,6 +2,7 @@
 
 #include "formats/sample_bytes.hpp"
 #include "support/maps.hpp"
+#include "support/meshes.hpp"
 
 #include <sstream>
 
@@ -14,7 +15,7 @@ Mesh stepped_mesh() {
     Map map = draw({"0ab1", "0021"});
     map.smooth = must(CornerLayer<float>::create(map.size.corners(), 0.1F));
     map.smooth[{2, 1}] = 1.F / 3;
-    return must(Mesh::create(map.surface()));
+    return mesh_of(map.surface());
 }
 
 template <class T>
@@ -68,7 +69,7 @@ TEST_CASE("binary glTF holds the mesh exactly, in aligned chunks") {
 }
 
 TEST_CASE("a flat mesh with no normals has neither walls nor normals in its files") {
-    Mesh mesh = must(Mesh::create(draw({"0"}).surface()));
+    Mesh mesh = mesh_of(draw({"0"}).surface());
     mesh.normals.clear();
     for (const std::string& file : {text_of(must(encode_obj(mesh))), text_of(must(encode_glb(mesh)))}) {
         for (const char* const word : {"walls", "NORMAL", "vn", "//"}) {

@@ -4,6 +4,7 @@
 #include <elevation/surface/sides.hpp>
 
 #include "generate/fields.hpp"
+#include "support/meshes.hpp"
 
 #include <algorithm>
 #include <map>
@@ -78,7 +79,7 @@ TEST_CASE("a displaced mesh has new heights, normals and bounds in any engine's 
     const Altitude altitude = altitude_of({6, 4}, [](int x, int) { return 1 + x * 0.75; });
     Workspace workspace;
     for (const Frame& frame : frames) {
-        Mesh mesh = must(Mesh::create({.tiers = {.size = {6, 4}}}, {.frame = frame}));
+        Mesh mesh = mesh_of({.tiers = {.size = {6, 4}}}, {.frame = frame});
         const MeshBounds bounds =
             must(displace_mesh(altitude, {mesh.positions, mesh.normals, mesh.indices}, workspace, {.frame = frame}));
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
@@ -121,7 +122,7 @@ TEST_CASE("closed sides face outwards, and hold the ground's volume") {
     const Map map = draw({"020", "110"});
     Workspace workspace;
     for (const Frame& frame : frames) {
-        const Mesh top = must(Mesh::create(map.surface(), {.frame = frame}));
+        const Mesh top = mesh_of(map.surface(), {.frame = frame});
         CHECK(closed(top, -2, frame).is_closed());
         CHECK(is_close(closed(top, -2, frame).volume, 4 + 6 * 2));
 
@@ -143,13 +144,13 @@ TEST_CASE("displaced ground with cliffs, ramps and holes closes watertight") {
         if (seed % 2 == 1) {
             map.holes = tabulate<std::uint8_t>(map.size, [](int x, int y) { return x % 4 == 0 && y % 3 == 1; });
         }
-        Mesh mesh = must(Mesh::create(map.surface(), {.area = seed % 3 == 0 ? Rect{2, 2, 7, 6} : everywhere}));
+        Mesh mesh = mesh_of(map.surface(), {.area = seed % 3 == 0 ? Rect{2, 2, 7, 6} : everywhere});
         must(displace_mesh(rolling_altitude(map.size, seed), {mesh.positions, mesh.normals, mesh.indices}, workspace));
         CHECK(closed(mesh, -1).is_closed());
     }
     Map ring = draw({"111", "111", "111"});
     ring.holes = tabulate<std::uint8_t>({3, 3}, [](int x, int y) { return x == 1 && y == 1; });
-    CHECK(is_close(closed(must(Mesh::create(ring.surface())), 0).volume, 8));
+    CHECK(is_close(closed(mesh_of(ring.surface()), 0).volume, 8));
 }
 
 TEST_CASE("flyers keep their clearance over ground and over water") {

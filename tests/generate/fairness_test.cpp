@@ -46,8 +46,8 @@ TEST_CASE("a lopsided map shows who is nearer, who owns more and who is cut off"
     CHECK(fails(assess_fairness(Tiers{{8, 1}}, starts, {}, workspace), ErrorCode::invalid_argument,
                 "start 2 is at (8, 0)"));
     CountingAllocator memory{.refuse_after = 0};
-    CHECK(fails(assess_fairness(map.tiers(), starts, {}, workspace, memory.hook()), ErrorCode::out_of_memory,
-                "no memory"));
+    Workspace starved{memory.hook()};
+    CHECK(fails(assess_fairness(map.tiers(), starts, {}, starved), ErrorCode::out_of_memory, "no memory"));
 }
 
 } // namespace elevation::test

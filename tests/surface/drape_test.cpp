@@ -131,6 +131,7 @@ TEST_CASE("a drape that cannot be made writes nothing") {
     CHECK(fails(draped_quad_size(surface, {{{0, 0}, {2, 0}, {0, 2}, {2, 2}}}), ErrorCode::invalid_argument, "convex"));
     CHECK(fails(draped_quad_size(surface, {{{0, 0}, {2, 0}, {0.5, 0.5}, {0, 2}}}), ErrorCode::invalid_argument,
                 "corner 2"));
+    CHECK(fails(draped_line_size(surface, {}, {.lift = missing_height}), ErrorCode::invalid_argument, "lift"));
     CHECK(fails(draped_quad_size(surface, {{{0, 0}, {missing_height, 0}}}), ErrorCode::invalid_argument, "quad[1]"));
     CHECK(
         fails(draped_line_size(surface, Quad{{{0, 0}, {0, 0}, {1e12, 0}}}), ErrorCode::invalid_argument, "points[2]"));

@@ -75,14 +75,15 @@ TEST_CASE("hillshade refuses a light or a picture that makes no sense") {
 TEST_CASE("lips mark the top of each cliff and its inner corners, and leave ramps open") {
     const Map map = draw({"1100", "1110", "1b10", "0a00"});
     Layer<std::uint8_t> lips = must(Layer<std::uint8_t>::create(map.size));
-    must(bake_lips(map.tiers(), lips));
+    Workspace workspace;
+    must(bake_lips(map.tiers(), lips, workspace));
     CHECK(lips[{0, 3}] == 0);
     CHECK(lips[{1, 3}] == exit_bit(Direction::east));
     CHECK(lips[{1, 2}] == exit_bit(Direction::north_east));
     CHECK(lips[{2, 2}] == (exit_bit(Direction::east) | exit_bit(Direction::north)));
     CHECK(lips[{0, 1}] == exit_bit(Direction::south));
     CHECK((lips[{1, 1}] == 0 && lips[{1, 0}] == 0 && lips[{3, 1}] == 0));
-    CHECK(fails(bake_lips(map.tiers(), {}), ErrorCode::size_mismatch, "out is absent"));
+    CHECK(fails(bake_lips(map.tiers(), {}, workspace), ErrorCode::size_mismatch, "out is absent"));
 }
 
 TEST_CASE("lips are the mesh's walls") {
@@ -95,7 +96,8 @@ TEST_CASE("lips are the mesh's walls") {
             area += triangle.is_wall ? length_of(cross(b - a, c - a)) / 2 : 0;
         }
         Layer<std::uint8_t> lips = must(Layer<std::uint8_t>::create(map.size));
-        must(bake_lips(map.tiers(), lips));
+        Workspace workspace;
+        must(bake_lips(map.tiers(), lips, workspace));
         int wrong = 0;
         for (std::int32_t i = 0; i < 14 * 12 * 8; ++i) {
             const Tile tile{i / 8 % 14, i / 8 / 14};

@@ -1,6 +1,7 @@
 #include <elevation/surface/height.hpp>
 #include <elevation/tiers/crossing.hpp>
 
+#include "support/meshes.hpp"
 #include "surface/scenes.hpp"
 
 #include <algorithm>
@@ -181,9 +182,9 @@ TEST_CASE("the meshes of rectangles add up to the whole, normals included") {
         const Map map = random_scene(variant, {13, 11});
         std::multiset<std::array<float, 18>> parts;
         for (const Rect area : {Rect{-9, -9, 5, 4}, Rect{5, 0, 13, 4}, Rect{0, 4, 1, 11}, Rect{1, 4, 99, 99}, Rect{}}) {
-            parts.merge(lit_triangles(must(Mesh::create(map.surface(), {.area = area}))));
+            parts.merge(lit_triangles(mesh_of(map.surface(), {.area = area})));
         }
-        CHECK((parts == lit_triangles(must(Mesh::create(map.surface())))));
+        CHECK((parts == lit_triangles(mesh_of(map.surface()))));
     }
 }
 
@@ -198,15 +199,15 @@ TEST_CASE("a page with a border of two tiles is lit as it is in the whole map") 
                            whole.holes.window(window),
                            whole.tier_height,
                            whole.smooth_scale};
-        const Mesh alone = must(Mesh::create(page, {.area = {2, 2, 8, 8}, .frame = {.origin = {3, 4, 0}}}));
-        CHECK((lit_triangles(alone) == lit_triangles(must(Mesh::create(whole, {.area = window.grown(-2)})))));
+        const Mesh alone = mesh_of(page, {.area = {2, 2, 8, 8}, .frame = {.origin = {3, 4, 0}}});
+        CHECK((lit_triangles(alone) == lit_triangles(mesh_of(whole, {.area = window.grown(-2)}))));
     }
 }
 
 TEST_CASE("a ridge on the border of two meshes points straight up from both sides") {
     const float heights[]{0, 1, 2, 1, 0, 0, 1, 2, 1, 0};
     for (const Rect area : {Rect{0, 0, 2, 1}, Rect{2, 0, 4, 1}}) {
-        const Mesh mesh = must(Mesh::create(Surface::of({heights, {5, 2}}), {.area = area}));
+        const Mesh mesh = mesh_of(Surface::of({heights, {5, 2}}), {.area = area});
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const float slope = mesh.positions[i].x < 2 ? 1.0F : mesh.positions[i].x > 2 ? -1.0F : 0.0F;
             CHECK(mesh.normals[i].x == -slope * mesh.normals[i].z);
@@ -216,12 +217,12 @@ TEST_CASE("a ridge on the border of two meshes points straight up from both side
 
 TEST_CASE("a mesh in an engine's frame has that engine's axes and winding") {
     const Map map = draw({"0ab1", "0021"});
-    const Mesh plain = must(Mesh::create(map.surface()));
+    const Mesh plain = mesh_of(map.surface());
     // Whether (b − a) × (c − a) of a front face, in the engine's own numbers, points along its normal.
     const std::pair<Frame, bool> engines[]{
         {Frame::ogre(2, {1, 2, 3}), true}, {Frame::godot(), false}, {Frame::unity(4), true}, {Frame::unreal(), false}};
     for (const auto& [frame, along_normal] : engines) {
-        const Mesh mesh = must(Mesh::create(map.surface(), {.frame = frame}));
+        const Mesh mesh = mesh_of(map.surface(), {.frame = frame});
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const Point3 back = frame.to_map(Point3{} + vector_of(mesh.positions[i]));
             CHECK(length_of(back - (Point3{} + vector_of(plain.positions[i]))) < 1e-6);
@@ -252,22 +253,26 @@ TEST_CASE("a mesh fills the caller's buffers without allocating, or leaves them 
     CHECK(fails(write({positions, too_few, indices}), ErrorCode::size_mismatch, "normals has room for"));
     CHECK(fails(write({positions, {}, {}}), ErrorCode::size_mismatch, "indices has room for 0"));
     CHECK(fails(write({positions, {}, indices}, {.tile_size = 0}), ErrorCode::invalid_argument, "frame.tile_size"));
+    CHECK(fails(mesh_size(map.surface(), workspace, {.frame = {.tile_size = 0}}), ErrorCode::invalid_argument,
+                "tile_size"));
     CHECK((positions == std::vector<Float3>(size.vertices) && indices == std::vector<std::uint32_t>(size.indices())));
 
     CHECK(must(write({positions, {}, indices})) == size);
     CHECK(memory.allocations == 1);
-    const Mesh owned = must(Mesh::create(map.surface()));
+    const Mesh owned = mesh_of(map.surface());
     CHECK(std::equal(positions.begin(), positions.end(), owned.positions.begin(), owned.positions.end()));
     CHECK(std::equal(indices.begin(), indices.end(), owned.indices.begin(), owned.indices.end()));
 }
 
 TEST_CASE("an owning mesh keeps to its budget and its allocator") {
     const Map map = random_scene(1, {12, 9});
-    CHECK(fails(Mesh::create(map.surface(), {}, {.max_bytes = 1000}), ErrorCode::too_large, "limit of 1000"));
-    CHECK(fails(Mesh::create(Surface{}), ErrorCode::invalid_argument, "no tiles"));
-    for (std::size_t allowed = 0; allowed < 6; ++allowed) {
+    Workspace workspace;
+    CHECK(fails(Mesh::create(map.surface(), workspace, {.limits = {.max_bytes = 1000}}), ErrorCode::too_large,
+                "limit of 1000"));
+    CHECK(fails(Mesh::create(Surface{}, workspace), ErrorCode::invalid_argument, "no tiles"));
+    for (std::size_t allowed = 0; allowed < 3; ++allowed) {
         CountingAllocator memory{.refuse_after = allowed};
-        CHECK(fails(Mesh::create(map.surface(), {}, {}, memory.hook()), ErrorCode::out_of_memory, "no memory"));
+        CHECK(fails(Mesh::create(map.surface(), workspace, {}, memory.hook()), ErrorCode::out_of_memory, "no memory"));
         CHECK(memory.live_bytes == 0);
     }
 }

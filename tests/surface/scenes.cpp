@@ -1,4 +1,5 @@
 #include "surface/scenes.hpp"
+#include "support/meshes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -109,7 +110,7 @@ std::optional<double> Triangle::crossing(const Ray& ray) const {
 }
 
 Triangles::Triangles(const Surface& surface, Rect area) {
-    const Mesh mesh = must(Mesh::create(surface, {.area = area}));
+    const Mesh mesh = mesh_of(surface, {.area = area});
     for (std::size_t i = 0; i < mesh.triangles(); ++i) {
         const auto corner = [&](std::size_t k) {
             return Point3{} + vector_of(mesh.positions[mesh.indices[3 * i + k]]);

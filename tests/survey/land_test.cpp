@@ -55,6 +55,7 @@ CornerLayer<float> two_valleys() {
 
 LandInputs valley_inputs(const CornerLayer<float>& heights) {
     return {.heights = heights,
+            .cell_size = 16,
             .water = {.sea_level = 35, .river_runoff = 40000},
             .land_value = {.water_reach = 100, .view_reach = 100}};
 }
@@ -72,6 +73,7 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
         CornerLayer<std::uint8_t> park = blank<std::uint8_t>(size);
         std::vector<PollutionSource> sources{{{20, 20}, 150, 0.2}};
         LandInputs inputs{.heights = heights,
+                          .cell_size = 16,
                           .sources = sources,
                           .rainfall = {.pattern = rain},
                           .water = {.sea_level = 13, .river_runoff = 9000},
@@ -108,7 +110,7 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
             check_layers(land, inputs);
             bool within = true;
             for_corners(size, [&](Corner c) {
-                within &= changed.contains({c.x, c.y}) ||
+                within &= changed.contains({std::min(c.x, size.width - 2), std::min(c.y, size.height - 2)}) ||
                           !(std::abs(old_value[{c.x, c.y}] - at(land.land_value(), c.x, c.y)) > 0);
             });
             CHECK(within);
@@ -224,7 +226,7 @@ TEST_CASE("a layer packs into bytes either way up") {
     const Grid<std::uint8_t> out{bytes.data(), {6, 1}};
     must(pack_layer(depth, out, {.zero_at = 4, .full_at = 0, .missing = 7}));
     CHECK(bytes == std::array<std::uint8_t, 6>{255, 255, 191, 0, 0, 7});
-    must(pack_layer(depth, out, {}, {1, 0, 3, 9}));
+    must(pack_layer(depth, out, {.area = {1, 0, 3, 9}}));
     CHECK(bytes == std::array<std::uint8_t, 6>{255, 0, 255, 0, 0, 7});
     CHECK(fails(pack_layer(depth, out, {.zero_at = 1}), ErrorCode::invalid_argument, "must differ"));
 }
@@ -254,6 +256,7 @@ TEST_CASE("a refused update leaves the layers as they were") {
     memory.refuse_after = 0;
     CHECK(refuses([](LandInputs& in) { in.cell_size = 3; }, ErrorCode::out_of_memory, "no memory"));
     check_layers(land, inputs);
+    CHECK(fails(Land::create({.heights = heights}, workspace), ErrorCode::invalid_argument, "cell_size is 0"));
     CHECK(fails(Land{}.update(inputs, everywhere, workspace), ErrorCode::invalid_argument, "never created"));
 }
 

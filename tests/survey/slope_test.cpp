@@ -77,7 +77,7 @@ TEST_CASE("slope in pieces equals slope as a whole, and stays within each piece"
         CornerLayer<float> pieces = blank<float>(heights.size());
         must(measure_slope(heights, 4, pieces, workspace, {5, -9, 44, 11}));
         CHECK((pieces[{4, 3}] == 0 && pieces[{44, 3}] == 0 && pieces[{20, 11}] == 0));
-        for (const Rect area : {Rect{0, 0, 5, 11}, Rect{44, 0, 99, 11}, Rect{0, 11, 70, 20}}) {
+        for (const Rect area : {Rect{0, 0, 5, 11}, Rect{44, 0, 69, 11}, Rect{0, 11, 69, 19}}) {
             must(measure_slope(heights, 4, pieces, workspace, area));
         }
         CHECK(disagreement(pieces, slope_of(heights, 4, workspace), 1e-6) == same);

@@ -86,7 +86,8 @@ void play_one_event(Fog& fog, PlainFog& plain, Map& map, Random& random, Workspa
 
 Layer<std::uint8_t> texture_of(const Fog& fog, std::int32_t team) {
     Layer<std::uint8_t> texture = bytes(fog.size());
-    must(fog.write(team, texture, {0, 1, 2}));
+    Workspace workspace;
+    must(fog.write(team, texture, workspace, {0, 1, 2}));
     return texture;
 }
 
@@ -188,9 +189,9 @@ TEST_CASE("an ally's sight is shared one way, and only while the alliance lasts"
     must(fog.share_sight(1, 2));
     must(fog.explore(1, {6, -5, 99, 5}));
     std::array<std::uint8_t, 9> texture{};
-    must(fog.write(1, {texture.data(), {9, 1}}));
+    must(fog.write(1, {texture.data(), {9, 1}}, workspace));
     CHECK(texture == std::array<std::uint8_t, 9>{128, 255, 255, 255, 0, 0, 128, 128, 255});
-    must(fog.write(2, {texture.data(), {9, 1}}, {}, {1, 0, 3, 1}));
+    must(fog.write(2, {texture.data(), {9, 1}}, workspace, {}, {1, 0, 3, 1}));
     CHECK(texture == std::array<std::uint8_t, 9>{128, 0, 0, 255, 0, 0, 128, 128, 255});
     CHECK(fog.visibility(1, {0, 0}) == Visibility::explored);
     CHECK(fog.visibility(31, {8, 0}) == Visibility::hidden);
@@ -214,7 +215,7 @@ TEST_CASE("fog refuses stale viewers, other maps and too many viewers, and answe
     CHECK(fails(fog.add(1, {}, workspace), ErrorCode::invalid_argument, "team is 1"));
     CHECK(fails(fog.change(young, {{0, 0}, -1}, workspace), ErrorCode::invalid_argument, "radius_256ths is -1"));
     CHECK(fails(fog.update(Tiers{{5, 4}}, everywhere, workspace), ErrorCode::size_mismatch, "5 x 4"));
-    CHECK(fails(fog.write(0, bytes({4, 3}).grid()), ErrorCode::size_mismatch, "out is 4 x 3"));
+    CHECK(fails(fog.write(0, bytes({4, 3}).grid(), workspace), ErrorCode::size_mismatch, "out is 4 x 3"));
     CHECK(fails(Fog::create(tiers, {.teams = 33}), ErrorCode::invalid_argument, "teams is 33"));
     CHECK(fog.visibility(0, {INT32_MIN, 2}) == Visibility::hidden);
     CHECK(fog.visibility(-1, {2, 2}) == Visibility::hidden);

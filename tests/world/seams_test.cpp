@@ -1,6 +1,7 @@
 #include <elevation/surface/mesh.hpp>
 #include <elevation/tiers/crossing.hpp>
 
+#include "support/meshes.hpp"
 #include "world/worlds.hpp"
 
 #include <cmath>
@@ -93,9 +94,8 @@ TEST_CASE("a page's mesh is the large map's, normals along its borders included"
     look_at(world, {128, 128});
     for (const PageKey key : {page_at(0, 0), page_at(1, 1)}) {
         const Page page = *world.page(key);
-        const Mesh actual =
-            must(Mesh::create(page.surface, {.area = Page::area, .frame = page.frame(Frame::unity(2))}));
-        const Mesh expected = must(Mesh::create(map.surface(), {.area = key.tiles(), .frame = Frame::unity(2)}));
+        const Mesh actual = mesh_of(page.surface, {.area = Page::area, .frame = page.frame(Frame::unity(2))});
+        const Mesh expected = mesh_of(map.surface(), {.area = key.tiles(), .frame = Frame::unity(2)});
         CHECK(
             std::equal(actual.indices.begin(), actual.indices.end(), expected.indices.begin(), expected.indices.end()));
         CHECK(
@@ -288,7 +288,7 @@ TEST_CASE("a map that ends within a page is holes beyond its edge, with no wall 
     look_at(world, {});
     CHECK(world.height_at({11, 11}).z == 6);
     CHECK(world.height_at({12.5, 11}).footing == Footing::hole);
-    CHECK(must(Mesh::create(world.page({})->surface)).triangles() == 16);
+    CHECK(mesh_of(world.page({})->surface).triangles() == 16);
 }
 
 } // namespace elevation::test

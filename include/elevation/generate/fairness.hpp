@@ -36,9 +36,10 @@ struct FairnessReport {
 
 /// Measures how evenly a map treats its players, with one `walk_distance` for each of up to 1,024 starts.
 /// Sites are on the map. One may be blocked, as a building is: routes then begin and end by the tiles beside it.
+/// The report takes its memory from the workspace's allocator.
 [[nodiscard]] ELEVATION_API Result<FairnessReport> assess_fairness(const Tiers& tiers, std::span<const Site> starts,
                                                                    std::span<const Site> expansions,
-                                                                   Workspace& workspace, Allocator allocator = {});
+                                                                   Workspace& workspace);
 
 } // namespace elevation
 

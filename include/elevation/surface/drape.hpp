@@ -28,7 +28,8 @@ struct DrapeOptions {
 drape_quad(const Surface& surface, const Quad& quad, std::span<DrapedVertex> out, const DrapeOptions& options = {});
 
 /// The number of vertices that `drape_quad` writes.
-[[nodiscard]] ELEVATION_API Result<std::size_t> draped_quad_size(const Surface& surface, const Quad& quad);
+[[nodiscard]] ELEVATION_API Result<std::size_t> draped_quad_size(const Surface& surface, const Quad& quad,
+                                                                 const DrapeOptions& options = {});
 
 /// Lays the line through `points` on the ground. It runs straight up and down walls, and breaks off at holes and at
 /// the map's edge. For a ring, end with the first point. Writes both ends of each segment, and returns how many ends.
@@ -36,8 +37,8 @@ drape_quad(const Surface& surface, const Quad& quad, std::span<DrapedVertex> out
                                                            std::span<Point3> out, const DrapeOptions& options = {});
 
 /// The number of ends that `drape_line` writes.
-[[nodiscard]] ELEVATION_API Result<std::size_t> draped_line_size(const Surface& surface,
-                                                                 std::span<const Point2> points);
+[[nodiscard]] ELEVATION_API Result<std::size_t> draped_line_size(const Surface& surface, std::span<const Point2> points,
+                                                                 const DrapeOptions& options = {});
 
 } // namespace elevation
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <elevation/core/geometry.hpp>
-#include <elevation/core/result.hpp>
 #include <elevation/core/surface.hpp>
+#include <elevation/core/workspace.hpp>
 #include <elevation/tiers/direction.hpp>
 
 namespace elevation {
@@ -10,7 +10,8 @@ namespace elevation {
 /// Writes one byte a tile for choosing a cliff sprite, with the `exit_bit` of each side on which the tile tops a wall.
 /// A diagonal's bit marks a corner where a wall turns: the tile across it lies lower there, and neither side has a lip.
 /// Only the tiles of `area` are written. After an edit, pass `dirty.grown(1)`.
-[[nodiscard]] ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Rect area = everywhere);
+[[nodiscard]] ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& workspace,
+                                             Rect area = everywhere);
 
 /// One of the mesh's walls, for a 2D renderer that draws each cliff as deep as it is.
 struct Lip {

@@ -13,6 +13,8 @@ struct MeshOptions {
     Rect area = everywhere;
     /// The space and the winding of the output. Positions are floats, so move its origin to keep a far area precise.
     Frame frame{};
+    /// On the memory of `Mesh::create`. The other calls allocate no mesh.
+    Limits limits{};
 };
 
 /// How much a mesh holds. The ground's triangles come first and then the walls', so each is one draw call.
@@ -34,16 +36,16 @@ struct MeshBuffers {
     std::span<std::uint32_t> indices{}; ///< Three a triangle.
 };
 
-/// Exactly what `write_mesh` writes for `area`. More than 2³² − 1 vertices or indices is an error.
+/// Exactly what `write_mesh` writes with these options. More than 2³² − 1 vertices or indices is an error.
 [[nodiscard]] ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& workspace,
-                                                       Rect area = everywhere);
+                                                       const MeshOptions& options = {});
 
 /// Writes the triangles that heights, draping and picking use: the ground of every tile but the holes, and a wall on
 /// every edge that the crossing rule forbids, unless it lies between two holes. There are no gaps and no T-junctions.
 [[nodiscard]] ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuffers& out,
                                                         Workspace& workspace, const MeshOptions& options = {});
 
-/// For both calls, on an area of this size.
+/// For any call here, on an area of this size.
 [[nodiscard]] ELEVATION_API std::size_t mesh_scratch_bytes(Size size);
 
 /// A mesh that owns its memory, for exporters and colliders.
@@ -53,8 +55,8 @@ struct Mesh {
     Buffer<std::uint32_t> indices{};  ///< Three a triangle.
     std::size_t ground_triangles = 0; ///< These come first, and the rest are walls.
 
-    [[nodiscard]] ELEVATION_API static Result<Mesh> create(const Surface& surface, const MeshOptions& options = {},
-                                                           const Limits& limits = {}, Allocator allocator = {});
+    [[nodiscard]] ELEVATION_API static Result<Mesh> create(const Surface& surface, Workspace& workspace,
+                                                           const MeshOptions& options = {}, Allocator allocator = {});
 
     [[nodiscard]] std::size_t triangles() const { return indices.size() / 3; }
     [[nodiscard]] bool is_wall(std::size_t triangle) const { return triangle >= ground_triangles; }

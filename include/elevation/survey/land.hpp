@@ -9,7 +9,7 @@ namespace elevation {
 /// All that the layers are made from. It owns nothing. Its optional grids have the size of `heights`.
 struct LandInputs {
     Samples<const float> heights{}; ///< Metres.
-    double cell_size = 16;          ///< Metres.
+    double cell_size = 0;           ///< Metres, such as `Map::cell_size`. It must be set.
     std::span<const PollutionSource> sources{};
     Rainfall rainfall{};
     SurfaceWaterOptions water{};
@@ -56,7 +56,7 @@ public:
     /// grid of `inputs` has changed; changes to the sources and the settings are noticed without it. The layers then
     /// equal those of `create`: integers exactly, and floats within 1e-5 of their value or of 1.
     ///
-    /// Returns the columns and rows outside which no layer changed, for `pack_layer`. New settings, or a change in
+    /// Returns the tiles outside which no layer changed, for `PackOptions::area`. New settings, or a change in
     /// which heights are missing, recompute everything. Allocates nothing unless the sources have grown in number.
     [[nodiscard]] ELEVATION_API Result<Rect> update(const LandInputs& inputs, Rect dirty, Workspace& workspace);
 

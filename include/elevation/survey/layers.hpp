@@ -95,11 +95,12 @@ struct PackOptions {
     double zero_at = 0;       ///< The value that becomes 0.
     double full_at = 1;       ///< The value that becomes 255. It may be the smaller: wetness from depth, say.
     std::uint8_t missing = 0; ///< What a missing value becomes.
+    Rect area = everywhere;   ///< The tiles to write, as for `measure_slope`.
 };
 
-/// Scales any layer into a byte texture, rounding and clamping. Only the columns and rows of `area` are written.
+/// Scales any layer into a byte texture, rounding and clamping.
 [[nodiscard]] ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t> out,
-                                              const PackOptions& options = {}, Rect area = everywhere);
+                                              const PackOptions& options = {});
 
 } // namespace elevation
 

@@ -10,8 +10,8 @@ namespace elevation {
 /// samples in the unit of `heights`: metres, throughout the survey.
 ///
 /// A missing height has a missing slope. Beside one, and on the border, the slope comes from the neighbours that
-/// exist, so a plane has one slope everywhere. Only the columns and rows of `area` are written: after an edit, pass
-/// `dirty.grown(2)`. Allocates nothing.
+/// exist, so a plane has one slope everywhere. Only the tiles of `area` are written. Of corners, that is the
+/// south-west one of each, and those on the map's north and east edges with its last tiles. Allocates nothing.
 [[nodiscard]] ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_size, Samples<float> out,
                                                  Workspace& workspace, Rect area = everywhere);
 

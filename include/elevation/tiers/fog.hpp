@@ -60,9 +60,9 @@ public:
     /// Hidden off the map, and for a team that does not exist.
     [[nodiscard]] ELEVATION_API Visibility visibility(std::int32_t team, Tile tile) const;
 
-    /// Writes a team's fog texture, a byte a tile. Only the tiles of `area` are written.
-    [[nodiscard]] ELEVATION_API Status write(std::int32_t team, Grid<std::uint8_t> out, FogShades shades = {},
-                                             Rect area = everywhere) const;
+    /// Writes a team's fog texture, a byte a tile. Only the tiles of `area` are written. It needs no scratch memory.
+    [[nodiscard]] ELEVATION_API Status write(std::int32_t team, Grid<std::uint8_t> out, Workspace& workspace,
+                                             FogShades shades = {}, Rect area = everywhere) const;
 
     /// Options, sharing, viewers and what is explored, as bytes that are the same on every machine.
     [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>> save(Allocator allocator = {}) const;

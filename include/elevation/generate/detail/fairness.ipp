@@ -100,14 +100,14 @@ inline std::int32_t claim(std::uint16_t start, const Tiers& tiers, Grid<const st
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<FairnessReport> assess_fairness(const Tiers& tiers, std::span<const Site> starts,
-                                                     std::span<const Site> expansions, Workspace& workspace,
-                                                     Allocator allocator) {
+                                                     std::span<const Site> expansions, Workspace& workspace) {
     namespace fairness = detail::fairness;
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_in_range("the number of starts", static_cast<std::int64_t>(starts.size()), 0, 1024));
     ELEVATION_TRY(fairness::require_on_map("start", starts, tiers.size));
     ELEVATION_TRY(fairness::require_on_map("expansion", expansions, tiers.size));
 
+    const Allocator allocator = workspace.allocator();
     FairnessReport report{.starts = Buffer<StartReport>{allocator}, .distances = Buffer<std::uint32_t>{allocator}};
     ELEVATION_TRY(report.starts.resize(starts.size()));
     ELEVATION_TRY(report.distances.resize(starts.size() * starts.size()));

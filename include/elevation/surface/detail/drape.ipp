@@ -44,14 +44,15 @@ namespace detail::inline ELEVATION_ISA::draping {
     return {};
 }
 
-/// Passes on the size of a drape, if there is room for it and the options are sound.
-[[nodiscard]] inline Result<std::size_t> admitted(Result<std::size_t> size, std::size_t room,
-                                                  const DrapeOptions& options) {
-    ELEVATION_TRY(size);
+[[nodiscard]] inline Status require_sound(const Surface& surface, const DrapeOptions& options) {
+    ELEVATION_TRY(validate(surface));
     ELEVATION_TRY(require_finite("lift", options.lift));
-    ELEVATION_TRY(require_sound_frame(options.frame));
-    ELEVATION_TRY(require_room_for("out", room, *size));
-    return size;
+    return require_sound_frame(options.frame);
+}
+
+[[nodiscard]] inline Status require_room(const Result<std::size_t>& size, std::size_t room) {
+    ELEVATION_TRY(size);
+    return require_room_for("out", room, *size);
 }
 
 [[nodiscard]] inline Result<std::size_t> countable(std::uint64_t count) {
@@ -63,8 +64,9 @@ namespace detail::inline ELEVATION_ISA::draping {
 
 } // namespace detail::inline ELEVATION_ISA::draping
 
-ELEVATION_API Result<std::size_t> draped_quad_size(const Surface& surface, const Quad& quad) {
-    ELEVATION_TRY(validate(surface));
+ELEVATION_API Result<std::size_t> draped_quad_size(const Surface& surface, const Quad& quad,
+                                                   const DrapeOptions& options) {
+    ELEVATION_TRY(detail::draping::require_sound(surface, options));
     ELEVATION_TRY(detail::draping::require_near("quad", quad));
     ELEVATION_TRY(detail::draping::require_convex(quad));
     std::uint64_t count = 0;
@@ -75,7 +77,7 @@ ELEVATION_API Result<std::size_t> draped_quad_size(const Surface& surface, const
 
 ELEVATION_API Result<std::size_t> drape_quad(const Surface& surface, const Quad& quad, std::span<DrapedVertex> out,
                                              const DrapeOptions& options) {
-    ELEVATION_TRY(detail::draping::admitted(draped_quad_size(surface, quad), out.size(), options));
+    ELEVATION_TRY(detail::draping::require_room(draped_quad_size(surface, quad, options), out.size()));
     std::size_t count = 0;
     const auto write = [&](const detail::TileShape& shape, Tile tile, const std::array<Point2, 3>& points) {
         const detail::Gradient slope = shape.gradient((points[0].x + points[1].x + points[2].x) / 3,
@@ -93,8 +95,9 @@ ELEVATION_API Result<std::size_t> drape_quad(const Surface& surface, const Quad&
     return count;
 }
 
-ELEVATION_API Result<std::size_t> draped_line_size(const Surface& surface, std::span<const Point2> points) {
-    ELEVATION_TRY(validate(surface));
+ELEVATION_API Result<std::size_t> draped_line_size(const Surface& surface, std::span<const Point2> points,
+                                                   const DrapeOptions& options) {
+    ELEVATION_TRY(detail::draping::require_sound(surface, options));
     ELEVATION_TRY(detail::draping::require_near("points", points));
     std::uint64_t count = 0;
     const auto tally = [&count](Point3, Point3) { count += 2; };
@@ -104,7 +107,7 @@ ELEVATION_API Result<std::size_t> draped_line_size(const Surface& surface, std::
 
 ELEVATION_API Result<std::size_t> drape_line(const Surface& surface, std::span<const Point2> points,
                                              std::span<Point3> out, const DrapeOptions& options) {
-    ELEVATION_TRY(detail::draping::admitted(draped_line_size(surface, points), out.size(), options));
+    ELEVATION_TRY(detail::draping::require_room(draped_line_size(surface, points, options), out.size()));
     std::size_t count = 0;
     const auto write = [&](Point3 from, Point3 to) {
         if (count + 2 <= out.size()) {

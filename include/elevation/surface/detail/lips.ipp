@@ -30,7 +30,7 @@ namespace detail::inline ELEVATION_ISA {
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Rect area) {
+ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& /*workspace*/, Rect area) {
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
     const Rect inside = area.clipped(Rect::of(tiers.size));

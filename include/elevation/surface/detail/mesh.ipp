@@ -31,16 +31,16 @@ namespace detail::inline ELEVATION_ISA {
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& workspace, Rect area) {
+ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& workspace, const MeshOptions& options) {
+    ELEVATION_TRY(detail::require_sound_frame(options.frame));
     ELEVATION_TRY(validate(surface));
-    return detail::run_mesher(surface, {}, workspace, {.area = area});
+    return detail::run_mesher(surface, {}, workspace, options);
 }
 
 ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuffers& out, Workspace& workspace,
                                           const MeshOptions& options) {
-    ELEVATION_TRY(detail::require_sound_frame(options.frame));
     MeshSize size;
-    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options.area)));
+    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options)));
     ELEVATION_TRY(detail::require_room_for("positions", out.positions.size(), size.vertices));
     ELEVATION_TRY(detail::require_room_for("normals", out.normals.size(), out.normals.empty() ? 0 : size.vertices));
     ELEVATION_TRY(detail::require_room_for("indices", out.indices.size(), size.indices()));
@@ -51,14 +51,12 @@ ELEVATION_API std::size_t mesh_scratch_bytes(Size size) {
     return detail::Mesher::bytes_for(detail::clamped(size.width, 0, max_side));
 }
 
-ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, const MeshOptions& options, const Limits& limits,
+ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, Workspace& workspace, const MeshOptions& options,
                                         Allocator allocator) {
-    ELEVATION_TRY(detail::require_sound_frame(options.frame));
-    Workspace workspace{allocator};
     MeshSize size;
-    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options.area)));
-    ELEVATION_TRY(detail::admit_bytes(limits, std::uint64_t{size.vertices} * 2 * sizeof(Float3) +
-                                                  std::uint64_t{size.indices()} * sizeof(std::uint32_t)));
+    ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options)));
+    ELEVATION_TRY(detail::admit_bytes(options.limits, std::uint64_t{size.vertices} * 2 * sizeof(Float3) +
+                                                          std::uint64_t{size.indices()} * sizeof(std::uint32_t)));
     Mesh mesh{Buffer<Float3>{allocator}, Buffer<Float3>{allocator}, Buffer<std::uint32_t>{allocator},
               size.ground_triangles};
     ELEVATION_TRY(mesh.positions.resize(size.vertices));

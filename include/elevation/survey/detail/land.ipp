@@ -104,7 +104,7 @@ ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Wo
     ELEVATION_TRY(sources_.assign(inputs.sources));
     settings_ = settings;
     placement_ = inputs.heights.placement();
-    return *changed;
+    return inputs.heights.tiles_touching(*changed);
 }
 
 /// Filling is the hungriest stage, at 24 bytes a sample, and the old directions take one more.

@@ -53,7 +53,9 @@ public:
 
     Result<Rect> run(std::span<const PollutionSource> old_sources) {
         ELEVATION_TRY(scratch_.status());
-        ELEVATION_TRY(measure_slope(inputs_.heights, inputs_.cell_size, grids_.slope, workspace_, around(edited_, 1)));
+        // As a grid of tiles, whose areas are its columns and rows.
+        ELEVATION_TRY(
+            measure_slope(inputs_.heights.cells(), inputs_.cell_size, grids_.slope, workspace_, around(edited_, 1)));
         dirty_.mark(edited_);
         mark_changed_sources(old_sources);
         dirty_.for_each([&](Rect area) { models_.ground_pollution.write(grids_.ground_pollution, area); });

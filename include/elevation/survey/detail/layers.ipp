@@ -132,8 +132,7 @@ ELEVATION_API Status appraise_land(Samples<const float> heights, Samples<const f
     return {};
 }
 
-ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t> out, const PackOptions& options,
-                                Rect area) {
+ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t> out, const PackOptions& options) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("layer", layer));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), layer.size()));
@@ -144,7 +143,7 @@ ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t
                      ", and must differ"};
     }
     const double scale = 255 / (options.full_at - options.zero_at);
-    for_samples(area.clipped(Rect::of(layer.size())), [&](Tile at) {
+    for_samples(samples_owned_by(options.area, layer), [&](Tile at) {
         const float value = layer.cells()[at];
         out.cells()[at] =
             is_missing(value)

@@ -55,4 +55,14 @@ template <class T, class Input>
     return {};
 }
 
+/// The columns and rows that belong to the tiles of `area`. Each corner belongs to one tile, so that areas which share
+/// no tile can be written side by side: the tile to its north-east, or on the far edges the last.
+template <class T>
+[[nodiscard]] Rect samples_owned_by(Rect area, Samples<T> samples) {
+    const Size tiles{larger(samples.tiles().width, 1), larger(samples.tiles().height, 1)};
+    const Rect part = area.clipped(Rect::of(tiles));
+    return {part.x0, part.y0, part.x1 == tiles.width ? samples.size().width : part.x1,
+            part.y1 == tiles.height ? samples.size().height : part.y1};
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA::survey

@@ -15,7 +15,7 @@ ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_siz
                                    Workspace& workspace, Rect area) {
     ELEVATION_TRY(detail::survey::require_ground(heights, cell_size));
     ELEVATION_TRY(detail::survey::require_separate_output(out, heights));
-    if (const Rect inside = area.clipped(Rect::of(heights.size())); !inside.empty()) {
+    if (const Rect inside = detail::survey::samples_owned_by(area, heights); !inside.empty()) {
         const auto scale = static_cast<float>(100 / (8 * cell_size));
         detail::dispatch(workspace.backend(), detail::SlopeJob{heights.cells(), out.cells(), inside, scale});
     }

@@ -158,7 +158,8 @@ ELEVATION_API Visibility Fog::visibility(std::int32_t team, Tile tile) const {
     return static_cast<Visibility>(detail::smaller<std::int16_t>(most, 2));
 }
 
-ELEVATION_API Status Fog::write(std::int32_t team, Grid<std::uint8_t> out, FogShades shades, Rect area) const {
+ELEVATION_API Status Fog::write(std::int32_t team, Grid<std::uint8_t> out, Workspace& /*workspace*/, FogShades shades,
+                                Rect area) const {
     ELEVATION_TRY(detail::require_team("team", team, teams()));
     ELEVATION_TRY(detail::require_grid("out", out, size()));
     area = area.clipped(Rect::of(size()));

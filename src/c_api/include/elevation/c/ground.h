@@ -12,7 +12,7 @@ enum { ELV_AT_CORNERS = 0, ELV_AT_TILE_CENTRES = 1 };
 typedef struct ElvGround {
     uint32_t size;
     int32_t placement; /* Of `heights`. */
-    double cell_size;  /* Metres, for slope and earthworks. */
+    double cell_size;  /* Metres. Slope and earthworks need it. */
     ElvGrid heights;   /* float. NaN is missing. */
     ElvGrid centres;   /* float. */
     ElvGrid holes;     /* uint8_t. */
