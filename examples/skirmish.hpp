@@ -134,7 +134,7 @@ private:
     Status take_memory(const Map& map, Workspace& workspace) {
         const Allocator allocator = workspace.allocator();
         ELEVATION_TRY(keep(map_, map.clone(allocator)));
-ELEVATION_TRY(map_.add_layers({.level = true, .blocked = true}, allocator));
+        ELEVATION_TRY(map_.add_layers({.level = true, .blocked = true}, allocator));
         // Edits would make these two when they first needed them, in the middle of the game.
         for (Layer<std::uint8_t>* layer : {&map_.level, &map_.blocked}) {
             ELEVATION_TRY(layer->empty() ? keep(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator))
@@ -269,7 +269,7 @@ ELEVATION_TRY(map_.add_layers({.level = true, .blocked = true}, allocator));
         ELEVATION_TRY(blocked);
         const Rect dirty = raised->joined(*blocked);
         const Tiers tiers = map_.tiers();
-        ELEVATION_TRY(bake_exits(tiers, exits_, workspace, dirty.grown(1)));
+        ELEVATION_TRY(update_exits(tiers, dirty, exits_, workspace));
         ELEVATION_TRY(regions_.update(tiers, dirty, workspace));
         ELEVATION_TRY(creep_.update(tiers, dirty, workspace));
         return fog_.update(tiers, dirty, workspace);

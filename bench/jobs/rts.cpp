@@ -156,8 +156,8 @@ struct Derived {
     }
 
     void update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
-        must(bake_exits(tiers, exits, workspace, dirty.grown(1)));
-        must(bake_clearance(tiers, largest_unit, clearance, workspace, dirty.grown(largest_unit)));
+        must(update_exits(tiers, dirty, exits, workspace));
+        must(update_clearance(tiers, largest_unit, dirty, clearance, workspace));
         must(regions.update(tiers, dirty, workspace));
     }
 

@@ -42,8 +42,7 @@ std::size_t GroundView::update(Rect dirty) {
     }
     std::size_t meshed = 0;
     for (const Chunk& chunk : chunks_) {
-        // Normals reach two tiles beyond the heights that moved.
-        if (!chunk.area.clipped(dirty.grown(2)).empty()) {
+        if (!chunk.area.clipped(mesh_area_of(dirty)).empty()) {
             mesh(chunk);
             ++meshed;
         }

@@ -3,6 +3,7 @@
 #include <elevation/surface/lips.hpp>
 
 #include "surface/scenes.hpp"
+#include "tiers/terrain_trials.hpp"
 
 #include <cmath>
 
@@ -56,6 +57,26 @@ TEST_CASE("hillshade by rectangle equals the whole, and holes are black") {
             REQUIRE((whole[{2 * tile.x, 2 * tile.y}] == 0) == !height_at(map.surface(), centre_of(tile)));
         }
     }
+}
+
+TEST_CASE("after any edits, updated hillshade and lips equal a rebuild") {
+    Workspace workspace;
+    Map map = roomy_map(5, {30, 24});
+    Layer<std::uint8_t> shade = shaded(map.surface(), {.pixels_per_tile = 2});
+    Layer<std::uint8_t> lips = bytes(map.size);
+    Layer<std::uint8_t> fresh_lips = bytes(map.size);
+    must(bake_lips(map.tiers(), lips, workspace));
+    Random random{5};
+    for (int edit = 0; edit < 100; ++edit) {
+        const Rect dirty = random_edit(map, random);
+        CAPTURE(edit, dirty);
+        must(update_hillshade(map.surface(), dirty, shade, workspace, {.pixels_per_tile = 2}));
+        must(update_lips(map.tiers(), dirty, lips, workspace));
+        must(bake_lips(map.tiers(), fresh_lips, workspace));
+        REQUIRE(difference(shade.grid(), shaded(map.surface(), {.pixels_per_tile = 2}).grid()) == same);
+        REQUIRE(difference(lips.grid(), fresh_lips.grid()) == same);
+    }
+    CHECK(must(update_lips(map.tiers(), {0, 3, 1, 4}, lips, workspace)) == Rect{0, 2, 2, 5});
 }
 
 TEST_CASE("hillshade refuses a light or a picture that makes no sense") {

@@ -84,6 +84,17 @@ TEST_CASE("slope in pieces equals slope as a whole, and stays within each piece"
     }
 }
 
+TEST_CASE("updated slope equals slope measured afresh, at the edges too") {
+    Workspace workspace;
+    CornerLayer<float> heights = rough_hills(3, {20, 12}, 0, 50);
+    CornerLayer<float> kept = slope_of(heights, 4, workspace);
+    for (const Rect dirty : {Rect{5, 5, 7, 6}, Rect{0, 0, 1, 1}, Rect{18, 10, 19, 11}, Rect{15, 7, 17, 9}}) {
+        heights.grid().window(dirty).fill(99);
+        CHECK(must(update_slope(heights, 4, dirty, kept, workspace)) == dirty.grown(2).clipped({0, 0, 19, 11}));
+        CHECK(disagreement(kept, slope_of(heights, 4, workspace), 1e-6) == same);
+    }
+}
+
 TEST_CASE("slope classes change at 5, 10 and 15 percent, and have their colours") {
     CHECK(slope_class(4.99F) == SlopeClass::flat);
     CHECK(slope_class(5) == SlopeClass::moderate);

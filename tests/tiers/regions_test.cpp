@@ -130,23 +130,25 @@ TEST_CASE("after any edits, exits, clearance and regions equal a rebuild") {
     for (Workspace& workspace : every_backend()) {
         Random random{static_cast<std::uint64_t>(workspace.backend())};
         Map map = roomy_map(random.next(), {134, 70});
-        const auto bake_all = [&](std::array<Layer<std::uint8_t>, 3>& grids, Rect dirty) {
-            must(bake_exits(map.tiers(), grids[0], workspace, dirty.grown(1)));
-            must(bake_clearance(map.tiers(), limit, grids[1], workspace, dirty.grown(limit)));
-            must(bake_footprint_exits(map.tiers(), side, grids[2], workspace, dirty.grown(side)));
+        const auto bake_all = [&](std::array<Layer<std::uint8_t>, 3>& grids) {
+            must(bake_exits(map.tiers(), grids[0], workspace));
+            must(bake_clearance(map.tiers(), limit, grids[1], workspace));
+            must(bake_footprint_exits(map.tiers(), side, grids[2], workspace));
         };
         std::array<Layer<std::uint8_t>, 3> kept{bytes(map.size), bytes(map.size), bytes(map.size)};
         std::array<Layer<std::uint8_t>, 3> rebuilt{bytes(map.size), bytes(map.size), bytes(map.size)};
-        bake_all(kept, everywhere);
+        bake_all(kept);
         Regions regions = must(Regions::create(map.tiers(), workspace));
         Regions for_tanks = must(Regions::create(kept[2], workspace));
         for (int edit = 0; edit < 50; ++edit) {
             const Rect dirty = random_edit(map, random);
             CAPTURE(name_of(workspace.backend()), edit, dirty);
-            bake_all(kept, dirty);
+            must(update_exits(map.tiers(), dirty, kept[0], workspace));
+            must(update_clearance(map.tiers(), limit, dirty, kept[1], workspace));
+            const Rect rewritten = must(update_footprint_exits(map.tiers(), side, dirty, kept[2], workspace));
             must(regions.update(map.tiers(), dirty, workspace));
-            must(for_tanks.update(kept[2], dirty.grown(side), workspace));
-            bake_all(rebuilt, everywhere);
+            must(for_tanks.update(kept[2], rewritten, workspace));
+            bake_all(rebuilt);
             for (std::size_t i = 0; i < kept.size(); ++i) {
                 REQUIRE(difference(kept[i].grid(), rebuilt[i].grid()) == same);
             }

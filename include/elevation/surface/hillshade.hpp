@@ -15,7 +15,7 @@ struct Light {
 struct HillshadeOptions {
     Light light{};
     std::int32_t pixels_per_tile = 1; ///< Along each side; 1 to 256.
-    Rect area = everywhere;           ///< The tiles to write. After an edit, pass `dirty.grown(2)`.
+    Rect area = everywhere;           ///< The tiles to write.
 };
 
 /// Writes the brightness of the ground seen from above, from 0 for black to 255 for facing the sun, and 0 for holes.
@@ -23,7 +23,11 @@ struct HillshadeOptions {
 [[nodiscard]] ELEVATION_API Status hillshade(const Surface& surface, Grid<std::uint8_t> out, Workspace& workspace,
                                              const HillshadeOptions& options = {});
 
-/// For a map of this many tiles.
+/// Follows an edit to the tiles of `dirty`, and returns the tiles that it wrote again, all within `options.area`.
+[[nodiscard]] ELEVATION_API Result<Rect> update_hillshade(const Surface& surface, Rect dirty, Grid<std::uint8_t> out,
+                                                          Workspace& workspace, const HillshadeOptions& options = {});
+
+/// For both calls, on a map of this many tiles.
 [[nodiscard]] ELEVATION_API std::size_t hillshade_scratch_bytes(Size size);
 
 /// The brightness, from 0 to 1, that `hillshade` gives a unit normal: for walls and sprites in the same light.

@@ -9,9 +9,13 @@ namespace elevation {
 
 /// Writes one byte a tile for choosing a cliff sprite, with the `exit_bit` of each side on which the tile tops a wall.
 /// A diagonal's bit marks a corner where a wall turns: the tile across it lies lower there, and neither side has a lip.
-/// Only the tiles of `area` are written. After an edit, pass `dirty.grown(1)`.
+/// Only the tiles of `area` are written. It needs no scratch memory.
 [[nodiscard]] ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& workspace,
                                              Rect area = everywhere);
+
+/// Follows an edit to the tiles of `dirty`, and returns the tiles that it wrote again.
+[[nodiscard]] ELEVATION_API Result<Rect> update_lips(const Tiers& tiers, Rect dirty, Grid<std::uint8_t> out,
+                                                     Workspace& workspace);
 
 /// One of the mesh's walls, for a 2D renderer that draws each cliff as deep as it is.
 struct Lip {

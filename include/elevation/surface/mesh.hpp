@@ -9,13 +9,16 @@ namespace elevation {
 
 struct MeshOptions {
     /// The tiles to mesh. A wall goes with the higher of its two tiles, so areas that share no tile share no triangle.
-    /// Where they meet, their positions and normals are the same. After an edit, mesh `dirty.grown(2)` again.
+    /// Where they meet, their positions and normals are the same.
     Rect area = everywhere;
     /// The space and the winding of the output. Positions are floats, so move its origin to keep a far area precise.
     Frame frame{};
     /// On the memory of `Mesh::create`. The other calls allocate no mesh.
     Limits limits{};
 };
+
+/// The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again.
+[[nodiscard]] constexpr Rect mesh_area_of(Rect dirty) { return dirty.grown(2); }
 
 /// How much a mesh holds. The ground's triangles come first and then the walls', so each is one draw call.
 struct MeshSize {

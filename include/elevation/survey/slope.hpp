@@ -15,6 +15,10 @@ namespace elevation {
 [[nodiscard]] ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_size, Samples<float> out,
                                                  Workspace& workspace, Rect area = everywhere);
 
+/// Follows an edit to the tiles of `dirty`, and returns the tiles that it wrote again.
+[[nodiscard]] ELEVATION_API Result<Rect> update_slope(Samples<const float> heights, double cell_size, Rect dirty,
+                                                      Samples<float> out, Workspace& workspace);
+
 /// How hard ground is to build on. The numbers never change.
 enum class SlopeClass : std::uint8_t {
     flat = 0,        ///< Under 5%.

@@ -16,16 +16,23 @@ inline constexpr std::int32_t max_footprint = 255;
 
 /// Writes, for each tile, the side of the largest square that `fits` with that tile as its south-west one: 0 if the
 /// tile is blocked, and at most `limit` (1..`max_footprint`; your largest unit will do).
-/// Only the tiles of `area` are written. After an edit, pass `dirty.grown(limit)`.
+/// Only the tiles of `area` are written.
 [[nodiscard]] ELEVATION_API Status bake_clearance(const Tiers& tiers, std::int32_t limit, Grid<std::uint8_t> out,
                                                   Workspace& workspace, Rect area = everywhere);
 
 /// `bake_exits` for a unit of `side` × `side` tiles (1..`max_footprint`). It may take a step if it `fits` at both ends
 /// and each of its tiles may take that step. Whatever reads exits then serves that unit.
-/// Only the tiles of `area` are written. After an edit, pass `dirty.grown(side)`.
+/// Only the tiles of `area` are written.
 [[nodiscard]] ELEVATION_API Status bake_footprint_exits(const Tiers& tiers, std::int32_t side, Grid<std::uint8_t> out,
                                                         Workspace& workspace, Rect area = everywhere);
 
+/// These follow an edit to the tiles of `dirty`, and return the tiles that they wrote again.
+[[nodiscard]] ELEVATION_API Result<Rect> update_clearance(const Tiers& tiers, std::int32_t limit, Rect dirty,
+                                                          Grid<std::uint8_t> out, Workspace& workspace);
+[[nodiscard]] ELEVATION_API Result<Rect> update_footprint_exits(const Tiers& tiers, std::int32_t side, Rect dirty,
+                                                                Grid<std::uint8_t> out, Workspace& workspace);
+
+/// For baking and for updating.
 [[nodiscard]] ELEVATION_API std::size_t bake_clearance_scratch_bytes(Size size);
 [[nodiscard]] ELEVATION_API std::size_t bake_footprint_exits_scratch_bytes(Size size);
 

@@ -29,7 +29,7 @@ public:
     /// `tiers` has the `stops` that these regions were made with: keep one `Regions` for each kind of mover.
     [[nodiscard]] ELEVATION_API Status update(const Tiers& tiers, Rect dirty, Workspace& workspace);
 
-    /// For regions made from exits. `dirty` is the area that was baked again.
+    /// For regions made from exits. `dirty` is what `update_exits` or `update_footprint_exits` returned.
     [[nodiscard]] ELEVATION_API Status update(Grid<const std::uint8_t> exits, Rect dirty, Workspace& workspace);
 
     /// What any call here needs of a workspace, on a map of this size.

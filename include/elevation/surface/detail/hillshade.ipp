@@ -4,6 +4,7 @@
 #include <elevation/surface/detail/direction_length.hpp>
 #include <elevation/surface/detail/shading.hpp>
 #include <elevation/surface/hillshade.hpp>
+#include <elevation/surface/mesh.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
@@ -63,6 +64,14 @@ ELEVATION_API Status hillshade(const Surface& surface, Grid<std::uint8_t> out, W
         }
     }
     return {};
+}
+
+ELEVATION_API Result<Rect> update_hillshade(const Surface& surface, Rect dirty, Grid<std::uint8_t> out,
+                                            Workspace& workspace, const HillshadeOptions& options) {
+    HillshadeOptions part = options;
+    part.area = mesh_area_of(dirty).clipped(options.area).clipped(Rect::of(surface.size()));
+    ELEVATION_TRY(hillshade(surface, out, workspace, part));
+    return part.area;
 }
 
 ELEVATION_API std::size_t hillshade_scratch_bytes(Size size) {

@@ -42,6 +42,12 @@ ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Works
     return {};
 }
 
+ELEVATION_API Result<Rect> update_lips(const Tiers& tiers, Rect dirty, Grid<std::uint8_t> out, Workspace& workspace) {
+    const Rect area = dirty.grown(1).clipped(Rect::of(tiers.size));
+    ELEVATION_TRY(bake_lips(tiers, out, workspace, area));
+    return area;
+}
+
 ELEVATION_API std::optional<Lip> lip_at(const Surface& surface, Tile tile, Direction side) {
     if (!surface.size().contains(tile) || is_diagonal(side) || side > Direction::south) {
         return std::nullopt;

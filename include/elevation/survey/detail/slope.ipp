@@ -22,6 +22,13 @@ ELEVATION_API Status measure_slope(Samples<const float> heights, double cell_siz
     return {};
 }
 
+ELEVATION_API Result<Rect> update_slope(Samples<const float> heights, double cell_size, Rect dirty, Samples<float> out,
+                                        Workspace& workspace) {
+    const Rect area = dirty.grown(2).clipped(Rect::of(heights.tiles()));
+    ELEVATION_TRY(measure_slope(heights, cell_size, out, workspace, area));
+    return area;
+}
+
 ELEVATION_API const char* name_of(SlopeClass kind) {
     switch (kind) {
     case SlopeClass::flat: return "flat";

@@ -146,4 +146,18 @@ ELEVATION_API std::size_t bake_footprint_exits_scratch_bytes(Size size) {
            detail::Scratch::bytes_for<std::uint8_t>(Rect::of(size).grown(1).size().area());
 }
 
+ELEVATION_API Result<Rect> update_clearance(const Tiers& tiers, std::int32_t limit, Rect dirty, Grid<std::uint8_t> out,
+                                            Workspace& workspace) {
+    const Rect area = dirty.grown(limit).clipped(Rect::of(tiers.size));
+    ELEVATION_TRY(bake_clearance(tiers, limit, out, workspace, area));
+    return area;
+}
+
+ELEVATION_API Result<Rect> update_footprint_exits(const Tiers& tiers, std::int32_t side, Rect dirty,
+                                                  Grid<std::uint8_t> out, Workspace& workspace) {
+    const Rect area = dirty.grown(side).clipped(Rect::of(tiers.size));
+    ELEVATION_TRY(bake_footprint_exits(tiers, side, out, workspace, area));
+    return area;
+}
+
 } // namespace elevation

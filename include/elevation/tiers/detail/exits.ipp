@@ -31,4 +31,10 @@ ELEVATION_API std::size_t bake_exits_scratch_bytes(Size size) {
                                                     detail::exits_scratch_pitch(size.width));
 }
 
+ELEVATION_API Result<Rect> update_exits(const Tiers& tiers, Rect dirty, Grid<std::uint8_t> out, Workspace& workspace) {
+    const Rect area = dirty.grown(1).clipped(Rect::of(tiers.size));
+    ELEVATION_TRY(bake_exits(tiers, out, workspace, area));
+    return area;
+}
+
 } // namespace elevation
