@@ -257,7 +257,7 @@ TEST_CASE("a refused update leaves the layers as they were") {
     CHECK(refuses([](LandInputs& in) { in.cell_size = 3; }, ErrorCode::out_of_memory, "no memory"));
     check_layers(land, inputs);
     CHECK(fails(Land::create({.heights = heights}, workspace), ErrorCode::invalid_argument, "cell_size is 0"));
-    CHECK(fails(Land{}.update(inputs, everywhere, workspace), ErrorCode::invalid_argument, "never created"));
+    CHECK(fails(Land{}.update(inputs, everywhere, workspace), ErrorCode::invalid_argument, "not made by Land::create"));
 }
 
 } // namespace elevation::test

@@ -28,6 +28,9 @@ template <class T, class At>
     return grid.empty() ? Status{} : require_grid(name, grid, expected);
 }
 
+/// For an owner whose `size` is empty until `type::create` makes it.
+[[nodiscard]] ELEVATION_API Status require_made(const char* type, Size size);
+
 [[nodiscard]] ELEVATION_API Status require_finite(const char* name, double value);
 [[nodiscard]] ELEVATION_API Status require_positive(const char* name, double value);
 

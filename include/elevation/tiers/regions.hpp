@@ -13,7 +13,8 @@ inline constexpr std::uint32_t no_region = 0;
 ///
 /// Regions are numbered from 1 in the order of their first tiles, row by row from the south, so the numbers depend on
 /// the terrain alone and never on the edits that led to it. All memory is taken by `create`: under 7 bytes a tile, for
-/// the map rounded up to 64 tiles a side. A default or moved-from object is a map with no tiles.
+/// the map rounded up to 64 tiles a side. A default or moved-from object has no tiles, and each call that
+/// can fail says so.
 class Regions {
 public:
     Regions() = default;

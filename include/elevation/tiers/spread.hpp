@@ -40,7 +40,7 @@ struct SpreadPatch {
 /// walk from its source.
 ///
 /// Once `reserve` has made room for the sources and the workspace has `scratch_bytes`, nothing allocates.
-/// A default or moved-from object has no tiles.
+/// A default or moved-from object has no tiles, and each call that can fail says so.
 class Spread {
 public:
     Spread() = default;

@@ -23,6 +23,13 @@ ELEVATION_API Status require_shape(const char* name, Size size, std::ptrdiff_t s
     return {};
 }
 
+ELEVATION_API Status require_made(const char* type, Size size) {
+    if (size.empty()) {
+        return Error{ErrorCode::invalid_argument, "this ", type, " was moved from, or not made by ", type, "::create"};
+    }
+    return {};
+}
+
 ELEVATION_API Status require_finite(const char* name, double value) {
     if (is_missing(value)) {
         return Error{ErrorCode::invalid_argument, name, " is ", value, ", and must be a finite number"};

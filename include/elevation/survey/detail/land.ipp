@@ -81,9 +81,7 @@ ELEVATION_API Result<Land> Land::create(const LandInputs& inputs, Workspace& wor
 
 ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Workspace& workspace) {
     using namespace detail::survey;
-    if (size().empty()) {
-        return Error{ErrorCode::invalid_argument, "this land was never created, or has been moved from"};
-    }
+    ELEVATION_TRY(detail::require_made("Land", size()));
     ELEVATION_TRY(detail::require_grid("heights", inputs.heights.cells(), size()));
     ELEVATION_TRY(require_cell_size(inputs.cell_size));
 

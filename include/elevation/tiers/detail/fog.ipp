@@ -65,6 +65,7 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
 }
 
 ELEVATION_API Status Fog::reserve(std::size_t viewers) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     if (viewers > max_viewers) {
         return Error{ErrorCode::too_large, viewers, " viewers are over the limit of ", max_viewers};
     }
@@ -74,6 +75,7 @@ ELEVATION_API Status Fog::reserve(std::size_t viewers) {
 ELEVATION_API std::size_t Fog::scratch_bytes() { return reveal_scratch_bytes(); }
 
 ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(detail::require_team("team", team, teams()));
     ELEVATION_TRY(detail::require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
     ELEVATION_TRY(detail::fog_counting::prepare(workspace));
@@ -86,6 +88,7 @@ ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer,
 ELEVATION_API Status Fog::move(ViewerId id, Tile to, Workspace& workspace) {
     detail::FogViewer* const owner = state_.viewers.find(id);
     if (owner == nullptr) {
+        ELEVATION_TRY(detail::require_made("Fog", size()));
         return detail::stale_viewer(id);
     }
     if (owner->viewer.tile == to || detail::fog_counting::step(state_, *owner, to, workspace.backend())) {
@@ -95,6 +98,7 @@ ELEVATION_API Status Fog::move(ViewerId id, Tile to, Workspace& workspace) {
 }
 
 ELEVATION_API Status Fog::change(ViewerId id, const Viewer& viewer, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     detail::FogViewer* const owner = state_.viewers.find(id);
     if (owner == nullptr) {
         return detail::stale_viewer(id);
@@ -119,6 +123,7 @@ ELEVATION_API std::optional<Viewer> Fog::viewer(ViewerId id) const {
 
 ELEVATION_API Status Fog::update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
     namespace counting = detail::fog_counting;
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, size()));
     dirty = counting::changed_levels(state_, tiers, dirty.clipped(Rect::of(tiers.size)));
@@ -133,6 +138,7 @@ ELEVATION_API Status Fog::update(const Tiers& tiers, Rect dirty, Workspace& work
 }
 
 ELEVATION_API Status Fog::share_sight(std::int32_t from, std::int32_t to, bool shared) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(detail::require_team("from", from, teams()));
     ELEVATION_TRY(detail::require_team("to", to, teams()));
     std::uint32_t& others = state_.shared_with[static_cast<std::size_t>(to)];
@@ -141,6 +147,7 @@ ELEVATION_API Status Fog::share_sight(std::int32_t from, std::int32_t to, bool s
 }
 
 ELEVATION_API Status Fog::explore(std::int32_t team, Rect area) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(detail::require_team("team", team, teams()));
     const Grid<std::int16_t> cells = state_.cells_of(team).window(area);
     for (std::int32_t y = 0; y < cells.height(); ++y) {
@@ -160,6 +167,7 @@ ELEVATION_API Visibility Fog::visibility(std::int32_t team, Tile tile) const {
 
 ELEVATION_API Status Fog::write(std::int32_t team, Grid<std::uint8_t> out, Workspace& /*workspace*/, FogShades shades,
                                 Rect area) const {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(detail::require_team("team", team, teams()));
     ELEVATION_TRY(detail::require_grid("out", out, size()));
     area = area.clipped(Rect::of(size()));
@@ -181,7 +189,7 @@ ELEVATION_API Status Fog::write(std::int32_t team, Grid<std::uint8_t> out, Works
 }
 
 ELEVATION_API Result<Buffer<std::byte>> Fog::save(Allocator allocator) const {
-    ELEVATION_TRY(detail::require_map_size(size()));
+    ELEVATION_TRY(detail::require_made("Fog", size()));
     detail::StateWriter out{detail::fog_saving::signature, size(), allocator};
     detail::fog_saving::write(out, state_);
     return out.finish();

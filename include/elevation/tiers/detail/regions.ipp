@@ -52,6 +52,7 @@ ELEVATION_API Result<Regions> Regions::create(Grid<const std::uint8_t> exits, Wo
 }
 
 ELEVATION_API Status Regions::update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, size()));
     if (!stops_) {
@@ -65,6 +66,7 @@ ELEVATION_API Status Regions::update(const Tiers& tiers, Rect dirty, Workspace& 
 }
 
 ELEVATION_API Status Regions::update(Grid<const std::uint8_t> exits, Rect dirty, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
     ELEVATION_TRY(detail::require_grid("exits", exits, size()));
     if (stops_) {
         return Error{ErrorCode::invalid_argument, "these regions were made from tiers, and must be updated from tiers"};
@@ -136,6 +138,7 @@ ELEVATION_API std::optional<Tile> Regions::nearest_reachable(Tile from, Tile tar
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& workspace) const {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
     footprint = footprint.clipped(Rect::of(size()));
     if (footprint.empty()) {
         return false;
@@ -148,6 +151,7 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& worksp
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
     footprint = footprint.clipped(Rect::of(size()));
     if (footprint.empty() || !can_reach(from, to)) {
         return false;
@@ -160,6 +164,7 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile t
 }
 
 ELEVATION_API Status Regions::write(Grid<std::uint32_t> out, Workspace& workspace) const {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
     ELEVATION_TRY(detail::require_grid("out", out, size()));
     detail::dispatch(workspace.backend(), detail::RegionNumbersJob{sheet(), out});
     return {};

@@ -179,6 +179,7 @@ ELEVATION_API Result<Spread> Spread::create(Size size, Allocator allocator) {
 }
 
 ELEVATION_API Status Spread::reserve(std::size_t sources) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     if (sources > max_spread_sources) {
         return Error{ErrorCode::too_large, sources, " sources are over the limit of ", max_spread_sources};
     }
@@ -195,11 +196,13 @@ ELEVATION_API std::size_t Spread::scratch_bytes(const SpreadSource& largest) {
 }
 
 ELEVATION_API Result<SpreadId> Spread::add(const SpreadSource& source) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     ELEVATION_TRY(detail::spreading::require_source(source, size()));
     return patches_.add({source}, max_spread_sources, "sources");
 }
 
 ELEVATION_API Status Spread::remove(SpreadId id) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     detail::SpreadPatch* const patch = patches_.find(id);
     if (patch == nullptr || patch->withdrawing) {
         return Error{ErrorCode::not_found, "source ", static_cast<std::uint64_t>(id),
@@ -210,6 +213,7 @@ ELEVATION_API Status Spread::remove(SpreadId id) {
 }
 
 ELEVATION_API Result<Rect> Spread::step(const Tiers& tiers, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     const auto grow = [](const detail::SpreadPatch& patch) {
         const std::int32_t goal = patch.withdrawing ? 0 : patch.source.radius * detail::spreading::tile_cost;
         const std::int32_t gain = detail::clamped(goal - patch.extent, -patch.source.pace, patch.source.pace);
@@ -226,6 +230,7 @@ ELEVATION_API Result<Rect> Spread::step(const Tiers& tiers, Workspace& workspace
 }
 
 ELEVATION_API Result<Rect> Spread::update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     return detail::spreading::repaint(patches_, tiers, kinds_, workspace, [&](const detail::SpreadPatch& patch) {
         const bool touched = !detail::spreading::bounds_of(patch, tiers.size).clipped(dirty).empty();
         return detail::spreading::Change{patch.extent, touched};
@@ -233,7 +238,7 @@ ELEVATION_API Result<Rect> Spread::update(const Tiers& tiers, Rect dirty, Worksp
 }
 
 ELEVATION_API Result<Buffer<std::byte>> Spread::save(Allocator allocator) const {
-    ELEVATION_TRY(detail::require_map_size(size()));
+    ELEVATION_TRY(detail::require_made("Spread", size()));
     detail::StateWriter out{detail::spreading::signature, size(), allocator};
     out.put(static_cast<std::uint32_t>(patches_.all().size()));
     for (const detail::spreading::Patches::Slot& slot : patches_.all()) {
