@@ -11,12 +11,12 @@ Result<Surface> unchecked_surface(const ElvTerrain* given) {
     }
     const Result<ElvTerrain> terrain = read_sized("terrain", given, elv_terrain_defaults);
     ELEVATION_TRY(terrain);
-    ELEVATION_TRY(require_extents({{"level", terrain->level},
-                                   {"ramp", terrain->ramp},
-                                   {"blocked", terrain->blocked},
-                                   {"smooth", terrain->smooth},
-                                   {"centres", terrain->centres},
-                                   {"holes", terrain->holes}}));
+    ELEVATION_TRY(require_all({{"level", &terrain->level, ELV_TYPE_UINT8},
+                               {"ramp", &terrain->ramp, ELV_TYPE_UINT8},
+                               {"blocked", &terrain->blocked, ELV_TYPE_UINT8},
+                               {"smooth", &terrain->smooth, ELV_TYPE_FLOAT},
+                               {"centres", &terrain->centres, ELV_TYPE_FLOAT},
+                               {"holes", &terrain->holes, ELV_TYPE_UINT8}}));
     using Byte = const std::uint8_t;
     const Tiers tiers{{terrain->width, terrain->height},
                       grid_of<Byte>(terrain->level),
@@ -31,7 +31,51 @@ Result<Surface> unchecked_surface(const ElvTerrain* given) {
                    terrain->smooth_scale};
 }
 
+const char* name_of_type(std::int32_t type) {
+    switch (type) {
+    case ELV_TYPE_UINT8: return "ELV_TYPE_UINT8";
+    case ELV_TYPE_UINT32: return "ELV_TYPE_UINT32";
+    case ELV_TYPE_FLOAT: return "ELV_TYPE_FLOAT";
+    default: return "no ELV_TYPE";
+    }
+}
+
+Status require_typed(const char* name, const ElvGrid& grid, std::int32_t type) {
+    if (grid.reserved != 0) {
+        return too_new(name, "`reserved`");
+    }
+    if (grid.data == nullptr) {
+        return {};
+    }
+    // An optional grid whose size was forgotten would otherwise pass for an absent one.
+    if (const Size size{grid.width, grid.height}; size.empty()) {
+        return Error{ErrorCode::size_mismatch, name, " has data, and its width and height are ", size};
+    }
+    if (grid.type != type) {
+        return Error{ErrorCode::invalid_argument, "its type is ",    grid.type,         " (",
+                     name_of_type(grid.type),     "), and must be ", name_of_type(type)}
+            .within(name);
+    }
+    return {};
+}
+
 } // namespace
+
+Status elevation::c::require_all(std::initializer_list<Named> arguments) {
+    for (const Named& argument : arguments) {
+        if (argument.is_null) {
+            return Error{ErrorCode::invalid_argument, argument.name, " is null"};
+        }
+        if (argument.grid != nullptr) {
+            ELEVATION_TRY(require_typed(argument.name, *argument.grid, argument.type));
+        }
+    }
+    return {};
+}
+
+Error elevation::c::too_new(const char* name, const char* what) {
+    return Error{ErrorCode::unsupported, name, " sets ", what, ", which must be zero in version " ELEVATION_VERSION};
+}
 
 Result<Tiers> elevation::c::tiers_of(const ElvTerrain* terrain) {
     const Result<Surface> surface = unchecked_surface(terrain);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Between the C interface's types and the library's. Whatever C can get wrong and C++ cannot is checked here: null
-// pointers, the sizes of structs, and numbers that stand for enumerators.
+// pointers, the sizes of structs, the types of grids, and numbers that stand for enumerators.
 
 #include <elevation/core/limits.hpp>
 #include <elevation/core/missing.hpp>
@@ -35,31 +35,39 @@ struct ElvBytes : elevation::c::Handle<elevation::Buffer<std::byte>> {};
 
 namespace elevation::c {
 
+/// An argument that C may have got wrong.
 struct Named {
     template <class T>
     Named(const char* argument, T* pointer) : name(argument), is_null(pointer == nullptr) {}
 
+    Named(const char* argument, const ElvGrid* given, std::int32_t wanted)
+        : name(argument), is_null(given == nullptr), grid(given), type(wanted) {}
+
     const char* name;
     bool is_null;
+    const ElvGrid* grid = nullptr;
+    std::int32_t type = 0; ///< That the grid must hold.
 };
+
+/// None is null, and each grid is absent or is sound and of its type.
+Status require_all(std::initializer_list<Named> arguments);
+
+/// For a `reserved` field or a flag that only a later version knows.
+Error too_new(const char* name, const char* what);
 
 /// An array may be null if it is empty.
 inline Named array(const char* name, const void* pointer, std::size_t count) {
     return {name, count == 0 ? name : pointer};
 }
 
-/// Runs `work` if nothing in `required` is null, and keeps its error for `elv_error_message`.
+/// Runs `work` if `required` passes `require_all`, and keeps its error for `elv_error_message`.
 template <class Work>
 ElvStatus attempt(ElvContext* context, std::initializer_list<Named> required, Work work) {
     if (context == nullptr) {
         return ELV_INVALID_ARGUMENT;
     }
     const auto checked = [&]() -> Status {
-        for (const Named& argument : required) {
-            if (argument.is_null) {
-                return Error{ErrorCode::invalid_argument, argument.name, " is null"};
-            }
-        }
+        ELEVATION_TRY(require_all(required));
         return work();
     };
     const Status status = checked();
@@ -117,11 +125,15 @@ Result<Sized> read_sized(const char* name, const Sized* given, void (*defaults)(
     }
     for (std::size_t i = sizeof(Sized); i < size; ++i) {
         if (reinterpret_cast<const std::uint8_t*>(given)[i] != 0) {
-            return Error{ErrorCode::unsupported, name,
-                         " sets a field that version " ELEVATION_VERSION " does not have"};
+            return too_new(name, "a field");
         }
     }
     std::memcpy(&whole, given, detail::smaller<std::size_t>(size, sizeof(Sized)));
+    if constexpr (requires { whole.reserved; }) {
+        if (whole.reserved != 0) {
+            return too_new(name, "`reserved`");
+        }
+    }
     return whole;
 }
 
@@ -149,28 +161,20 @@ Result<Enum> enumerator(const char* name, std::int32_t number, Enum last) {
 
 template <class T, class At = Tile>
 Grid<T, At> grid_of(const ElvGrid& grid) {
-    return {static_cast<T*>(grid.data),
-            {grid.width, grid.height},
-            static_cast<std::ptrdiff_t>(grid.stride != 0 ? grid.stride : grid.width)};
-}
-
-struct NamedGrid {
-    const char* name;
-    ElvGrid grid;
-};
-
-/// An optional grid whose size was forgotten would otherwise pass for an absent one.
-inline Status require_extents(std::initializer_list<NamedGrid> grids) {
-    for (const NamedGrid& given : grids) {
-        if (const Size size{given.grid.width, given.grid.height}; given.grid.data != nullptr && size.empty()) {
-            return Error{ErrorCode::size_mismatch, given.name, " has data, and its width and height are ", size};
-        }
-    }
-    return {};
+    return {static_cast<T*>(grid.data), {grid.width, grid.height}, grid.stride != 0 ? grid.stride : grid.width};
 }
 
 inline Tile tile_of(ElvTile tile) { return {tile.x, tile.y}; }
 inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : std::bit_cast<Rect>(*area); }
+
+/// Passes on the tiles that a call wrote. `out` may be null.
+inline Status report(const Result<Rect>& tiles, ElvRect* out) {
+    ELEVATION_TRY(tiles);
+    if (out != nullptr) {
+        *out = std::bit_cast<ElvRect>(*tiles);
+    }
+    return {};
+}
 
 /// C has no optional, so NaN stands for none.
 inline std::optional<double> unless_missing(double value) {

@@ -8,12 +8,15 @@
 using namespace elevation;
 using namespace elevation::c;
 
-struct ElvHistory : Handle<History> {};
-struct ElvContours : Handle<Contours> {};
-struct ElvEarthworks : Handle<Earthworks> {};
+/// The lines are converted, since C names the bytes that are padding in C++.
+struct ContoursForC {
+    Buffer<ElvContour> lines;
+    Buffer<Point2> points;
+};
 
-static_assert(offsetof(ElvContour, first) == offsetof(Contour, first) &&
-              offsetof(ElvContour, closed) == offsetof(Contour, closed));
+struct ElvHistory : Handle<History> {};
+struct ElvContours : Handle<ContoursForC> {};
+struct ElvEarthworks : Handle<Earthworks> {};
 
 namespace {
 
@@ -31,11 +34,11 @@ Result<Ground> ground_of(const ElvGround* ground) {
     ELEVATION_TRY(given);
     const Result<Placement> placement = enumerator("placement", given->placement, Placement::tile_centres);
     ELEVATION_TRY(placement);
-    ELEVATION_TRY(require_extents({{"heights", given->heights},
-                                   {"centres", given->centres},
-                                   {"holes", given->holes},
-                                   {"blocked", given->blocked},
-                                   {"locked", given->locked}}));
+    ELEVATION_TRY(require_all({{"heights", &given->heights, ELV_TYPE_FLOAT},
+                               {"centres", &given->centres, ELV_TYPE_FLOAT},
+                               {"holes", &given->holes, ELV_TYPE_UINT8},
+                               {"blocked", &given->blocked, ELV_TYPE_UINT8},
+                               {"locked", &given->locked, ELV_TYPE_UINT8}}));
     return Ground{{.heights = {grid_of<float>(given->heights), *placement},
                    .centres = grid_of<float>(given->centres),
                    .holes = grid_of<std::uint8_t>(given->holes),
@@ -66,7 +69,8 @@ Result<Brush> brush_of(const ElvBrush* brush) {
 Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement placement) {
     const Result<ElvGradingOptions> given = read_sized("options", options, elv_grading_defaults);
     ELEVATION_TRY(given);
-    ELEVATION_TRY(require_extents({{"water_table", given->water_table}, {"filled", given->filled}}));
+    ELEVATION_TRY(require_all(
+        {{"water_table", &given->water_table, ELV_TYPE_FLOAT}, {"filled", &given->filled, ELV_TYPE_FLOAT}}));
     return GradingOptions{.cut_slope = given->cut_slope,
                           .fill_slope = given->fill_slope,
                           .verge = given->verge,
@@ -77,15 +81,17 @@ Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement pl
                           .flood_level = unless_missing(given->flood_level)};
 }
 
-History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
-
-Status report(const Result<Rect>& changed, ElvRect* dirty) {
-    ELEVATION_TRY(changed);
-    if (dirty != nullptr) {
-        *dirty = std::bit_cast<ElvRect>(*changed);
+Result<ContoursForC> converted(Result<Contours> found) {
+    ELEVATION_TRY(found);
+    ContoursForC contours{Buffer<ElvContour>{found->lines.allocator()}, std::move(found->points)};
+    ELEVATION_TRY(contours.lines.reserve(found->lines.size()));
+    for (const Contour& line : found->lines) {
+        ELEVATION_TRY(contours.lines.push_back({line.height, line.first, line.count, line.closed, {}}));
     }
-    return {};
+    return contours;
 }
+
+History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
 
 } // namespace
 
@@ -148,9 +154,17 @@ ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrus
 }
 
 ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground, const ElvGrid* out, const ElvRect* area) {
-    return attempt_on(context, ground_of(ground), {{"out", out}}, [&](const Ground& land) {
+    return attempt_on(context, ground_of(ground), {{"out", out, ELV_TYPE_FLOAT}}, [&](const Ground& land) {
         return measure_slope(land.heights, land.cell_size, {grid_of<float>(*out), land.heights.placement()},
                              context->workspace, rect_of(area));
+    });
+}
+
+ElvStatus elv_update_slope(ElvContext* context, const ElvGround* ground, const ElvRect* dirty, const ElvGrid* out,
+                           ElvRect* written) {
+    return attempt_on(context, ground_of(ground), {{"out", out, ELV_TYPE_FLOAT}}, [&](const Ground& land) {
+        const Samples<float> slope{grid_of<float>(*out), land.heights.placement()};
+        return report(update_slope(land.heights, land.cell_size, rect_of(dirty), slope, context->workspace), written);
     });
 }
 
@@ -169,7 +183,7 @@ ElvStatus elv_find_contours(ElvContext* context, const ElvGround* ground, const 
                                     .lowest = unless_missing(given->lowest),
                                     .highest = unless_missing(given->highest),
                                     .max_points = given->max_points};
-        return hand_over(*context, find_contours(land.heights, context->workspace, wanted), out);
+        return hand_over(*context, converted(find_contours(land.heights, context->workspace, wanted)), out);
     });
 }
 

@@ -14,7 +14,8 @@ namespace {
 
 template <class T, class At>
 ElvGrid view_of(Layer<T, At>& layer) {
-    return {layer.cells().data(), layer.size().width, layer.size().height, layer.size().width};
+    constexpr std::int32_t type = std::is_same_v<T, float> ? ELV_TYPE_FLOAT : ELV_TYPE_UINT8;
+    return {layer.cells().data(), layer.size().width, layer.size().height, layer.size().width, type, 0};
 }
 
 Result<Map> map_of(const Surface& surface, Allocator allocator) {
@@ -93,13 +94,22 @@ ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out
                    [&] { return hand_over(*context, encode_elev(map->value, context->allocator), out); });
 }
 
+void elv_w3e_defaults(ElvW3eOptions* options, uint32_t size) {
+    write_sized({size, ELV_RAMP_RULE_AUTOMATIC, 0}, options, size);
+}
+
 ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3e_count, const void* wpm, size_t wpm_count,
-                         ElvMap** out) {
-    return attempt(context, {array("w3e", w3e, w3e_count), array("wpm", wpm, wpm_count), {"out", out}}, [&] {
-        const ReadOptions options{.limits = context->limits};
-        return hand_over(
-            *context, decode_w3e(bytes_of(w3e, w3e_count), bytes_of(wpm, wpm_count), options, context->allocator), out);
-    });
+                         const ElvW3eOptions* options, ElvMap** out) {
+    return attempt(
+        context, {array("w3e", w3e, w3e_count), array("wpm", wpm, wpm_count), {"out", out}}, [&]() -> Status {
+            const Result<ElvW3eOptions> given = read_sized("options", options, elv_w3e_defaults);
+            ELEVATION_TRY(given);
+            ReadOptions wanted{.dense_levels = given->dense_levels != 0, .limits = context->limits};
+            ELEVATION_TRY(assign(wanted.ramp_rule, enumerator("ramp_rule", given->ramp_rule, RampRule::pathing)));
+            return hand_over(*context,
+                             decode_w3e(bytes_of(w3e, w3e_count), bytes_of(wpm, wpm_count), wanted, context->allocator),
+                             out);
+        });
 }
 
 void elv_map_destroy(ElvMap* map) { destroy(map); }

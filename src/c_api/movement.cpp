@@ -27,22 +27,46 @@ ElvStatus elv_can_fly(ElvContext* context, const ElvTerrain* terrain, const ElvT
 }
 
 ElvStatus elv_bake_exits(ElvContext* context, const ElvTerrain* terrain, const ElvGrid* out, const ElvRect* area) {
-    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
         return bake_exits(tiers, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
     });
 }
 
 ElvStatus elv_bake_footprint_exits(ElvContext* context, const ElvTerrain* terrain, int32_t side, const ElvGrid* out,
                                    const ElvRect* area) {
-    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
         return bake_footprint_exits(tiers, side, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
     });
 }
 
 ElvStatus elv_bake_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit, const ElvGrid* out,
                              const ElvRect* area) {
-    return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
         return bake_clearance(tiers, limit, grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+    });
+}
+
+ElvStatus elv_update_exits(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty, const ElvGrid* out,
+                           ElvRect* written) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
+        return report(update_exits(tiers, rect_of(dirty), grid_of<std::uint8_t>(*out), context->workspace), written);
+    });
+}
+
+ElvStatus elv_update_footprint_exits(ElvContext* context, const ElvTerrain* terrain, int32_t side, const ElvRect* dirty,
+                                     const ElvGrid* out, ElvRect* written) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
+        return report(
+            update_footprint_exits(tiers, side, rect_of(dirty), grid_of<std::uint8_t>(*out), context->workspace),
+            written);
+    });
+}
+
+ElvStatus elv_update_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit, const ElvRect* dirty,
+                               const ElvGrid* out, ElvRect* written) {
+    return attempt_on(context, tiers_of(terrain), {{"out", out, ELV_TYPE_UINT8}}, [&](const Tiers& tiers) {
+        return report(update_clearance(tiers, limit, rect_of(dirty), grid_of<std::uint8_t>(*out), context->workspace),
+                      written);
     });
 }
 
@@ -52,11 +76,11 @@ void elv_walk_defaults(ElvWalkOptions* options, uint32_t size) {
 
 ElvStatus elv_walk_distance(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
                             const ElvGrid* out, const ElvWalkOptions* options) {
-    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out, ELV_TYPE_UINT32}},
                       [&](const Tiers& tiers) -> Status {
                           const Result<ElvWalkOptions> given = read_sized("options", options, elv_walk_defaults);
                           ELEVATION_TRY(given);
-                          ELEVATION_TRY(require_extents({{"exits", given->exits}}));
+                          ELEVATION_TRY(require_all({{"exits", &given->exits, ELV_TYPE_UINT8}}));
                           return walk_distance(
                               tiers, as_span_of<const Tile>(sources, count), grid_of<std::uint32_t>(*out),
                               context->workspace,
@@ -66,28 +90,38 @@ ElvStatus elv_walk_distance(ElvContext* context, const ElvTerrain* terrain, cons
 
 ElvStatus elv_level_distance(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
                              const ElvGrid* out, const ElvRect* area) {
-    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out, ELV_TYPE_UINT32}},
                       [&](const Tiers& tiers) {
                           return level_distance(tiers, as_span_of<const Tile>(sources, count),
                                                 grid_of<std::uint32_t>(*out), context->workspace, rect_of(area));
                       });
 }
 
+void elv_coverage_defaults(ElvCoverageOptions* options, uint32_t size) {
+    const CoverageOptions usual;
+    write_sized({size, usual.inner, usual.outer}, options, size);
+}
+
 ElvStatus elv_coverage(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
-                       uint32_t inner, uint32_t outer, const ElvGrid* out) {
-    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out}},
-                      [&](const Tiers& tiers) {
+                       const ElvGrid* out, const ElvCoverageOptions* options) {
+    return attempt_on(context, tiers_of(terrain), {array("sources", sources, count), {"out", out, ELV_TYPE_UINT8}},
+                      [&](const Tiers& tiers) -> Status {
+                          const Result<ElvCoverageOptions> given =
+                              read_sized("options", options, elv_coverage_defaults);
+                          ELEVATION_TRY(given);
                           return coverage(tiers, as_span_of<const Tile>(sources, count), grid_of<std::uint8_t>(*out),
-                                          context->workspace, {inner, outer});
+                                          context->workspace, {given->inner, given->outer});
                       });
 }
 
 ElvStatus elv_bake_flow_field(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance, const ElvGrid* out,
                               const ElvRect* area) {
-    return attempt(context, {{"exits", exits}, {"distance", distance}, {"out", out}}, [&] {
-        return bake_flow_field(grid_of<const std::uint8_t>(*exits), grid_of<const std::uint32_t>(*distance),
-                               grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
-    });
+    return attempt(
+        context,
+        {{"exits", exits, ELV_TYPE_UINT8}, {"distance", distance, ELV_TYPE_UINT32}, {"out", out, ELV_TYPE_UINT8}}, [&] {
+            return bake_flow_field(grid_of<const std::uint8_t>(*exits), grid_of<const std::uint32_t>(*distance),
+                                   grid_of<std::uint8_t>(*out), context->workspace, rect_of(area));
+        });
 }
 
 ElvStatus elv_regions_create(ElvContext* context, const ElvTerrain* terrain, ElvRegions** out) {

@@ -11,7 +11,12 @@ struct ElvFog : Handle<Fog> {};
 
 namespace {
 
-Viewer viewer_of(const ElvViewer& viewer) { return {tile_of(viewer.tile), viewer.radius_256ths, viewer.flying != 0}; }
+Result<Viewer> viewer_of(const ElvViewer& viewer) {
+    if (viewer.reserved != 0 || viewer.flags > ELV_VIEWER_FLYING) {
+        return too_new("the viewer", viewer.reserved != 0 ? "`reserved`" : "an unknown bit of `flags`");
+    }
+    return Viewer{tile_of(viewer.tile), viewer.radius_256ths, viewer.flags == ELV_VIEWER_FLYING};
+}
 
 Result<SightOptions> sight_options_of(const ElvSightOptions* options) {
     const Result<ElvSightOptions> given = read_sized("the sight options", options, elv_sight_defaults);
@@ -41,18 +46,20 @@ void elv_sight_defaults(ElvSightOptions* options, uint32_t size) {
 
 ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
                      const ElvGrid* visible, const ElvSightOptions* options, const ElvRect* area) {
-    return attempt_on(context, tiers_of(terrain), {array("viewers", viewers, count), {"visible", visible}},
-                      [&](const Tiers& tiers) -> Status {
-                          const Result<SightOptions> sight = sight_options_of(options);
-                          ELEVATION_TRY(sight);
-                          Buffer<Viewer>& army = context->viewers;
-                          ELEVATION_TRY(army.resize(count));
-                          for (std::size_t i = 0; i < count; ++i) {
-                              army[i] = viewer_of(viewers[i]);
-                          }
-                          return reveal(tiers, army, grid_of<std::uint8_t>(*visible), context->workspace, *sight,
-                                        rect_of(area));
-                      });
+    return attempt_on(
+        context, tiers_of(terrain), {array("viewers", viewers, count), {"visible", visible, ELV_TYPE_UINT8}},
+        [&](const Tiers& tiers) -> Status {
+            const Result<SightOptions> sight = sight_options_of(options);
+            ELEVATION_TRY(sight);
+            Buffer<Viewer>& army = context->viewers;
+            ELEVATION_TRY(army.resize(count));
+            for (std::size_t i = 0; i < count; ++i) {
+                if (const Status status = assign(army[i], viewer_of(viewers[i])); !status) {
+                    return status.error().within("at index ", i);
+                }
+            }
+            return reveal(tiers, army, grid_of<std::uint8_t>(*visible), context->workspace, *sight, rect_of(area));
+        });
 }
 
 ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
@@ -87,8 +94,9 @@ ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, const ElvV
                       uint64_t* ids) {
     return for_each_viewer(context, {{"fog", fog}, array("viewers", viewers, count), array("ids", ids, count)}, count,
                            [&](std::size_t i) -> Status {
-                               const Result<ViewerId> id =
-                                   fog->value.add(team, viewer_of(viewers[i]), context->workspace);
+                               const Result<Viewer> viewer = viewer_of(viewers[i]);
+                               ELEVATION_TRY(viewer);
+                               const Result<ViewerId> id = fog->value.add(team, *viewer, context->workspace);
                                ELEVATION_TRY(id);
                                ids[i] = static_cast<std::uint64_t>(*id);
                                return {};
@@ -103,9 +111,12 @@ ElvStatus elv_fog_move(ElvContext* context, ElvFog* fog, const uint64_t* ids, co
 
 ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvViewer* viewers,
                          size_t count) {
-    return for_each_viewer(
-        context, {{"fog", fog}, array("ids", ids, count), array("viewers", viewers, count)}, count,
-        [&](std::size_t i) { return fog->value.change(ViewerId{ids[i]}, viewer_of(viewers[i]), context->workspace); });
+    return for_each_viewer(context, {{"fog", fog}, array("ids", ids, count), array("viewers", viewers, count)}, count,
+                           [&](std::size_t i) -> Status {
+                               const Result<Viewer> viewer = viewer_of(viewers[i]);
+                               ELEVATION_TRY(viewer);
+                               return fog->value.change(ViewerId{ids[i]}, *viewer, context->workspace);
+                           });
 }
 
 ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, const uint64_t* ids, size_t count) {
@@ -132,10 +143,18 @@ ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t tea
     });
 }
 
-ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out, const ElvRect* area) {
-    return attempt(context, {{"fog", fog}, {"out", out}}, [&] {
-        return fog->value.write(team, grid_of<std::uint8_t>(*out), context->workspace, {}, rect_of(area));
-    });
+void elv_fog_shades_defaults(ElvFogShades* shades, uint32_t size) {
+    const FogShades usual;
+    write_sized({size, usual.hidden, usual.explored, usual.visible, 0}, shades, size);
+}
+
+ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out,
+                        const ElvFogShades* shades, const ElvRect* area) {
+    return attempt_on(context, read_sized("shades", shades, elv_fog_shades_defaults),
+                      {{"fog", fog}, {"out", out, ELV_TYPE_UINT8}}, [&](const ElvFogShades& given) {
+                          return fog->value.write(team, grid_of<std::uint8_t>(*out), context->workspace,
+                                                  {given.hidden, given.explored, given.visible}, rect_of(area));
+                      });
 }
 
 ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out) {

@@ -20,12 +20,32 @@ Result<Frame> frame_of(const ElvFrame* frame) {
     const Result<ElvFrame> given = read_sized("frame", frame, elv_frame_defaults);
     ELEVATION_TRY(given);
     ELEVATION_TRY(detail::require_in_range("axes", given->axes, ELV_AXES_MAP, ELV_AXES_OGRE));
-    ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
     constexpr std::array<Frame, 5> engines{Frame{}, Frame::unreal(), Frame::unity(), Frame::godot(), Frame::ogre()};
     Frame chosen = engines[static_cast<std::size_t>(given->axes)];
-    chosen.tile_size = given->tile_size;
+    if (is_missing(given->tile_size) || given->tile_size != 0) {
+        ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
+        chosen.tile_size = given->tile_size;
+    }
     chosen.origin = std::bit_cast<Point3>(given->origin);
     return chosen;
+}
+
+Result<MeshOptions> mesh_options_of(const ElvMeshOptions* options) {
+    const Result<ElvMeshOptions> given = read_sized("options", options, elv_mesh_defaults);
+    ELEVATION_TRY(given);
+    MeshOptions wanted{.area = rect_of(&given->area)};
+    ELEVATION_TRY(assign(wanted.frame, frame_of(given->frame)));
+    return wanted;
+}
+
+/// What C names as `reserved` is padding to the C++ call that `wrote` the values.
+template <class Value>
+Status clear_reserved(const Status& wrote, Value* values, std::size_t count) {
+    ELEVATION_TRY(wrote);
+    for (Value& value : std::span{values, count}) {
+        std::memset(value.reserved, 0, sizeof(value.reserved));
+    }
+    return {};
 }
 
 template <class Value, class Given, class Convert>
@@ -52,8 +72,9 @@ ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const E
                          ElvHeight* out) {
     return attempt_on(context, surface_of(terrain), {array("points", points, count), array("out", out, count)},
                       [&](const Surface& surface) {
-                          return heights_at(surface, as_span_of<const Point2>(points, count),
-                                            as_span_of<Height>(out, count), context->workspace);
+                          const Status wrote = heights_at(surface, as_span_of<const Point2>(points, count),
+                                                          as_span_of<Height>(out, count), context->workspace);
+                          return clear_reserved(wrote, out, count);
                       });
 }
 
@@ -93,12 +114,14 @@ ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPick
         [&](const Surface& surface) -> Status {
             const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
             ELEVATION_TRY(given);
-            return pick(surface, index->value, as_span_of<const Ray>(rays, count), as_span_of<Hit>(out, count),
-                        context->workspace, {.max_distance = given->max_distance, .area = rect_of(&given->area)});
+            const Status wrote =
+                pick(surface, index->value, as_span_of<const Ray>(rays, count), as_span_of<Hit>(out, count),
+                     context->workspace, {.max_distance = given->max_distance, .area = rect_of(&given->area)});
+            return clear_reserved(wrote, out, count);
         });
 }
 
-void elv_frame_defaults(ElvFrame* frame, uint32_t size) { write_sized({size, ELV_AXES_MAP, 1, {}}, frame, size); }
+void elv_frame_defaults(ElvFrame* frame, uint32_t size) { write_sized({size, ELV_AXES_MAP, 0, {}}, frame, size); }
 
 ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count) {
     return convert_each<Ray>(context, frame, rays, count,
@@ -125,25 +148,34 @@ ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloa
                                 [](const Frame& engine, Float3 normal) { return engine.normal_to_map(normal); });
 }
 
-ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out) {
-    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) {
-        return report(mesh_size(surface, context->workspace, {.area = rect_of(area)}), out);
+void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size) {
+    write_sized({size, 0, std::bit_cast<ElvRect>(everywhere), nullptr}, options, size);
+}
+
+ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,
+                        ElvMeshSize* out) {
+    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) -> Status {
+        const Result<MeshOptions> wanted = mesh_options_of(options);
+        ELEVATION_TRY(wanted);
+        return report(mesh_size(surface, context->workspace, *wanted), out);
     });
 }
 
-ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, const ElvFrame* frame,
-                         ElvFloat3* positions, ElvFloat3* normals, size_t vertex_count, uint32_t* indices,
-                         size_t index_count, ElvMeshSize* written) {
-    return attempt_on(
-        context, surface_of(terrain),
-        {array("positions", positions, vertex_count), array("indices", indices, index_count)},
-        [&](const Surface& surface) -> Status {
-            const Result<Frame> engine = frame_of(frame);
-            ELEVATION_TRY(engine);
-            const MeshBuffers buffers{as_span_of<Float3>(positions, vertex_count),
-                                      as_span_of<Float3>(normals, normals == nullptr ? 0 : vertex_count),
-                                      {indices, index_count}};
-            return report(write_mesh(surface, buffers, context->workspace, {.area = rect_of(area), .frame = *engine}),
-                          written);
-        });
+ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloat3* positions, ElvFloat3* normals,
+                         size_t vertex_count, uint32_t* indices, size_t index_count, const ElvMeshOptions* options,
+                         ElvMeshSize* written) {
+    return attempt_on(context, surface_of(terrain),
+                      {array("positions", positions, vertex_count), array("indices", indices, index_count)},
+                      [&](const Surface& surface) -> Status {
+                          const Result<MeshOptions> wanted = mesh_options_of(options);
+                          ELEVATION_TRY(wanted);
+                          const MeshBuffers buffers{as_span_of<Float3>(positions, vertex_count),
+                                                    as_span_of<Float3>(normals, normals == nullptr ? 0 : vertex_count),
+                                                    {indices, index_count}};
+                          return report(write_mesh(surface, buffers, context->workspace, *wanted), written);
+                      });
+}
+
+ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out) {
+    return attempt(context, {{"out", out}}, [&] { return c::report(mesh_area_of(rect_of(dirty)), out); });
 }

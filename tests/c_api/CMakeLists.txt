@@ -4,7 +4,7 @@ set_target_properties(test_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE
                                           LINKER_LANGUAGE CXX)
 target_link_libraries(test_c99 PRIVATE elevation::c)
 if(NOT MSVC)
-    target_compile_options(test_c99 PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+    target_compile_options(test_c99 PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wpadded)
 endif()
 add_test(NAME c99 COMMAND test_c99)
 

@@ -11,8 +11,8 @@ from ctypes import (
     c_double,
     c_float,
     c_int32,
-    c_int64,
     c_size_t,
+    c_ssize_t,
     c_uint8,
     c_uint32,
     c_uint64,
@@ -22,6 +22,7 @@ from ctypes import (
 )
 
 UNREACHABLE = 0xFFFFFFFF
+TYPE_UINT32 = 2
 ROTATE2 = 5
 HIT_GROUND = 1
 
@@ -35,7 +36,14 @@ class Site(Structure):
 
 
 class Grid(Structure):
-    _fields_ = (("data", c_void_p), ("width", c_int32), ("height", c_int32), ("stride", c_int64))
+    _fields_ = (
+        ("data", c_void_p),
+        ("width", c_int32),
+        ("height", c_int32),
+        ("stride", c_ssize_t),
+        ("type", c_int32),
+        ("reserved", c_uint32),
+    )
 
 
 class Terrain(Structure):
@@ -62,7 +70,7 @@ class GenerateOptions(Structure):
 
 
 class Height(Structure):
-    _fields_ = (("z", c_float), ("footing", c_uint8))
+    _fields_ = (("z", c_float), ("footing", c_uint8), ("reserved", c_uint8 * 3))
 
 
 class Hit(Structure):
@@ -73,6 +81,7 @@ class Hit(Structure):
         ("normal", c_float * 3),
         ("kind", c_uint8),
         ("from_behind", c_uint8),
+        ("reserved", c_uint8 * 2),
     )
 
 
@@ -104,7 +113,7 @@ class GeneratedMap(unittest.TestCase):
         walks = []
         for player in range(2):
             cost = (c_uint32 * (96 * 64))()
-            out = Grid(cast(cost, c_void_p), 96, 64, 0)
+            out = Grid(cast(cost, c_void_p), 96, 64, 0, TYPE_UINT32)
             self.call("walk_distance", byref(self.terrain), byref(starts[player].tile), c_size_t(1), byref(out), None)
             walks.append(list(cost))
         self.assertNotIn(UNREACHABLE, walks[0])

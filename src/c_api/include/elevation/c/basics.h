@@ -61,13 +61,17 @@ typedef struct ElvFloat3 {
     float x, y, z;
 } ElvFloat3;
 
-/* A view of rows that someone else owns. Each use says what type they hold. With null `data` it is absent,
- * and otherwise it needs its width and height. */
+enum { ELV_TYPE_UINT8 = 1, ELV_TYPE_UINT32 = 2, ELV_TYPE_FLOAT = 3 };
+
+/* A view of rows that someone else owns. Each use says what type they must hold. With null `data` it is absent,
+ * and otherwise it needs its width, height and type. */
 typedef struct ElvGrid {
     void* data;    /* The first value of the south row. */
     int32_t width; /* In values: one more than the map's tiles, for corners. */
     int32_t height;
-    int64_t stride; /* In values, from one row to the next one north. It may be negative; 0 means `width`. */
+    ptrdiff_t stride; /* In values, from one row to the next one north. It may be negative; 0 means `width`. */
+    int32_t type;     /* An ELV_TYPE. */
+    uint32_t reserved;
 } ElvGrid;
 
 enum { ELV_BLOCKED_BY_CLIFF_FACE = 1, ELV_BLOCKED_BY_OBSTACLE = 2, ELV_BLOCKED_BY_WATER = 4, ELV_BLOCKED_BY_HOLE = 8 };

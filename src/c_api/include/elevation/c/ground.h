@@ -74,6 +74,10 @@ ELV_API ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const
 ELV_API ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground, const ElvGrid* out,
                                     const ElvRect* area);
 
+/* Follows an edit to the tiles of `dirty`. `written` gets the tiles that it wrote again, and may be null. */
+ELV_API ElvStatus elv_update_slope(ElvContext* context, const ElvGround* ground, const ElvRect* dirty,
+                                   const ElvGrid* out, ElvRect* written);
+
 typedef struct ElvContourOptions {
     uint32_t size;
     uint32_t max_points;
@@ -89,6 +93,7 @@ typedef struct ElvContour {
     uint32_t first; /* Its first point. */
     uint32_t count;
     uint8_t closed;
+    uint8_t reserved[7];
 } ElvContour;
 
 typedef struct ElvContours ElvContours;

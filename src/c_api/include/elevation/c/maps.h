@@ -26,7 +26,7 @@ typedef struct ElvGenerateOptions {
     int32_t width;
     int32_t height;
     int32_t symmetry;
-    int32_t players; /* 0: the fewest that suit the symmetry. */
+    int32_t players; /* 0: four for MIRROR_XY, ROTATE4 and DIHEDRAL, and otherwise two. */
     int32_t expansions;
     int32_t levels;
     int32_t ramp_share; /* Percent. */
@@ -48,9 +48,24 @@ ELV_API ElvStatus elv_map_create(ElvContext* context, const ElvTerrain* terrain,
 ELV_API ElvStatus elv_decode_elev(ElvContext* context, const void* bytes, size_t count, ElvMap** out);
 ELV_API ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out);
 
+enum {
+    ELV_RAMP_RULE_AUTOMATIC = 0,
+    ELV_RAMP_RULE_CORNER_FLAGS = 1,
+    ELV_RAMP_RULE_SLOPES = 2,
+    ELV_RAMP_RULE_PATHING = 3
+};
+
+typedef struct ElvW3eOptions {
+    uint32_t size;
+    int32_t ramp_rule;
+    int32_t dense_levels; /* Non-zero: levels are renumbered from 0, with no gaps. */
+} ElvW3eOptions;
+
+ELV_API void elv_w3e_defaults(ElvW3eOptions* options, uint32_t size);
+
 /* From a Warcraft III terrain. `wpm` may be null. */
 ELV_API ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3e_count, const void* wpm,
-                                 size_t wpm_count, ElvMap** out);
+                                 size_t wpm_count, const ElvW3eOptions* options, ElvMap** out);
 
 ELV_API void elv_map_destroy(ElvMap* map);
 

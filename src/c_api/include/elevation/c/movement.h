@@ -20,6 +20,14 @@ ELV_API ElvStatus elv_bake_footprint_exits(ElvContext* context, const ElvTerrain
 ELV_API ElvStatus elv_bake_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit, const ElvGrid* out,
                                      const ElvRect* area);
 
+/* Each follows an edit to the tiles of `dirty`. `written` gets the tiles that it wrote again, and may be null. */
+ELV_API ElvStatus elv_update_exits(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty,
+                                   const ElvGrid* out, ElvRect* written);
+ELV_API ElvStatus elv_update_footprint_exits(ElvContext* context, const ElvTerrain* terrain, int32_t side,
+                                             const ElvRect* dirty, const ElvGrid* out, ElvRect* written);
+ELV_API ElvStatus elv_update_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit,
+                                       const ElvRect* dirty, const ElvGrid* out, ElvRect* written);
+
 #define ELV_UNREACHABLE UINT32_MAX
 
 typedef struct ElvWalkOptions {
@@ -38,9 +46,18 @@ ELV_API ElvStatus elv_walk_distance(ElvContext* context, const ElvTerrain* terra
 ELV_API ElvStatus elv_level_distance(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources,
                                      size_t count, const ElvGrid* out, const ElvRect* area);
 
-/* Writes uint8_t: a weight of 255 up to the walk distance `inner`, which falls to 0 at `outer`. */
+/* Both are walk distances. */
+typedef struct ElvCoverageOptions {
+    uint32_t size;
+    uint32_t inner; /* The weight is 255 up to here. */
+    uint32_t outer; /* It falls evenly to 0 here. */
+} ElvCoverageOptions;
+
+ELV_API void elv_coverage_defaults(ElvCoverageOptions* options, uint32_t size);
+
+/* Writes uint8_t: a blend weight that never climbs a cliff. */
 ELV_API ElvStatus elv_coverage(ElvContext* context, const ElvTerrain* terrain, const ElvTile* sources, size_t count,
-                               uint32_t inner, uint32_t outer, const ElvGrid* out);
+                               const ElvGrid* out, const ElvCoverageOptions* options);
 
 /* Writes uint8_t: the exit bit of the first step towards the nearest source of `distance`, or 0. */
 ELV_API ElvStatus elv_bake_flow_field(ElvContext* context, const ElvGrid* exits, const ElvGrid* distance,

@@ -9,10 +9,13 @@ ELV_BEGIN
 /* Radii and biases are in 1/256 tile. */
 #define ELV_SIGHT_UNIT 256
 
+enum { ELV_VIEWER_FLYING = 1 }; /* It sees the plain disc. */
+
 typedef struct ElvViewer {
     ElvTile tile;
     int32_t radius_256ths;
-    int32_t flying; /* Non-zero: it sees the plain disc. */
+    uint32_t flags; /* ELV_VIEWER bits. The others must be zero. */
+    uint32_t reserved;
 } ElvViewer;
 
 typedef struct ElvSightOptions {
@@ -36,7 +39,7 @@ ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terra
                                     uint8_t* out);
 
 enum { ELV_SIGHT_BIASED = 0, ELV_SIGHT_NEVER_UPWARD = 1, ELV_SIGHT_OCCLUDED = 2 };
-enum { ELV_HIDDEN = 0, ELV_EXPLORED = 1, ELV_VISIBLE = 2 };
+enum { ELV_VISIBILITY_HIDDEN = 0, ELV_VISIBILITY_EXPLORED = 1, ELV_VISIBILITY_VISIBLE = 2 };
 
 typedef struct ElvFogOptions {
     uint32_t size;
@@ -67,13 +70,24 @@ ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerr
 ELV_API ElvStatus elv_fog_share_sight(ElvContext* context, ElvFog* fog, int32_t from_team, int32_t to_team,
                                       int32_t shared);
 
-/* Writes ELV_HIDDEN, ELV_EXPLORED or ELV_VISIBLE for each tile. */
+/* Writes ELV_VISIBILITY_HIDDEN, ELV_VISIBILITY_EXPLORED or ELV_VISIBILITY_VISIBLE for each tile. */
 ELV_API ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t team, const ElvTile* tiles,
                                      size_t count, uint8_t* out);
 
-/* Writes uint8_t, for a texture: 0 hidden, 128 explored and 255 visible. */
+/* The byte that a fog texture holds for each visibility: by default 0, 128 and 255. */
+typedef struct ElvFogShades {
+    uint32_t size;
+    uint8_t hidden;
+    uint8_t explored;
+    uint8_t visible;
+    uint8_t reserved;
+} ElvFogShades;
+
+ELV_API void elv_fog_shades_defaults(ElvFogShades* shades, uint32_t size);
+
+/* Writes uint8_t, for a texture. */
 ELV_API ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out,
-                                const ElvRect* area);
+                                const ElvFogShades* shades, const ElvRect* area);
 
 ELV_API ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out);
 ELV_API ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, const ElvTerrain* terrain,

@@ -11,6 +11,7 @@ enum { ELV_FOOTING_GROUND = 0, ELV_FOOTING_HOLE = 1, ELV_FOOTING_OFF_MAP = 2 };
 typedef struct ElvHeight {
     float z; /* NaN unless there is ground. */
     uint8_t footing;
+    uint8_t reserved[3];
 } ElvHeight;
 
 ELV_API ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
@@ -32,6 +33,7 @@ typedef struct ElvHit {
     ElvFloat3 normal;
     uint8_t kind;
     uint8_t from_behind;
+    uint8_t reserved[2];
 } ElvHit;
 
 typedef struct ElvPickIndex ElvPickIndex;
@@ -58,7 +60,7 @@ enum { ELV_AXES_MAP = 0, ELV_AXES_UNREAL = 1, ELV_AXES_UNITY = 2, ELV_AXES_GODOT
 typedef struct ElvFrame {
     uint32_t size;
     int32_t axes;
-    double tile_size; /* Engine units per tile. */
+    double tile_size; /* Engine units per tile. 0: 100 for Unreal, and otherwise 1. */
     ElvPoint3 origin; /* Where the map's (0, 0, 0) lies in the engine. */
 } ElvFrame;
 
@@ -78,12 +80,24 @@ typedef struct ElvMeshSize {
     size_t wall_triangles;
 } ElvMeshSize;
 
-ELV_API ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area, ElvMeshSize* out);
+typedef struct ElvMeshOptions {
+    uint32_t size;
+    uint32_t reserved;
+    ElvRect area;
+    const ElvFrame* frame; /* Of the output. */
+} ElvMeshOptions;
+
+ELV_API void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size);
+ELV_API ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,
+                                ElvMeshSize* out);
 
 /* The buffers have room for `vertex_count` and `index_count` values. `normals` and `written` may be null. */
-ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, const ElvRect* area,
-                                 const ElvFrame* frame, ElvFloat3* positions, ElvFloat3* normals, size_t vertex_count,
-                                 uint32_t* indices, size_t index_count, ElvMeshSize* written);
+ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloat3* positions,
+                                 ElvFloat3* normals, size_t vertex_count, uint32_t* indices, size_t index_count,
+                                 const ElvMeshOptions* options, ElvMeshSize* written);
+
+/* The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again. */
+ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out);
 
 ELV_END
 
