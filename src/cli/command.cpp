@@ -62,6 +62,16 @@ void Command::option(const std::string& names, const std::string& form, const st
     }
 }
 
+void Command::output(const std::string& form, const std::string& help, std::string& target) {
+    const auto take = [&target](const std::string& text) {
+        if (text == "-") {
+            throw std::runtime_error{"'-' is not a file: for standard output, give /dev/stdout"};
+        }
+        target = text;
+    };
+    option("-o,--output", form, help, take, Occurs::once);
+}
+
 void Command::flag(const std::string& names, const std::string& help, bool& target) {
     app_->add_flag(names, target, help)->group(heading_);
 }

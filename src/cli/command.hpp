@@ -39,6 +39,9 @@ public:
             names, form, help, [&target](const std::string& text) { parse(text, target); }, occurs);
     }
 
+    /// `-o`, which is required, and names a file.
+    void output(const std::string& form, const std::string& help, std::string& target);
+
     /// One of several words, each standing for a value.
     template <class T>
     void choice(const std::string& names, const std::string& help, T& target,
@@ -49,7 +52,7 @@ public:
         }
         option(names, form, help, [&target, form, words](const std::string& text) {
             for (const std::pair<std::string, T>& word : words) {
-                if (word.first == text) {
+                if (snake_case(word.first) == snake_case(text)) {
                     target = word.second;
                     return;
                 }

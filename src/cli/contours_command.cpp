@@ -2,6 +2,7 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 #include "cli/survey_ground.hpp"
@@ -19,10 +20,11 @@ struct ContoursArguments {
 
 void run_contours(const ContoursArguments& arguments) {
     const std::string& path = arguments.output;
-    const bool as_svg = path.ends_with(".svg");
-    if (!as_svg && !path.ends_with(".geojson") && !path.ends_with(".json")) {
+    const bool as_svg = has_extension(path, {".svg"});
+    if (!as_svg && !has_extension(path, {".geojson", ".json"})) {
         throw std::runtime_error{path + ": the name must end in .svg or .geojson"};
     }
+    require_another_file(path, arguments.map.path);
     const Map map = read_map(arguments.map);
     const Progress progress{"contours"};
     const SurveyGround ground = SurveyGround::of(map);
@@ -41,7 +43,7 @@ void run_contours(const ContoursArguments& arguments) {
 void add_contours(Command& program) {
     Command command = program.subcommand("contours", "Write a map's contours as SVG or GeoJSON");
     ContoursArguments& arguments = command.runs(run_contours);
-    command.value("-o,--output", "OUT.svg|OUT.geojson", "The file to write", arguments.output, Occurs::once);
+    command.output("OUT.svg|OUT.geojson", "The file to write", arguments.output);
     command.value("--interval", "METRES", "The height from one contour to the next [10]", arguments.options.interval);
     command.value("--base", "METRES", "The height of one of them [0]", arguments.options.base);
     add_map_argument(command, arguments.map);

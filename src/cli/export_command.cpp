@@ -1,9 +1,11 @@
 #include <elevation/formats/asc.hpp>
+#include <elevation/formats/gaps.hpp>
 #include <elevation/formats/raw.hpp>
 #include <elevation/io.hpp>
 #include <elevation/surface/height.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/output_name.hpp"
 #include "cli/progress.hpp"
 #include "cli/reading_options.hpp"
 
@@ -48,8 +50,15 @@ void run_export(const ExportArguments& arguments) {
     if (as_text && arguments.range) {
         throw std::runtime_error{"--output-range is for 16-bit files: .asc holds the heights themselves"};
     }
-    Map map = read_map(arguments.map);
-    const CornerLayer<float> ground = ground_of(map);
+    require_another_file(output, arguments.map.path);
+    // A whole map has gaps too, which no reader fills. Only a heightmap that is resampled needs them filled sooner.
+    MapArgument source = arguments.map;
+    source.reading.fill_gaps &= source.reading.square_cells || source.reading.resample != Size{};
+    Map map = read_map(source);
+    CornerLayer<float> ground = ground_of(map);
+    if (arguments.map.reading.fill_gaps) {
+        must(fill_gaps(ground));
+    }
     const HeightRange range = arguments.range ? *arguments.range : range_for_16_bits(ground);
     {
         const Progress progress{"writing"};
@@ -70,8 +79,7 @@ void run_export(const ExportArguments& arguments) {
 void add_export(Command& program) {
     Command command = program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16 or .asc");
     ExportArguments& arguments = command.runs(run_export);
-    command.value("-o,--output", "OUT.png", "The heightmap to write: .png, .r16, .raw or .asc", arguments.output,
-                  Occurs::once);
+    command.output("OUT.png", "The heightmap to write: .png, .r16, .raw or .asc", arguments.output);
     add_range_option(command, "--output-range", "The heights that 0 and 65535 stand for [whatever loses least]",
                      arguments.range);
     add_map_argument(command, arguments.map);

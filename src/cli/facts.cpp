@@ -6,6 +6,13 @@
 
 namespace elevation::cli {
 
+Fact cell_size_fact(double cell_size) {
+    if (cell_size > 0) {
+        return {"cell_size", fmt::format("{}", cell_size), fmt::format("{:.6g} m", cell_size)};
+    }
+    return {"cell_size", "null", ""};
+}
+
 void print_facts(const std::vector<Fact>& facts, bool as_json) {
     std::string report;
     for (const Fact& fact : facts) {
@@ -14,7 +21,7 @@ void print_facts(const std::vector<Fact>& facts, bool as_json) {
         } else if (!fact.text.empty()) {
             std::string label = fact.key;
             std::replace(label.begin(), label.end(), '_', ' ');
-            report += fmt::format("{:<16} {}\n", label, fact.text);
+            report += fmt::format("{:<17} {}\n", label, fact.text);
         }
     }
     fmt::print("{}", as_json ? "{" + report + "\n}\n" : report);

@@ -12,6 +12,9 @@ struct Fact {
     std::string text; ///< For people. Empty: in the JSON only.
 };
 
+/// In metres, where 0 is unknown.
+[[nodiscard]] Fact cell_size_fact(double cell_size);
+
 void print_facts(const std::vector<Fact>& facts, bool as_json);
 
 } // namespace elevation::cli

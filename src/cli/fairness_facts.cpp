@@ -33,7 +33,7 @@ Fact distance_table(const FairnessReport& report) {
     std::string text = report.starts.size() < 2 ? "" : "walk costs, at 5 a step";
     for (std::size_t from = 0; from < report.starts.size(); ++from) {
         std::vector<std::string> row;
-        std::string line = "\n                ";
+        std::string line = "\n                 ";
         for (std::size_t to = 0; to < report.starts.size(); ++to) {
             row.push_back(cost_or(report.distance(from, to), "null"));
             line += fmt::format(" {:>5}", cost_or(report.distance(from, to), "-"));
@@ -44,6 +44,24 @@ Fact distance_table(const FairnessReport& report) {
     return {"start_distances", fmt::format("[{}]", fmt::join(json, ", ")), text};
 }
 
+void add_report(const FairnessReport& report, std::vector<Fact>& facts) {
+    const auto verdict = [&](const char* key, bool holds) {
+        return Fact{key, holds ? "true" : "false", report.starts.empty() ? "" : (holds ? "yes" : "no")};
+    };
+    facts.push_back({"open_tiles", std::to_string(report.open_tiles), std::to_string(report.open_tiles)});
+    facts.push_back({"symmetry", fmt::format("\"{}\"", name_of(report.symmetry)), name_of(report.symmetry)});
+    facts.push_back(verdict("sites_symmetric", report.sites_symmetric));
+    if (report.symmetry == Symmetry::none) {
+        facts.back().text.clear();
+    }
+    facts.push_back(verdict("starts_connected", report.starts_connected));
+    facts.push_back(for_each_start("reachable_tiles", report, &StartReport::reachable_tiles));
+    facts.push_back(for_each_start("own_tiles", report, &StartReport::own_tiles));
+    facts.push_back(for_each_start("nearest_rival", report, &StartReport::nearest_rival));
+    facts.push_back(for_each_start("nearest_expansion", report, &StartReport::nearest_expansion));
+    facts.push_back(distance_table(report));
+}
+
 } // namespace
 
 void add_fairness_facts(const Map& map, std::vector<Fact>& facts) {
@@ -51,25 +69,17 @@ void add_fairness_facts(const Map& map, std::vector<Fact>& facts) {
     const std::uint32_t regions = must(Regions::create(map.tiers(), workspace)).count();
     facts.push_back({"regions", std::to_string(regions), std::to_string(regions)});
     const Result<FairnessReport> report = assess_fairness(map.tiers(), map.starts, map.expansions, workspace);
-    if (!report) { // Such as with too many starts: the rest of the description still holds.
-        facts.push_back({"fairness", "null", fmt::format("not measured: {}", report.error().message())});
+    if (report) {
+        add_report(*report, facts);
         return;
     }
-    const auto verdict = [&](const char* key, bool holds) {
-        return Fact{key, holds ? "true" : "false", map.starts.empty() ? "" : (holds ? "yes" : "no")};
-    };
-    facts.push_back({"open_tiles", std::to_string(report->open_tiles), std::to_string(report->open_tiles)});
-    facts.push_back({"symmetry", fmt::format("\"{}\"", name_of(report->symmetry)), name_of(report->symmetry)});
-    facts.push_back(verdict("sites_symmetric", report->sites_symmetric));
-    if (report->symmetry == Symmetry::none) {
-        facts.back().text.clear();
+    // Such as with too many starts. The rest of the description still holds, and a script finds the same keys.
+    const std::size_t first = facts.size();
+    add_report({}, facts);
+    for (Fact& fact : std::span{facts}.subspan(first)) {
+        fact = {fact.key, "null", ""};
     }
-    facts.push_back(verdict("starts_connected", report->starts_connected));
-    facts.push_back(for_each_start("reachable_tiles", *report, &StartReport::reachable_tiles));
-    facts.push_back(for_each_start("own_tiles", *report, &StartReport::own_tiles));
-    facts.push_back(for_each_start("to_rival", *report, &StartReport::nearest_rival));
-    facts.push_back(for_each_start("to_expansion", *report, &StartReport::nearest_expansion));
-    facts.push_back(distance_table(*report));
+    facts.back().text = fmt::format("not measured: {}", report.error().message());
 }
 
 } // namespace elevation::cli

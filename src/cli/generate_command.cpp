@@ -40,12 +40,12 @@ void add_generate(Command& program) {
     Command command = program.subcommand("generate", "Make a map from a seed");
     GenerateArguments& arguments = command.runs(run_generate);
     GenerateOptions& options = arguments.options;
-    command.value("-o,--output", "M.elev", "The map to write", arguments.output, Occurs::once);
+    command.output("M.elev", "The map to write", arguments.output);
     command.value("--seed", "N", "The same seed and options always give the same map [0]", options.seed);
     command.value("--size", "WxH", "In tiles [128x128]", arguments.size);
     command.option("--symmetry", "NAME",
                    "none, mirror_x, mirror_y, mirror_xy, diagonal, rotate2, rotate4 or dihedral [none]",
-                   [&options](const std::string& name) { options.symmetry = must(symmetry_named(name)); });
+                   [&options](const std::string& name) { options.symmetry = must(symmetry_named(snake_case(name))); });
     command.value("--players", "N", "The number of starts [2, or 4 if the symmetry needs it]", options.players);
     command.value("--expansions", "N", "The most expansion sites for each player [4]", options.expansions);
     command.value("--levels", "N", "The most levels to use [8]", options.levels);

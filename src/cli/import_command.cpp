@@ -94,7 +94,7 @@ void add_import(Command& program) {
     Command command = program.subcommand("import", "Convert a map or a heightmap, or build a map from grids");
     ImportArguments& arguments = command.runs(run_import);
     command.value("FILE", "", "An .elev file, a Warcraft III map or a heightmap", arguments.source.path);
-    command.value("-o,--output", "M.elev", "The map to write", arguments.output, Occurs::once);
+    command.output("M.elev", "The map to write", arguments.output);
     command.value("--level", "L.asc", "A grid of levels, in place of FILE", arguments.level);
     command.value("--ramp", "R.asc", "A grid that is not zero on ramps", arguments.ramp);
     command.value("--blocked", "B.asc", "A grid of the reasons why tiles are blocked", arguments.blocked);

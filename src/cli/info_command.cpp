@@ -66,12 +66,12 @@ void add_level_facts(const Map& map, std::vector<Fact>& facts) {
             areas.push_back(tiles[level]);
         }
     }
-    const double share = edges == 0 ? 0 : static_cast<double>(ramp_edges) / static_cast<double>(edges);
+    const double share = edges == 0 ? 0 : 100 * static_cast<double>(ramp_edges) / static_cast<double>(edges);
     facts.push_back({"levels", fmt::format("{}", levels), fmt::format("{}", fmt::join(levels, ", "))});
     facts.push_back({"level_tiles", fmt::format("{}", areas), fmt::format("{}", fmt::join(areas, ", "))});
     facts.push_back(count("ramp_tiles", count_set(map.ramp)));
-    facts.push_back({"ramp_share", fmt::format("{:.4f}", share),
-                     fmt::format("{:.1f}% of the {} tiles beside another level", 100 * share, edges)});
+    facts.push_back({"ramp_share", fmt::format("{:.2f}", share),
+                     fmt::format("{:.1f}% of the {} tiles beside another level", share, edges)});
 }
 
 Fact blocked_fact(const Map& map) {
@@ -106,8 +106,8 @@ Fact smooth_fact(const Map& map) {
     const std::size_t missing = map.smooth.cells().size() - present;
     const double mean = sum / static_cast<double>(present);
     return {"smooth",
-            fmt::format(R"({{"min": {}, "max": {}, "mean": {:.9g}, "missing": {}, "scale": {}, "seeded": {}}})", low,
-                        high, mean, missing, map.smooth_scale, map.smooth_recipe.has_value()),
+            fmt::format(R"({{"min": {}, "max": {}, "mean": {:.9g}, "missing": {}, "seeded": {}}})", low, high, mean,
+                        missing, map.smooth_recipe.has_value()),
             fmt::format("{:.6g} to {:.6g}, mean {:.6g}, {} missing", low, high, mean, missing)};
 }
 
@@ -125,10 +125,9 @@ std::vector<Fact> facts_of(const Map& map) {
     const Progress progress{"measuring"};
     std::vector<Fact> facts{count("width", static_cast<std::size_t>(map.size.width)),
                             count("height", static_cast<std::size_t>(map.size.height))};
-    facts.push_back(map.cell_size > 0
-                        ? Fact{"cell_size", fmt::format("{}", map.cell_size), fmt::format("{:.6g} m", map.cell_size)}
-                        : Fact{"cell_size", "null", ""});
+    facts.push_back(cell_size_fact(map.cell_size));
     facts.push_back({"tier_height", fmt::format("{}", map.tier_height), fmt::format("{:.6g}", map.tier_height)});
+    facts.push_back({"smooth_scale", fmt::format("{}", map.smooth_scale), ""});
     add_level_facts(map, facts);
     facts.push_back(blocked_fact(map));
     facts.push_back(count("holes", count_holes(map)));

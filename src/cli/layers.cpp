@@ -55,7 +55,7 @@ void LayerGrid::colour_by_range(std::vector<picture::Colour> stops) {
 const LayerKind& layer_named(const std::string& name) {
     std::string names;
     for (const LayerKind* kind : all_layers()) {
-        if (name == kind->name) {
+        if (snake_case(name) == kind->name) {
             return *kind;
         }
         names += fmt::format("{}{}", names.empty() ? "" : ", ", kind->name);
@@ -63,12 +63,18 @@ const LayerKind& layer_named(const std::string& name) {
     throw std::runtime_error{fmt::format("there is no layer '{}'; the layers are {}", name, names)};
 }
 
+void require_heeded(const LayerRequest& request, const LayerKind* kind) {
+    if (request.flying && (kind == nullptr || std::string_view{kind->name} != "sight")) {
+        throw std::runtime_error{"--flying is only for the layer sight"};
+    }
+}
+
 void add_layer_options(Command& command, LayerRequest& request) {
     command.value("--at", "X,Y", "A source, a viewer or a polluter; repeat it for more [the map's starts]", request.at,
                   Occurs::repeatedly);
     command.value("--radius", "R", "In tiles: the range of sight [6] or coverage [8], or a cap on distance",
                   request.radius);
-    command.flag("--flying", "Viewers are flyers", request.flying);
+    command.flag("--flying", "The viewers of sight are flyers", request.flying);
     command.value("--sea-level", "METRES", "For flow and the layers after it [no sea]", request.sea_level);
     command.value("--rain", "METRES", "The runoff of a year [0.8]", request.rain);
     std::string list = "Layers:";

@@ -50,6 +50,9 @@ struct LayerKind {
 /// The error lists the names.
 [[nodiscard]] const LayerKind& layer_named(const std::string& name);
 
+/// Throws for a flag that would seem to change the layer, and does not. `kind` may be null.
+void require_heeded(const LayerRequest& request, const LayerKind* kind);
+
 /// The options of `LayerRequest`, and a list of the layers for `--help`.
 void add_layer_options(Command& command, LayerRequest& request);
 

@@ -38,7 +38,7 @@ void run_mesh(const MeshArguments& arguments) {
 void add_mesh(Command& program) {
     Command command = program.subcommand("mesh", "Write a map's triangles as OBJ or binary glTF");
     MeshArguments& arguments = command.runs(run_mesh);
-    command.value("-o,--output", "OUT.obj", "The mesh to write: .obj or .glb", arguments.output, Occurs::once);
+    command.output("OUT.obj", "The mesh to write: .obj or .glb", arguments.output);
     command.value("--area", "X,Y,WxH", "Only these tiles", arguments.mesh.area);
     command.choice("--frame", "An engine's axes, units and winding [map: x east, y north, z up]", arguments.mesh.frame,
                    {{"map", Frame{}},

@@ -25,6 +25,7 @@ struct RenderArguments {
 
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
+    require_heeded(arguments.request, kind);
     require_format(arguments.output, {".png"});
     require_another_file(arguments.output, arguments.map.path);
     const Map map = read_map(arguments.map);
@@ -65,7 +66,7 @@ void run_render(const RenderArguments& arguments) {
 void add_render(Command& program) {
     Command command = program.subcommand("render", "Draw a map, from above or in perspective");
     RenderArguments& arguments = command.runs(run_render);
-    command.value("-o,--output", "OUT.png", "The picture to write", arguments.output, Occurs::once);
+    command.output("OUT.png", "The picture to write", arguments.output);
     add_view_options(command, arguments.view);
     command.flag("--no-sites", "Leave out starts and expansions", arguments.no_sites);
     command.option("--contours", "METRES|auto|none",

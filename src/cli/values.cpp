@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -83,6 +84,11 @@ void parse(const std::string& text, Rect& out) {
         reject(text, "an area such as 10,4,64x32");
     }
     out = Rect::at(first, size);
+}
+
+std::string snake_case(std::string name) {
+    std::replace(name.begin(), name.end(), '-', '_');
+    return name;
 }
 
 } // namespace elevation::cli

@@ -20,6 +20,9 @@ void parse(const std::string& text, Size& out); ///< WxH, or one number for a sq
 void parse(const std::string& text, Tile& out); ///< X,Y.
 void parse(const std::string& text, Rect& out); ///< X,Y,WxH.
 
+/// With `_` for each `-`, since a name may be typed with either.
+[[nodiscard]] std::string snake_case(std::string name);
+
 template <class T>
 void parse(const std::string& text, std::optional<T>& out) {
     parse(text, out.emplace());

@@ -168,8 +168,8 @@ void run_info(const InfoArguments& arguments) {
     }
     print_facts({number_fact("pages", pages.size()), list_fact("maps", maps),
                  number_fact("commits", file.commit_count()), number_fact("tier_height", storage.scale.tier_height),
-                 number_fact("smooth_scale", storage.scale.smooth_scale),
-                 number_fact("cell_size", storage.scale.cell_size), list_fact("damaged", damaged)},
+                 number_fact("smooth_scale", storage.scale.smooth_scale), cell_size_fact(storage.scale.cell_size),
+                 list_fact("damaged", damaged)},
                 arguments.json);
     if (!first_fault) {
         throw std::runtime_error{fmt::format("{} of {} pages cannot be read, first: {}", damaged.size(), pages.size(),
@@ -208,13 +208,13 @@ void add_create(Command& world) {
     Command command = world.subcommand("create", "Make a world from a seed or from a map");
     CreateArguments& arguments = command.runs(run_create);
     command.value("MAP", "", "An .elev file, a Warcraft III map or a heightmap", arguments.source.path);
-    command.value("-o,--output", "W.world", "The world to write, which must not exist", arguments.output, Occurs::once);
+    command.output("W.world", "The world to write, which must not exist", arguments.output);
     command.value("--seed", "N", "Make hills a page at a time, in place of MAP", arguments.seed);
     command.value("--size", "WxH", "Of the hills, in tiles; a page is 128x128 and takes 135 kB [2048x2048]",
                   arguments.size);
     command.value("--amplitude", "TILES", "The bound on the height of the hills [96]", arguments.amplitude);
     command.value("--feature-size", "TILES", "The width of the largest hills [384]", arguments.feature_size);
-    command.value("--at", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
+    command.value("--origin", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
     command.value("--map", "N", "Which of the file's maps it is, 0 to 1023 [0]", arguments.map);
     add_reading_options(command, arguments.source.reading);
 }
@@ -233,7 +233,7 @@ void add_world(Command& program) {
     Command render = world.subcommand("render", "Draw a world of any size, with damaged pages in red");
     RenderArguments& drawn = render.runs(run_render);
     render.value("WORLD", "", "A world file", drawn.path, Occurs::once);
-    render.value("-o,--output", "OUT.png", "The picture to write", drawn.output, Occurs::once);
+    render.output("OUT.png", "The picture to write", drawn.output);
     render.value("--map", "N", "Which of the file's maps to draw [the first]", drawn.map);
     add_view_options(render, drawn.view);
 }

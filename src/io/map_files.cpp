@@ -28,9 +28,41 @@ struct Source {
     std::span<const std::byte> wpm{};
 };
 
+/// An option for another format must not pass unheeded: the file may not be what the caller thinks.
+Status require_options_of(FileFormat format, const ReadOptions& options) {
+    struct Use {
+        bool asked;
+        const char* name;
+        bool heeded;
+        const char* formats;
+    };
+    const bool warcraft = format == FileFormat::w3e || format == FileFormat::warcraft_archive;
+    const bool coloured = format == FileFormat::png || format == FileFormat::tiff;
+    const bool raw = format == FileFormat::raw;
+    const ReadOptions usual;
+    const Use uses[]{{options.ramp_rule != usual.ramp_rule, "ramp_rule", warcraft, "Warcraft III maps"},
+                     {options.dense_levels, "dense_levels", warcraft, "Warcraft III maps"},
+                     {options.encoding != usual.encoding, "encoding", coloured, "PNG and TIFF"},
+                     {options.image_origin != usual.image_origin, "image_origin", coloured || format == FileFormat::pgm,
+                      "PNG, TIFF and PGM"},
+                     {options.raw_size != usual.raw_size, "raw_size", raw || format == FileFormat::hgt, "RAW and .hgt"},
+                     {options.raw_sample != usual.raw_sample, "raw_sample", raw, "RAW"},
+                     {options.raw_byte_order != usual.raw_byte_order, "raw_byte_order", raw, "RAW"},
+                     {options.raw_north_first, "raw_north_first", raw, "RAW"},
+                     {options.decimal_mark != usual.decimal_mark, "decimal_mark", format == FileFormat::asc, ".asc"},
+                     {options.cell_unit != usual.cell_unit, "cell_unit", detail::is_heightmap(format), "heightmaps"}};
+    for (const Use& use : uses) {
+        if (use.asked && !use.heeded) {
+            return Error{ErrorCode::invalid_argument, "the option ", use.name, " is only for ", use.formats};
+        }
+    }
+    return {};
+}
+
 Result<Source> identify(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options) {
     Source source{bytes, name, options};
     ELEVATION_TRY(assign(source.format, detail::recognise(bytes, name, options)));
+    ELEVATION_TRY(require_options_of(source.format, options));
     if (const std::string extension = detail::extension_of(name); options.raw_sample == RawSample::automatic) {
         source.options.raw_sample = extension == ".r8"    ? RawSample::uint8
                                     : extension == ".r16" ? RawSample::uint16
@@ -166,6 +198,7 @@ Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_pa
     ReadOptions unscaled = options;
     unscaled.cell_size = 0;
     ELEVATION_TRY(detail::naming(level_path, require_no_reshaping(unscaled)));
+    ELEVATION_TRY(detail::naming(level_path, require_options_of(FileFormat::asc, options)));
     Buffer<std::byte> level;
     Buffer<std::byte> ramp;
     Buffer<std::byte> blocked;

@@ -30,7 +30,7 @@ std::string rows_of_layer(const Program& program, const std::string& arguments) 
 
 TEST_CASE("the program generates the map that the library does") {
     const Program program;
-    program.output_of("generate --seed 010 --size 96x64 --symmetry mirror_x --players 4 -o m.elev");
+    program.output_of("generate --seed 010 --size 96x64 --symmetry mirror-x --players 4 -o m.elev");
     const Map map =
         must(generate({.seed = 10, .width = 96, .height = 64, .symmetry = Symmetry::mirror_x, .players = 4}));
     const std::string hash = fmt::format("{:016x}", must(state_hash(map.tiers())));
@@ -112,6 +112,11 @@ TEST_CASE("a failure is one line and status 1, and writes nothing") {
         {"generate --size 64x32 --symmetry rotate4 -o out", "square"},
         {"generate --size 20000x64 -o out", "16384"},
         {"generate --smooth-amplitude 300 -o out", "--smooth-amplitude is 300"},
+        {"generate -o -", "/dev/stdout"},
+        {"info terrace.elev --encoding terrain_rgb", "--encoding is only for PNG and TIFF"},
+        {"info level.asc --raw-north-first", "--raw-north-first is only for RAW"},
+        {"import --level level.asc --dense-levels -o out", "--dense-levels is only for Warcraft III"},
+        {"layer terrace.elev distance --at 0,0 --flying -o out", "--flying is only for"},
         {"info nowhere.elev", "nowhere.elev"},
         {"layer terrace.elev moisture -o out", "the layers are level, ramp"},
         {"layer terrace.elev distance -o out", "needs --at"},

@@ -65,10 +65,17 @@ TEST_CASE("a heightmap comes back from each format that it is exported to") {
     const Heightmap plane = must(load_heightmap(fixture("heightmaps/plane.asc")));
     for (const std::string name : {"out.png", "out.R16", "out.asc"}) {
         program.output_of("export " + heightmap("int16_strips.tif") + " -o " + name);
-        const Heightmap loaded = must(load_heightmap(program.path(name), {.raw_size = {19, 18}}));
+        const Size raw_size = name == "out.R16" ? Size{19, 18} : Size{};
+        const Heightmap loaded = must(load_heightmap(program.path(name), {.raw_size = raw_size}));
         CHECK(difference(loaded.heights.grid(), plane.heights.grid()) == same);
     }
     CHECK(program.run("export " + heightmap("no_data.tif") + " -o x.r16").is_failure("--fill-gaps"));
+    program.output_of("import " + heightmap("no_data.tif") + " -o gaps.elev");
+    program.output_of("export gaps.elev --fill-gaps -o whole.r16");
+    program.output_of("export " + heightmap("no_data.tif") + " --fill-gaps -o x.r16");
+    CHECK(file_text(program.path("whole.r16")) == file_text(program.path("x.r16")));
+    program.output_of("contours gaps.elev -o x.SVG");
+    CHECK(file_text(program.path("x.SVG")).find("<svg") != std::string::npos);
     CHECK(program.run("export out.png -o x.jpg").is_failure(".png"));
     CHECK(program.run("import out.png -o x.asc").is_failure("elevation export"));
 
@@ -104,6 +111,7 @@ TEST_CASE("a slip in the output's name destroys no map") {
     program.output_of("import h.png -o m.elev");
     const std::string before = file_text(program.path("h.png")) + file_text(program.path("m.elev"));
     CHECK(program.run("render h.png -o ./h.png").is_failure("being read"));
+    CHECK(program.run("export h.png -o h.png").is_failure("being read"));
     CHECK(program.run("layer m.elev level -o m.elev").is_failure("writes .asc"));
     CHECK(program.run("mesh h.png -o m.elev").is_failure("writes .obj or .glb"));
     CHECK(program.run("generate -o h.png").is_failure("writes .elev"));

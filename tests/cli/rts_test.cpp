@@ -29,6 +29,7 @@ TEST_CASE("regions, clearance and the other derived layers are written and drawn
     CHECK(rows_of("clearance") == "1 1 1 1 1 0 1\n2 2 2 2 1 1 1\n");
     CHECK(rows_of("chokepoints") == "-9999 -9999 2 2 -9999 -9999 -9999\n-9999 -9999 2 2 -9999 -9999 -9999\n");
     CHECK(rows_of("level_distance") == "1 2 5 -9999 -9999 26 -9999\n0 1 4 -9999 -9999 -9999 -9999\n");
+    CHECK(rows_of("level-distance") == rows_of("level_distance"));
     CHECK(rows_of("coverage --radius 3").ends_with("\n255 170 85 0 0 0 0\n"));
     const auto picture_of = [&](const std::string& options) {
         program.output_of("render hill.elev --width 70 -o map.png " + options);
@@ -47,12 +48,24 @@ TEST_CASE("info reports symmetry, who can reach whom, and how far it is") {
     CHECK(holds(json, R"("symmetry": "none")"));
     CHECK(holds(json, R"("starts_connected": false)"));
     CHECK(holds(json, R"("reachable_tiles": [11, 11, 2])"));
+    CHECK(holds(json, R"("nearest_rival": [22, 22, null])"));
+    CHECK(holds(json, R"("ramp_share": 50.00,)"));
+    CHECK(holds(json, R"("smooth_scale": 1,)"));
     CHECK(holds(json, R"("start_distances": [[0, 22, null], [22, 0, null], [null, null, 0]])"));
 
     program.output_of("generate --seed 3 --size 96x96 --symmetry rotate4 -o fair.elev");
     const std::string text = program.output_of("info fair.elev");
     CHECK(holds(text, " rotate4\n"));
     CHECK(holds(text, " 9216, 9216, 9216, 9216\n"));
+}
+
+TEST_CASE("info has the same keys when fairness cannot be measured") {
+    const Program program;
+    Map map = draw({"00"});
+    must(map.starts.resize(1025));
+    must(save_map(program.path("crowd.elev"), map));
+    CHECK(holds(program.output_of("info crowd.elev --json"), R"("nearest_rival": null,)"));
+    CHECK(holds(program.output_of("info crowd.elev"), "not measured"));
 }
 
 } // namespace elevation::test

@@ -13,7 +13,7 @@ TEST_CASE("a world made from a map holds that map, wherever it is put") {
     Map map = random_map(1, {150, 20});
     map.tier_height = 2;
     must(save_map(program.path("m.elev"), map));
-    program.output_of("world create m.elev --at=-10,100 --map 5 -o m.world");
+    program.output_of("world create m.elev --origin=-10,100 --map 5 -o m.world");
     const WorldFile file = must(WorldFile::open(program.path("m.world"), {.access = FileAccess::read}));
     World world = must(World::create(file.storage(), {.map = 5}));
     const Point2 centre{};
@@ -24,6 +24,7 @@ TEST_CASE("a world made from a map holds that map, wherever it is put") {
     CHECK(copy.tier_height == 2);
     CHECK(program.output_of("world info m.world --json")
               .find(R"({"map": 5, "pages": 3, "x": -128, "y": 0, "width": 384, "height": 128})") != std::string::npos);
+    CHECK(program.output_of("world info m.world --json").find(R"("cell_size": null)") != std::string::npos);
     CHECK(program.run("world create m.elev -o m.world").is_failure("cannot create"));
     CHECK(program.run("world render m.world --map 4 -o m.png").is_failure("map 4 has no pages"));
     CHECK(program.run("info m.world").is_failure("elevation world info"));
@@ -51,7 +52,7 @@ TEST_CASE("a seeded world is inspected and drawn, and its damaged pages are name
 TEST_CASE("a world that cannot be made leaves no file") {
     const Program program;
     CHECK(program.run("world create -o w.world").is_failure("either MAP, or --seed"));
-    CHECK(program.run("world create --seed 1 --at 131000,0 -o w.world").is_failure("131071"));
+    CHECK(program.run("world create --seed 1 --origin 131000,0 -o w.world").is_failure("131071"));
     CHECK(program.run("world create --seed 1 --feature-size 1 -o w.world").is_failure("feature_size is 1"));
     CHECK(program.run("world").status == 1);
     CHECK(!std::filesystem::exists(program.path("w.world")));

@@ -41,14 +41,15 @@ struct HeightRange {
     friend constexpr bool operator==(HeightRange, HeightRange) = default;
 };
 
-/// What a file does not say about itself, and what to do with it. Each reader takes the fields that concern its format.
+/// What a file does not say about itself, and what to do with it. Each format's decoder takes the fields that concern
+/// it. The calls that find the format themselves, such as `load_map`, refuse a field that is set for another.
 /// An `ErrorCode::ambiguous` message names the field that settles it.
 struct ReadOptions {
     // Warcraft III terrains.
     RampRule ramp_rule = RampRule::automatic;
     bool dense_levels = false; ///< Renumbers levels from 0 with no gaps (2, 4, 7 to 0, 1, 2). No crossing changes.
 
-    // Pictures: PNG, PGM and TIFF.
+    // Pictures: PNG, TIFF and, for the origin alone, PGM.
     PixelEncoding encoding = PixelEncoding::grey;
     ImageOrigin image_origin = ImageOrigin::bottom_left; ///< The pixel that becomes sample (0, 0).
 

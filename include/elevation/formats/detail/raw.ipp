@@ -217,7 +217,8 @@ ELEVATION_API Result<Buffer<std::byte>> encode_r16(Samples<const float> heights,
         for (std::int32_t x = 0; x < cells.width(); ++x) {
             if (is_missing(cells[{x, y}])) {
                 return Error{ErrorCode::invalid_argument, "the height at ", Tile{x, y},
-                             " is missing, which R16 cannot express: use the option fill_gaps"};
+                             " is missing, which R16 cannot express: write PNG or .asc, or fill the gaps first, "
+                             "as the option fill_gaps does"};
             }
             out.binary(detail::to_16_bits(range, cells[{x, y}]));
         }
