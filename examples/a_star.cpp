@@ -4,7 +4,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "program/must.hpp"
+#include "must.hpp"
 
 #include <fmt/format.h>
 

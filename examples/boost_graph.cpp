@@ -8,7 +8,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "program/must.hpp"
+#include "must.hpp"
 
 #include <boost/graph/astar_search.hpp>
 

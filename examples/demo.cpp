@@ -5,9 +5,9 @@
 #include <elevation/elevation.hpp>
 #include <elevation/io.hpp>
 
+#include "must.hpp"
 #include "picture/landscape.hpp"
 #include "picture/map_picture.hpp"
-#include "program/must.hpp"
 
 #include <fmt/format.h>
 

@@ -5,8 +5,8 @@
 #include <elevation/world/hills.hpp>
 #include <elevation/world/world.hpp>
 
+#include "must.hpp"
 #include "picture/map_picture.hpp"
-#include "program/must.hpp"
 
 #include <fmt/format.h>
 

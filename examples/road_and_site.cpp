@@ -6,9 +6,9 @@
 #include <elevation/io.hpp>
 #include <elevation/survey/land.hpp>
 
+#include "must.hpp"
 #include "picture/contour_overlay.hpp"
 #include "program/countryside.hpp"
-#include "program/must.hpp"
 
 #include <fmt/format.h>
 

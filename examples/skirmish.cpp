@@ -7,8 +7,8 @@
 
 #include <elevation/io.hpp>
 
+#include "must.hpp"
 #include "picture/map_picture.hpp"
-#include "program/must.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 #include <elevation/generate/altitude.hpp>
 
+#include "must.hpp"
 #include "picture/map_picture.hpp"
-#include "program/must.hpp"
 
 #include <cmath>
 #include <cstdio>

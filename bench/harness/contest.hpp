@@ -3,7 +3,7 @@
 #include <elevation/core/map.hpp>
 #include <elevation/core/workspace.hpp>
 
-#include "program/must.hpp"
+#include "examples/must.hpp"
 
 #include <functional>
 #include <string>

@@ -1,6 +1,6 @@
 #include "army.hpp"
 
-#include "program/must.hpp"
+#include "../must.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "decals.hpp"
 
-#include "program/must.hpp"
+#include "../must.hpp"
 #include "space.hpp"
 
 #include <OgreManualObject.h>

@@ -1,6 +1,6 @@
 #include "ground.hpp"
 
-#include "program/must.hpp"
+#include "../must.hpp"
 
 #include <string_view>
 

@@ -1,6 +1,6 @@
 #include "ground_view.hpp"
 
-#include "program/must.hpp"
+#include "../must.hpp"
 #include "space.hpp"
 
 #include <OgreGpuProgramManager.h>

@@ -2,7 +2,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "program/must.hpp"
+#include "../must.hpp"
 
 #include <tuple>
 

@@ -4,8 +4,8 @@
 
 #include <elevation/io.hpp>
 
+#include "../must.hpp"
 #include "game.hpp"
-#include "program/must.hpp"
 
 #include <OgreRoot.h>
 

@@ -2,7 +2,7 @@
 
 #include <elevation/io.hpp>
 
-#include "program/must.hpp"
+#include "../must.hpp"
 
 #include <OgreRenderSystem.h>
 #include <OgreRenderWindow.h>

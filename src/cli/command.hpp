@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/values.hpp"
-#include "program/must.hpp"
+#include "examples/must.hpp"
 
 #include <functional>
 #include <memory>

@@ -3,7 +3,7 @@
 #include <elevation/generate/fairness.hpp>
 #include <elevation/tiers/regions.hpp>
 
-#include "program/must.hpp"
+#include "examples/must.hpp"
 
 #include <fmt/ranges.h>
 

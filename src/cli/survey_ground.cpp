@@ -2,7 +2,7 @@
 
 #include <elevation/core/missing.hpp>
 
-#include "program/must.hpp"
+#include "examples/must.hpp"
 
 #include <cmath>
 

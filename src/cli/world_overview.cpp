@@ -2,7 +2,7 @@
 
 #include <elevation/world/world.hpp>
 
-#include "program/must.hpp"
+#include "examples/must.hpp"
 
 #include <algorithm>
 
