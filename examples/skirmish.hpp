@@ -135,11 +135,6 @@ private:
         const Allocator allocator = workspace.allocator();
         ELEVATION_TRY(keep(map_, map.clone(allocator)));
         ELEVATION_TRY(map_.add_layers({.level = true, .blocked = true}, allocator));
-        // Edits would make these two when they first needed them, in the middle of the game.
-        for (Layer<std::uint8_t>* layer : {&map_.level, &map_.blocked}) {
-            ELEVATION_TRY(layer->empty() ? keep(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator))
-                                         : Status{});
-        }
         ELEVATION_TRY(
             workspace.reserve(std::max({walk_distance_scratch_bytes(map.size), Regions::scratch_bytes(map.size),
                                         Fog::scratch_bytes(), Spread::scratch_bytes(creep_at({}, 0, 12))})));
