@@ -347,7 +347,7 @@ static void structs_may_grow_and_mistakes_are_named(void) {
     newer.known.size = 0;
     FAILS(elv_walk_distance(context, &terrain, &source, 1, &out, &newer.known), ELV_INVALID_ARGUMENT, "size is 0");
     FAILS(elv_walk_distance(context, &terrain, NULL, 1, &out, NULL), ELV_INVALID_ARGUMENT, "sources is null");
-    FAILS(elv_bake_exits(context, NULL, &out, NULL), ELV_INVALID_ARGUMENT, "terrain is null");
+    FAILS(elv_bake_exits(context, NULL, &terrain.ramp, NULL), ELV_INVALID_ARGUMENT, "terrain is null");
     ElvTerrain sizeless = terrain;
     sizeless.level = grid_of(level, 0, 0, ELV_TYPE_UINT8);
     FAILS(elv_walk_distance(context, &sizeless, &source, 1, &out, NULL), ELV_SIZE_MISMATCH, "level has data");

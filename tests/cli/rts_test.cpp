@@ -49,7 +49,7 @@ TEST_CASE("info reports symmetry, who can reach whom, and how far it is") {
     CHECK(holds(json, R"("starts_connected": false)"));
     CHECK(holds(json, R"("reachable_tiles": [11, 11, 2])"));
     CHECK(holds(json, R"("nearest_rival": [22, 22, null])"));
-    CHECK(holds(json, R"("ramp_share": 50.00,)"));
+    CHECK(holds(json, R"("ramp_share": 44.44,)"));
     CHECK(holds(json, R"("smooth_scale": 1,)"));
     CHECK(holds(json, R"("start_distances": [[0, 22, null], [22, 0, null], [null, null, 0]])"));
 

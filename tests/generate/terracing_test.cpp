@@ -201,7 +201,8 @@ TEST_CASE("units wade through shallows, and nothing is built in them") {
     CHECK(derived(derive_buildable, map, water) == std::vector<int>{0, 1, 0, 0, 1, 1});
 
     Layer<std::uint8_t> out = must(Layer<std::uint8_t>::create(map.size));
-    CHECK(fails(derive_blocked(map.surface(), {.level = missing_height}, out), ErrorCode::invalid_argument, "level"));
+    CHECK(fails(derive_blocked(map.surface(), {.height = missing_height}, out), ErrorCode::invalid_argument,
+                "water.height"));
     CHECK(fails(derive_blocked(map.surface(), {}, out, {.walk_slope = -1}), ErrorCode::invalid_argument, "walk_slope"));
 }
 

@@ -237,8 +237,8 @@ TEST_CASE("fog refuses stale viewers, other maps and too many viewers, and answe
     const Fog moved = std::move(fog);
     CHECK(moved.visibility(0, {3, 3}) == Visibility::visible);
     CHECK(fog.visibility(0, {2, 2}) == Visibility::hidden); // NOLINT(bugprone-use-after-move)
-    CHECK(fails(fog.add(0, {}, workspace), ErrorCode::invalid_argument, "0 teams"));
-    CHECK(fails(fog.move(young, {}, workspace), ErrorCode::not_found, "never in this fog"));
+    CHECK(fails(fog.add(0, {}, workspace), ErrorCode::invalid_argument, "moved from"));
+    CHECK(fails(fog.move(young, {}, workspace), ErrorCode::invalid_argument, "moved from"));
 }
 
 TEST_CASE("fog and spread saved by the first release restore, and save again as the same bytes") {

@@ -248,7 +248,7 @@ TEST_CASE("regions answer off the map, refuse other maps, and lose nothing when 
     const Regions moved = std::move(regions);
     CHECK(moved.can_reach({0, 0}, {0, 1}));
     CHECK(regions.region_at({0, 0}) == no_region); // NOLINT(bugprone-use-after-move)
-    CHECK(fails(regions.update(map.tiers(), everywhere, workspace), ErrorCode::size_mismatch, "0 x 0"));
+    CHECK(fails(regions.update(map.tiers(), everywhere, workspace), ErrorCode::invalid_argument, "moved from"));
 }
 
 TEST_CASE("clearance and a big unit's exits equal trying every square, on every back end") {

@@ -73,7 +73,7 @@ ELEVATION_API Result<MeshBounds> displace_mesh(const Altitude& altitude, const D
     std::optional<MeshBounds> bounds;
     for (Float3& position : mesh.positions) {
         const Point3 on_map = options.frame.to_map(transformed(options.transform, position));
-        position = floats_of(point_of(position) + up * altitude.offset_at({on_map.x, on_map.y}));
+        position = detail::floats_of(point_of(position) + up * altitude.offset_at({on_map.x, on_map.y}));
         const auto [low, high] = bounds.value_or(MeshBounds{position, position});
         bounds = {{smaller(low.x, position.x), smaller(low.y, position.y), smaller(low.z, position.z)},
                   {larger(high.x, position.x), larger(high.y, position.y), larger(high.z, position.z)}};
