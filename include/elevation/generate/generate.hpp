@@ -23,8 +23,9 @@ struct GenerateOptions {
     std::int32_t levels = 8;      ///< The most that the map may use, 2..32. A small map uses fewer.
     std::int32_t ramp_share = 36; ///< The percentage of edge tiles to make ramps, 0..100. Reachability outranks it.
     std::int32_t ramp_width = 4;  ///< Of the narrowest ramp, in tiles, 1..32.
-    std::int32_t smooth_amplitude_256ths =
-        256;                               ///< The bound on `smooth`, in 1/256 tile, up to 65,536. 0 leaves it absent.
+
+    /// The bound on `smooth`, in 1/256 tile, up to 65,536. 0 leaves it absent.
+    std::int32_t smooth_amplitude_256ths = 256;
     std::int32_t smooth_feature_size = 24; ///< The width of its hills, in tiles, 2..32,768.
     std::uint32_t version = 1;             ///< Of the generator. The default never changes.
     Limits limits{};

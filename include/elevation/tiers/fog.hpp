@@ -20,8 +20,8 @@ struct FogShades {
 ///
 /// It keeps its own copy of the levels, and holds about 2 bytes a tile for each team, and 2 more. Once `reserve` has
 /// made room for the viewers and the workspace has `scratch_bytes()`, nothing allocates. A stale `ViewerId` is an
-/// `ErrorCode::not_found`. A default or moved-from object has no tiles and no teams, and
-/// each call that can fail says so.
+/// `ErrorCode::not_found`. A default or moved-from object has no tiles and no teams, and each call that can fail
+/// says so.
 class Fog {
 public:
     Fog() = default;
