@@ -134,14 +134,24 @@ private:
         return embree_ ? *embree_ : embree_.emplace(must(Mesh::create(surface_, setup)));
     }
 
+    /// A single pick takes its back end from its index.
+    const PickIndex& index_for(Workspace& workspace) {
+        PickIndex& index = indexes_[workspace.backend()];
+        if (index.size().empty()) {
+            index = must(PickIndex::create(surface_, workspace));
+        }
+        return index;
+    }
+
     void race(const std::string& job, std::span<const Ray> rays, bool one_by_one, const std::vector<Peer>& peers,
               Agreement wanted) {
         const auto ours = [&](Workspace& workspace) {
             if (!one_by_one) {
                 return must(pick(surface_, index_, rays, hits_, workspace));
             }
+            const PickIndex& index = index_for(workspace);
             for (std::size_t i = 0; i < rays.size(); ++i) {
-                const Picked picked = pick(surface_, index_, rays[i]);
+                const Picked picked = pick(surface_, index, rays[i]);
                 hits_[i].distance = picked->distance;
                 hits_[i].kind = picked->kind;
             }
@@ -213,6 +223,7 @@ private:
     Surface surface_;
     Workspace workspace_;
     PickIndex index_;
+    std::map<Backend, PickIndex> indexes_;
     std::optional<Embree> embree_;
     std::vector<Hit> hits_ = std::vector<Hit>(ray_count);
     std::vector<float> distances_ = std::vector<float>(ray_count);

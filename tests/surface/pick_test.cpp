@@ -134,34 +134,48 @@ TEST_CASE("long rays over generated maps hit the mesh") {
 }
 
 TEST_CASE("every way of picking agrees with the scalar march over many rays") {
-    const Map map = must(generate({.seed = 3, .width = 70, .height = 45}));
-    const std::vector<Ray> rays = random_rays(map.surface(), 6, 30000, 200);
-    const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all(rays);
-    std::vector<Ray> disputed;
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-        const auto differs = [&](const std::vector<Hit>& hits) {
-            return hits[i].kind != ways[0][i].kind || (hits[i] && length_of(hits[i].point - ways[0][i].point) > 0.001);
-        };
-        if (std::any_of(ways.begin(), ways.end(), differs)) {
-            disputed.push_back(rays[i]);
+    const auto check_many = [](const Surface& surface, std::size_t count, const PickOptions& options) {
+        const std::vector<Ray> rays = random_rays(surface, 6, count, 200);
+        const std::vector<std::vector<Hit>> ways = Picker{surface}.pick_all(rays, options);
+        std::vector<Ray> disputed;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const auto differs = [&](const std::vector<Hit>& hits) {
+                const Hit& wanted = ways[0][i];
+                return hits[i].kind != wanted.kind || length_of(hits[i].point - wanted.point) > 0.001 ||
+                       length_of(vector_of(hits[i].normal) + vector_of(wanted.normal) * -1) > 0.001;
+            };
+            if (std::any_of(ways.begin(), ways.end(), differs)) {
+                disputed.push_back(rays[i]);
+            }
         }
+        // A ray that all but touches the ground has more than one right answer.
+        REQUIRE(disputed.size() < count / 300);
+        check_against_mesh(surface, disputed, options);
+    };
+    check_many(must(generate({.seed = 3, .width = 70, .height = 45})).surface(), 30000, {});
+    for (std::uint64_t variant = 0; variant < 32; ++variant) {
+        CAPTURE(variant);
+        check_many(
+            random_scene(variant, {40, 33}).surface(), 2000,
+            {.max_distance = variant % 5 == 4 ? 30 : 1e10, .area = variant % 3 == 2 ? Rect{3, 5, 34, 22} : everywhere});
     }
-    // A ray that all but touches the ground has more than one right answer.
-    REQUIRE(disputed.size() < 100);
-    check_against_mesh(map.surface(), disputed, {});
 }
 
-TEST_CASE("precision holds along the longest map") {
-    Map map = random_scene(1, {max_side, 1});
-    map.smooth[{9, 0}] = 4000;
-    Random random{2};
-    std::vector<Ray> rays;
-    for (int i = 0; i < 16; ++i) {
-        const Vector3 direction{i % 2 == 0 ? 1.0 : -1.0, uniform(random, -1e-6, 1e-6), -uniform(random, 0.002, 0.2)};
-        rays.push_back(
-            {Point3{uniform(random, 0, max_side), 0.4, 0} + direction * -uniform(random, 100, 4000), direction});
+TEST_CASE("precision holds along the longest maps, for lanes and for the march") {
+    for (const std::int32_t length : {32000, max_side}) {
+        Map map = random_scene(1, {length, 1});
+        map.smooth[{9, 0}] = 4000;
+        Random random{2};
+        std::vector<Ray> rays;
+        for (int i = 0; i < 16; ++i) {
+            const Vector3 direction{i % 2 == 0 ? 1.0 : -1.0, uniform(random, -1e-6, 1e-6),
+                                    -uniform(random, 0.002, 0.2)};
+            const double x = i < 4 ? length - 1.5 : uniform(random, 0, length);
+            const Point3 target{x, 0.4, height_at(map.surface(), {x, 0.4}).value_or(0) - 0.01};
+            rays.push_back({target + direction * -uniform(random, 100, i < 8 ? 1000 : 4000), direction});
+        }
+        CHECK(check_against_mesh(map.surface(), rays, {})[0] == 0);
     }
-    CHECK(check_against_mesh(map.surface(), rays, {})[0] == 0);
 }
 
 TEST_CASE("a ray's hit does not depend on the rest of its batch") {

@@ -16,7 +16,8 @@ struct Picked {
 };
 
 /// The first of the mesh's triangles that a ray meets. The origin may lie off the map, within 10⁹ tiles on each axis.
-/// A ray goes through a hole, and one that starts on the ground and leads away from it does not hit it there.
+/// A ray goes through a hole, and one that starts on the ground and leads away from it does not hit it there. It runs
+/// on the back end of the workspace that made the index.
 [[nodiscard]] ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const Ray& ray,
                                         const PickOptions& options = {});
 

@@ -22,10 +22,11 @@ struct TileLanes {
     Wholes code; ///< As in `PickTables::tilts`.
 };
 
-/// `twelfths_of_code` for one corner. Rounding to even turns 4.5 into 4, and 7.5 into 8.
+/// Adds `twelfths_of_code` for one corner to a level's. Rounding to even turns 4.5 into 4, and 7.5 into 8.
 template <int corner>
-[[nodiscard]] ELEVATION_INLINE Wholes twelfths_above_level(Wholes code) {
-    return xsimd::nearbyint_as_int(xsimd::to_float((code << (28 - 4 * corner)) >> 28) * 1.5F);
+[[nodiscard]] ELEVATION_INLINE Reals twelfths_at(Reals level, Wholes code) {
+    const Reals sum = xsimd::fma(xsimd::to_float((code << (28 - 4 * corner)) >> 28), Reals{1.5F}, level);
+    return ELEVATION_X86_BITS == 128 ? xsimd::to_float(xsimd::nearbyint_as_int(sum)) : xsimd::nearbyint(sum);
 }
 
 struct NormalLanes {
@@ -33,6 +34,13 @@ struct NormalLanes {
     Reals y;
     Reals z;
 };
+
+[[nodiscard]] ELEVATION_INLINE NormalLanes normal_of(const Pair<Reals>& slope) {
+    const Reals zero{0};
+    const auto& [x, y] = slope;
+    const Reals scale = 1.0F / xsimd::sqrt(xsimd::fma(x, x, xsimd::fma(y, y, Reals{1})));
+    return {(zero - x) * scale, (zero - y) * scale, scale};
+}
 
 template <bool has_centres>
 struct ShapeLanes {
@@ -50,25 +58,26 @@ struct ShapeLanes {
         const Reals level = xsimd::to_float(tiles.level) * float{twelfths_per_level};
         Reals twelfths[4]{level, level, level, level};
         if (xsimd::any(code != Wholes{0})) {
-            twelfths[0] += xsimd::to_float(twelfths_above_level<0>(code));
-            twelfths[1] += xsimd::to_float(twelfths_above_level<1>(code));
-            twelfths[2] += xsimd::to_float(twelfths_above_level<2>(code));
-            twelfths[3] += xsimd::to_float(twelfths_above_level<3>(code));
+            twelfths[0] = twelfths_at<0>(level, code);
+            twelfths[1] = twelfths_at<1>(level, code);
+            twelfths[2] = twelfths_at<2>(level, code);
+            twelfths[3] = twelfths_at<3>(level, code);
         }
-        const Reals south_east = ground_height(surface, twelfths[1], tiles.smooth[1]);
-        const Reals north_west = ground_height(surface, twelfths[2], tiles.smooth[2]);
-        const Reals north_east = ground_height(surface, twelfths[3], tiles.smooth[3]);
-        south_west = ground_height(surface, twelfths[0], tiles.smooth[0]);
-        east = south_east - south_west;
-        north = north_west - south_west;
-        twist = north_east - north_west - east;
+        Reals corners[4];
+        for (int i = 0; i < 4; ++i) {
+            corners[i] = ground_height(surface, twelfths[i], tiles.smooth[i]);
+        }
+        south_west = corners[0];
+        east = corners[1] - south_west;
+        north = corners[2] - south_west;
+        twist = corners[3] - corners[2] - east;
         bump = Reals{0};
         // A missing corner carries into the twist, which reads all four.
         irregular = missing_lanes(twist) || xsimd::batch_bool_cast<float>(code == Wholes{PickTables::irregular});
         if constexpr (has_centres) {
             const Reals mean = (twelfths[0] + twelfths[1] + twelfths[2] + twelfths[3]) * 0.25F;
             const Reals centre = ground_height(surface, mean, tiles.centre);
-            bump = (centre - south_west) + (centre - north_east);
+            bump = (centre - south_west) + (centre - corners[3]);
             irregular = irregular || missing_lanes(bump);
         }
     }
@@ -95,12 +104,7 @@ struct ShapeLanes {
         return {x, y};
     }
 
-    [[nodiscard]] ELEVATION_INLINE NormalLanes normal(Reals u, Reals v) const {
-        const Reals zero{0};
-        const auto [x, y] = gradient(u, v);
-        const Reals scale = 1.0F / xsimd::sqrt(xsimd::fma(x, x, xsimd::fma(y, y, Reals{1})));
-        return {(zero - x) * scale, (zero - y) * scale, scale};
-    }
+    [[nodiscard]] ELEVATION_INLINE NormalLanes normal(Reals u, Reals v) const { return normal_of(gradient(u, v)); }
 };
 
 /// `tilt_code_of` for a tile a lane, as its low and high bytes. Levels come with their top bit flipped, so that signed
@@ -146,6 +150,9 @@ inline constexpr auto irregular_byte = static_cast<std::int8_t>(PickTables::irre
 struct Offsets {
     std::int32_t of[width];
 
+    Offsets() = default;
+    ELEVATION_INLINE explicit Offsets(Wholes offsets) { store(of, offsets); }
+
     template <class T, class At>
     ELEVATION_INLINE Offsets(Grid<T, At> grid, Wholes x, Wholes y) {
         store(of, y * static_cast<std::int32_t>(grid.stride()) + x);
@@ -153,6 +160,11 @@ struct Offsets {
 
     template <class T>
     [[nodiscard]] ELEVATION_INLINE Wholes wholes(const T* base) const {
+#if ELEVATION_X86_BITS >= 256
+        if constexpr (sizeof(T) < 4) {
+            return gather_widened(base, of);
+        }
+#endif
         return of_each<std::int32_t>(base, std::make_index_sequence<width>{});
     }
 

@@ -51,6 +51,60 @@ struct Pair {
 #endif
 }
 
+#if ELEVATION_X86_BITS >= 256
+/// The byte or two at each offset. Compilers would put them together in a general register, at twice the cost.
+template <class T>
+[[nodiscard]] ELEVATION_INLINE Batch<std::int32_t> gather_widened(const T* base, const std::int32_t* offsets) {
+    const auto eight = [&]<int... lane>(const std::int32_t* at, std::integer_sequence<int, lane...>) {
+        __m128i values = _mm_cvtsi32_si128(base[at[0]]);
+        if constexpr (sizeof(T) == 1) {
+            ((values = _mm_insert_epi8(values, base[at[lane]], 2 * lane)), ...);
+        } else {
+            ((values = _mm_insert_epi16(values, static_cast<std::int16_t>(base[at[lane]]), lane)), ...);
+        }
+        return values;
+    };
+    constexpr std::integer_sequence<int, 1, 2, 3, 4, 5, 6, 7> rest;
+#if ELEVATION_X86_BITS == 512
+    return _mm512_cvtepu16_epi32(_mm256_set_m128i(eight(offsets + 8, rest), eight(offsets, rest)));
+#else
+    return _mm256_cvtepu16_epi32(eight(offsets, rest));
+#endif
+}
+#endif
+
+/// Zero in the other lanes.
+[[nodiscard]] ELEVATION_INLINE Batch<float> only(Mask<float> wanted, Batch<float> values) {
+#if ELEVATION_X86_BITS == 128 || ELEVATION_X86_BITS == 256
+    return values & Batch<float>{wanted.data};
+#else
+    return xsimd::select(wanted, values, Batch<float>{0});
+#endif
+}
+
+/// Zero in these lanes.
+[[nodiscard]] ELEVATION_INLINE Batch<float> unless(Mask<float> unwanted, Batch<float> values) {
+#if ELEVATION_X86_BITS == 128 || ELEVATION_X86_BITS == 256
+    return xsimd::bitwise_andnot(values, Batch<float>{unwanted.data});
+#else
+    return xsimd::select(unwanted, Batch<float>{0}, values);
+#endif
+}
+
+/// A batch of doubles, rounded to floats.
+ELEVATION_INLINE void store_narrowed(float* to, Batch<double> values) {
+#if ELEVATION_X86_BITS == 512
+    _mm256_storeu_ps(to, _mm512_cvtpd_ps(values));
+#elif ELEVATION_X86_BITS == 256
+    _mm_storeu_ps(to, _mm256_cvtpd_ps(values));
+#elif ELEVATION_X86_BITS == 128
+    _mm_storel_epi64(reinterpret_cast<__m128i*>(to), _mm_castps_si128(_mm_cvtpd_ps(values)));
+#else
+    to[0] = static_cast<float>(values.get(0));
+    to[1] = static_cast<float>(values.get(1));
+#endif
+}
+
 /// Two batches of doubles, rounded into one of floats.
 [[nodiscard]] ELEVATION_INLINE Batch<float> narrowed(Batch<double> low, Batch<double> high) {
 #if ELEVATION_X86_BITS == 512
@@ -90,6 +144,39 @@ ELEVATION_INLINE void store_low_bytes(std::uint8_t* to, Batch<std::int32_t> valu
     for (int lane = 0; lane < lanes<std::int32_t>; ++lane) {
         to[lane] = static_cast<std::uint8_t>(each[lane]);
     }
+#endif
+}
+
+/// An order for `xsimd::swizzle` that brings the lanes whose bits are set to the front.
+[[nodiscard]] ELEVATION_INLINE Batch<std::uint32_t> chosen_first(std::uint32_t chosen) {
+#if ELEVATION_X86_BITS == 512
+    return _mm512_maskz_compress_epi32(static_cast<__mmask16>(chosen),
+                                       _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+#else
+    constexpr std::uint32_t count = lanes<std::uint32_t>;
+    struct Orders {
+        std::uint8_t of[1U << count][count];
+    };
+    static constexpr Orders orders = [] {
+        Orders all{};
+        for (std::uint32_t bits = 0; bits < 1U << count; ++bits) {
+            for (std::uint32_t lane = 0, next = 0; lane < count; next += bits >> lane++ & 1U) {
+                all.of[bits][next] = static_cast<std::uint8_t>(lane);
+            }
+        }
+        return all;
+    }();
+    return xsimd::bitwise_cast<std::uint32_t>(load_widened(orders.of[chosen]));
+#endif
+}
+
+/// The first two of four floats that hold whole numbers.
+ELEVATION_INLINE void store_two_wholes(void* out, const float* from) {
+#if ELEVATION_X86_BITS >= 128
+    _mm_storel_epi64(static_cast<__m128i*>(out), _mm_cvttps_epi32(_mm_loadu_ps(from)));
+#else
+    const std::int32_t wholes[2]{static_cast<std::int32_t>(from[0]), static_cast<std::int32_t>(from[1])};
+    std::memcpy(out, wholes, sizeof wholes);
 #endif
 }
 

@@ -3,12 +3,12 @@
 #include <elevation/core/detail/dispatch.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/surface/detail/arguments.hpp>
-#include <elevation/surface/detail/pick_fall.hpp>
 #include <elevation/surface/detail/pick_job.hpp>
 #include <elevation/surface/pick.hpp>
 
 #if ELEVATION_WITH_KERNELS
 #include <elevation/surface/kernels/pick.hpp>
+#include <elevation/surface/kernels/pick_fall.hpp>
 #include <elevation/surface/kernels/ray_check.hpp>
 #endif
 
@@ -62,21 +62,31 @@ namespace detail::inline ELEVATION_ISA {
     return magnitude_bits(max_distance) < magnitude_bits(unlimited) ? max_distance : unlimited;
 }
 
+/// Any single pick at all.
+ELEVATION_NOINLINE inline void pick_with_care(const Surface& surface, const PickIndex& index, const Ray& ray,
+                                              const PickOptions& options, Picked& picked) {
+    if (!suits(surface, index, options.max_distance)) {
+        picked.status = fault_of(surface, index, options.max_distance);
+    } else if (!is_pickable(ray)) {
+        picked.status = fault_of(ray);
+    } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
+        march(surface, tables_of(index), ray, area, finite_reach(options.max_distance), picked.hit);
+    }
+}
+
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const Ray& ray, const PickOptions& options) {
     Picked picked;
-    if (!detail::suits(surface, index, options.max_distance)) {
-        picked.status = detail::fault_of(surface, index, options.max_distance);
-    } else if (!detail::is_pickable(ray)) {
-        picked.status = detail::fault_of(ray);
-    } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
+    bool decided = false;
+    if (detail::suits(surface, index, options.max_distance)) [[likely]] {
         const detail::PickTables& tables = detail::tables_of(index);
-        const double reach = detail::finite_reach(options.max_distance);
-        if (!detail::RayFall::takes(surface, tables, ray) ||
-            !detail::RayFall::pick(surface, tables, ray, area, reach, picked.hit)) {
-            detail::march(surface, tables, ray, area, reach, picked.hit);
-        }
+        detail::dispatch(tables.backend, detail::FallJob{&surface, &tables, &ray, &picked.hit, &decided,
+                                                         detail::finite_reach(options.max_distance),
+                                                         options.area.clipped(Rect::of(surface.size()))});
+    }
+    if (!decided) {
+        detail::pick_with_care(surface, index, ray, options, picked);
     }
     return picked;
 }

@@ -64,6 +64,7 @@ ELEVATION_API Result<PickIndex> PickIndex::create(const Surface& surface, Worksp
     ELEVATION_TRY(index.bounds_.resize(2 * blocks));
     tables.tilts = {index.tilts_.data(), surface.size()};
     tables.headroom = {index.headroom_.data(), surface.size()};
+    tables.backend = workspace.backend();
     float* next = index.bounds_.data();
     for (std::int32_t depth = 0; depth < tables.depths; ++depth) {
         tables.tops[depth] = {next, sizes[depth]};

@@ -12,6 +12,17 @@ struct RayCheckJob {
     std::size_t* first_bad;
 };
 
+/// Tries the quick way for one ray, which is not checked yet.
+struct FallJob {
+    const Surface* surface;
+    const PickTables* tables;
+    const Ray* ray;
+    Hit* hit; ///< Starts as a miss.
+    bool* decided;
+    double max_distance;
+    Rect area; ///< On the map, or empty.
+};
+
 struct PickJob {
     const Surface* surface;
     const PickTables* tables;
@@ -24,12 +35,16 @@ struct PickJob {
 
 inline namespace ELEVATION_ISA {
 
-[[nodiscard]] ELEVATION_INLINE bool is_pickable(const Ray& ray) {
+[[nodiscard]] ELEVATION_INLINE bool is_pickable(Point3 origin) {
     constexpr std::uint64_t limit = magnitude_bits(farthest_coordinate);
-    return magnitude_bits(ray.origin.x) <= limit && magnitude_bits(ray.origin.y) <= limit &&
-           magnitude_bits(ray.origin.z) <= limit &&
-           (has_modest_length(ray.direction) || points_somewhere(ray.direction));
+    return magnitude_bits(origin.x) <= limit && magnitude_bits(origin.y) <= limit && magnitude_bits(origin.z) <= limit;
 }
+
+[[nodiscard]] ELEVATION_INLINE bool is_pickable(const Ray& ray) {
+    return is_pickable(ray.origin) && (has_modest_length(ray.direction) || points_somewhere(ray.direction));
+}
+
+inline void run_scalar(const FallJob& job) { *job.decided = false; }
 
 inline void run_scalar(const RayCheckJob& job) {
     std::size_t good = 0;

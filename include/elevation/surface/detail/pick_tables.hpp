@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/backend.hpp>
 #include <elevation/core/grid.hpp>
 
 namespace elevation {
@@ -40,6 +41,7 @@ struct PickTables {
     float bottom = 0;
     float tier_height = 0; ///< Of the surface that the bounds hold for.
     float smooth_scale = 0;
+    Backend backend = Backend::scalar; ///< For single picks, which take no workspace.
 };
 
 inline const PickTables& tables_of(const PickIndex& index);

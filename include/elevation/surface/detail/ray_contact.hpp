@@ -98,6 +98,30 @@ struct PlainTile {
     return Contact::hit;
 }
 
+/// Steps under a plain tile that the ray stays well below, and that has no wall where it passes. Returns false, and
+/// does nothing, for any other.
+[[nodiscard]] ELEVATION_INLINE bool pass_under_tile(const Surface& surface, const PickTables& tables,
+                                                    const RayCourse& ray, RayCursor& at) {
+    const Tile tile = ray.tile_at(at);
+    const PlainTile ground{surface, tables, tile};
+    RayCursor next = at;
+    next.step(at.x + 1, ray.x.time_at(at.x + 1), at.y + 1, ray.y.time_at(at.y + 1));
+    const auto above_plane = [&](double t) {
+        const Point2 over = ray.path_over(tile, t).start;
+        return ray.z_at(t) - ground.south_west - (over.x * ground.east + over.y * ground.north);
+    };
+    const auto has_wall = [&](int side) {
+        return overlooks(surface.tiers, tile, neighbour(tile, direction_of_side(side)));
+    };
+    if (!ground.is_plain || !surface.centres.empty() || at.entry == Entry::within ||
+        larger(above_plane(at.t), above_plane(next.t)) > smaller(ground.twist, 0.0) - RayCourse::on_ground ||
+        has_wall(ray.side_of(at.entry)) || has_wall(ray.side_of(next.entry) ^ 2)) {
+        return false;
+    }
+    at = next;
+    return true;
+}
+
 /// Any tile at all: a hole or a fan, from above or below, or the one in which the ray starts.
 class TileContact {
 public:

@@ -125,7 +125,9 @@ private:
                 cross(ray, at, depth - 1, smaller((at.x | within) + 1, end_x), smaller((at.y | within) + 1, end_y));
             } else {
                 tally();
-                hit = TileContact{surface, ray, at}.meet();
+                if (!pass_under_tile(surface, tables, ray, at)) {
+                    hit = TileContact{surface, ray, at}.meet();
+                }
             }
         }
     }
