@@ -63,6 +63,33 @@ TEST_CASE("batches of heights and normals equal single ones on every back end") 
     }
 }
 
+TEST_CASE("a batch finds every tilt of a single pair of ramps, in each place on the map and its border") {
+    const Size size{5, 4};
+    std::vector<Point2> points;
+    for (std::int32_t i = 0; i < size.width * size.height; ++i) {
+        const Tile tile{i % size.width, i / size.width};
+        points.push_back({tile.x + 0.3, tile.y + 0.6});
+    }
+    for (const Point2 low : points) {
+        for (const Point2 high : points) {
+            Map map = draw({"00000", "00000", "00000", "00000"});
+            map.ramp = must(Layer<std::uint8_t>::create(size));
+            const auto tile_of = [](Point2 at) {
+                return Tile{static_cast<std::int32_t>(at.x), static_cast<std::int32_t>(at.y)};
+            };
+            map.ramp[tile_of(low)] = map.ramp[tile_of(high)] = map.level[tile_of(high)] = 1;
+            for (Workspace& workspace : every_backend()) {
+                CAPTURE(tile_of(low), tile_of(high), name_of(workspace.backend()));
+                std::vector<Height> heights(points.size());
+                must(heights_at(map.surface(), points, heights, workspace));
+                CHECK(std::equal(points.begin(), points.end(), heights.begin(), [&](Point2 point, Height height) {
+                    return std::abs(height.z - height_at(map.surface(), point).z) < 1e-5F;
+                }));
+            }
+        }
+    }
+}
+
 TEST_CASE("off the map, a hole and a missing height each have an answer") {
     const float heights[]{1, 1, 1, missing_height, 1, 1, 1, 1};
     const std::uint8_t holes[]{0, 1, 0};
