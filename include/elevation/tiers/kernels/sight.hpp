@@ -5,6 +5,7 @@
 
 #include <elevation/core/detail/simd.hpp>
 #include <elevation/tiers/detail/lane_masks.hpp>
+#include <elevation/tiers/detail/prefetch.hpp>
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/detail/sight_stencils.hpp>
 
@@ -43,6 +44,9 @@ ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
     const std::int32_t shift = strip.first.x + dropped - byte * 8;
     std::byte* const words = reinterpret_cast<std::byte*>(visible.words.row(strip.first.y)) + byte;
     const std::ptrdiff_t word_stride = visible.words.stride() * 8;
+#if defined(__GNUC__)
+#pragma GCC unroll 8
+#endif
     for (std::ptrdiff_t row = 0; row < strip.height; ++row) {
         std::uint64_t hidden = 0;
         for (std::int32_t column = 0; column < Width; column += vector_width) {
@@ -124,7 +128,13 @@ void run_vector(const SightJob<Visible>& shared) {
     seeing::Stencils stencils{job.scratch, shared.options,
                               trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0}};
     const std::int32_t narrow_reach = area.width < wide ? INT32_MAX : (narrow - 1) / 2;
+    // All the work for a viewer waits on the level of its own tile, which on a large map is far from the core.
+    constexpr std::size_t lead = 4;
+    const std::size_t fetched = area.area() > Size{512, 512}.area() ? job.viewer_count : 0;
     for (std::size_t i = 0; i < job.viewer_count; ++i) {
+        if (i + lead < fetched && job.tiers.level.contains(job.viewers[i + lead].tile)) {
+            fetch_early(&job.tiers.level[job.viewers[i + lead].tile]);
+        }
         const Viewer& viewer = job.viewers[i];
         if (!job.tiers.size.contains(viewer.tile)) {
             continue;
