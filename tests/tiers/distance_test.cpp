@@ -210,6 +210,30 @@ TEST_CASE("exits baked beforehand give the same distances") {
     check_walk({.size = map.size}, {{0, 0}}, {.exits = exits.grid()});
 }
 
+TEST_CASE("no route takes a short cut through exits that lead off the map") {
+    for (std::uint64_t seed = 0; seed < 15; ++seed) {
+        const Map map = rolling_map(seed, {60, 60});
+        Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(map.size));
+        Workspace workspace;
+        must(bake_exits(map.tiers(), exits, workspace));
+        const Rect part{3, 5, 34 + static_cast<std::int32_t>(seed), 36 + static_cast<std::int32_t>(seed * 7 % 15)};
+        const Tiers whole = map.tiers();
+        check_walk({part.size(), whole.level.window(part), whole.ramp.window(part), whole.blocked.window(part)},
+                   random_tiles(seed, part.size(), 3), {.exits = exits.grid().window(part)});
+    }
+}
+
+TEST_CASE("walk distance equals Dijkstra's where routes pass a place early and return late") {
+    // The far side of the wall is reached at every remove from the near side's cost, up to several bytes' worth.
+    Layer<std::uint8_t> level = must(Layer<std::uint8_t>::create({120, 14}));
+    level.grid().window({0, 6, 117, 7}).fill(2);
+    const Tiers tiers{.size = level.size(), .level = level};
+    for (std::int32_t x = 0; x < 120; x += 7) {
+        check_walk(tiers, {{x, 0}});
+        check_walk(tiers, {{x, 13}}, {.limit = 700});
+    }
+}
+
 TEST_CASE("a search with bad arguments or no memory says so, and writes nothing") {
     const Tiers flat{.size = {8, 8}};
     Layer<std::uint32_t> out = must(Layer<std::uint32_t>::create(flat.size, 3));

@@ -19,6 +19,19 @@ inline constexpr std::int32_t block_area = block_side * block_side;
 
 enum Lines : std::uint8_t { rows = 0, columns = 1 };
 
+ELEVATION_INLINE Lines crosswise(Lines form) { return static_cast<Lines>(form ^ 1U); }
+
+/// Where a block of folded rows holds a tile: row i lies beside row 15 − i.
+ELEVATION_INLINE std::int32_t folded(Tile at) {
+    return smaller(2 * at.y, 2 * (block_pitch - at.y) + 1) * block_side + at.x;
+}
+
+/// The costs of an open block, as folded rows of their headroom below `BlockState::top`.
+struct alignas(64) Room {
+    std::uint8_t lanes[block_area];
+};
+
+/// Only a block that is reopened, or one of corridors, uses this memory.
 template <class Distance>
 struct alignas(64) Block {
     Distance costs[block_area];
@@ -33,17 +46,24 @@ struct Borders {
     Distance lines[2][block_side];
 };
 
-enum class BlockKind : std::uint8_t { untouched, open, corridors };
+enum class BlockKind : std::uint8_t {
+    untouched,
+    open,      ///< Its costs are all in its `Room`.
+    reopened,  ///< They span more than a byte holds, so the earlier ones are in `Block::costs`.
+    corridors, ///< They are all in `Block::costs`.
+};
 
 struct BlockState {
     /// For rows and columns, the tiles that neighbours have improved: 16 bits for the first line, then the last.
     std::uint32_t news[2];
-    std::uint32_t due;    ///< The bucket in which it is next visited.
-    std::uint16_t listed; ///< A bit for each bucket of the ring that holds it.
-    bool news_inside;     ///< It has a source, or a route that stopped for want of headroom.
-    BlockKind kind;
+    std::uint32_t top;   ///< Its last visit found the costs below this.
+    std::uint32_t due;   ///< The bucket in which it is next visited.
+    std::int32_t before; ///< Its neighbours in that bucket.
+    std::int32_t after;
     std::uint16_t x; ///< Of its first tile.
     std::uint16_t y;
+    bool stranded; ///< A route in it stopped at `top`, and is to go on.
+    BlockKind kind;
 };
 
 /// Numbers the blocks by rows, with a rim of blocks around them that are never visited.
@@ -71,8 +91,9 @@ struct BlockLayout {
 template <class Distance>
 std::uint64_t walk_blocks_bytes(Size size) {
     return static_cast<std::uint64_t>(walking::BlockLayout{size}.count()) *
-           (sizeof(walking::Block<Distance>) + sizeof(walking::Borders<Distance>) + sizeof(walking::BlockState) +
-            walking::bucket_count * sizeof(std::int32_t));
+               (sizeof(walking::Block<Distance>) + sizeof(walking::Room) + sizeof(walking::Borders<Distance>) +
+                sizeof(walking::BlockState)) +
+           walking::bucket_count * sizeof(walking::BlockState);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA

@@ -57,12 +57,14 @@ inline constexpr BlockGeometry geometry;
 template <class Distance>
 bool map_corridors(Grid<const std::uint8_t> exits, Block<Distance>& block) {
     using Bytes = Batch<std::uint8_t>;
+    // Gathered on the stack, since a load waits for narrower stores to land, and the block is not yet in the cache.
+    std::uint8_t gathered[block_area];
     for (std::int32_t y = 0; y < block_side; ++y) {
-        std::memcpy(block.ways + y * block_side, exits.row(y), block_side);
+        std::memcpy(gathered + y * block_side, exits.row(y), block_side);
     }
     int junctions = 0;
     for (std::int32_t cell = 0; cell < block_area; cell += lanes<std::uint8_t>) {
-        const Bytes ways = load(block.ways + cell) & load(geometry.inner_ways + cell);
+        const Bytes ways = load(gathered + cell) & load(geometry.inner_ways + cell);
         Bytes count{0};
         Bytes turn{0};
         for (const Direction direction : {Direction::east, Direction::north, Direction::west, Direction::south}) {

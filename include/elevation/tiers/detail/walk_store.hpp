@@ -14,25 +14,18 @@ public:
     /// `memory` holds `walk_blocks_bytes`.
     BlockStore(Size tiles, std::byte* memory)
         : layout_(tiles), blocks_(reinterpret_cast<Block<Distance>*>(memory)),
-          borders_(reinterpret_cast<Borders<Distance>*>(blocks_ + layout_.count())),
+          rooms_(reinterpret_cast<Room*>(blocks_ + layout_.count())),
+          borders_(reinterpret_cast<Borders<Distance>*>(rooms_ + layout_.count())),
           states_(reinterpret_cast<BlockState*>(borders_ + layout_.count())) {
         std::memset(borders_, 0xFF, static_cast<std::size_t>(layout_.count()) * sizeof(Borders<Distance>));
-        start(0, BlockKind::untouched);
+        clear_costs(0);
+        clear_room(0);
     }
 
     [[nodiscard]] ELEVATION_INLINE BlockLayout layout() const { return layout_; }
     [[nodiscard]] ELEVATION_INLINE Block<Distance>& block(std::int32_t index) const { return blocks_[index]; }
+    [[nodiscard]] ELEVATION_INLINE std::uint8_t* room(std::int32_t index) const { return rooms_[index].lanes; }
     [[nodiscard]] ELEVATION_INLINE BlockState& state(std::int32_t index) const { return states_[index]; }
-
-    /// The first block of the rim stands in for all that are untouched.
-    [[nodiscard]] ELEVATION_INLINE const Distance* costs_of(std::int32_t block) const {
-        return blocks_[states_[block].kind == BlockKind::untouched ? 0 : block].costs;
-    }
-
-    [[nodiscard]] ELEVATION_INLINE std::int32_t cell_of(Tile tile) const {
-        const BlockState& first = states_[layout_.holding(tile)];
-        return (tile.y - first.y) * block_side + tile.x - first.x;
-    }
 
     /// From a block to the one beyond its last row or column.
     [[nodiscard]] ELEVATION_INLINE std::int32_t apart(Lines form) const { return form == rows ? layout_.stride() : 1; }
@@ -41,38 +34,98 @@ public:
         return borders_[last ? block + apart(form) : block].lines[form];
     }
 
-    /// Gives a block costs of its own, all unreached.
-    void start(std::int32_t block, BlockKind kind) {
-        states_[block].kind = kind;
-        for (std::int32_t cell = 0; cell < block_area; cell += lanes<Distance>) {
-            store(blocks_[block].costs + cell, Batch<Distance>{static_cast<Distance>(~Distance{0})});
-        }
+    [[nodiscard]] ELEVATION_INLINE Distance cost_at(Tile tile) const {
+        const std::int32_t block = layout_.holding(tile);
+        Distance row[block_side];
+        found_in(block).write_row(tile.y - states_[block].y, row);
+        return row[tile.x - states_[block].x];
     }
 
-    /// Goes a few rows at a time: enough to share the work of finding a block, and few enough to stay in the cache.
-    void write_out(Grid<Distance> out) const {
-        constexpr std::int32_t group = 5;
-        const std::int32_t last = layout_.across - 1;
-        const auto last_bytes = static_cast<std::size_t>(out.width() - last * block_pitch) * sizeof(Distance);
-        for (std::int32_t y = 0; y < out.height();) {
-            const std::int32_t first = layout_.holding({0, y});
-            const std::int32_t cell = cell_of({0, y});
-            const std::int32_t count = y + group <= out.height() ? group : 1;
-            for (std::int32_t column = 0; column < last; ++column) {
-                const Distance* const from = costs_of(first + column) + cell;
-                Distance* const to = out.row(y) + column * block_pitch;
-                for (std::int32_t i = 0; i < group && i < count; ++i) {
-                    copy_line(from + i * block_side, to + i * out.stride());
-                }
-            }
-            for (std::int32_t i = 0; i < count; ++i, ++y) {
-                std::memcpy(out.row(y) + last * block_pitch, costs_of(first + last) + cell + i * block_side,
-                            last_bytes);
-            }
+    ELEVATION_INLINE void clear_room(std::int32_t block) { fill_bytes<block_area>(room(block), 0); }
+
+    ELEVATION_INLINE void clear_costs(std::int32_t block) {
+        fill_bytes<block_area * sizeof(Distance)>(blocks_[block].costs, 0xFF);
+    }
+
+    /// Measures an open block's headroom from a higher `top`. Its costs are set aside first, as some may not fit.
+    ELEVATION_NOINLINE void raise_top(std::int32_t block, std::uint32_t top) {
+        Distance* const costs = blocks_[block].costs;
+        write_block(block, costs, block_side, block_side);
+        for (int i = 0; i < 8; ++i) {
+            store_pair_at(room(block), i,
+                          headroom(costs + i * block_side, costs + (block_pitch - i) * block_side, top));
         }
+        states_[block].kind = BlockKind::reopened;
+        states_[block].top = top;
+    }
+
+    void write_out(Grid<Distance> out) const {
+        const std::int32_t last = layout_.up - 1;
+        for (std::int32_t row = 0; row < last; ++row) {
+            write_blocks(out, row, block_pitch);
+        }
+        write_blocks(out, last, out.height() - last * block_pitch);
     }
 
 private:
+    /// Both places where a block may hold a tile's cost. The lesser counts.
+    struct Found {
+        const Distance* costs;
+        const std::uint8_t* room;
+        std::uint32_t top;
+
+        ELEVATION_INLINE void write_row(std::int32_t y, Distance* to) const {
+            lower_costs(costs + y * block_side, to, room + folded({0, y}), top);
+        }
+    };
+
+    /// The first block of the rim, which is unreached, stands in for what a block lacks.
+    [[nodiscard]] ELEVATION_INLINE Found found_in(std::int32_t block) const {
+        const BlockKind kind = states_[block].kind;
+        const bool has_costs = kind == BlockKind::reopened || kind == BlockKind::corridors;
+        const bool has_room = kind == BlockKind::open || kind == BlockKind::reopened;
+        return {blocks_[has_costs ? block : 0].costs, room(has_room ? block : 0), states_[block].top};
+    }
+
+    /// The first `height` rows of a block, whole.
+    ELEVATION_INLINE void write_block(std::int32_t block, Distance* to, std::ptrdiff_t stride,
+                                      std::int32_t height) const {
+        if (states_[block].kind == BlockKind::untouched) {
+            for (std::int32_t y = 0; y < height; ++y) {
+                fill_bytes<block_side * sizeof(Distance)>(to + y * stride, 0xFF);
+            }
+            return;
+        }
+        const Found found = found_in(block);
+        for (std::int32_t y = 0; y < height; ++y) {
+            found.write_row(y, to + y * stride);
+        }
+    }
+
+    /// The first `height` rows of a row of blocks.
+    ELEVATION_INLINE void write_blocks(Grid<Distance> out, std::int32_t row, std::int32_t height) const {
+        Distance* const to = out.row(row * block_pitch);
+        const std::int32_t last = layout_.across - 1;
+        const std::int32_t last_width = out.width() - last * block_pitch;
+
+        // The last block may overhang. It goes first, in whole lines that end with the map, and its neighbour writes
+        // over what they start with.
+        Distance staged[block_side + block_area];
+        fill_bytes<block_side * sizeof(Distance)>(staged, 0xFF);
+        write_block(layout_.index(last, row), staged + block_side, block_side, height);
+        for (std::int32_t y = 0; y < height; ++y) {
+            const Distance* const line = staged + (y + 1) * block_side;
+            if (last == 0) {
+                std::memcpy(to + y * out.stride(), line, static_cast<std::size_t>(last_width) * sizeof(Distance));
+            } else {
+                copy_line(line + last_width - block_side, to + y * out.stride() + out.width() - block_side);
+            }
+        }
+        for (std::int32_t column = 0; column < last; ++column) {
+            write_block(layout_.index(column, row), to + column * block_pitch, out.stride(), height);
+        }
+    }
+
     static ELEVATION_INLINE void copy_line(const Distance* from, Distance* to) {
         for (std::size_t at = 0; at < block_side * sizeof(Distance); at += sizeof(Pair)) {
             store_pair(reinterpret_cast<std::uint8_t*>(to) + at,
@@ -82,6 +135,7 @@ private:
 
     BlockLayout layout_;
     Block<Distance>* blocks_;
+    Room* rooms_;
     Borders<Distance>* borders_;
     BlockState* states_;
 };

@@ -7,79 +7,103 @@
 // lines, since a diagonal has straight steps around it that beat any route which doubles back. If one of those still
 // gains anything, the block is transposed and swept the other way.
 
-#include <elevation/tiers/detail/line_pair.hpp>
-#include <elevation/tiers/detail/walk_blocks.hpp>
-#include <elevation/tiers/direction.hpp>
+#include <elevation/core/grid.hpp>
+#include <elevation/tiers/detail/walk_ways.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::walking {
 
-/// The exit that leads one tile `along` a line, `across` to another, or both.
-constexpr std::uint8_t exit_towards(Lines form, std::int32_t along, std::int32_t across) {
-    const Tile step = form == rows ? Tile{along, across} : Tile{across, along};
-    for (const Direction direction : all_directions) {
-        if (neighbour({}, direction) == step) {
-            return exit_bit(direction);
-        }
-    }
-    return 0;
+/// `line`, raised by the steps from the `outer` line, whose `ways` they are.
+ELEVATION_INLINE Pair step_inwards(Pair line, Pair outer, Pair ways) {
+    return greater_of(greater_of(line, outer - toll<inward, straight_cost>(ways)),
+                      greater_of(from_along<-1>(outer - toll<inward_ahead, diagonal_cost>(ways)),
+                                 from_along<1>(outer - toll<inward_behind, diagonal_cost>(ways))));
 }
 
-/// The best of each lane's two neighbours in `from`, which for the low half lies `Side` lines away.
-template <Lines Form, std::int32_t Side>
-ELEVATION_INLINE Pair best_beside(Pair from, Pair exits) {
-    return greater_of(where_exit<exit_towards(Form, -1, Side), exit_towards(Form, -1, -Side)>(exits, from_before(from)),
-                      where_exit<exit_towards(Form, 1, Side), exit_towards(Form, 1, -Side)>(exits, from_after(from)));
+/// `line`, raised by the steps from the `inner` line, which are its own `ways` reversed.
+ELEVATION_INLINE Pair step_outwards(Pair line, Pair inner, Pair ways) {
+    return greater_of(greater_of(line, inner - toll<inward, straight_cost>(ways)),
+                      greater_of(from_along<1>(inner) - toll<inward_ahead, diagonal_cost>(ways),
+                                 from_along<-1>(inner) - toll<inward_behind, diagonal_cost>(ways)));
 }
 
-template <Lines Form, std::int32_t Side>
-ELEVATION_INLINE Pair step_from(Pair from, Pair line, Pair exits) {
-    const Pair straight = where_exit<exit_towards(Form, 0, Side), exit_towards(Form, 0, -Side)>(exits, from);
-    return greater_of(greater_of(line, straight - pair_of(straight_cost, straight_cost)),
-                      best_beside<Form, Side>(from, exits) - pair_of(diagonal_cost, diagonal_cost));
-}
-
-template <Lines Form>
-ELEVATION_INLINE void sweep(Pair (&lines)[8], const Pair (&exits)[8]) {
+/// Leaves its result in both `lines` and `room`. Returns whether a step along a line would still gain anything.
+ELEVATION_INLINE bool sweep(Pair (&lines)[8], const std::uint8_t* ways, std::uint8_t* room) {
     for (int i = 1; i < 8; ++i) {
-        lines[i] = step_from<Form, -1>(lines[i - 1], lines[i], exits[i]);
+        lines[i] = step_inwards(lines[i], lines[i - 1], load_pair_at(ways, i - 1));
     }
-    Pair from = swapped(lines[7]);
+    Pair inner = swapped(lines[7]);
+    Pair steep = pair_of(0, 0);
     for (int i = 7; i >= 0; --i) {
-        from = lines[i] = step_from<Form, 1>(from, lines[i], exits[i]);
+        const Pair own_ways = load_pair_at(ways, i);
+        inner = lines[i] = step_outwards(lines[i], inner, own_ways);
+        store_pair_at(room, i, inner);
+        steep = steep | (steep_ahead<straight_cost>(inner) & own_ways);
     }
+    return any(steep & pair_of(1U << ahead, 1U << ahead));
 }
 
-/// After a sweep: whether no step along a line gains anything.
-template <Lines Form>
-ELEVATION_INLINE bool is_settled(const Pair (&lines)[8], const Pair (&exits)[8]) {
-    Pair gains = pair_of(0, 0);
-    for (int i = 7; i >= 0; --i) {
-        gains = greater_of(gains, best_beside<Form, 0>(lines[i], exits[i]) - lines[i]);
+/// One visit to a block that is settled by sweeps.
+class OpenBlock {
+public:
+    /// `room` is the block's `Room`.
+    ELEVATION_INLINE OpenBlock(Grid<const std::uint8_t> exits, std::uint8_t* room) : room_{room, by_columns_} {
+        Pair lines[8];
+        const std::uint8_t* low = exits.row(0);
+        const std::uint8_t* high = exits.row(block_pitch);
+        for (int i = 0; i < 8; ++i, low += exits.stride(), high -= exits.stride()) {
+            lines[i] = load_pair(low, high);
+            all_exits_ = all_exits_ | lines[i];
+            store_pair_at(ways_[rows], i, ways_of<rows>(lines[i]));
+        }
+        transpose(lines);
+        for (int i = 0; i < 8; ++i) {
+            store_pair_at(ways_[columns], i, ways_of<columns>(lines[i]));
+        }
     }
-    return !any(gains - pair_of(straight_cost, straight_cost));
-}
 
-/// Settles `lines[rows]`, and leaves the same block in `lines[columns]`. `outer_columns` is what the neighbours know
-/// of the first and last column. A sweep starts from the sides that have news.
-ELEVATION_INLINE void settle(Pair (&lines)[2][8], const Pair (&exits)[2][8], Pair outer_columns, bool news_in_rows,
-                             bool news_in_columns) {
-    while (true) {
-        if (news_in_rows) {
-            sweep<rows>(lines[rows], exits[rows]);
-            if (!news_in_columns && is_settled<rows>(lines[rows], exits[rows])) {
-                return transpose(lines[rows], lines[columns]);
-            }
+    [[nodiscard]] ELEVATION_INLINE bool has_diagonals() const { return any(all_exits_ & pair_of(0xAA, 0xAA)); }
+
+    /// The block as folded rows or columns, once it is settled.
+    [[nodiscard]] ELEVATION_INLINE const std::uint8_t* room(Lines form) const { return room_[form]; }
+
+    /// `outer` is what the neighbours know of the outer rows and columns, and a `fresh` block knows nothing else.
+    /// The first sweep goes from line to line of `form`. Returns whether a route may have run out of headroom.
+    ELEVATION_INLINE bool settle(bool fresh, const Pair (&outer)[2], Lines form) {
+        static constexpr Room unreached{};
+        const std::uint8_t* const known[2]{room_[rows], unreached.lanes};
+        Pair lines[8];
+        for (int i = 0; i < 8; ++i) {
+            lines[i] = load_pair_at(known[fresh ? 1 : 0], i);
         }
-        transpose(lines[rows], lines[columns]);
-        lines[columns][0] = greater_of(lines[columns][0], outer_columns);
-        sweep<columns>(lines[columns], exits[columns]);
-        news_in_rows = !is_settled<columns>(lines[columns], exits[columns]);
-        news_in_columns = false;
-        transpose(lines[columns], lines[rows]);
-        if (!news_in_rows) {
-            return;
+        // One branch, seldom taken, in place of two that are hard to predict.
+        if (const int needs_transposing = form & (fresh ? 0 : 1); needs_transposing != 0) {
+            transpose(lines);
         }
+        lines[0] = greater_of(lines[0], outer[form]);
+        raise_ends(lines, outer[crosswise(form)]);
+        bool unsettled = true;
+        for (std::uint32_t sweeps = 0; unsettled && sweeps < most_sweeps; ++sweeps) {
+            unsettled = sweep(lines, ways_[form], room_[form]);
+            transpose(lines);
+            form = crosswise(form);
+        }
+
+        Pair least = pair_of(255, 255);
+        for (int i = 0; i < 8; ++i) {
+            store_pair_at(room_[form], i, lines[i]);
+            least = lesser_of(least, less_one(lines[i]));
+        }
+        return any(pair_of(diagonal_cost, diagonal_cost) - least);
     }
-}
+
+private:
+    /// Two sweeps take each route at least a step further. Exits that disagree at their ends might never settle.
+    static constexpr std::uint32_t most_sweeps = 2 * (most_room / straight_cost + 1);
+
+    alignas(Pair) std::uint8_t ways_[2][block_area];
+    alignas(Pair) std::uint8_t by_columns_[block_area];
+    Pair all_exits_ = pair_of(0, 0);
+    std::uint8_t* room_[2];
+};
 
 } // namespace elevation::detail::inline ELEVATION_ISA::walking

@@ -30,6 +30,9 @@ void fill_around(Grid<T> out, Rect window, T value) {
     const auto fill = [value](T* from, std::size_t count) {
         std::memset(from, static_cast<std::uint8_t>(value), count * sizeof(T));
     };
+    if (window.size() == out.size()) {
+        return;
+    }
     if (out.stride() == out.width() && !window.empty()) {
         // With no padding, each gap runs on from one row of the window to the next.
         T* from = out.row(0);

@@ -2,7 +2,7 @@
 
 // Dijkstra's algorithm over blocks in place of tiles. The block with the cheapest news on its border is settled whole,
 // in registers, and wakes the neighbours whose borders it improved. Taking blocks in order of cost means that few are
-// visited often, and that every cost still in play lies within 255 of the cheapest, so a lane is one byte wide however
+// visited often, and that every cost still in play lies within 250 of the cheapest, so a lane is one byte wide however
 // long the routes are. Blocks beyond the limit are never touched.
 
 #include <elevation/core/detail/simd.hpp>
@@ -26,8 +26,7 @@ public:
         for_each_route_start(job_, [this](Tile tile, std::uint32_t cost) { seed(tile, cost); });
         std::uint32_t top = 0;
         for (std::int32_t block = queue_.next(); block >= 0; block = queue_.next()) {
-            top = static_cast<std::uint32_t>(
-                smaller(std::uint64_t{queue_.floor()} + 255, std::uint64_t{job_.ceiling()} + 1));
+            top = top_now();
             BlockState& state = store_.state(block);
             if (store_.layout().count() > cached_blocks) {
                 prefetch(queue_.upcoming());
@@ -36,15 +35,13 @@ public:
                 state.kind == BlockKind::corridors ? trace(block, state, top) : visit(block, state, top);
             state.news[rows] = state.news[columns] = 0;
             // A route that ran out of headroom goes on when the search has caught up with it.
-            state.news_inside = stranded;
-            if (stranded && top <= job_.ceiling()) {
-                queue_.wake(block, top - diagonal_cost);
+            state.stranded = stranded && state.top <= job_.ceiling();
+            if (state.stranded) {
+                queue_.wake(block, state.top - diagonal_cost);
             }
         }
-        *job_.overflowed =
-            job_.limit > job_.ceiling() && top > job_.ceiling() && stopped_short(job_, [this](Tile tile) {
-                return store_.costs_of(store_.layout().holding(tile))[store_.cell_of(tile)];
-            });
+        *job_.overflowed = job_.limit > job_.ceiling() && top > job_.ceiling() &&
+                           stopped_short(job_, [this](Tile tile) { return store_.cost_at(tile); });
         if (!*job_.overflowed) {
             store_.write_out(job_.out);
         }
@@ -54,21 +51,29 @@ private:
     /// About as many as a core keeps in its own caches.
     static constexpr std::int32_t cached_blocks = 512;
 
-    /// Tells the neighbour across a border that some `tiles` have improved, the best of them to `cost`.
+    /// Every cost in play is below this, or beyond the limit.
+    [[nodiscard]] ELEVATION_INLINE std::uint32_t top_now() const {
+        return static_cast<std::uint32_t>(
+            smaller(std::uint64_t{queue_.floor()} + most_room, std::uint64_t{job_.ceiling()} + 1));
+    }
+
+    /// Tells the neighbour across a border which `tiles` have improved, if any, the best of them to `cost`.
     ELEVATION_INLINE void tell(std::int32_t block, Lines form, bool last, std::uint32_t tiles, std::uint32_t cost) {
         const std::int32_t other = last ? block + store_.apart(form) : block - store_.apart(form);
         store_.state(other).news[form] |= last ? tiles : tiles << 16U;
-        queue_.wake(other, cost);
+        queue_.wake(other, cost, tiles != 0);
     }
 
     void seed(Tile tile, std::uint32_t cost) {
         const std::int32_t block = store_.layout().holding(tile);
-        if (store_.state(block).kind == BlockKind::untouched) {
-            store_.start(block, BlockKind::open);
+        BlockState& state = store_.state(block);
+        if (state.kind == BlockKind::untouched) {
+            state.kind = BlockKind::open;
+            state.top = top_now();
+            store_.clear_room(block);
         }
-        Distance& known = store_.block(block).costs[store_.cell_of(tile)];
-        known = smaller(known, static_cast<Distance>(cost));
-        store_.state(block).news_inside = true;
+        std::uint8_t& room = store_.room(block)[folded({tile.x - state.x, tile.y - state.y})];
+        room = larger(room, static_cast<std::uint8_t>(state.top - cost));
         queue_.wake(block, cost);
     }
 
@@ -82,9 +87,7 @@ private:
         if (width == block_side && height == block_side) {
             return {&exits[first], {block_side, block_side}, exits.stride()};
         }
-        for (std::uint8_t* const row : padded) {
-            store_pair(row, pair_of(0, 0));
-        }
+        fill_bytes<sizeof padded>(padded, 0);
         const std::uint8_t* from = &exits[first] + width;
         for (std::int32_t y = 0; y < height; ++y) {
             if (exits.width() >= block_side) {
@@ -96,67 +99,73 @@ private:
         return {&padded[0][0] + block_side - width, {block_side, block_side}, 2 * block_side};
     }
 
+    /// Starts to fetch what a visit will touch.
     ELEVATION_INLINE void prefetch(std::int32_t block) const {
         if (block < 0) {
             return;
         }
-        for (std::size_t at = 0; at < block_area; at += 64 / sizeof(Distance)) {
-            fetch_early(store_.block(block).costs + at);
+        const BlockState& state = store_.state(block);
+        fetch_early(&store_.state(state.after));
+        for (const Lines form : {rows, columns}) {
+            fetch_early(&store_.state(block - store_.apart(form)));
+            fetch_early(&store_.state(block + store_.apart(form)));
+            fetch_early(store_.border(block, form, false));
+            fetch_early(store_.border(block, form, true));
         }
-        const Tile first{store_.state(block).x, store_.state(block).y};
-        for (std::int32_t y = first.y; y < smaller(first.y + block_side, job_.exits.height()); ++y) {
-            fetch_early(job_.exits.row(y) + first.x);
+        if (state.kind == BlockKind::corridors) {
+            for (std::size_t at = 0; at < block_area; at += 64 / sizeof(Distance)) {
+                fetch_early(store_.block(block).costs + at);
+            }
+            return;
+        }
+        for (std::size_t at = 0; at < block_area; at += 64) {
+            fetch_early(store_.room(block) + at);
+        }
+        for (std::int32_t y = state.y; y < smaller(state.y + block_side, job_.exits.height()); ++y) {
+            fetch_early(job_.exits.row(y) + state.x);
         }
     }
 
-    /// Settles the costs of a block that are below `top`. Returns whether a route may go on beyond them.
-    ELEVATION_INLINE bool visit(std::int32_t block, const BlockState& state, std::uint32_t top) {
-        std::uint8_t padded[block_side][2 * block_side];
-        const Grid<const std::uint8_t> exit_grid = exits_of(block, padded);
-        Pair exits[2][8];
-        Pair all_exits = pair_of(0, 0);
-        for (int i = 0; i < 8; ++i) {
-            exits[rows][i] = load_pair(exit_grid.row(i), exit_grid.row(15 - i));
-            all_exits = all_exits | exits[rows][i];
+    [[nodiscard]] ELEVATION_INLINE Pair borders_of(std::int32_t block, Lines form) const {
+        return headroom(store_.border(block, form, false), store_.border(block, form, true), store_.state(block).top);
+    }
+
+    /// Settles the costs of a block that are below its top, which rises to `top` only when a route needs that.
+    /// Returns whether a route may go on beyond them.
+    ELEVATION_INLINE bool visit(std::int32_t block, BlockState& state, std::uint32_t top) {
+        const bool fresh = state.kind == BlockKind::untouched;
+        state.kind = fresh ? BlockKind::open : state.kind;
+        state.top = fresh ? top : state.top;
+
+        Pair outer[2]{borders_of(block, rows), borders_of(block, columns)};
+        const std::uint32_t above_top =
+            (state.news[rows] & ~non_zero_lanes(outer[rows])) | (state.news[columns] & ~non_zero_lanes(outer[columns]));
+        if (above_top != 0 || state.stranded) {
+            store_.raise_top(block, top);
+            outer[rows] = borders_of(block, rows);
+            outer[columns] = borders_of(block, columns);
         }
-        const Distance* const known = store_.costs_of(block);
-        Distance* const costs = store_.block(block).costs;
-        if (!any(all_exits & pair_of(0xFF ^ straight_exits, 0xFF ^ straight_exits)) &&
-            state.kind == BlockKind::untouched && map_corridors(exit_grid, store_.block(block))) {
-            store_.start(block, BlockKind::corridors);
+
+        // Reading the exits comes second, as it can overlap the wait for the borders.
+        std::uint8_t padded[block_side][2 * block_side];
+        const Grid<const std::uint8_t> exits = exits_of(block, padded);
+        OpenBlock ground{exits, store_.room(block)};
+        if (!ground.has_diagonals() && fresh && map_corridors(exits, store_.block(block))) {
+            state.kind = BlockKind::corridors;
+            store_.clear_costs(block);
             return trace(block, state, top);
         }
-        store_.state(block).kind = BlockKind::open;
-        Pair lines[2][8];
-        for (Pair& line : lines[rows]) {
-            line = pair_of(0, 0);
-        }
-        if (known == costs) {
-            for (int i = 0; i < 8; ++i) {
-                lines[rows][i] = headroom(known + i * block_side, known + (15 - i) * block_side, top);
-            }
-        }
-        transpose(exits[rows], exits[columns]);
-
-        const Pair outer_rows = headroom(store_.border(block, rows, false), store_.border(block, rows, true), top);
-        const Pair outer_columns =
-            headroom(store_.border(block, columns, false), store_.border(block, columns, true), top);
-        lines[rows][0] = greater_of(lines[rows][0], outer_rows);
-        settle(lines, exits, outer_columns, state.news[rows] != 0, state.news[columns] != 0);
-        share_lines(block, rows, lines[rows][0], outer_rows, top);
-        share_lines(block, columns, lines[columns][0], outer_columns, top);
-
-        Pair stranded = pair_of(0, 0);
-        for (int i = 0; i < 8; ++i) {
-            lower_costs(known + i * block_side, costs + i * block_side, (15 - 2 * i) * block_side, lines[rows][i], top);
-            stranded =
-                stranded | lesser_of(lines[rows][i], pair_of(diagonal_cost + 1, diagonal_cost + 1) - lines[rows][i]);
-        }
-        return any(stranded);
+        const Lines most_news = std::popcount(state.news[rows]) >= std::popcount(state.news[columns]) ? rows : columns;
+        const bool stranded = ground.settle(fresh, outer, most_news);
+        share_lines(block, rows, ground.room(rows), outer[rows], state.top);
+        share_lines(block, columns, ground.room(columns), outer[columns], state.top);
+        return stranded;
     }
 
-    /// Passes on what a block's first and last line have gained on the borders as they were `before`.
-    ELEVATION_INLINE void share_lines(std::int32_t block, Lines form, Pair outer, Pair before, std::uint32_t top) {
+    /// Passes on what the first and last of a block's `lines` have gained on the borders as they were `before`.
+    ELEVATION_INLINE void share_lines(std::int32_t block, Lines form, const std::uint8_t* lines, Pair before,
+                                      std::uint32_t top) {
+        const Pair outer = load_pair(lines);
         const std::uint32_t tiles = non_zero_lanes(outer - before);
         Pair best = where(outer - before, outer);
         best = greater_of(best, from_after<8>(best));
@@ -164,25 +173,24 @@ private:
         best = greater_of(best, from_after<2>(best));
         std::uint8_t room[32];
         store_pair(room, greater_of(best, from_after<1>(best)));
-        Distance* const first = store_.border(block, form, false);
-        lower_costs(first, first, store_.border(block, form, true) - first, outer, top);
-        if ((tiles & 0xFFFFU) != 0) {
-            tell(block, form, false, tiles & 0xFFFFU, top - room[0]);
+        for (const bool last : {false, true}) {
+            Distance* const border = store_.border(block, form, last);
+            lower_costs(border, border, lines + (last ? block_side : 0), top);
         }
-        if ((tiles >> 16U) != 0) {
-            tell(block, form, true, tiles >> 16U, top - room[16]);
-        }
+        tell(block, form, false, tiles & 0xFFFFU, top - room[0]);
+        tell(block, form, true, tiles >> 16U, top - room[16]);
     }
 
     /// `visit` for a block of corridors.
-    bool trace(std::int32_t block, const BlockState& state, std::uint32_t top) {
+    bool trace(std::int32_t block, BlockState& state, std::uint32_t top) {
+        state.top = top;
         const Distance* const costs = store_.block(block).costs;
         const auto shared = [&](std::int32_t place) -> Distance& {
             return store_.border(block, static_cast<Lines>(place / (2 * block_side)),
                                  (place & block_side) != 0)[place % block_side];
         };
         CorridorTrace<Distance> routes{store_.block(block), top};
-        if (state.news_inside) {
+        if (state.stranded) {
             routes.resume();
         }
         for (std::uint64_t news = state.news[rows] | (std::uint64_t{state.news[columns]} << 32U); news != 0;
