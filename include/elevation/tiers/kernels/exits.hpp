@@ -9,6 +9,7 @@
 #include <elevation/tiers/detail/exits_job.hpp>
 #include <elevation/tiers/detail/exits_staging.hpp>
 #include <elevation/tiers/detail/prefetch.hpp>
+#include <elevation/tiers/detail/unroll.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::baking {
 
@@ -41,6 +42,7 @@ bool stage_row(const Tiers& tiers, Rect columns, std::int32_t y, const std::uint
         highest = larger(highest, level);
         Staging::stage(staged, x, level, load_first(ramps + x, count), open);
     };
+    ELEVATION_UNROLL(4)
     for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
         stage(x, lanes<std::uint8_t>);
     }
@@ -61,6 +63,7 @@ struct Upcoming {
 template <class Staging>
 void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges, std::uint8_t* corners,
                   const Upcoming upcoming) {
+    ELEVATION_UNROLL(2)
     for (std::int32_t x = 0; x < width; x += lanes<std::uint8_t>) {
         if (upcoming.wanted) {
             for (const std::uint8_t* const row : upcoming.rows) {
@@ -94,6 +97,7 @@ inline void gather_exits(const std::uint8_t* corners, const std::uint8_t* below,
         store(above + x, both_corners);
         return take_bits(southward, load(below + x), both_corners);
     };
+    ELEVATION_UNROLL(4)
     for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
         store(out + x, exits(x));
     }

@@ -8,6 +8,7 @@
 #include <elevation/tiers/detail/prefetch.hpp>
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/detail/sight_stencils.hpp>
+#include <elevation/tiers/detail/unroll.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::seeing {
 
@@ -44,9 +45,7 @@ ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
     const std::int32_t shift = strip.first.x + dropped - byte * 8;
     std::byte* const words = reinterpret_cast<std::byte*>(visible.words.row(strip.first.y)) + byte;
     const std::ptrdiff_t word_stride = visible.words.stride() * 8;
-#if defined(__GNUC__)
-#pragma GCC unroll 8
-#endif
+    ELEVATION_UNROLL(8)
     for (std::ptrdiff_t row = 0; row < strip.height; ++row) {
         std::uint64_t hidden = 0;
         for (std::int32_t column = 0; column < Width; column += vector_width) {
