@@ -36,7 +36,8 @@ inline Result<Buffer<float>> float_results(Workspace& workspace) {
     for (std::size_t i = 0; i < count; ++i) {
         points[i].x = random.between(-3, 205) + 0.37;
         points[i].y = random.between(-3, 133) + 0.61;
-        rays[i] = {{points[i].x, points[i].y, 15}, {random.between(-9, 9) * 0.31, 1.07, -1}};
+        const double reach = i % 3 == 0 ? -4.3 : 1; // Shallow rays meet walls, and cross wide blocks.
+        rays[i] = {{points[i].x, points[i].y, 15}, {random.between(-9, 9) * 0.31 * reach, 1.07 * reach, -1}};
     }
     std::array<Height, count> heights{};
     std::array<Hit, count> hits{};
@@ -46,7 +47,13 @@ inline Result<Buffer<float>> float_results(Workspace& workspace) {
     ELEVATION_TRY(pick(map->surface(), *index, rays, hits, workspace));
     for (std::size_t i = 0; i < count; ++i) {
         ELEVATION_TRY(results.push_back(heights[i].z));
-        ELEVATION_TRY(results.push_back(hits[i] ? static_cast<float>(hits[i].distance) : missing_height));
+        for (const Hit& hit : {hits[i], pick(map->surface(), *index, rays[i]).hit}) {
+            const float parts[]{hit ? static_cast<float>(hit.distance) : missing_height,
+                                static_cast<float>(hit.point.x + 2 * hit.point.y + 3 * hit.point.z) / 4,
+                                hit.normal.x + 2 * hit.normal.y + 3 * hit.normal.z,
+                                static_cast<float>(hit.tile.x + 256 * hit.tile.y)};
+            ELEVATION_TRY(results.append(parts));
+        }
     }
     return results;
 }

@@ -33,16 +33,20 @@ struct Pair {
 
 /// The floats at and after each offset.
 [[nodiscard]] ELEVATION_INLINE Pair<Batch<float>> gather_pairs(const float* base, const std::int32_t* offsets) {
-#if ELEVATION_X86_BITS == 512
-    return {Batch<float>::gather(base, load(offsets)), Batch<float>::gather(base + 1, load(offsets))};
-#elif ELEVATION_X86_BITS == 256
+#if ELEVATION_X86_BITS >= 256
     const auto two = [&](int lane) {
         const auto one = [&](int i) { return _mm_loadl_epi64(reinterpret_cast<const __m128i*>(base + offsets[i])); };
         return _mm_castsi128_ps(_mm_unpacklo_epi64(one(lane), one(lane + 1)));
     };
-    const __m256 early = _mm256_set_m128(two(4), two(0));
-    const __m256 late = _mm256_set_m128(two(6), two(2));
-    return {_mm256_shuffle_ps(early, late, 0x88), _mm256_shuffle_ps(early, late, 0xDD)};
+    const auto four = [&](int lane) { return _mm256_set_m128(two(lane + 4), two(lane)); };
+#endif
+#if ELEVATION_X86_BITS == 512
+    const auto eight = [&](int lane) {
+        return _mm512_insertf32x8(_mm512_castps256_ps512(four(lane)), four(lane + 8), 1);
+    };
+    return {_mm512_shuffle_ps(eight(0), eight(2), 0x88), _mm512_shuffle_ps(eight(0), eight(2), 0xDD)};
+#elif ELEVATION_X86_BITS == 256
+    return {_mm256_shuffle_ps(four(0), four(2), 0x88), _mm256_shuffle_ps(four(0), four(2), 0xDD)};
 #else
     const auto each = [&](const float* from) {
         return Batch<float>{from[offsets[0]], from[offsets[1]], from[offsets[2]], from[offsets[3]]};
