@@ -108,10 +108,28 @@ void write_sized(Sized value, Sized* out, std::uint32_t size) {
     }
 }
 
+/// An error unless `size` could be the sizeof of this struct in some release.
+template <class Sized>
+Status require_sizeof(const char* name, const char* field, std::uint32_t size) {
+    constexpr std::uint32_t largest = 4096;
+    if (size < 2 * sizeof(size) || size > largest || size % sizeof(size) != 0) {
+        return Error{ErrorCode::invalid_argument,          name,         field, " is ", size,
+                     ", and must be its sizeof, such as ", sizeof(Sized)};
+    }
+    return {};
+}
+
+/// `write_sized`, for a call that can say when `size` is wrong.
+template <class Sized>
+Status report_sized(Sized value, Sized* out, std::uint32_t size) {
+    ELEVATION_TRY(require_sizeof<Sized>("out", "'s size", size));
+    write_sized(value, out, size);
+    return {};
+}
+
 /// Reads a sized struct. Fields that an older caller lacks keep their defaults; those of a newer one must be zero.
 template <class Sized>
 Result<Sized> read_sized(const char* name, const Sized* given, void (*defaults)(Sized*, std::uint32_t)) {
-    constexpr std::uint32_t largest = 4096;
     Sized whole{};
     defaults(&whole, sizeof(Sized));
     if (given == nullptr) {
@@ -119,10 +137,7 @@ Result<Sized> read_sized(const char* name, const Sized* given, void (*defaults)(
     }
     std::uint32_t size = 0;
     std::memcpy(&size, given, sizeof(size));
-    if (size < 2 * sizeof(size) || size > largest || size % sizeof(size) != 0) {
-        return Error{ErrorCode::invalid_argument,          name,         "->size is ", size,
-                     ", and must be its sizeof, such as ", sizeof(Sized)};
-    }
+    ELEVATION_TRY(require_sizeof<Sized>(name, "->size", size));
     for (std::size_t i = sizeof(Sized); i < size; ++i) {
         if (reinterpret_cast<const std::uint8_t*>(given)[i] != 0) {
             return too_new(name, "a field");

@@ -249,11 +249,10 @@ ElvStatus elv_plan_road(ElvContext* context, const ElvGround* ground, const ElvP
 ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, ElvBill* out, uint32_t size) {
     return attempt(context, {{"plan", plan}, {"out", out}}, [&] {
         const Bill& bill = plan->value.bill;
-        write_sized({size, bill.exposes_groundwater, bill.flood_risk, bill.needs_retaining_wall, 0, bill.cut, bill.fill,
-                     bill.wet_cut, bill.cost, plan->value.pad_height.value_or(none),
-                     std::bit_cast<ElvRect>(plan->value.area)},
-                    out, size);
-        return Status{};
+        return report_sized({size, bill.exposes_groundwater, bill.flood_risk, bill.needs_retaining_wall, 0, bill.cut,
+                             bill.fill, bill.wet_cut, bill.cost, plan->value.pad_height.value_or(none),
+                             std::bit_cast<ElvRect>(plan->value.area)},
+                            out, size);
     });
 }
 

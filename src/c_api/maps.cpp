@@ -117,11 +117,10 @@ void elv_map_destroy(ElvMap* map) { destroy(map); }
 ElvStatus elv_map_terrain(ElvContext* context, ElvMap* map, ElvTerrain* out, uint32_t size) {
     return attempt(context, {{"map", map}, {"out", out}}, [&] {
         Map& own = map->value;
-        write_sized({size, own.size.width, own.size.height, blocked_by::anything, own.tier_height, own.smooth_scale,
-                     view_of(own.level), view_of(own.ramp), view_of(own.blocked), view_of(own.smooth),
-                     view_of(own.centres), view_of(own.holes)},
-                    out, size);
-        return Status{};
+        return report_sized({size, own.size.width, own.size.height, blocked_by::anything, own.tier_height,
+                             own.smooth_scale, view_of(own.level), view_of(own.ramp), view_of(own.blocked),
+                             view_of(own.smooth), view_of(own.centres), view_of(own.holes)},
+                            out, size);
     });
 }
 

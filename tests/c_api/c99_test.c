@@ -81,6 +81,7 @@ static void a_generated_map_survives_its_file(void) {
     reading.ramp_rule = 4;
     FAILS(elv_decode_w3e(context, bytes, count, NULL, 0, &reading, &maps[1]), ELV_INVALID_ARGUMENT, "ramp_rule is 4");
     OK(elv_decode_elev(context, bytes, count, &maps[1]));
+    FAILS(elv_map_terrain(context, maps[1], &terrain, 0), ELV_INVALID_ARGUMENT, "size is 0");
     OK(elv_map_terrain(context, maps[1], &terrain, sizeof terrain));
     OK(elv_map_create(context, &terrain, &maps[2]));
     for (int i = 0; i < 3; ++i) {
@@ -292,6 +293,7 @@ static void a_plane_is_surveyed_graded_and_sculpted(void) {
     OK(elv_history_create(context, 65536, &history));
     FAILS(elv_plan_road(context, &ground, square, 2, 8, 6, NULL, &plan), ELV_IMPOSSIBLE, "");
     OK(elv_plan_pad(context, &ground, square, 4, NAN, NULL, &plan));
+    FAILS(elv_earthworks_bill(context, plan, &bill, 0), ELV_INVALID_ARGUMENT, "size is 0");
     OK(elv_earthworks_bill(context, plan, &bill, sizeof bill));
     NEAR(bill.pad_height, 10);
     OK(elv_apply_earthworks(context, plan, &ground, history, NULL));
