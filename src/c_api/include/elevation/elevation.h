@@ -3,7 +3,8 @@
  *
  * - A call that can fail takes a context and returns an ElvStatus. elv_error_message then says why.
  * - A struct that begins with `size` may gain fields. Fill it with its elv_*_defaults call, passing its sizeof, and
- *   then change what you need. Null options are the defaults, and a null `area` is the whole map.
+ *   then change what you need. Null options are the defaults, and a null `area` is the whole map, as is a null
+ *   `dirty` that a call reads.
  * - A field named `reserved` must be zero, and is written as zero.
  * - Each elv_*_destroy accepts null. */
 #ifndef ELEVATION_ELEVATION_H

@@ -69,7 +69,8 @@ ELV_API ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3
 
 ELV_API void elv_map_destroy(ElvMap* map);
 
-/* Fills `out`, whose sizeof is `size`, with the map's own grids. They last as long as the map, and may be written. */
+/* Fills `out`, whose sizeof is `size`, with the map's own grids. They last as long as the map, and may be written.
+ * One that the map lacks, as a generated map lacks `blocked` and `holes`, has null `data`: point it at your own. */
 ELV_API ElvStatus elv_map_terrain(ElvContext* context, ElvMap* map, ElvTerrain* out, uint32_t size);
 
 typedef struct ElvSite {
