@@ -75,6 +75,7 @@ private:
 
 /// Takes the map's altitude away. Heights get back their old bits, apart from those edited meanwhile, which keep the
 /// edit. A `smooth` that was absent or seeded is so again, unless it was edited. Allocates nothing.
+/// Both calls may make or free `smooth`, so take views of the map afterwards.
 [[nodiscard]] ELEVATION_API Status remove_altitude(Map& map);
 
 } // namespace elevation
