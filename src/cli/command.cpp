@@ -65,7 +65,7 @@ void Command::option(const std::string& names, const std::string& form, const st
 void Command::output(const std::string& form, const std::string& help, std::string& target) {
     const auto take = [&target](const std::string& text) {
         if (text == "-") {
-            throw std::runtime_error{"'-' is not a file: for standard output, give /dev/stdout"};
+            throw std::runtime_error{"'-' is not a file: give a path, or /dev/stdout where any name will do"};
         }
         target = text;
     };

@@ -179,8 +179,14 @@ TEST_CASE("precision holds along the longest maps, for lanes and for the march")
 }
 
 TEST_CASE("a ray's hit does not depend on the rest of its batch") {
-    const Map map = must(generate({.seed = 9, .width = 200, .height = 200}));
-    const std::vector<Ray> rays = random_rays(map.surface(), 4, 3000, 300);
+    Map map = must(generate({.seed = 9, .width = 200, .height = 200}));
+    for (std::int32_t i = 0; i < 400; ++i) {
+        map.smooth[{i % 20 * 10, i / 20 * 10}] = missing_height;
+    }
+    std::vector<Ray> rays = random_rays(map.surface(), 4, 3000, 300);
+    for (std::size_t i = 0; i < rays.size(); i += 37) {
+        rays[i].direction = rays[i].direction * (i % 2 == 0 ? 1e153 : 1e-87);
+    }
     Picker picker{map.surface()};
     const std::vector<std::vector<Hit>> whole = picker.pick_all(rays);
     for (std::size_t first = 0, count = 1; first + count <= rays.size(); first += count, count += 13) {
@@ -278,6 +284,54 @@ TEST_CASE("rays along the edges between tiles never slip through") {
         for (const std::vector<Hit>& hits : Picker{map.surface()}.pick_all(rays)) {
             CHECK(std::all_of(hits.begin(), hits.end(), [](const Hit& hit) { return hit && !hit.from_behind; }));
         }
+    }
+}
+
+TEST_CASE("no ray slips between the corners of a diagonal cliff") {
+    Map map;
+    map.size = {64, 64};
+    map.level = must(Layer<std::uint8_t>::create(map.size));
+    for (std::int32_t x = 0; x < 64; ++x) {
+        map.level[{x, 63 - x}] = 3;
+    }
+    std::vector<Ray> rays;
+    for (int i = 0; i < 3 * 20 * 400; ++i) {
+        const Point3 from{20.5 + i % 20, 20.5, 2.5};
+        const Point3 to{24.5 + i / 20 % 20, 24.5 + i / 400 % 20, 2.5 - static_cast<int>(i / 8000)};
+        if (to.x + to.y > 64.5) {
+            rays.push_back({from, to - from});
+        }
+    }
+    const auto is_stopped = [](const Hit& hit) { return hit && hit.point.x + hit.point.y < 64.01; };
+    for (const std::vector<Hit>& hits : Picker{map.surface()}.pick_all(rays)) {
+        CHECK(std::all_of(hits.begin(), hits.end(), is_stopped));
+    }
+}
+
+TEST_CASE("a negative zero in a direction is zero, even on a cliff's edge") {
+    const Map map = draw({"03", "00"});
+    Picker picker{map.surface()};
+    for (const Vector3 direction : {down, Vector3{-0.0, -0.0, -1}}) {
+        picker.expect({{1, 1.5, 10}, direction}, HitKind::ground, {1, 1.5, 3});
+        picker.expect({{1.5, 1, 1}, direction}, HitKind::underground, {1.5, 1, 1});
+    }
+}
+
+TEST_CASE("a hit on the steepest ground stays on its ray") {
+    CornerLayer<float> heights = must(CornerLayer<float>::create({9, 9}));
+    Random random{8};
+    for (float& height : heights.cells()) {
+        height = static_cast<float>(uniform(random, -3000, 3000));
+    }
+    const std::vector<Ray> rays = random_rays(Surface::of(heights), 5, 6000, 50);
+    for (const std::vector<Hit>& hits : Picker{Surface::of(heights)}.pick_all(rays)) {
+        double worst = 0;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const Point3 reached =
+                rays[i].origin + rays[i].direction * (hits[i].distance / length_of(rays[i].direction));
+            worst = std::max(worst, hits[i] ? length_of(reached - hits[i].point) : 0);
+        }
+        CHECK(worst < 0.001);
     }
 }
 

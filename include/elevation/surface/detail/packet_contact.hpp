@@ -9,14 +9,15 @@ namespace elevation::detail::inline ELEVATION_ISA::ground {
 /// The whole of each ray's path over its tile.
 struct Crossing {
     Reals enter;
-    Reals leave;
-    Reals span; ///< Up to the ray's end. Negative for a tile that the ray does not cross.
-    Reals u;    ///< Where it comes in.
+    Reals leave; ///< Before `enter`, if rounding has led the ray round the other side of a corner.
+    Reals span;  ///< Up to the ray's end.
+    Reals u;     ///< Where it comes in.
     Reals v;
     Reals du;
     Reals dv;
     Cells next;
     Mask<float> enters_by_x;
+    Mask<float> is_reached; ///< The tile is in the area, and the ray does not end before it.
     Mask<float> is_last;
 
     Crossing() = default;
@@ -32,9 +33,10 @@ struct Crossing {
         const Reals leave_y = (way_y + 1.0F) * pace.y;
         leave = smaller(leave_x, leave_y);
         enter = larger(larger(enter_x, enter_y), Reals{0});
-        span = xsimd::select(is_beyond(rays.cell), Reals{-1}, smaller(leave, rays.end) - enter);
+        span = larger(smaller(leave, rays.end) - enter, Reals{0});
         next = stepped(rays.cell, leave_x <= leave_y);
         enters_by_x = enter_x >= enter_y;
+        is_reached = !is_beyond(rays.cell) && enter <= rays.end && rays.end >= Reals{0};
         is_last = is_beyond(next) || leave >= rays.end || rays.end < Reals{0};
 
         const auto unmirror = [&](Wholes flip, Reals way, Reals speed, Reals& at, Reals& rate) {

@@ -71,7 +71,9 @@ private:
         Doubles t = larger(out[z_start] - job.tables->top, Doubles{0}) / larger(-rise, Doubles{least_speed});
         Doubles first[2];
         for (int axis = 0; axis < 2; ++axis) {
-            const Doubles sign = xsimd::bitofsign(out[x_direction + axis]);
+            const Doubles direction = out[x_direction + axis];
+            const Doubles sign =
+                xsimd::select(direction < Doubles{0}, xsimd::bitofsign(direction), Doubles{0}); // Not −0.
             const Doubles low{static_cast<double>(axis == 0 ? job.area.x0 : job.area.y0)};
             const Doubles high{static_cast<double>(axis == 0 ? job.area.x1 : job.area.y1)};
             out[x_start + axis] ^= sign;

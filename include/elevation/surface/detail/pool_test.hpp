@@ -19,10 +19,12 @@ public:
         const Reals dt = only(aloft, descent.dt);
         const Reals u = clamped(path.u_after(dt), zero, Reals{1});
         const Reals v = clamped(path.v_after(dt), zero, Reals{1});
+        // Level ground gives its own height. On steep ground, the rounding of u and v would take that off the ray.
+        const Mask<float> gentle = xsimd::abs(descent.slope.first) + xsimd::abs(descent.slope.second) < Reals{16};
+        const Reals rise = xsimd::select(aloft && gentle, shape.rise(u, v), xsimd::fma(dt, rays.rise, descent.above));
         store_by_lane(base_ + first, xsimd::to_float(columns_of(tile)), xsimd::to_float(rows_of(tile)),
                       shape.south_west, rays.head_start);
-        store_by_lane(offset_ + first, u, v, xsimd::select(aloft, shape.rise(u, v), descent.above),
-                      path.enter + dt + rays.head_rest);
+        store_by_lane(offset_ + first, u, v, rise, path.enter + dt + rays.head_rest);
     }
 
     ELEVATION_INLINE void face(int first, const Descent& descent) {
@@ -119,10 +121,10 @@ private:
         const Crossing& path = tests_[packet].path;
         const Descent& descent = tests_[packet].descent;
         const Mask<float> walled = descent.first_gap <= Reals{0};
-        const Mask<float> doubtful = tests_[packet].shape.irregular ||
+        const Mask<float> doubtful = tests_[packet].shape.irregular || (walled && path.leave < path.enter) ||
                                      (path.enter == Reals{0} && descent.first_gap < Reals{hair}) ||
                                      (path.is_last && xsimd::abs(descent.last_gap) < Reals{hair});
-        outcome.met |= set_of(path.span >= Reals{0} && (doubtful || walled || descent.lands), packet);
+        outcome.met |= set_of(path.is_reached && (doubtful || walled || descent.lands), packet);
         outcome.walled |= set_of(walled, packet);
         outcome.doubtful |= set_of(doubtful, packet);
         outcome.ended |= set_of(path.is_last, packet);

@@ -74,7 +74,7 @@ private:
             const RayPacket rays = pool_.packet(i);
             paces_[i] = {rays, area};
             const Reals ahead = smaller(rays.end, (rays.z - bottom) * paces_[i].fall) * (rays.speed_x + rays.speed_y);
-            tiles_ahead_[i] = unless(pool_.seasoned(i) && ahead < is_short, ahead);
+            tiles_ahead_[i] = unless(rays.end < Reals{0} || (pool_.seasoned(i) && ahead < is_short), ahead);
             most = larger(tiles_ahead_[i], most);
             flying |= set_of(tiles_ahead_[i] > Reals{worth_blocks[0]}, i);
         });
