@@ -138,7 +138,6 @@ inline constexpr auto irregular_byte = static_cast<std::int8_t>(PickTables::irre
 
 /// Whether every offset into each of a surface's grids fits a lane.
 [[nodiscard]] ELEVATION_INLINE bool has_short_offsets(const Surface& surface) {
-
     const auto bits = [](auto grid) { return magnitude(grid.stride()); };
     const std::ptrdiff_t strides = bits(surface.tiers.level) | bits(surface.tiers.ramp) | bits(surface.smooth) |
                                    bits(surface.centres) | bits(surface.holes);

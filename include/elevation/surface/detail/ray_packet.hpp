@@ -2,6 +2,7 @@
 
 // `RayCourse` for a ray a lane, in floats. A ray is measured from the cell in which it starts to matter, so neither a
 // far camera nor a large map costs any precision. Its direction has a length of one, so its times are distances.
+// It is mirrored to run east and north, and a mirrored column or row is the complement of the real one.
 
 #include <elevation/surface/detail/cell_lanes.hpp>
 #include <elevation/surface/detail/pick_job.hpp>
@@ -48,7 +49,7 @@ struct PacketPace {
     Reals z; ///< With `sink`, a line that the rest of the ray is never below, and that does not rise.
     Reals sink;
     Reals fall; ///< The time that it takes to drop by one.
-    Cells flip;
+    Cells flip; ///< All ones where it is mirrored.
     Cells last; ///< Of the area.
 
     PacketPace() = default;

@@ -9,7 +9,7 @@
 
 #include <elevation/surface/detail/packet_launch.hpp>
 #include <elevation/surface/detail/packet_skim.hpp>
-#include <elevation/surface/detail/pool_test.hpp>
+#include <elevation/surface/detail/pool_contact.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace ground {
@@ -111,7 +111,7 @@ private:
 
     template <bool has_centres>
     [[nodiscard]] ELEVATION_NOINLINE RaySet test_tiles() {
-        return PoolTest<has_centres>{job_, pool_, paces_}.run();
+        return PoolContact<has_centres>{job_, pool_, paces_}.run();
     }
 
     const PickJob job_;

@@ -49,10 +49,10 @@ private:
 };
 
 template <bool has_centres>
-class PoolTest {
+class PoolContact {
 public:
     /// `paces` has one for each packet.
-    ELEVATION_INLINE PoolTest(const PickJob& job, RayPool& pool, const PacketPace* paces)
+    ELEVATION_INLINE PoolContact(const PickJob& job, RayPool& pool, const PacketPace* paces)
         : job_(job), pool_(pool), paces_(paces) {}
 
     /// Writes the hits of the rays that finish, moves the others to their next tiles, and returns those.
