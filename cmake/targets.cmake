@@ -20,7 +20,7 @@ function(elevation_own_library target)
     endif()
 endfunction()
 
-# For a target of generated sources, which are as sound in one file as header-only code is.
+# For a target whose sources can be compiled as one file, so no two of them may share a private name. 0 is all at once.
 function(elevation_batch_sources target files_per_batch)
     if(NOT ELEVATION_INCREMENTAL)
         set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_batch})

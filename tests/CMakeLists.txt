@@ -28,6 +28,7 @@ foreach(area IN ITEMS core tiers surface survey edit generate formats world io c
     endif()
     add_executable(test_${area} ${sources})
     elevation_own_target(test_${area})
+    elevation_batch_sources(test_${area} 0)
     target_link_libraries(test_${area} PRIVATE elevation_test_support)
     catch_discover_tests(test_${area} TEST_PREFIX "${area}: " DISCOVERY_MODE PRE_TEST)
 endforeach()

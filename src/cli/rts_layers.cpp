@@ -61,7 +61,7 @@ LayerGrid chokepoints(const Map& map, const LayerRequest& /*request*/, Workspace
     return grid;
 }
 
-constexpr LayerKind kinds[]{
+constexpr LayerKind rts_kinds[]{
     {"regions", "regions, from 1: tiles that can reach each other", regions},
     {"clearance", "clearance: the largest square with this south-west tile", clearance},
     {"chokepoints", "the width of each ramp", chokepoints},
@@ -69,6 +69,6 @@ constexpr LayerKind kinds[]{
 
 } // namespace
 
-std::span<const LayerKind> rts_layers() { return kinds; }
+std::span<const LayerKind> rts_layers() { return rts_kinds; }
 
 } // namespace elevation::cli

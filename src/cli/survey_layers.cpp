@@ -135,7 +135,7 @@ LayerGrid land_value(const Map& map, const LayerRequest& request, Workspace& wor
     return with_water(on_scale(land.land_value(), 1, poor_to_good()), land);
 }
 
-constexpr LayerKind kinds[]{
+constexpr LayerKind survey_kinds[]{
     {"slope", "slope, in percent", slope, true},
     {"filled", "height with hollows filled", filled, true},
     {"flow", "flow: samples drained", flow, true},
@@ -146,6 +146,6 @@ constexpr LayerKind kinds[]{
 
 } // namespace
 
-std::span<const LayerKind> survey_layers() { return kinds; }
+std::span<const LayerKind> survey_layers() { return survey_kinds; }
 
 } // namespace elevation::cli

@@ -126,7 +126,7 @@ LayerGrid smooth(const Map& map, const LayerRequest& /*request*/, Workspace& /*w
     return grid;
 }
 
-constexpr LayerKind kinds[]{
+constexpr LayerKind terrain_kinds[]{
     {"level", "level", level},
     {"ramp", "ramps", ramp},
     {"blocked", "blocked: 1 cliff face, 2 obstacle, 4 water, 8 hole", blocked},
@@ -140,6 +140,6 @@ constexpr LayerKind kinds[]{
 
 } // namespace
 
-std::span<const LayerKind> terrain_layers() { return kinds; }
+std::span<const LayerKind> terrain_layers() { return terrain_kinds; }
 
 } // namespace elevation::cli

@@ -29,12 +29,12 @@ struct CreateArguments {
     std::string output{};
 };
 
-struct InfoArguments {
+struct WorldInfoArguments {
     std::string path{};
     bool json = false;
 };
 
-struct RenderArguments {
+struct WorldRenderArguments {
     std::string path{};
     std::optional<std::int32_t> map{};
     picture::PictureOptions view{};
@@ -137,7 +137,7 @@ Fact list_fact(const std::string& key, const std::vector<Fact>& items) {
             items.empty() ? "none" : fmt::format("{}", fmt::join(text, "; "))};
 }
 
-void run_info(const InfoArguments& arguments) {
+void run_world_info(const WorldInfoArguments& arguments) {
     const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
     const PageStorage storage = file.storage();
     const Buffer<PageKey> pages = must(file.pages());
@@ -177,7 +177,7 @@ void run_info(const InfoArguments& arguments) {
     }
 }
 
-void run_render(const RenderArguments& arguments) {
+void run_world_render(const WorldRenderArguments& arguments) {
     if (is_world_file(arguments.output)) {
         throw std::runtime_error{fmt::format("{}: it is a world, and the picture would replace it", arguments.output)};
     }
@@ -226,12 +226,12 @@ void add_world(Command& program) {
     add_create(world);
 
     Command info = world.subcommand("info", "Describe a world and check every page; fail if any is damaged");
-    InfoArguments& inspected = info.runs(run_info);
+    WorldInfoArguments& inspected = info.runs(run_world_info);
     info.value("WORLD", "", "A world file", inspected.path, Occurs::once);
     info.flag("--json", "Print JSON", inspected.json);
 
     Command render = world.subcommand("render", "Draw a world of any size, with damaged pages in red");
-    RenderArguments& drawn = render.runs(run_render);
+    WorldRenderArguments& drawn = render.runs(run_world_render);
     render.value("WORLD", "", "A world file", drawn.path, Occurs::once);
     render.output("OUT.png", "The picture to write", drawn.output);
     render.value("--map", "N", "Which of the file's maps to draw [the first]", drawn.map);

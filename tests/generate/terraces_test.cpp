@@ -11,22 +11,22 @@ namespace {
 
 using Levels = Layer<std::uint8_t>;
 
-struct Footing {
+struct Foothold {
     std::uint8_t support = 0; ///< The highest of the lowest levels of a tile's blocks.
     bool has_own_block = false;
 };
 
-Footing footing_of(const Levels& level, Tile tile) {
-    Footing footing;
+Foothold foothold_of(const Levels& level, Tile tile) {
+    Foothold foothold;
     for (std::int32_t y = std::max(tile.y, 1); y < std::min(tile.y + 2, level.size().height); ++y) {
         for (std::int32_t x = std::max(tile.x, 1); x < std::min(tile.x + 2, level.size().width); ++x) {
             const auto [low, high] =
                 std::minmax({level[{x, y}], level[{x - 1, y}], level[{x, y - 1}], level[{x - 1, y - 1}]});
-            footing.support = std::max(footing.support, low);
-            footing.has_own_block |= low == high;
+            foothold.support = std::max(foothold.support, low);
+            foothold.has_own_block |= low == high;
         }
     }
-    return footing;
+    return foothold;
 }
 
 /// Whole rounds in which each tile pushes its limit onto its neighbours.
@@ -36,9 +36,9 @@ Levels erode_plainly(const Levels& rough) {
         Levels next = must(Levels::copy_of(level));
         for (std::int32_t y = 0; y < level.size().height; ++y) {
             for (std::int32_t x = 0; x < level.size().width; ++x) {
-                const Footing footing = footing_of(level, {x, y});
-                const bool is_crowded = !footing.has_own_block && footing.support == level[{x, y}];
-                next[{x, y}] = std::min(next[{x, y}], footing.support);
+                const Foothold foothold = foothold_of(level, {x, y});
+                const bool is_crowded = !foothold.has_own_block && foothold.support == level[{x, y}];
+                next[{x, y}] = std::min(next[{x, y}], foothold.support);
                 for (std::int32_t i = 0; i < 9; ++i) {
                     if (const Tile other{x + i % 3 - 1, y + i / 3 - 1}; level.size().contains(other)) {
                         next[other] =

@@ -8,6 +8,7 @@
 #include <elevation/tiers/crossing.hpp>
 
 #include "generate/fields.hpp"
+#include "generate/promises.hpp"
 #include "support/files.hpp"
 
 #include <set>
@@ -37,29 +38,6 @@ std::size_t count_levels(const Map& map) {
         return true;
     });
     return levels.size();
-}
-
-int count_regions(const Tiers& tiers) {
-    Layer<std::uint8_t> seen = must(Layer<std::uint8_t>::create(tiers.size));
-    int regions = 0;
-    first_against(tiers.size, [&](int x, int y) {
-        std::vector<Tile> open;
-        if (tiers.is_open({x, y}) && std::exchange(seen[{x, y}], 1) == 0) {
-            open.push_back({x, y});
-            ++regions;
-        }
-        while (!open.empty()) {
-            const Tile at = open.back();
-            open.pop_back();
-            for (const Tile next : {Tile{at.x + 1, at.y}, {at.x - 1, at.y}, {at.x, at.y + 1}, {at.x, at.y - 1}}) {
-                if (can_step(tiers, at, next) && std::exchange(seen[next], 1) == 0) {
-                    open.push_back(next);
-                }
-            }
-        }
-        return true;
-    });
-    return regions;
 }
 
 void check_playable(const Map& relief, const Map& map) {

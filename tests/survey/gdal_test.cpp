@@ -79,7 +79,7 @@ T read_at(const std::vector<std::byte>& bytes, std::size_t offset) {
 }
 
 /// A piece of contour within one cell. It has no direction: GDAL's lines run either way.
-struct Piece {
+struct CellPiece {
     std::int64_t rung;
     Tile cell;
     Point2 middle;
@@ -92,7 +92,7 @@ struct Piece {
 /// missing ground, and leaves specks where it nudges a sample that equals a contour's height. The margins are odd
 /// numbers, which whole heights do not land on.
 void add_pieces(CornerGrid<const float> heights, double level, double interval, std::span<const Point2> line,
-                std::vector<Piece>& pieces) {
+                std::vector<CellPiece>& pieces) {
     for (std::size_t i = 1; i < line.size(); ++i) {
         const Point2 middle{(line[i - 1].x + line[i].x) / 2, (line[i - 1].y + line[i].y) / 2};
         const Tile cell{static_cast<std::int32_t>(std::floor(middle.x + 1.7e-3)),
@@ -117,9 +117,9 @@ void add_pieces(CornerGrid<const float> heights, double level, double interval, 
 }
 
 /// The lines of a shapefile of PolyLineZ records, whose z is the contour's height.
-std::vector<Piece> pieces_of_shapefile(const std::vector<std::byte>& file, CornerGrid<const float> heights,
-                                       double interval) {
-    std::vector<Piece> pieces;
+std::vector<CellPiece> pieces_of_shapefile(const std::vector<std::byte>& file, CornerGrid<const float> heights,
+                                           double interval) {
+    std::vector<CellPiece> pieces;
     for (std::size_t record = 100; record < file.size();) {
         const std::size_t count = read_at<std::uint32_t>(file, record + 48);
         std::vector<Point2> line;
@@ -133,13 +133,13 @@ std::vector<Piece> pieces_of_shapefile(const std::vector<std::byte>& file, Corne
     return pieces;
 }
 
-std::size_t unmatched(std::span<const Piece> pieces, std::span<Piece> others) {
-    const auto by_place = [](const Piece& a, const Piece& b) { return a.key() < b.key(); };
+std::size_t unmatched(std::span<const CellPiece> pieces, std::span<CellPiece> others) {
+    const auto by_place = [](const CellPiece& a, const CellPiece& b) { return a.key() < b.key(); };
     std::sort(others.begin(), others.end(), by_place);
     std::size_t count = 0;
-    for (const Piece& piece : pieces) {
+    for (const CellPiece& piece : pieces) {
         const auto [first, last] = std::equal_range(others.begin(), others.end(), piece, by_place);
-        const bool found = std::any_of(first, last, [&piece](const Piece& other) {
+        const bool found = std::any_of(first, last, [&piece](const CellPiece& other) {
             return is_close(piece.middle.x, other.middle.x, 1e-4) && is_close(piece.middle.y, other.middle.y, 1e-4) &&
                    is_close(piece.length, other.length, 1e-4);
         });
@@ -187,10 +187,10 @@ TEST_CASE("contours of the real heightmaps are those of gdal_contour, piece by p
             high = std::fmax(high, heights[at]);
         });
         const double interval = std::ceil((high - low) / 8);
-        std::vector<Piece> theirs = pieces_of_shapefile(
+        std::vector<CellPiece> theirs = pieces_of_shapefile(
             gdal.output_of("gdal_contour -3d -i " + std::to_string(std::lround(interval)), "lines.shp"), heights,
             interval);
-        std::vector<Piece> ours;
+        std::vector<CellPiece> ours;
         const Contours contours = must(find_contours(heights, workspace, {.interval = interval}));
         for (const Contour& line : contours.lines) {
             add_pieces(heights, line.height, interval, contours.points_of(line), ours);
