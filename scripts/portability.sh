@@ -28,7 +28,8 @@ native() {
     "$portable/$1"
 }
 
-fast=(-O3 -ffast-math -ffp-contract=fast -march=native)
+# Tuned for Intel, GCC would leave the widest vectors unused.
+fast=(-O3 -ffast-math -ffp-contract=fast -march=native -mtune=generic)
 
 row_gcc_O0() { native gcc_O0 g++ -O0 -ffp-contract=off; }
 row_gcc_fast() { native gcc_fast g++ "${fast[@]}"; }

@@ -74,7 +74,9 @@ struct PlainLanes {
     static void keep_on_level(const std::int32_t* values, const std::uint8_t* levels, std::uint8_t level,
                               std::uint32_t* out) {
         for (std::int32_t x = 0; x < side; ++x) {
-            out[x] = levels[x] == level ? static_cast<std::uint32_t>(values[x]) : out[x];
+            // Not `?:`, whose conditional loads GCC 12 vectorises for AVX-512 with one row's mask for every row.
+            const std::uint32_t on_level = 0U - static_cast<std::uint32_t>(levels[x] == level);
+            out[x] = (static_cast<std::uint32_t>(values[x]) & on_level) | (out[x] & ~on_level);
         }
     }
 };
