@@ -70,16 +70,27 @@ ELEVATION_INLINE void store(T* to, Batch<T> values) {
     values.store_unaligned(to);
 }
 
+/// A bit for each byte of `count` lanes, which are fewer than all.
+template <class T>
+[[nodiscard]] ELEVATION_INLINE std::uint64_t bytes_of_first(std::int32_t count) {
+    return (std::uint64_t{1} << (static_cast<std::size_t>(count) * sizeof(T))) - 1;
+}
+
 /// The first `count` lanes, with `rest` in the others. Nothing beyond them is read: a user's row may end a page.
 template <class T>
 [[nodiscard]] ELEVATION_INLINE Batch<T> load_first(const T* from, std::int32_t count, T rest = T{}) {
     if (count >= lanes<T>) {
         return load(from);
     }
+#if ELEVATION_X86_BITS == 512
+    const Batch<std::uint8_t> others = xsimd::bitwise_cast<std::uint8_t>(Batch<T>{rest});
+    return xsimd::bitwise_cast<T>(Batch<std::uint8_t>{_mm512_mask_loadu_epi8(others, bytes_of_first<T>(count), from)});
+#else
     T staged[Batch<T>::size];
     store(staged, Batch<T>{rest});
     std::memcpy(staged, from, static_cast<std::size_t>(count) * sizeof(T));
     return load(staged);
+#endif
 }
 
 template <class T>
@@ -87,9 +98,13 @@ ELEVATION_INLINE void store_first(T* to, Batch<T> values, std::int32_t count) {
     if (count >= lanes<T>) {
         return store(to, values);
     }
+#if ELEVATION_X86_BITS == 512
+    _mm512_mask_storeu_epi8(to, bytes_of_first<T>(count), xsimd::bitwise_cast<std::uint8_t>(values));
+#else
     T staged[Batch<T>::size];
     store(staged, values);
     std::memcpy(to, staged, static_cast<std::size_t>(count) * sizeof(T));
+#endif
 }
 
 /// `is_missing` for each lane, by its bits.

@@ -196,7 +196,15 @@ ELEVATION_INLINE void store_sum(void* out, const float* a, const float* b) {
 
 /// Four batches, as four values for each lane.
 ELEVATION_INLINE void store_by_lane(float (*out)[4], Batch<float> a, Batch<float> b, Batch<float> c, Batch<float> d) {
-#if ELEVATION_X86_BITS == 256
+#if ELEVATION_X86_BITS == 512
+    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const __m512i zips[2]{low, Batch<std::int32_t>{low} + 8};
+    for (int quarter = 0; quarter < 4; ++quarter) {
+        _mm512_storeu_ps(out[4 * quarter],
+                         _mm512_permutex2var_ps(_mm512_permutex2var_ps(a, zips[quarter / 2], c), zips[quarter % 2],
+                                                _mm512_permutex2var_ps(b, zips[quarter / 2], d)));
+    }
+#elif ELEVATION_X86_BITS == 256
     const __m256 pairs[4]{_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(a, b),
                           _mm256_unpackhi_ps(c, d)};
     _mm256_storeu2_m128(out[4], out[0], _mm256_shuffle_ps(pairs[0], pairs[1], 0x44));

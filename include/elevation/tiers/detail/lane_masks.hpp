@@ -21,13 +21,4 @@ template <class T>
     return mask.mask() & (UINT64_MAX >> (64 - lanes<T>));
 }
 
-/// The top bit of each lane.
-[[nodiscard]] ELEVATION_INLINE std::uint64_t top_bits(Batch<std::uint8_t> bytes) {
-#if ELEVATION_X86_BITS == 256
-    return static_cast<std::uint32_t>(_mm256_movemask_epi8(bytes));
-#else
-    return bits_where(xsimd::bitwise_cast<std::int8_t>(bytes) < Batch<std::int8_t>{0});
-#endif
-}
-
 } // namespace elevation::detail::inline ELEVATION_ISA

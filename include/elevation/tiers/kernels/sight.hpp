@@ -3,17 +3,16 @@
 // Range never grows with a tile's level, so at each offset from a viewer the hidden levels are those from some bound
 // up. Viewers of one radius and level share a stencil of these bounds, and a row of sight is then one addition.
 
-#include <elevation/core/detail/simd.hpp>
-#include <elevation/tiers/detail/lane_masks.hpp>
 #include <elevation/tiers/detail/prefetch.hpp>
 #include <elevation/tiers/detail/sight_job.hpp>
 #include <elevation/tiers/detail/sight_stencils.hpp>
 #include <elevation/tiers/detail/unroll.hpp>
+#include <elevation/tiers/detail/window_lanes.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::seeing {
 
-using Bytes = Batch<std::uint8_t>;
-inline constexpr std::int32_t vector_width = lanes<std::uint8_t>;
+using Bytes = WindowBatch<std::uint8_t>;
+inline constexpr std::int32_t vector_width = window_lanes<std::uint8_t>;
 
 /// With a bit's place in its first byte, a strip this wide fits a word.
 inline constexpr std::int32_t widest_strip = 56;
@@ -31,9 +30,9 @@ struct Strip {
     /// Each lane's top bit is the carry of level + 1 + the stencil's byte, and so says that the tile is hidden.
     template <bool SeesEveryLevel>
     [[nodiscard]] ELEVATION_INLINE Bytes hidden(std::ptrdiff_t row, std::int32_t column) const {
-        const Bytes level = load(levels + row * level_stride + column);
+        const Bytes level = load_window(levels + row * level_stride + column);
         return xsimd::avgr(SeesEveryLevel ? smaller(level, Bytes{254}) : level,
-                           load(stencil + row * stencil_stride + column));
+                           load_window(stencil + row * stencil_stride + column));
     }
 };
 
@@ -63,10 +62,10 @@ ELEVATION_INLINE void stamp(const Strip strip, Grid<std::uint8_t> visible) {
     for (std::int32_t row = 0; row < strip.height; ++row) {
         std::int8_t* const cells = reinterpret_cast<std::int8_t*>(visible.row(strip.first.y + row) + strip.first.x);
         for (std::int32_t column = 0; column < Width; column += vector_width) {
-            const Batch<std::int8_t> hidden =
+            const WindowBatch<std::int8_t> hidden =
                 xsimd::bitwise_cast<std::int8_t>(strip.hidden<SeesEveryLevel>(row, column));
-            store(cells + column,
-                  xsimd::select(hidden < Batch<std::int8_t>{0}, load(cells + column), Batch<std::int8_t>{1}));
+            store_window(cells + column, xsimd::select(hidden < WindowBatch<std::int8_t>{0},
+                                                       load_window(cells + column), WindowBatch<std::int8_t>{1}));
         }
     }
 }
@@ -98,11 +97,11 @@ inline std::uint8_t lowest_in(Grid<const std::uint8_t> level) {
     Bytes lowest{255};
     for (std::int32_t y = 0; y < level.height(); ++y) {
         for (std::int32_t x = 0; x < level.width(); x += vector_width) {
-            lowest = smaller(lowest, load(level.row(y) + smaller(x, level.width() - vector_width)));
+            lowest = smaller(lowest, load_window(level.row(y) + smaller(x, level.width() - vector_width)));
         }
     }
     std::uint8_t each[Bytes::size];
-    store(each, lowest);
+    store_window(each, lowest);
     for (const std::uint8_t lane : each) {
         each[0] = smaller(each[0], lane);
     }
@@ -116,7 +115,7 @@ namespace elevation::detail::inline ELEVATION_ISA {
 template <class Visible>
 void run_vector(const SightJob<Visible>& shared) {
     constexpr std::int32_t narrow = seeing::vector_width;
-    constexpr std::int32_t wide = smaller(2 * narrow, 64);
+    constexpr std::int32_t wide = 2 * narrow;
     const SightJob<Visible> job = shared; // Stores of bytes could change the original, as far as the compiler knows.
     const Size area = job.area.size();
     if (area.width < narrow) {
