@@ -121,4 +121,25 @@ TEST_CASE("slope refuses a bad cell size or grid") {
     CHECK(fails(measure_slope(heights, 1, heights, workspace), ErrorCode::invalid_argument, "also an input"));
 }
 
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__AVX__)
+TEST_CASE("slope leaves the upper halves of the vector registers clear, so the caller's SSE code keeps its speed") {
+    const CornerLayer<float> heights = blank<float>({16, 16});
+    CornerLayer<float> slope = blank<float>(heights.size());
+    Workspace workspace;
+    for (const Backend backend : {Backend::avx2, Backend::avx512}) {
+        if (!workspace.set_backend(backend)) {
+            continue;
+        }
+        std::array<std::array<std::uint64_t, 2>, 8> halves{};
+        const Status measured = measure_slope(heights, 1, slope, workspace);
+        __asm__ volatile(".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n vextractf128 $1, %%ymm\\n, 16 * \\n(%0)\n .endr"
+                         :
+                         : "r"(halves.data())
+                         : "memory");
+        must(measured);
+        CHECK(halves == decltype(halves){});
+    }
+}
+#endif
+
 } // namespace elevation::test

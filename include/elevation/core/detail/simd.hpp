@@ -122,6 +122,9 @@ ELEVATION_INLINE void store_first(T* to, Batch<T> values, std::int32_t count) {
 template <elevation::Backend, class Job>
 void elevation::detail::run_compiled(const Job& job) {
     run_vector(job);
+#if ELEVATION_X86_BITS >= 256
+    _mm256_zeroupper(); // GCC sometimes leaves this out, and the caller's SSE code then runs several times slower.
+#endif
 }
 #define ELEVATION_KERNEL(...)                                                                                          \
     template void elevation::detail::run_compiled<elevation::detail::native_backend>(                                  \

@@ -12,7 +12,7 @@ namespace survey {
 
 /// Writes `count` slopes from `first` eastwards. Those whose bit is set in `ragged` do not come from `squares`.
 ELEVATION_NOINLINE inline void finish_ragged_slopes(const SlopeJob& job, Tile first, std::int32_t count,
-                                                    Batch<float> squares, std::uint64_t ragged) {
+                                                    const Batch<float>& squares, std::uint64_t ragged) {
     const Mask<float> absent = missing_lanes(load_first(&job.heights[first], count, missing_height));
     float staged[lanes<float>];
     store(staged, squares);
