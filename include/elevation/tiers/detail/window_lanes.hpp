@@ -19,6 +19,7 @@ template <class T>
     return WindowBatch<T>::load_unaligned(from);
 }
 
+/// Not `store`: for a batch of another width, that name finds xsimd's, which needs alignment.
 template <class T>
 ELEVATION_INLINE void store_window(T* to, WindowBatch<T> values) {
     values.store_unaligned(to);
