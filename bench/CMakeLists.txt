@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp jobs/*.cpp peers/*.cpp)
 add_executable(elevation_bench ${sources})
 elevation_own_target(elevation_bench)
 target_include_directories(elevation_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}"
-                                                   "${PROJECT_SOURCE_DIR}/src")
+                                                   "${PROJECT_SOURCE_DIR}/src/programs")
 target_link_libraries(elevation_bench PRIVATE elevation::io benchmark::benchmark CLI11::CLI11 fmt::fmt ${CMAKE_DL_LIBS})
 set_source_files_properties(harness/maps.cpp jobs/survey.cpp PROPERTIES COMPILE_DEFINITIONS "ELEVATION_DATA_DIR=\"${ELEVATION_DATA_DIR}\"")
 if(NOT MSVC)

@@ -20,20 +20,11 @@ function(elevation_own_library target)
     endif()
 endfunction()
 
-# For a target whose sources can be compiled as one file, so no two of them may share a private name. 0 is all at once.
+# Compiles a target's sources a few at a time, which reads the headers that they share once, or with
+# ELEVATION_INCREMENTAL off all at once. No two of them may share a private name.
 function(elevation_batch_sources target files_per_batch)
     if(NOT ELEVATION_INCREMENTAL)
-        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_batch})
+        set(files_per_batch 0)
     endif()
-endfunction()
-
-# Sets `out` to one generated source file for each of the headers, which are named as in an #include.
-function(elevation_compile_headers out)
-    set(sources "")
-    foreach(header IN LISTS ARGN)
-        set(source "${PROJECT_BINARY_DIR}/units/${header}.cpp")
-        file(CONFIGURE OUTPUT "${source}" CONTENT "#include <${header}>\n")
-        list(APPEND sources "${source}")
-    endforeach()
-    set(${out} "${sources}" PARENT_SCOPE)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_batch})
 endfunction()

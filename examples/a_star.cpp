@@ -4,7 +4,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 
 #include <fmt/format.h>
 

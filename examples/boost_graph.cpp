@@ -8,7 +8,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 
 #include <boost/graph/astar_search.hpp>
 

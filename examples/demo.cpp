@@ -5,7 +5,7 @@
 #include <elevation/elevation.hpp>
 #include <elevation/io.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 #include "picture/landscape.hpp"
 #include "picture/map_picture.hpp"
 

@@ -5,7 +5,7 @@
 #include <elevation/world/hills.hpp>
 #include <elevation/world/world.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 #include "picture/map_picture.hpp"
 
 #include <fmt/format.h>

@@ -6,9 +6,9 @@
 #include <elevation/io.hpp>
 #include <elevation/survey/land.hpp>
 
-#include "must.hpp"
+#include "common/countryside.hpp"
+#include "common/must.hpp"
 #include "picture/contour_overlay.hpp"
-#include "program/countryside.hpp"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,7 @@
 
 #include <elevation/io.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 #include "picture/map_picture.hpp"
 
 #include <fmt/format.h>

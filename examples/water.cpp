@@ -2,7 +2,7 @@
 
 #include <elevation/generate/altitude.hpp>
 
-#include "must.hpp"
+#include "common/must.hpp"
 #include "picture/map_picture.hpp"
 
 #include <cmath>

@@ -4,7 +4,9 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
 endif()
 find_package(ZLIB REQUIRED)
 
-target_compile_options(elevation PRIVATE -fsanitize=fuzzer-no-link)
+foreach(feature IN ITEMS base formats world edit)
+    target_compile_options(elevation_feature_${feature} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
 target_compile_options(elevation_io PRIVATE -fsanitize=fuzzer-no-link)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

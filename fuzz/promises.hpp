@@ -2,7 +2,7 @@
 
 // What every reader promises of any input, beyond not crashing.
 
-#include <elevation/core/detail/digest.hpp>
+#include <elevation/detail/base/digest.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/elev.hpp>
 

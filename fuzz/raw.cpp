@@ -1,4 +1,4 @@
-#include <elevation/formats/detail/byte_reader.hpp>
+#include <elevation/detail/formats/byte_reader.hpp>
 #include <elevation/formats/raw.hpp>
 
 #include "promises.hpp"

@@ -7,7 +7,7 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
     "ELEVATION_DATA_DIR=\"${ELEVATION_DATA_DIR}\";ELEVATION_FIXTURE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}/fixtures\"")
 if(NOT MSVC)
     # Tests take longer to optimise than to run.
-    target_compile_options(elevation_test_support PUBLIC -O1)
+    target_compile_options(elevation_test_support PUBLIC $<$<CONFIG:Release>:-O0>)
 endif()
 if(LINUX)
     # conda-forge's Catch2 needs the newer libstdc++ that lies beside it, which the loader finds and the linker does not.
@@ -28,7 +28,7 @@ foreach(area IN ITEMS core tiers surface survey edit generate formats world io c
     endif()
     add_executable(test_${area} ${sources})
     elevation_own_target(test_${area})
-    elevation_batch_sources(test_${area} 0)
+    elevation_batch_sources(test_${area} 4)
     target_link_libraries(test_${area} PRIVATE elevation_test_support)
     catch_discover_tests(test_${area} TEST_PREFIX "${area}: " DISCOVERY_MODE PRE_TEST)
 endforeach()
@@ -56,9 +56,11 @@ endif()
 
 if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
     foreach(backend IN ITEMS avx2 avx512)
+        set(objects ${elevation_objects})
+        list(FILTER objects INCLUDE REGEX "_${backend}>")
         add_test(NAME kernel_symbols_${backend}
                  COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" -DBACKEND=${backend}
-                         "-DOBJECTS=$<TARGET_OBJECTS:elevation_kernels_${backend}>"
+                         "-DOBJECTS=${objects}"
                          -P "${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake")
     endforeach()
 endif()

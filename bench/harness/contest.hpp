@@ -3,7 +3,7 @@
 #include <elevation/core/map.hpp>
 #include <elevation/core/workspace.hpp>
 
-#include "examples/must.hpp"
+#include "common/must.hpp"
 
 #include <functional>
 #include <string>

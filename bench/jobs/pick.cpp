@@ -1,4 +1,4 @@
-#include <elevation/surface/detail/ray_march.hpp>
+#include <elevation/detail/pick/ray_march.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
 

@@ -1,6 +1,6 @@
 // Regions, fog of war and changing terrain.
 
-#include <elevation/core/detail/random.hpp>
+#include <elevation/detail/base/random.hpp>
 #include <elevation/edit/tier_edits.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/exits.hpp>

@@ -2,9 +2,9 @@
 #include <elevation/survey/contours.hpp>
 #include <elevation/survey/land.hpp>
 
+#include "common/countryside.hpp"
 #include "harness/contest.hpp"
 #include "peers/gdal.hpp"
-#include "program/countryside.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -4,6 +4,7 @@ find_package(OGRE 1.12 REQUIRED CONFIG COMPONENTS Bites
 add_executable(example_ogre army.cpp army_view.cpp camera.cpp decals.cpp game.cpp ground.cpp ground_view.cpp
                             landmarks.cpp main.cpp texture.cpp window.cpp)
 elevation_own_target(example_ogre)
+target_include_directories(example_ogre PRIVATE "${PROJECT_SOURCE_DIR}/src/programs")
 target_link_libraries(example_ogre PRIVATE elevation::io OgreBites)
 target_compile_definitions(example_ogre PRIVATE OGRE_PLUGIN_FOLDER="${OGRE_PLUGIN_DIR}"
                                                 MEDIA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/media")

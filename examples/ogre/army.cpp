@@ -1,6 +1,6 @@
 #include "army.hpp"
 
-#include "../must.hpp"
+#include "common/must.hpp"
 
 #include <algorithm>
 #include <cmath>

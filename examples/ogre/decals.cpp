@@ -1,6 +1,6 @@
 #include "decals.hpp"
 
-#include "../must.hpp"
+#include "common/must.hpp"
 #include "space.hpp"
 
 #include <OgreManualObject.h>

@@ -1,6 +1,6 @@
 #include "ground.hpp"
 
-#include "../must.hpp"
+#include "common/must.hpp"
 
 #include <string_view>
 

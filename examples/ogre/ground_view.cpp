@@ -1,6 +1,6 @@
 #include "ground_view.hpp"
 
-#include "../must.hpp"
+#include "common/must.hpp"
 #include "space.hpp"
 
 #include <OgreGpuProgramManager.h>

@@ -2,7 +2,7 @@
 
 #include <elevation/elevation.hpp>
 
-#include "../must.hpp"
+#include "common/must.hpp"
 
 #include <tuple>
 

@@ -4,7 +4,7 @@
 
 #include <elevation/io.hpp>
 
-#include "../must.hpp"
+#include "common/must.hpp"
 #include "game.hpp"
 
 #include <OgreRoot.h>

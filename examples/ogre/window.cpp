@@ -2,7 +2,7 @@
 
 #include <elevation/io.hpp>
 
-#include "../must.hpp"
+#include "common/must.hpp"
 
 #include <OgreRenderSystem.h>
 #include <OgreRenderWindow.h>

@@ -1,6 +1,6 @@
 #include "archive_sectors.hpp"
 
-#include <elevation/core/detail/bytes.hpp>
+#include <elevation/detail/base/bytes.hpp>
 
 namespace elevation::detail {
 namespace {

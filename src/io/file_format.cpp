@@ -1,7 +1,7 @@
 #include "file_format.hpp"
 
-#include <elevation/formats/detail/elev_layout.hpp>
-#include <elevation/formats/detail/text_scanner.hpp>
+#include <elevation/detail/formats/elev_layout.hpp>
+#include <elevation/detail/formats/text_scanner.hpp>
 
 namespace elevation::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "geotiff.hpp"
 
-#include <elevation/formats/detail/decimal.hpp>
+#include <elevation/detail/formats/decimal.hpp>
 
 namespace elevation::detail {
 namespace {

@@ -1,5 +1,5 @@
+#include <elevation/detail/formats/text_scanner.hpp>
 #include <elevation/formats/asc.hpp>
-#include <elevation/formats/detail/text_scanner.hpp>
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/formats/detail/height_scale.hpp>
+#include <elevation/detail/formats/height_scale.hpp>
 #include <elevation/formats/heightmap.hpp>
 
 namespace elevation::detail {

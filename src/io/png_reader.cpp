@@ -1,4 +1,4 @@
-#include <elevation/core/detail/bytes.hpp>
+#include <elevation/detail/base/bytes.hpp>
 #include <elevation/io/png.hpp>
 
 #include "pixel_decoder.hpp"

@@ -1,5 +1,5 @@
-#include <elevation/core/detail/bytes.hpp>
-#include <elevation/formats/detail/height_scale.hpp>
+#include <elevation/detail/base/bytes.hpp>
+#include <elevation/detail/formats/height_scale.hpp>
 #include <elevation/io/file.hpp>
 #include <elevation/io/png.hpp>
 

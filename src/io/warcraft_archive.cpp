@@ -1,6 +1,6 @@
 #include "warcraft_archive.hpp"
 
-#include <elevation/formats/detail/byte_reader.hpp>
+#include <elevation/detail/formats/byte_reader.hpp>
 #include <elevation/formats/warcraft.hpp>
 
 #include "archive_sectors.hpp"

@@ -1,6 +1,6 @@
 #include "world_layout.hpp"
 
-#include <elevation/core/detail/digest.hpp>
+#include <elevation/detail/base/digest.hpp>
 
 namespace elevation::detail::world_layout {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <elevation/detail/world/page_table.hpp>
 #include <elevation/io/world_file.hpp>
-#include <elevation/world/detail/page_table.hpp>
 
 #include "locked_file.hpp"
 #include "world_layout.hpp"

@@ -1,5 +1,5 @@
-#include <elevation/core/detail/digest.hpp>
 #include <elevation/core/limits.hpp>
+#include <elevation/detail/base/digest.hpp>
 
 #include "support/outcomes.hpp"
 

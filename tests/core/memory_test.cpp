@@ -1,4 +1,4 @@
-#include <elevation/core/detail/scratch.hpp>
+#include <elevation/detail/base/scratch.hpp>
 
 #include "support/maps.hpp"
 

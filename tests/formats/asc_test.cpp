@@ -1,5 +1,5 @@
+#include <elevation/detail/formats/byte_writer.hpp>
 #include <elevation/formats/asc.hpp>
-#include <elevation/formats/detail/byte_writer.hpp>
 
 #include "formats/sample_bytes.hpp"
 #include "support/maps.hpp"

@@ -2,8 +2,8 @@
 
 // Files made by hand, a number at a time.
 
-#include <elevation/core/detail/bytes.hpp>
 #include <elevation/core/missing.hpp>
+#include <elevation/detail/base/bytes.hpp>
 #include <elevation/formats/heightmap.hpp>
 
 #include "support/outcomes.hpp"

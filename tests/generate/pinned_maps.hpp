@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/detail/digest.hpp>
+#include <elevation/detail/base/digest.hpp>
 #include <elevation/generate/generate.hpp>
 
 namespace elevation::test {

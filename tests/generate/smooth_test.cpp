@@ -1,4 +1,4 @@
-#include <elevation/generate/detail/noise_job.hpp>
+#include <elevation/detail/mapgen/noise_job.hpp>
 #include <elevation/generate/smooth.hpp>
 
 #include "support/maps.hpp"

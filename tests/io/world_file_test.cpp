@@ -1,4 +1,4 @@
-#include <elevation/core/detail/digest.hpp>
+#include <elevation/detail/base/digest.hpp>
 #include <elevation/io.hpp>
 
 #include "support/files.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <elevation/core/detail/random.hpp>
 #include <elevation/core/map.hpp>
+#include <elevation/detail/base/random.hpp>
 
 #include "support/outcomes.hpp"
 

@@ -1,5 +1,5 @@
-#include <elevation/surface/detail/tile_shape.hpp>
-#include <elevation/surface/detail/tilt_code.hpp>
+#include <elevation/detail/shape/tile_shape.hpp>
+#include <elevation/detail/shape/tilt_code.hpp>
 #include <elevation/surface/pick.hpp>
 
 #include "surface/scenes.hpp"

@@ -1,4 +1,4 @@
-#include <elevation/world/detail/page_record.hpp>
+#include <elevation/detail/world/page_record.hpp>
 
 #include "world/worlds.hpp"
 

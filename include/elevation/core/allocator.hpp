@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/detail/std_api.hpp>
+#include <elevation/detail/base/std_api.hpp>
 
 namespace elevation {
 

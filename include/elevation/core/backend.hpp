@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/detail/std_api.hpp>
+#include <elevation/detail/base/std_api.hpp>
 
 namespace elevation {
 
@@ -28,5 +28,5 @@ inline constexpr std::span<const Backend> all_backends{detail::backends};
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/core/detail/backend.ipp>
+#include <elevation/detail/base/backend.ipp>
 #endif

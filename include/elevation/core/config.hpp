@@ -82,7 +82,7 @@
 #endif
 
 // Whether an `.ipp` file brings its vector kernel along. The dispatching build compiles kernels apart instead.
-#if defined(ELEVATION_NATIVE) && !defined(ELEVATION_DISPATCH)
+#if defined(ELEVATION_NATIVE) && !defined(ELEVATION_KERNELS_APART)
 #define ELEVATION_WITH_KERNELS 1
 #else
 #define ELEVATION_WITH_KERNELS 0

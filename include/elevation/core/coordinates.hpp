@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/detail/arithmetic.hpp>
+#include <elevation/detail/base/arithmetic.hpp>
 
 namespace elevation {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/coordinates.hpp>
-#include <elevation/core/detail/std_api.hpp>
+#include <elevation/detail/base/std_api.hpp>
 
 namespace elevation {
 
@@ -61,5 +61,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/core/detail/error.ipp>
+#include <elevation/detail/base/error.ipp>
 #endif

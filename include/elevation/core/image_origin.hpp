@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/detail/std_basic.hpp>
+#include <elevation/detail/base/std_basic.hpp>
 
 namespace elevation {
 

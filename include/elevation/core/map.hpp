@@ -96,5 +96,5 @@ struct Map : Elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/core/detail/map.ipp>
+#include <elevation/detail/base/map.ipp>
 #endif

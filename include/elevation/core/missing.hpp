@@ -1,7 +1,7 @@
 #pragma once
 
-#include <elevation/core/detail/arithmetic.hpp>
-#include <elevation/core/detail/std_api.hpp>
+#include <elevation/detail/base/arithmetic.hpp>
+#include <elevation/detail/base/std_api.hpp>
 
 namespace elevation {
 

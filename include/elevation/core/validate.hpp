@@ -43,5 +43,5 @@ template <class T, class At>
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/core/detail/validate.ipp>
+#include <elevation/detail/base/validate.ipp>
 #endif

@@ -59,5 +59,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/core/detail/workspace.ipp>
+#include <elevation/detail/base/workspace.ipp>
 #endif

@@ -42,5 +42,5 @@ struct Brush {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/brush.ipp>
+#include <elevation/detail/edit/brush.ipp>
 #endif

@@ -79,5 +79,5 @@ inline constexpr std::size_t max_outline_points = 4096;
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/earthworks.ipp>
+#include <elevation/detail/edit/earthworks.ipp>
 #endif

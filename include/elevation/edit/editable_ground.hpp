@@ -35,5 +35,5 @@ namespace detail {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/editable_ground.ipp>
+#include <elevation/detail/edit/editable_ground.ipp>
 #endif

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/edit/detail/journal.hpp>
+#include <elevation/detail/edit/journal.hpp>
 #include <elevation/edit/editable_ground.hpp>
 
 namespace elevation {
@@ -58,5 +58,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/history.ipp>
+#include <elevation/detail/edit/history.ipp>
 #endif

@@ -51,5 +51,5 @@ inline void set_holes(const EditableGround& ground, Rect tiles, bool open) {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/holes.ipp>
+#include <elevation/detail/edit/holes.ipp>
 #endif

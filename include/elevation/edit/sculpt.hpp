@@ -18,5 +18,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/sculpt.ipp>
+#include <elevation/detail/edit/sculpt.ipp>
 #endif

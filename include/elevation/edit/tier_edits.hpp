@@ -30,5 +30,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/edit/detail/tier_edits.ipp>
+#include <elevation/detail/edit/tier_edits.ipp>
 #endif

@@ -28,5 +28,5 @@ encode_geojson(const Contours& contours, const GeoJsonOptions& options = {}, All
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/contour_files.ipp>
+#include <elevation/detail/formats/contour_files.ipp>
 #endif

@@ -18,6 +18,6 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/elev_reader.ipp>
-#include <elevation/formats/detail/elev_writer.ipp>
+#include <elevation/detail/formats/elev_reader.ipp>
+#include <elevation/detail/formats/elev_writer.ipp>
 #endif

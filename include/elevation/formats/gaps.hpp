@@ -14,5 +14,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/gaps.ipp>
+#include <elevation/detail/formats/gaps.ipp>
 #endif

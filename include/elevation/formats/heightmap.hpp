@@ -47,5 +47,5 @@ namespace detail {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/heightmap.ipp>
+#include <elevation/detail/formats/heightmap.ipp>
 #endif

@@ -18,5 +18,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/mesh_files.ipp>
+#include <elevation/detail/formats/mesh_files.ipp>
 #endif

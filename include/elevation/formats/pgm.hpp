@@ -11,5 +11,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/pgm.ipp>
+#include <elevation/detail/formats/pgm.ipp>
 #endif

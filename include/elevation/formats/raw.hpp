@@ -29,5 +29,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/raw.ipp>
+#include <elevation/detail/formats/raw.ipp>
 #endif

@@ -13,5 +13,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/resample.ipp>
+#include <elevation/detail/formats/resample.ipp>
 #endif

@@ -15,5 +15,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/formats/detail/warcraft.ipp>
+#include <elevation/detail/formats/warcraft.ipp>
 #endif

@@ -81,5 +81,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/altitude.ipp>
+#include <elevation/detail/altitude/altitude.ipp>
 #endif

@@ -68,5 +68,5 @@ struct AltitudeImage {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/altitude_sources.ipp>
+#include <elevation/detail/altitude/altitude_sources.ipp>
 #endif

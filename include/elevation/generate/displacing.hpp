@@ -38,5 +38,5 @@ struct MeshBounds {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/displacing.ipp>
+#include <elevation/detail/altitude/displacing.ipp>
 #endif

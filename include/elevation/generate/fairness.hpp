@@ -44,5 +44,5 @@ struct FairnessReport {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/fairness.ipp>
+#include <elevation/detail/mapgen/fairness.ipp>
 #endif

@@ -19,5 +19,5 @@ struct FootprintOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/footprint.ipp>
+#include <elevation/detail/altitude/footprint.ipp>
 #endif

@@ -42,5 +42,5 @@ struct GenerateOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/generate.ipp>
+#include <elevation/detail/mapgen/generate.ipp>
 #endif

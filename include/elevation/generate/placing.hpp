@@ -32,5 +32,5 @@ struct Incline {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/placing.ipp>
+#include <elevation/detail/altitude/placing.ipp>
 #endif

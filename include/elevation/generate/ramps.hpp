@@ -61,5 +61,5 @@ struct RampWishes {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/ramps.ipp>
+#include <elevation/detail/ramps/ramps.ipp>
 #endif

@@ -20,5 +20,5 @@ inline constexpr std::uint32_t newest_generator_version = 1;
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/smooth.ipp>
+#include <elevation/detail/mapgen/smooth.ipp>
 #endif

@@ -66,5 +66,5 @@ struct Motion {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/symmetry.ipp>
+#include <elevation/detail/ramps/symmetry.ipp>
 #endif

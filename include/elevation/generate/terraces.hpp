@@ -21,5 +21,5 @@ enum class Rounding : std::uint8_t { hollows, hollows_and_spurs };
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/terraces.ipp>
+#include <elevation/detail/mapgen/terraces.ipp>
 #endif

@@ -31,5 +31,5 @@ struct TerracingOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/terracing.ipp>
+#include <elevation/detail/terracing/terracing.ipp>
 #endif

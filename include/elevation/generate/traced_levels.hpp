@@ -25,5 +25,5 @@ levels_from_trace(Grid<const TracedTile> traced, const TracedLevelOptions& optio
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/traced_levels.ipp>
+#include <elevation/detail/terracing/traced_levels.ipp>
 #endif

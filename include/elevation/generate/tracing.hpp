@@ -55,5 +55,5 @@ template <detail::CastsRays Cast>
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/generate/detail/tracing.ipp>
+#include <elevation/detail/terracing/tracing.ipp>
 #endif

@@ -43,5 +43,5 @@ drape_quad(const Surface& surface, const Quad& quad, std::span<DrapedVertex> out
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/drape.ipp>
+#include <elevation/detail/drape/drape.ipp>
 #endif

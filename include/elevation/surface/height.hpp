@@ -43,5 +43,5 @@ struct Height {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/height.ipp>
+#include <elevation/detail/shape/height.ipp>
 #endif

@@ -36,5 +36,5 @@ struct HillshadeOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/hillshade.ipp>
+#include <elevation/detail/mesh/hillshade.ipp>
 #endif

@@ -32,5 +32,5 @@ struct Lip {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/lips.ipp>
+#include <elevation/detail/shape/lips.ipp>
 #endif

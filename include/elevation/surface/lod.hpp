@@ -82,5 +82,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/lod.ipp>
+#include <elevation/detail/lod/lod.ipp>
 #endif

@@ -68,5 +68,5 @@ struct Mesh {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/mesh.ipp>
+#include <elevation/detail/mesh/mesh.ipp>
 #endif

@@ -30,5 +30,5 @@ struct Picked {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/pick.ipp>
+#include <elevation/detail/pick/pick.ipp>
 #endif

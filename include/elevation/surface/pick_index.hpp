@@ -2,7 +2,7 @@
 
 #include <elevation/core/surface.hpp>
 #include <elevation/core/workspace.hpp>
-#include <elevation/surface/detail/pick_tables.hpp>
+#include <elevation/detail/shape/pick_tables.hpp>
 
 namespace elevation {
 
@@ -40,5 +40,5 @@ inline const detail::PickTables& detail::tables_of(const PickIndex& index) { ret
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/pick_index.ipp>
+#include <elevation/detail/pick/pick_index.ipp>
 #endif

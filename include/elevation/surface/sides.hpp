@@ -17,5 +17,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/surface/detail/sides.ipp>
+#include <elevation/detail/mesh/sides.ipp>
 #endif

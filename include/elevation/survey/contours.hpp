@@ -42,5 +42,5 @@ struct ContourOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/contours.ipp>
+#include <elevation/detail/survey/contours.ipp>
 #endif

@@ -52,5 +52,5 @@ inline constexpr std::uint32_t no_watershed = UINT32_MAX;
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/drainage.ipp>
+#include <elevation/detail/drainage/drainage.ipp>
 #endif

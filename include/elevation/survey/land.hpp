@@ -93,5 +93,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/land.ipp>
+#include <elevation/detail/land/land.ipp>
 #endif

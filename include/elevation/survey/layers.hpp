@@ -105,5 +105,5 @@ struct PackOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/layers.ipp>
+#include <elevation/detail/land/layers.ipp>
 #endif

@@ -75,5 +75,5 @@ namespace detail {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/roads.ipp>
+#include <elevation/detail/roads/roads.ipp>
 #endif

@@ -58,5 +58,5 @@ enum class SlopeClass : std::uint8_t {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/slope.ipp>
+#include <elevation/detail/survey/slope.ipp>
 #endif

@@ -36,5 +36,5 @@ struct SnapOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/survey/detail/snapping.ipp>
+#include <elevation/detail/survey/snapping.ipp>
 #endif

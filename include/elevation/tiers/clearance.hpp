@@ -39,5 +39,5 @@ inline constexpr std::int32_t max_footprint = 255;
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/clearance.ipp>
+#include <elevation/detail/exits/clearance.ipp>
 #endif

@@ -22,5 +22,5 @@ struct CoverageOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/coverage.ipp>
+#include <elevation/detail/analysis/coverage.ipp>
 #endif

@@ -40,5 +40,5 @@ struct WalkOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/distance.ipp>
+#include <elevation/detail/walk/distance.ipp>
 #endif

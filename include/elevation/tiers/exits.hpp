@@ -21,5 +21,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/exits.ipp>
+#include <elevation/detail/exits/exits.ipp>
 #endif

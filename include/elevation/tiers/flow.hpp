@@ -23,5 +23,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/flow.ipp>
+#include <elevation/detail/walk/flow.ipp>
 #endif

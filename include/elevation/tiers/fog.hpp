@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/workspace.hpp>
-#include <elevation/tiers/detail/fog_state.hpp>
+#include <elevation/detail/fog/fog_state.hpp>
 #include <elevation/tiers/fog_options.hpp>
 
 namespace elevation {
@@ -79,5 +79,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/fog.ipp>
+#include <elevation/detail/fog/fog.ipp>
 #endif

@@ -19,5 +19,5 @@ enum class Foundation : std::uint8_t {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/foundation.ipp>
+#include <elevation/detail/exits/foundation.ipp>
 #endif

@@ -18,5 +18,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/level_distance.ipp>
+#include <elevation/detail/analysis/level_distance.ipp>
 #endif

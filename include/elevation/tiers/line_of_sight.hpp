@@ -21,5 +21,5 @@ struct SightHeights {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/line_of_sight.ipp>
+#include <elevation/detail/sight/line_of_sight.ipp>
 #endif

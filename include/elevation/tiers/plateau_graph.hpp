@@ -56,5 +56,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/plateau_graph.ipp>
+#include <elevation/detail/analysis/plateau_graph.ipp>
 #endif

@@ -2,7 +2,7 @@
 
 #include <elevation/core/tiers.hpp>
 #include <elevation/core/workspace.hpp>
-#include <elevation/tiers/detail/region_chunk.hpp>
+#include <elevation/detail/regions/region_chunk.hpp>
 
 namespace elevation {
 
@@ -80,5 +80,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/regions.ipp>
+#include <elevation/detail/regions/regions.ipp>
 #endif

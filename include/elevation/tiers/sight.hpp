@@ -34,5 +34,5 @@ template <class Visible>
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/sight.ipp>
+#include <elevation/detail/sight/sight.ipp>
 #endif

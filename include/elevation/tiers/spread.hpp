@@ -3,7 +3,7 @@
 #include <elevation/core/layer.hpp>
 #include <elevation/core/tiers.hpp>
 #include <elevation/core/workspace.hpp>
-#include <elevation/tiers/detail/slots.hpp>
+#include <elevation/detail/base/slots.hpp>
 #include <elevation/tiers/direction.hpp>
 
 namespace elevation {
@@ -87,5 +87,5 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/spread.ipp>
+#include <elevation/detail/spread/spread.ipp>
 #endif

@@ -17,5 +17,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/state_hash.ipp>
+#include <elevation/detail/analysis/state_hash.ipp>
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <elevation/core/detail/std_api.hpp>
 #include <elevation/core/tiers.hpp>
+#include <elevation/detail/base/std_api.hpp>
 
 namespace elevation {
 
@@ -21,5 +21,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/tiers/detail/straight_walk.ipp>
+#include <elevation/detail/exits/straight_walk.ipp>
 #endif

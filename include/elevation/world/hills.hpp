@@ -20,5 +20,5 @@ struct Hills {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/world/detail/hills.ipp>
+#include <elevation/detail/world/hills.ipp>
 #endif

@@ -69,5 +69,5 @@ template <class... Parts>
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/world/detail/page_key.ipp>
+#include <elevation/detail/world/page_key.ipp>
 #endif

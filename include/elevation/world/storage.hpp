@@ -64,5 +64,5 @@ struct PageStorage {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/world/detail/storage.ipp>
+#include <elevation/detail/world/storage.ipp>
 #endif

@@ -2,11 +2,11 @@
 
 #include <elevation/core/limits.hpp>
 #include <elevation/core/map.hpp>
+#include <elevation/detail/edit/journal.hpp>
+#include <elevation/detail/world/page_pool.hpp>
 #include <elevation/edit/brush.hpp>
-#include <elevation/edit/detail/journal.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
-#include <elevation/world/detail/page_pool.hpp>
 #include <elevation/world/page.hpp>
 #include <elevation/world/storage.hpp>
 #include <elevation/world/stream_report.hpp>
@@ -148,10 +148,10 @@ private:
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/world/detail/world.ipp>
-#include <elevation/world/detail/world_edits.ipp>
-#include <elevation/world/detail/world_pick.ipp>
-#include <elevation/world/detail/world_queries.ipp>
-#include <elevation/world/detail/world_streaming.ipp>
-#include <elevation/world/detail/world_undo.ipp>
+#include <elevation/detail/world/world.ipp>
+#include <elevation/detail/world/world_edits.ipp>
+#include <elevation/detail/world/world_pick.ipp>
+#include <elevation/detail/world/world_queries.ipp>
+#include <elevation/detail/world/world_streaming.ipp>
+#include <elevation/detail/world/world_undo.ipp>
 #endif

@@ -1,0 +1,12 @@
+# The library's parts, which are its public folders, and the features of each, which are folders of detail/.
+# A file includes only from its own feature and from those before it. The test `source_shape` holds it to that.
+set(elevation_parts core tiers surface generate survey edit formats world)
+
+set(elevation_features_core base simd grid)
+set(elevation_features_tiers exits walk regions sight fog spread analysis)
+set(elevation_features_surface shape mesh pick drape lod)
+set(elevation_features_generate ramps mapgen terracing altitude)
+set(elevation_features_survey survey roads drainage land)
+set(elevation_features_edit edit)
+set(elevation_features_formats formats)
+set(elevation_features_world world)

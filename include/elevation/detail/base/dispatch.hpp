@@ -1,0 +1,38 @@
+#pragma once
+
+// A job is a plain struct in `elevation::detail` that holds the checked arguments of one kernel. Two overloads run it:
+// `run_scalar(job)` beside the struct, and `run_vector(job)` in a `kernels/` folder. Results go through its pointers.
+
+#include <elevation/core/backend.hpp>
+
+namespace elevation::detail {
+
+/// `run_vector`, as compiled for one back end. `ELEVATION_KERNEL` defines it in the dispatching build.
+template <Backend, class Job>
+void run_compiled(const Job& job);
+
+inline namespace ELEVATION_ISA {
+
+template <class Job>
+void dispatch([[maybe_unused]] Backend backend, const Job& job) {
+#if defined(ELEVATION_DISPATCH_X86)
+    switch (backend) {
+    case Backend::sse2: return run_compiled<Backend::sse2>(job);
+    case Backend::avx2: return run_compiled<Backend::avx2>(job);
+    case Backend::avx512: return run_compiled<Backend::avx512>(job);
+    default: break;
+    }
+#elif defined(ELEVATION_KERNELS_APART) && defined(ELEVATION_NATIVE)
+    if (backend != Backend::scalar) {
+        return run_compiled<Backend::ELEVATION_NATIVE>(job);
+    }
+#elif defined(ELEVATION_NATIVE)
+    if (backend != Backend::scalar) {
+        return run_vector(job);
+    }
+#endif
+    run_scalar(job);
+}
+
+} // namespace ELEVATION_ISA
+} // namespace elevation::detail

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <elevation/core/buffer.hpp>
+#include <elevation/detail/edit/sheet.hpp>
+
+namespace elevation::detail {
+
+/// Strokes in one block of memory, oldest first: those done, those undone, and the open one. It knows cells only by
+/// kind and place, so it serves a single grid and a paged world alike.
+///
+/// The open stroke is a hash table of 8 × 8 blocks with each cell's old and new value. Closing it packs those blocks,
+/// in place, down to the cells that differ. Values are absolute, so replaying a stroke twice does no harm.
+class Journal {
+public:
+    /// The changed cells of one block. Bit `8 y + x` of `changed` is cell (x, y), and a pair of values follows for
+    /// each.
+    struct Change {
+        Tile south_west;
+        std::uint64_t changed;
+        SheetKind kind;
+
+        /// The tiles that those cells belong to. `rim` is 1 if heights lie at corners.
+        [[nodiscard]] Rect tiles(std::int32_t rim) const {
+            std::uint64_t columns = changed | changed >> 32U;
+            columns |= columns >> 16U;
+            columns = (columns | columns >> 8U) & 0xFFU;
+            const std::int32_t reach = kind == SheetKind::heights ? rim : 0;
+            return shifted({std::countr_zero(columns) - reach, std::countr_zero(changed) / 8 - reach,
+                            64 - std::countl_zero(columns), 8 - std::countl_zero(changed) / 8},
+                           south_west.x, south_west.y);
+        }
+    };
+
+    /// A closed stroke. It lasts until the journal next changes.
+    struct Stroke {
+        std::span<const std::byte> changes{};
+        Rect tiles{};
+        std::uint32_t kinds = 0; ///< A bit for each `SheetKind` that it changed.
+    };
+
+    [[nodiscard]] ELEVATION_API Status reserve(std::size_t budget, Allocator allocator);
+    [[nodiscard]] bool has_memory() const { return memory_.capacity() != 0; }
+
+    /// Opens a stroke if none is open, and notes the cells that it has not seen yet. It notes all of them or none.
+    [[nodiscard]] ELEVATION_API Status note_before(const Sheets& sheets);
+
+    /// For an edit that is noted in parts, so that one too large is refused before any stroke is forgotten for it.
+    [[nodiscard]] ELEVATION_API std::size_t count_new_blocks(const Sheets& sheets);
+    [[nodiscard]] ELEVATION_API Status make_room(std::size_t new_blocks);
+
+    /// Takes the present value of each noted cell that lies in `sheets`.
+    ELEVATION_API void note_after(const Sheets& sheets);
+
+    /// `rim` is 1 if heights lie at corners. A stroke that changed nothing leaves no trace.
+    ELEVATION_API void close_stroke(std::int32_t rim);
+
+    /// The last stroke done, and the first undone. They are empty if there is none.
+    [[nodiscard]] ELEVATION_API Stroke previous() const;
+    [[nodiscard]] ELEVATION_API Stroke next() const;
+    ELEVATION_API void step_back();
+    ELEVATION_API void step_forward();
+    ELEVATION_API void clear();
+
+    /// While the ground stands part of the way through `previous()`, no other stroke may be laid on it.
+    void set_blend(double amount) { blend_ = done() != 0 ? amount : 1; }
+    [[nodiscard]] double blend() const { return blend_; }
+    [[nodiscard]] ELEVATION_API Status require_settled() const;
+
+    /// Writes the cells that lie in `sheets` as they were before the stroke (0), after it (1), or in between.
+    ELEVATION_API static void replay(const Stroke& stroke, double amount, const Sheets& sheets);
+
+    /// Reads the first of `changes`, and moves past it and its values.
+    [[nodiscard]] ELEVATION_API static Change take_change(std::span<const std::byte>& changes);
+
+    [[nodiscard]] bool is_open() const { return has_memory() && open_blocks_ != 0; }
+    [[nodiscard]] std::uint32_t open_kinds() const { return is_open() ? open_kinds_ : 0; }
+    [[nodiscard]] std::size_t done() const { return has_memory() ? done_ : 0; }
+    [[nodiscard]] std::size_t undone() const { return has_memory() ? undone_ : 0; }
+    [[nodiscard]] std::size_t bytes_used() const { return has_memory() ? end_ + open_blocks_ * sizeof(Block) : 0; }
+
+private:
+    struct Block {
+        Change head;        ///< `changed` holds the cells noted so far.
+        std::uint32_t next; ///< In its bucket, counted from 1.
+        std::uint32_t before[64];
+        std::uint32_t after[64];
+    };
+
+    /// Stands at both ends of a stroke, so that the list can be walked either way.
+    struct Label {
+        Rect tiles;
+        std::uint32_t bytes;
+        std::uint32_t kinds;
+    };
+
+    [[nodiscard]] ELEVATION_API Block* blocks();
+    [[nodiscard]] ELEVATION_API std::uint32_t& bucket(SheetKind kind, Tile south_west);
+    [[nodiscard]] ELEVATION_API Block* find(SheetKind kind, Tile south_west);
+    [[nodiscard]] ELEVATION_API Label label_at(std::size_t offset) const;
+
+    Buffer<std::byte> memory_;
+    Buffer<std::uint32_t> buckets_;
+    std::size_t cursor_ = 0; ///< Where the strokes done end.
+    std::size_t end_ = 0;    ///< Where the strokes undone end.
+    std::size_t done_ = 0;
+    std::size_t undone_ = 0;
+    std::size_t open_blocks_ = 0;
+    std::uint32_t open_kinds_ = 0;
+    double blend_ = 1;
+};
+
+} // namespace elevation::detail
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/detail/edit/journal.ipp>
+#endif

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <elevation/core/grid.hpp>
+#include <elevation/detail/base/std_api.hpp>
+
+namespace elevation::detail {
+
+/// The layers that edits change. The first two hold floats, and the rest bytes.
+enum class SheetKind : std::uint8_t { heights, centres, holes, blocked, level, ramp };
+
+inline constexpr std::size_t sheet_kinds = 6;
+
+[[nodiscard]] constexpr std::size_t index_of(SheetKind kind) { return static_cast<std::size_t>(kind); }
+[[nodiscard]] constexpr std::uint32_t bit_of(SheetKind kind) { return 1U << index_of(kind); }
+[[nodiscard]] constexpr std::size_t cell_bytes(SheetKind kind) { return kind <= SheetKind::centres ? 4 : 1; }
+
+[[nodiscard]] constexpr Rect shifted(Rect area, std::int32_t east, std::int32_t north) {
+    return {area.x0 + east, area.y0 + north, area.x1 + east, area.y1 + north};
+}
+
+/// A grid of any kind, laid at a place on the map, so that one piece of code can copy, record and restore them all.
+template <class Byte>
+struct SheetOf {
+    SheetKind kind = SheetKind::heights;
+    Rect cells{};              ///< The columns and rows that it covers; empty if it is absent.
+    Byte* first = nullptr;     ///< The south-west cell.
+    std::ptrdiff_t stride = 0; ///< In bytes.
+
+    template <class T, class At>
+    [[nodiscard]] static SheetOf of(SheetKind kind, Grid<T, At> grid, Tile origin = {}) {
+        return {kind, Rect::at(origin, grid.size()), reinterpret_cast<Byte*>(grid.row(0)),
+                grid.stride() * static_cast<std::ptrdiff_t>(sizeof(T))};
+    }
+
+    [[nodiscard]] Byte* at(std::int32_t x, std::int32_t y) const {
+        return first + (y - cells.y0) * stride + (x - cells.x0) * static_cast<std::ptrdiff_t>(cell_bytes(kind));
+    }
+
+    [[nodiscard]] SheetOf within(Rect range) const {
+        const Rect part = cells.clipped(range);
+        return {kind, part, part.empty() ? nullptr : at(part.x0, part.y0), stride};
+    }
+
+    operator SheetOf<const std::byte>() const { return {kind, cells, first, stride}; }
+};
+
+using Sheet = SheetOf<std::byte>;
+using ConstSheet = SheetOf<const std::byte>;
+
+/// One sheet of each kind, in the order of `SheetKind`.
+using Sheets = std::array<Sheet, sheet_kinds>;
+
+/// The cells of a kind that belong to some tiles. `rim` is 1 if heights lie at corners, and otherwise 0.
+[[nodiscard]] constexpr Rect cells_of(SheetKind kind, Rect tiles, std::int32_t rim = 1) {
+    return kind != SheetKind::heights || tiles.empty() ? tiles
+                                                       : Rect{tiles.x0, tiles.y0, tiles.x1 + rim, tiles.y1 + rim};
+}
+
+[[nodiscard]] inline Sheets sheets_within(Sheets sheets, Rect tiles, std::int32_t rim = 1) {
+    for (Sheet& sheet : sheets) {
+        sheet = sheet.within(cells_of(sheet.kind, tiles, rim));
+    }
+    return sheets;
+}
+
+} // namespace elevation::detail

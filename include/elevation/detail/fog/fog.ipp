@@ -1,0 +1,218 @@
+#pragma once
+
+#include <elevation/core/validate.hpp>
+#include <elevation/detail/fog/fog_counting.hpp>
+#include <elevation/detail/fog/fog_saving.hpp>
+#include <elevation/tiers/fog.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+
+inline Status require_team(const char* name, std::int32_t team, std::int32_t teams) {
+    if (team < 0 || team >= teams) {
+        return Error{ErrorCode::invalid_argument, name, " is ", team, ", and the fog has ", teams, " teams, from 0"};
+    }
+    return {};
+}
+
+inline Error stale_viewer(ViewerId id) {
+    return Error{ErrorCode::not_found, "viewer ", static_cast<std::uint64_t>(id),
+                 " was removed, or was never in this fog"};
+}
+
+/// Calls `visit(cells)` for a team, and for each team whose sight it has.
+template <class Visit>
+void for_each_known_grid(const FogState& fog, std::int32_t team, Visit visit) {
+    for (std::uint32_t teams = fog.shared_with[static_cast<std::size_t>(team)] | 1U << team; teams != 0;
+         teams &= teams - 1) {
+        visit(fog.cells_of(std::countr_zero(teams)));
+    }
+}
+
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& options, Allocator allocator) {
+    namespace counting = detail::fog_counting;
+    ELEVATION_TRY(validate(tiers));
+    ELEVATION_TRY(validate(options.sight));
+    ELEVATION_TRY(detail::require_in_range("teams", options.teams, 1, max_teams));
+    ELEVATION_TRY(detail::require_in_range("mode", static_cast<std::int64_t>(options.mode), 0, 2));
+
+    Fog fog;
+    detail::FogState& state = fog.state_;
+    state.size = tiers.size;
+    state.options = options;
+    state.sight = options.sight;
+    if (options.mode == SightMode::never_upward) {
+        state.sight.bias_up_256ths = max_sight;
+        state.sight.max_loss_256ths = max_sight;
+    }
+    // Room for the widest vector. An odd number of cache lines spreads a viewer's rows over the whole cache.
+    state.stride = detail::round_up(tiers.size.width + 32, 64) + 32;
+    const std::size_t padded = static_cast<std::size_t>(state.stride) * static_cast<std::size_t>(tiers.size.height);
+    const std::uint64_t cells = std::uint64_t{padded} * static_cast<std::uint64_t>(options.teams);
+    state.levels = Buffer<std::uint8_t>{allocator};
+    state.cells = Buffer<std::int16_t>{allocator};
+    state.stencils = Buffer<std::int8_t>{allocator};
+    state.viewers = detail::Slots<detail::FogViewer, ViewerId>{allocator};
+    ELEVATION_TRY(state.cells.resize(static_cast<std::size_t>(detail::smaller<std::uint64_t>(cells, SIZE_MAX))));
+    ELEVATION_TRY(state.levels.resize(padded));
+    ELEVATION_TRY(state.stencils.resize(detail::fog_stencil_count * counting::stencil_bytes, counting::never_seen));
+    ELEVATION_TRY(assign(state.seen, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
+    counting::widen_level_bounds(state, tiers, Rect::of(tiers.size));
+    counting::copy_levels(state, tiers, Rect::of(tiers.size));
+    return fog;
+}
+
+ELEVATION_API Status Fog::reserve(std::size_t viewers) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    if (viewers > max_viewers) {
+        return Error{ErrorCode::too_large, viewers, " viewers are over the limit of ", max_viewers};
+    }
+    return state_.viewers.reserve(viewers);
+}
+
+ELEVATION_API std::size_t Fog::scratch_bytes() { return reveal_scratch_bytes(); }
+
+ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    ELEVATION_TRY(detail::require_team("team", team, teams()));
+    ELEVATION_TRY(detail::require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
+    ELEVATION_TRY(detail::fog_counting::prepare(workspace));
+    Result<ViewerId> id = state_.viewers.add({viewer, static_cast<std::uint8_t>(team)}, max_viewers, "viewers");
+    ELEVATION_TRY(id);
+    ELEVATION_TRY(detail::fog_counting::count(state_, *state_.viewers.find(*id), 1, workspace));
+    return id;
+}
+
+ELEVATION_API Status Fog::move(ViewerId id, Tile to, Workspace& workspace) {
+    detail::FogViewer* const owner = state_.viewers.find(id);
+    if (owner == nullptr) {
+        ELEVATION_TRY(detail::require_made("Fog", size()));
+        return detail::stale_viewer(id);
+    }
+    if (owner->viewer.tile == to || detail::fog_counting::step(state_, *owner, to, workspace.backend())) {
+        return {};
+    }
+    return change(id, {to, owner->viewer.radius_256ths, owner->viewer.flying}, workspace);
+}
+
+ELEVATION_API Status Fog::change(ViewerId id, const Viewer& viewer, Workspace& workspace) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    detail::FogViewer* const owner = state_.viewers.find(id);
+    if (owner == nullptr) {
+        return detail::stale_viewer(id);
+    }
+    ELEVATION_TRY(detail::require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
+    ELEVATION_TRY(detail::fog_counting::prepare(workspace));
+    ELEVATION_TRY(detail::fog_counting::count(state_, *owner, -1, workspace));
+    owner->viewer = viewer;
+    return detail::fog_counting::count(state_, *owner, 1, workspace);
+}
+
+ELEVATION_API Status Fog::remove(ViewerId id, Workspace& workspace) {
+    ELEVATION_TRY(change(id, {.tile = {-1, -1}}, workspace));
+    state_.viewers.remove(id);
+    return {};
+}
+
+ELEVATION_API std::optional<Viewer> Fog::viewer(ViewerId id) const {
+    const detail::FogViewer* const owner = state_.viewers.find(id);
+    return owner != nullptr ? std::optional<Viewer>{owner->viewer} : std::nullopt;
+}
+
+ELEVATION_API Status Fog::update(const Tiers& tiers, Rect dirty, Workspace& workspace) {
+    namespace counting = detail::fog_counting;
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    ELEVATION_TRY(validate(tiers));
+    ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, size()));
+    dirty = counting::changed_levels(state_, tiers, dirty.clipped(Rect::of(tiers.size)));
+    if (dirty.empty()) {
+        return {};
+    }
+    ELEVATION_TRY(counting::prepare(workspace));
+    counting::widen_level_bounds(state_, tiers, dirty);
+    ELEVATION_TRY(counting::count_near(state_, dirty, -1, workspace));
+    counting::copy_levels(state_, tiers, dirty);
+    return counting::count_near(state_, dirty, 1, workspace);
+}
+
+ELEVATION_API Status Fog::share_sight(std::int32_t from, std::int32_t to, bool shared) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    ELEVATION_TRY(detail::require_team("from", from, teams()));
+    ELEVATION_TRY(detail::require_team("to", to, teams()));
+    std::uint32_t& others = state_.shared_with[static_cast<std::size_t>(to)];
+    others = shared && from != to ? others | 1U << from : others & ~(1U << from);
+    return {};
+}
+
+ELEVATION_API Status Fog::explore(std::int32_t team, Rect area) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    ELEVATION_TRY(detail::require_team("team", team, teams()));
+    const Grid<std::int16_t> cells = state_.cells_of(team).window(area);
+    for (std::int32_t y = 0; y < cells.height(); ++y) {
+        std::replace(cells.row(y), cells.row(y) + cells.width(), std::int16_t{0}, std::int16_t{1});
+    }
+    return {};
+}
+
+ELEVATION_API Visibility Fog::visibility(std::int32_t team, Tile tile) const {
+    std::int16_t most = 0;
+    if (team >= 0 && team < teams() && state_.size.contains(tile)) {
+        detail::for_each_known_grid(state_, team,
+                                    [&](Grid<const std::int16_t> cells) { most = detail::larger(most, cells[tile]); });
+    }
+    return static_cast<Visibility>(detail::smaller<std::int16_t>(most, 2));
+}
+
+ELEVATION_API Status Fog::write(std::int32_t team, Grid<std::uint8_t> out, Workspace& /*workspace*/, FogShades shades,
+                                Rect area) const {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    ELEVATION_TRY(detail::require_team("team", team, teams()));
+    ELEVATION_TRY(detail::require_grid("out", out, size()));
+    area = area.clipped(Rect::of(size()));
+    const std::int32_t width = area.x1 - area.x0;
+    for (std::int32_t y = area.y0; y < area.y1; ++y) {
+        std::uint8_t* const row = out.row(y) + area.x0;
+        std::fill_n(row, width, std::uint8_t{0});
+        detail::for_each_known_grid(state_, team, [=](Grid<const std::int16_t> cells) {
+            const std::int16_t* const counts = cells.row(y) + area.x0;
+            for (std::int32_t x = 0; x < width; ++x) {
+                row[x] = detail::larger(row[x], static_cast<std::uint8_t>(detail::smaller<std::int16_t>(counts[x], 2)));
+            }
+        });
+        for (std::int32_t x = 0; x < width; ++x) {
+            row[x] = row[x] == 0 ? shades.hidden : (row[x] == 1 ? shades.explored : shades.visible);
+        }
+    }
+    return {};
+}
+
+ELEVATION_API Result<Buffer<std::byte>> Fog::save(Allocator allocator) const {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    detail::StateWriter out{detail::fog_saving::signature, size(), allocator};
+    detail::fog_saving::write(out, state_);
+    return out.finish();
+}
+
+ELEVATION_API Result<Fog> Fog::restore(std::span<const std::byte> saved, const Tiers& tiers, Workspace& workspace,
+                                       Allocator allocator) {
+    ELEVATION_TRY(validate(tiers));
+    Result<detail::StateReader> in = detail::StateReader::open(saved, detail::fog_saving::signature, "fog", tiers.size);
+    ELEVATION_TRY(in);
+    Fog fog;
+    const auto read = [&]() -> Status {
+        FogOptions options;
+        std::uint32_t slots = 0;
+        ELEVATION_TRY(detail::fog_saving::read_options(*in, tiers.size, options, slots));
+        ELEVATION_TRY(assign(fog, create(tiers, options, allocator)));
+        return detail::fog_saving::read_body(*in, slots, fog.state_);
+    };
+    if (const Status status = read(); !status) {
+        return detail::as_damage(status.error(), "fog");
+    }
+    ELEVATION_TRY(detail::fog_counting::count_near(fog.state_, everywhere, 1, workspace));
+    return fog;
+}
+
+} // namespace elevation

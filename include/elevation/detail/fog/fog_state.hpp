@@ -1,0 +1,48 @@
+#pragma once
+
+#include <elevation/core/layer.hpp>
+#include <elevation/detail/base/slots.hpp>
+#include <elevation/tiers/fog_options.hpp>
+
+namespace elevation::detail {
+
+struct FogViewer {
+    Viewer viewer{};
+    std::uint8_t team = 0;
+    std::uint8_t stencil = 0; ///< Where its stencil was last found.
+};
+
+inline constexpr std::size_t fog_stencil_count = 32;
+
+/// A cell is 0 while its tile is hidden, and from then on 1 plus the number of viewers that see it.
+/// Rows of `levels` and `cells` are padded by a vector, and what the padding holds means nothing.
+struct FogState {
+    Size size{};
+    FogOptions options{};
+    SightOptions sight{}; ///< With the mode folded in.
+    std::ptrdiff_t stride = 0;
+    Buffer<std::uint8_t> levels;
+    Buffer<std::int16_t> cells; ///< One team's grid after another.
+    std::uint8_t lowest = 255;  ///< No level is lower. Edits only widen these two.
+    std::uint8_t highest = 0;
+    std::array<std::uint32_t, max_teams>
+        shared_with{}; ///< For each team, a bit for each other team whose sight it has.
+    Slots<FogViewer, ViewerId> viewers;
+
+    Buffer<std::int8_t> stencils; ///< The first sees nothing. The others are made on demand, and replaced in turn.
+    std::array<std::uint32_t, fog_stencil_count> stencil_keys{};
+    std::size_t newest_stencil = 0;
+    Layer<std::uint8_t> seen; ///< Zeros between calls: where a viewer that no stencil serves is drawn.
+
+    [[nodiscard]] Grid<const std::uint8_t> level_grid() const { return {levels.data(), size, stride}; }
+
+    [[nodiscard]] Grid<std::int16_t> cells_of(std::int32_t team) {
+        return {cells.data() + team * stride * size.height, size, stride};
+    }
+
+    [[nodiscard]] Grid<const std::int16_t> cells_of(std::int32_t team) const {
+        return {cells.data() + team * stride * size.height, size, stride};
+    }
+};
+
+} // namespace elevation::detail

@@ -1,0 +1,214 @@
+#pragma once
+
+#include <elevation/detail/formats/asc_grid.hpp>
+#include <elevation/detail/formats/height_scale.hpp>
+#include <elevation/formats/asc.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+namespace asc {
+
+/// `fallback` if the header lacks it.
+inline Result<double> read_real(std::string_view name, std::string_view word, char thousands, double fallback) {
+    if (word.empty()) {
+        return fallback;
+    }
+    const std::optional<text::Decimal> number = text::parse_decimal(word, thousands == ',' ? ',' : '\0');
+    if (!number || is_missing(number->as<double>())) {
+        return Error{ErrorCode::corrupt, name, " is '", text::excerpt(word), "', which is not a number"};
+    }
+    return number->as<double>();
+}
+
+/// Where a grid lies, in its own unit.
+struct Footprint {
+    double west = 0;
+    double south = 0;
+    double step_x = 0;
+    double step_y = 0;
+};
+
+inline Result<Footprint> read_footprint(const Source& source) {
+    const Header& header = source.header;
+    Footprint at;
+    double step = 0;
+    ELEVATION_TRY(assign(step, read_real("cellsize", header.cellsize, source.thousands, 0)));
+    ELEVATION_TRY(assign(at.step_x, read_real("dx", header.dx, source.thousands, step)));
+    ELEVATION_TRY(assign(at.step_y, read_real("dy", header.dy, source.thousands, step)));
+    ELEVATION_TRY(assign(at.west, read_real("xllcenter", header.xllcenter, source.thousands, at.step_x / 2)));
+    ELEVATION_TRY(assign(at.south, read_real("yllcenter", header.yllcenter, source.thousands, at.step_y / 2)));
+    ELEVATION_TRY(assign(at.west, read_real("xllcorner", header.xllcorner, source.thousands, at.west - at.step_x / 2)));
+    ELEVATION_TRY(
+        assign(at.south, read_real("yllcorner", header.yllcorner, source.thousands, at.south - at.step_y / 2)));
+    return at;
+}
+
+/// The format names no unit. Degrees are likely where the grid fits on the globe, away from a local (0, 0), with cells
+/// finer than anyone surveys in metres.
+inline Result<CellUnit> infer_unit(const Footprint& at, Size size) {
+    const double east = at.west + at.step_x * (size.width - 1);
+    const double north = at.south + at.step_y * (size.height - 1);
+    const bool fits_globe = at.west + at.step_x >= -180 && east <= 360 && at.south + at.step_y >= -90 && north <= 90;
+    const bool local = at.west == at.south && (at.west == 0 || at.west == -at.step_x / 2);
+    if (!fits_globe || local) {
+        return CellUnit::metres;
+    }
+    const bool girdles_globe = magnitude(at.step_x * size.width - 360) <= at.step_x;
+    if (at.step_x < 0.01 || girdles_globe) {
+        return CellUnit::degrees;
+    }
+    if (at.step_x >= 0.5) {
+        return CellUnit::metres;
+    }
+    return Error{ErrorCode::ambiguous,
+                 "a cellsize of ",
+                 at.step_x,
+                 " at (",
+                 at.west,
+                 ", ",
+                 at.south,
+                 ") may be degrees or metres: set the option cell_unit"};
+}
+
+inline Status read_cell_size(const Source& source, const ReadOptions& options, Heightmap& heightmap) {
+    Footprint at;
+    ELEVATION_TRY(assign(at, read_footprint(source)));
+    const Header& header = source.header;
+    if (options.cell_size != 0 || (header.cellsize.empty() && header.dx.empty() && header.dy.empty())) {
+        return {};
+    }
+    CellUnit unit = options.cell_unit;
+    if (unit == CellUnit::automatic) {
+        ELEVATION_TRY(assign(unit, at.step_x > 0 ? infer_unit(at, source.size()) : CellUnit::metres));
+    }
+    return set_cell_size(heightmap, at.step_x, at.step_y, unit, at.south + at.step_y * source.size().height / 2);
+}
+
+/// Calls `take(column, row, word, number, value)` for every value that is not missing. Row 0 is the south.
+template <class Take>
+Status read_values(Source& source, Take take) {
+    float marker = missing_height;
+    if (const std::string_view word = source.header.nodata_value; !word.empty() && !text::means_missing(word)) {
+        const std::optional<text::Decimal> number = text::parse_decimal(word, source.thousands);
+        if (!number) {
+            return Error{ErrorCode::corrupt, "NODATA_value is '", text::excerpt(word), "', which is not a number"};
+        }
+        marker = number->as<float>();
+    }
+    // Programs round the largest float differently in the header and in the rows.
+    constexpr float extreme = 3.4e38F;
+    const bool has_marker = !is_missing(marker);
+    const Size size = source.size();
+    for (std::int32_t y = size.height - 1; y >= 0; --y) {
+        for (std::int32_t x = 0; x < size.width; ++x) {
+            const std::string_view word = source.values.word();
+            const std::optional<text::Decimal> number = text::parse_decimal(word, source.thousands);
+            if (word == source.header.nodata_value || (!number && text::means_missing(word))) {
+                continue;
+            }
+            if (!number) {
+                return text::fault_at(source.values, "'", text::excerpt(word), "' is not a number");
+            }
+            const auto value = number->as<float>();
+            if (is_missing(value)) {
+                return text::fault_at(source.values, text::excerpt(word), " is too large for a float");
+            }
+            if (!has_marker || (value != marker && larger(value, marker) > -extreme)) {
+                ELEVATION_TRY(take(x, y, word, *number, value));
+            }
+        }
+    }
+    return {};
+}
+
+/// Fills one layer of `map`. The levels come first, and give the map its size, scale and holes.
+inline Status read_bytes(std::span<const std::byte> bytes, const ReadOptions& options, Allocator allocator, Map& map,
+                         Layer<std::uint8_t>& layer) {
+    Buffer<char> storage{allocator};
+    Source source;
+    ELEVATION_TRY(assign(source, open(bytes, options.limits, storage)));
+    ELEVATION_TRY(admit(options.limits, source.columns, source.rows, 4));
+    const bool is_level = &layer == &map.level;
+    if (!is_level && source.size() != map.size) {
+        return Error{ErrorCode::size_mismatch, "it is ", source.size(), ", and level is ", map.size};
+    }
+    ELEVATION_TRY(survey_values(source, options.decimal_mark));
+    ELEVATION_TRY(assign(layer, Layer<std::uint8_t>::create(source.size(), 0, allocator)));
+    if (is_level) {
+        Heightmap scale;
+        ELEVATION_TRY(read_cell_size(source, options, scale));
+        map.size = source.size();
+        map.cell_size = options.cell_size != 0 ? options.cell_size : std::sqrt(scale.cell_size_x * scale.cell_size_y);
+        ELEVATION_TRY(assign(map.holes, Layer<std::uint8_t>::create(map.size, 1, allocator)));
+    }
+    return read_values(
+        source, [&](std::int32_t x, std::int32_t y, std::string_view word, text::Decimal number, float) -> Status {
+            const std::optional<std::int64_t> whole = text::whole_value(number);
+            if (!whole || *whole < 0 || *whole > 255) {
+                return text::fault_at(source.values, "tile ", Tile{x, y}, " is ", text::excerpt(word),
+                                      ", and must be a whole number from 0 to 255");
+            }
+            layer[{x, y}] = static_cast<std::uint8_t>(*whole);
+            if (is_level) {
+                map.holes[{x, y}] = 0;
+            }
+            return {};
+        });
+}
+
+inline Status block_holes(Map& map, Allocator allocator) {
+    const std::span<const std::uint8_t> holes = map.holes.cells();
+    if (std::find(holes.begin(), holes.end(), 1) == holes.end()) {
+        map.holes = {};
+        return {};
+    }
+    if (map.blocked.empty()) {
+        ELEVATION_TRY(assign(map.blocked, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    }
+    for (std::size_t i = 0; i < holes.size(); ++i) {
+        if (holes[i] != 0) {
+            map.blocked.cells()[i] |= blocked_by::hole;
+        }
+    }
+    return {};
+}
+
+} // namespace asc
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Result<Heightmap> decode_asc(std::span<const std::byte> bytes, const ReadOptions& options,
+                                           Allocator allocator) {
+    namespace asc = detail::asc;
+    Buffer<char> storage{allocator};
+    asc::Source source;
+    ELEVATION_TRY(assign(source, asc::open(bytes, options.limits, storage)));
+    ELEVATION_TRY(detail::admit_samples(options.limits, source.columns, source.rows));
+    ELEVATION_TRY(asc::survey_values(source, options.decimal_mark));
+    Heightmap heightmap;
+    ELEVATION_TRY(asc::read_cell_size(source, options, heightmap));
+    ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(source.size(), missing_height, allocator)));
+    ELEVATION_TRY(asc::read_values(
+        source, [&](std::int32_t x, std::int32_t y, std::string_view, detail::text::Decimal, float value) {
+            heightmap.heights[{x, y}] = value;
+            return Status{};
+        }));
+    return detail::finish_heightmap(std::move(heightmap), options, allocator);
+}
+
+ELEVATION_API Result<Map> decode_asc_tiers(std::span<const std::byte> level, std::span<const std::byte> ramp,
+                                           std::span<const std::byte> blocked, const ReadOptions& options,
+                                           Allocator allocator) {
+    ELEVATION_TRY(detail::require_between("cell_size", options.cell_size, 0, 1e8));
+    Map map;
+    const auto read = [&](const char* name, std::span<const std::byte> bytes, Layer<std::uint8_t>& layer) {
+        const Status status = detail::asc::read_bytes(bytes, options, allocator, map, layer);
+        return status ? status : status.error().within(name);
+    };
+    ELEVATION_TRY(read("level", level, map.level));
+    ELEVATION_TRY(ramp.empty() ? Status{} : read("ramp", ramp, map.ramp));
+    ELEVATION_TRY(blocked.empty() ? Status{} : read("blocked", blocked, map.blocked));
+    ELEVATION_TRY(detail::asc::block_holes(map, allocator));
+    return map;
+}
+
+} // namespace elevation

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <elevation/detail/formats/byte_writer.hpp>
+#include <elevation/formats/mesh_files.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+namespace mesh_files {
+
+/// The ground or the walls.
+struct Part {
+    std::string_view name;
+    std::string_view colour; ///< Linear RGBA.
+    std::span<const std::uint32_t> indices;
+};
+
+inline std::array<Part, 2> parts_of(const Mesh& mesh) {
+    const std::span<const std::uint32_t> indices = mesh.indices;
+    return {{{"ground", "0.2,0.33,0.1,1", indices.first(3 * mesh.ground_triangles)},
+             {"walls", "0.24,0.19,0.15,1", indices.subspan(3 * mesh.ground_triangles)}}};
+}
+
+inline Status require_finite_vectors(const char* name, const Buffer<Float3>& vectors) {
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+        if (!all_finite(vectors[i].x, vectors[i].y, vectors[i].z)) {
+            return Error{ErrorCode::invalid_argument, "the ", name, " of vertex ", i, " is not finite"};
+        }
+    }
+    return {};
+}
+
+inline Status require_sound(const Mesh& mesh) {
+    const std::size_t vertices = mesh.positions.size();
+    if (mesh.indices.empty()) {
+        return Error{ErrorCode::invalid_argument, "the mesh has no triangles"};
+    }
+    if (mesh.indices.size() % 3 != 0 || mesh.ground_triangles > mesh.triangles()) {
+        return Error{ErrorCode::size_mismatch, "the mesh's ",
+                     mesh.indices.size(),      " indices are not whole triangles, ",
+                     mesh.ground_triangles,    " of them ground"};
+    }
+    if (!mesh.normals.empty() && mesh.normals.size() != vertices) {
+        return Error{ErrorCode::size_mismatch, "the mesh has ", mesh.normals.size(),
+                     " normals for ",          vertices,        " vertices"};
+    }
+    if (const std::uint32_t last = *std::max_element(mesh.indices.begin(), mesh.indices.end()); last >= vertices) {
+        return Error{ErrorCode::invalid_argument, "the mesh uses vertex ", last, ", and has ", vertices};
+    }
+    ELEVATION_TRY(require_finite_vectors("position", mesh.positions));
+    return require_finite_vectors("normal", mesh.normals);
+}
+
+inline void describe_primitives(ByteWriter& json, std::span<const Part> parts, bool has_normals) {
+    const std::size_t attributes = has_normals ? 2 : 1;
+    json.text(R"("meshes":[{"name":"terrain","primitives":[)");
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        json.text(i == 0 ? "" : ",", R"({"attributes":{"POSITION":0)", has_normals ? R"(,"NORMAL":1)" : "",
+                  R"(},"indices":)", attributes + i, R"(,"material":)", i, "}");
+    }
+    json.text(R"(]}],"materials":[)");
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        json.text(i == 0 ? "" : ",", R"({"name":")", parts[i].name,
+                  R"(","pbrMetallicRoughness":{"metallicFactor":0,"baseColorFactor":[)", parts[i].colour, "]}}");
+    }
+    json.text("],");
+}
+
+/// The binary chunk holds the positions, the normals and the indices, each under a view of its own.
+inline void describe_buffers(ByteWriter& json, const Mesh& mesh, std::span<const Part> parts, std::uint64_t length) {
+    Float3 low = mesh.positions[0];
+    Float3 high = low;
+    for (const Float3 at : mesh.positions) {
+        low = {smaller(low.x, at.x), smaller(low.y, at.y), smaller(low.z, at.z)};
+        high = {larger(high.x, at.x), larger(high.y, at.y), larger(high.z, at.z)};
+    }
+    const std::size_t vertices = mesh.positions.size();
+    const std::size_t attributes = mesh.normals.empty() ? 1 : 2;
+    json.text(R"("accessors":[{"bufferView":0,"componentType":5126,"type":"VEC3","count":)", vertices, R"(,"min":[)",
+              double{low.x}, ",", double{low.y}, ",", double{low.z}, R"(],"max":[)", double{high.x}, ",",
+              double{high.y}, ",", double{high.z}, "]}");
+    if (attributes == 2) {
+        json.text(R"(,{"bufferView":1,"componentType":5126,"type":"VEC3","count":)", vertices, "}");
+    }
+    for (const Part& part : parts) {
+        json.text(R"(,{"bufferView":)", attributes, R"(,"byteOffset":)",
+                  (part.indices.data() - mesh.indices.data()) * 4, R"(,"componentType":5125,"type":"SCALAR","count":)",
+                  part.indices.size(), "}");
+    }
+    json.text(R"(],"bufferViews":[)");
+    const std::size_t attribute_bytes = vertices * sizeof(Float3);
+    for (std::size_t i = 0; i < attributes; ++i) {
+        json.text(R"({"buffer":0,"target":34962,"byteStride":12,"byteOffset":)", i * attribute_bytes,
+                  R"(,"byteLength":)", attribute_bytes, "},");
+    }
+    json.text(R"({"buffer":0,"target":34963,"byteOffset":)", attributes * attribute_bytes, R"(,"byteLength":)",
+              mesh.indices.size() * 4, R"(}],"buffers":[{"byteLength":)", length, "}]");
+}
+
+inline Result<Buffer<std::byte>> describe(const Mesh& mesh, UpAxis up, std::uint64_t length, Allocator allocator) {
+    const std::array<Part, 2> both = parts_of(mesh);
+    std::span<const Part> parts = both;
+    if (both[0].indices.empty() || both[1].indices.empty()) {
+        parts = parts.subspan(both[0].indices.empty() ? 1 : 0, 1);
+    }
+    ByteWriter json{allocator};
+    json.text(R"({"asset":{"version":"2.0","generator":"elevation"},"scene":0,"scenes":[{"nodes":[0]}],)",
+              R"("nodes":[{"name":"terrain","mesh":0)",
+              up == UpAxis::z ? R"(,"rotation":[-0.7071067811865476,0,0,0.7071067811865476])" : "", "}],");
+    describe_primitives(json, parts, !mesh.normals.empty());
+    describe_buffers(json, mesh, parts, length);
+    json.text("}");
+    json.text(std::string_view{"   "}.substr(0, (4 - json.size() % 4) % 4));
+    return json.finish();
+}
+
+} // namespace mesh_files
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Result<Buffer<std::byte>> encode_obj(const Mesh& mesh, Allocator allocator) {
+    ELEVATION_TRY(detail::mesh_files::require_sound(mesh));
+    detail::ByteWriter out{allocator};
+    for (const Float3 position : mesh.positions) {
+        out.text("v ", position.x, " ", position.y, " ", position.z, "\n");
+    }
+    for (const Float3 normal : mesh.normals) {
+        out.text("vn ", normal.x, " ", normal.y, " ", normal.z, "\n");
+    }
+    for (const detail::mesh_files::Part& part : detail::mesh_files::parts_of(mesh)) {
+        if (!part.indices.empty()) {
+            out.text("g ", part.name, "\n");
+        }
+        for (std::size_t i = 0; i < part.indices.size(); ++i) {
+            const std::uint64_t vertex = std::uint64_t{part.indices[i]} + 1;
+            out.text(i % 3 == 0 ? "f " : "", vertex);
+            if (!mesh.normals.empty()) {
+                out.text("//", vertex);
+            }
+            out.text(i % 3 == 2 ? "\n" : " ");
+        }
+    }
+    return out.finish();
+}
+
+ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up, Allocator allocator) {
+    ELEVATION_TRY(detail::mesh_files::require_sound(mesh));
+    const std::uint64_t binary_bytes = std::uint64_t{mesh.positions.size() + mesh.normals.size()} * sizeof(Float3) +
+                                       std::uint64_t{mesh.indices.size()} * 4;
+    Buffer<std::byte> json;
+    ELEVATION_TRY(assign(json, detail::mesh_files::describe(mesh, up, binary_bytes, allocator)));
+    constexpr std::uint64_t header_bytes = 12 + 8 + 8;
+    const std::uint64_t length = header_bytes + json.size() + binary_bytes;
+    if (length > UINT32_MAX) {
+        return Error{ErrorCode::too_large, "the mesh takes ", length, " bytes, and binary glTF holds 4 GiB"};
+    }
+    detail::ByteWriter out{allocator};
+    out.reserve(length);
+    out.text("glTF");
+    out.binary(std::uint32_t{2});
+    out.binary(static_cast<std::uint32_t>(length));
+    out.binary(static_cast<std::uint32_t>(json.size()));
+    out.text("JSON");
+    out.bytes(json);
+    out.binary(static_cast<std::uint32_t>(binary_bytes));
+    out.text(std::string_view{"BIN\0", 4});
+    for (const Buffer<Float3>* const vectors : {&mesh.positions, &mesh.normals}) {
+        for (const Float3 vector : *vectors) {
+            const std::array<float, 3> axes{vector.x, vector.y, vector.z};
+            out.binary(std::span<const float>{axes});
+        }
+    }
+    out.binary(std::span<const std::uint32_t>{mesh.indices});
+    return out.finish();
+}
+
+} // namespace elevation

@@ -1,0 +1,148 @@
+#pragma once
+
+// The layers whose value at a sample depends on that sample alone. Each model checks its settings and writes any
+// rectangle, so the pure functions and `Land` share every formula.
+
+#include <elevation/detail/drainage/downstream.hpp>
+#include <elevation/detail/drainage/flow_directions.hpp>
+#include <elevation/detail/survey/plane.hpp>
+#include <elevation/survey/layers.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::survey {
+
+/// A setting that is divided by.
+[[nodiscard]] inline Status require_scale(const char* name, double value) {
+    ELEVATION_TRY(require_positive(name, value));
+    return require_between(name, value, 1e-9, 1e15);
+}
+
+struct WaterModel {
+    Grid<const float> heights;
+    Grid<const float> filled;
+    Grid<const float> runoff;
+    SurfaceWaterOptions options;
+
+    [[nodiscard]] Status validate() const {
+        ELEVATION_TRY(allow_height("sea_level", options.sea_level));
+        ELEVATION_TRY(require_scale("lake_depth", options.lake_depth));
+        return require_scale("river_runoff", options.river_runoff);
+    }
+
+    [[nodiscard]] WaterKind at(Tile sample) const {
+        if (!all_finite(heights[sample], filled[sample], runoff[sample])) {
+            return WaterKind::dry;
+        }
+        if (filled[sample] <= sea_threshold(options.sea_level)) {
+            return WaterKind::sea;
+        }
+        if (filled[sample] - heights[sample] >= options.lake_depth) {
+            return WaterKind::lake;
+        }
+        return runoff[sample] >= options.river_runoff ? WaterKind::river : WaterKind::dry;
+    }
+};
+
+/// TOPMODEL's steady state (Beven and Kirkby, 1979): the water table stands where the soil below it can just carry
+/// away what arrives from upslope.
+struct WaterTableModel {
+    Grid<const float> runoff;
+    Grid<const float> slope;
+    Grid<const WaterKind> water;
+    double cell_size;
+    WaterTableOptions options;
+
+    [[nodiscard]] Status validate() const {
+        ELEVATION_TRY(require_scale("transmissivity", options.transmissivity));
+        ELEVATION_TRY(require_scale("decay_depth", options.decay_depth));
+        return require_amount("max_depth", options.max_depth);
+    }
+
+    [[nodiscard]] float at(Tile sample) const {
+        if (!all_finite(runoff[sample], slope[sample])) {
+            return missing_height;
+        }
+        const double soil = options.transmissivity * options.drainage.cells().value_or(sample, 1);
+        const double capacity = soil * cell_size * larger(slope[sample] * 0.01, 0.001);
+        if (water[sample] != WaterKind::dry || capacity <= runoff[sample]) {
+            return 0;
+        }
+        const double depth =
+            runoff[sample] > 0 ? options.decay_depth * std::log(capacity / runoff[sample]) : options.max_depth;
+        return static_cast<float>(smaller(depth, options.max_depth));
+    }
+};
+
+struct BuildabilityModel {
+    Grid<const float> heights;
+    Grid<const float> filled;
+    Grid<const float> slope;
+    Grid<const WaterKind> water;
+    BuildabilityOptions options;
+
+    [[nodiscard]] Status validate() const {
+        ELEVATION_TRY(require_amount("easy_slope", options.easy_slope));
+        ELEVATION_TRY(require_between("max_slope", options.max_slope, options.easy_slope + 1e-3, largest_measure));
+        ELEVATION_TRY(allow_height("flood_level", options.flood_level));
+        ELEVATION_TRY(require_scale("max_flood_depth", options.max_flood_depth));
+        return allow_grid("protected_land", options.protected_land.cells(), heights.size());
+    }
+
+    [[nodiscard]] float at(Tile sample) const {
+        if (!all_finite(heights[sample], filled[sample], slope[sample])) {
+            return missing_height;
+        }
+        if (water[sample] != WaterKind::dry || options.protected_land.cells().value_or(sample, 0) != 0) {
+            return 0;
+        }
+        // The sea gets in exactly where it stands above the filled height, and rain fills the other hollows to it.
+        const double flood =
+            larger<double>(filled[sample], options.flood_level.value_or(filled[sample])) - heights[sample];
+        const double level = (options.max_slope - slope[sample]) / (options.max_slope - options.easy_slope);
+        return static_cast<float>(clamped(level, 0.0, 1.0) * clamped(1 - flood / options.max_flood_depth, 0.0, 1.0));
+    }
+};
+
+template <class Model, class T>
+void write_layer(const Model& model, Grid<T> out, Rect area) {
+    for_samples(area, [&](Tile sample) { out[sample] = model.at(sample); });
+}
+
+struct GroundPollutionModel {
+    Samples<const float> heights;
+    double cell_size;
+    std::span<const PollutionSource> sources;
+
+    [[nodiscard]] Status validate() const {
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            if (const Status status = validate(sources[i]); !status) {
+                return status.error().within("pollution source ", i);
+            }
+        }
+        return {};
+    }
+
+    [[nodiscard]] static Status validate(const PollutionSource& source) {
+        ELEVATION_TRY(require_finite_point("at", source.at));
+        ELEVATION_TRY(require_scale("reach", source.reach));
+        return require_between("strength", source.strength, 0, 1);
+    }
+
+    [[nodiscard]] Rect reach_of(const PollutionSource& source) const {
+        return samples_around(heights, source.at, source.at, source.reach / cell_size);
+    }
+
+    void write(Grid<float> out, Rect area) const {
+        out.window(area).fill(0);
+        for (const PollutionSource& source : sources) {
+            const double per_area = (cell_size / source.reach) * (cell_size / source.reach);
+            for_samples(reach_of(source).clipped(area), [&](Tile at) {
+                const double inside =
+                    larger(1 - squared_distance(heights.position(at.x, at.y), source.at) * per_area, 0.0);
+                out[at] = static_cast<float>(smaller(out[at] + source.strength * inside * inside, 1.0));
+            });
+        }
+        for_samples(area, [&](Tile at) { out[at] = is_missing(heights.cells()[at]) ? missing_height : out[at]; });
+    }
+};
+
+} // namespace elevation::detail::inline ELEVATION_ISA::survey

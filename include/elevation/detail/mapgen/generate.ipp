@@ -1,0 +1,139 @@
+#pragma once
+
+#include <elevation/core/validate.hpp>
+#include <elevation/detail/mapgen/relief.hpp>
+#include <elevation/detail/mapgen/siting.hpp>
+#include <elevation/generate/generate.hpp>
+#include <elevation/generate/ramps.hpp>
+#include <elevation/generate/smooth.hpp>
+#include <elevation/generate/terraces.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA::map_plan {
+
+[[nodiscard]] inline SmoothRecipe recipe_of(const GenerateOptions& options) {
+    return {options.seed, options.smooth_amplitude_256ths, options.smooth_feature_size, options.version};
+}
+
+inline Status require_sound(const GenerateOptions& options) {
+    constexpr std::uint32_t bytes_per_tile = 15; // Six for the map, and eight of scratch.
+    constexpr std::uint64_t bytes_besides = 64 << 10;
+    ELEVATION_TRY(admit(options.limits, options.width, options.height, 0));
+    const Size size{options.width, options.height};
+    ELEVATION_TRY(admit_bytes(options.limits, std::uint64_t{size.corners().area()} * bytes_per_tile + bytes_besides));
+    ELEVATION_TRY(require_fit(options.symmetry, size));
+    ELEVATION_TRY(require_in_range("players", options.players, 0, 64));
+    ELEVATION_TRY(require_in_range("expansions", options.expansions, 0, 16));
+    ELEVATION_TRY(require_in_range("levels", options.levels, 2, 32));
+    ELEVATION_TRY(require_in_range("ramp_share", options.ramp_share, 0, 100));
+    ELEVATION_TRY(require_in_range("ramp_width", options.ramp_width, 1, max_ramp_width));
+    return validate(recipe_of(options));
+}
+
+/// The first brink that steps down to `foot` on the way from `from` along an axis, which is towards `goal` or as near
+/// as can be.
+inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile from, Tile goal, std::int32_t foot) {
+    const Tile way{goal.x - from.x, goal.y - from.y};
+    const Tile step = magnitude(way.x) >= magnitude(way.y) ? Tile{way.x < 0 ? -1 : 1, 0} : Tile{0, way.y < 0 ? -1 : 1};
+    for (Tile high = from; level[high] > foot;) {
+        const Tile low{high.x + step.x, high.y + step.y};
+        if (!level.contains(low)) {
+            break;
+        }
+        if (level[low] == foot) {
+            return Brink{low, high};
+        }
+        high = low;
+    }
+    return std::nullopt;
+}
+
+/// A start's hill opens towards the middle of the map. High ground is climbed from its expansion, and then from
+/// along its length.
+inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& options, Workspace& workspace) {
+    Buffer<Brink> open_hills{workspace.allocator()};
+    Buffer<WayUp> ways_up{workspace.allocator()};
+    Tile expansion{};
+    for (const Feature& feature : layout.features) {
+        const auto climb = [&](Tile goal, std::int32_t foot, std::int32_t radius) {
+            const std::optional<Brink> brink = brink_towards(map.level, feature.summit(), goal, foot);
+            return brink ? ways_up.push_back({*brink, larger(3 * radius, 8)}) : Status{};
+        };
+        if (feature.kind() == Feature::Kind::expansion) {
+            expansion = feature.centre;
+        } else if (feature.kind() == Feature::Kind::high_ground) {
+            ELEVATION_TRY(climb(expansion, feature.base, feature.radius() + Feature::terrace_width));
+            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing, 256), feature.base + 1, feature.radius()));
+        } else if (const std::optional<Brink> brink = brink_towards(
+                       map.level, feature.centre, {map.size.width / 2, map.size.height / 2}, feature.base)) {
+            ELEVATION_TRY(open_hills.push_back(*brink));
+        }
+    }
+    const RampOptions ramps{options.seed, options.symmetry, options.ramp_share, options.ramp_width};
+    ELEVATION_TRY(lay_ramps(map.tiers(), map.ramp, workspace, ramps,
+                            {open_hills, ways_up, options.ramp_share >= full_hill_share}));
+    return {};
+}
+
+/// Players are numbered orbit by orbit. An expansion's image belongs to the same image of its start.
+inline Status list_sites(Map& map, const Layout& layout) {
+    for (const Feature& feature : layout.features) {
+        if (feature.kind() == Feature::Kind::start_hill) {
+            for (const Tile tile : orbit_of(feature.centre, layout.symmetry, layout.size)) {
+                ELEVATION_TRY(map.starts.push_back({tile, static_cast<std::int32_t>(map.starts.size())}));
+            }
+        }
+    }
+    for (const Site start : map.starts) {
+        for (const Feature& feature : layout.features) {
+            const Tile home = layout.features[static_cast<std::size_t>(feature.start)].centre;
+            for (const Motion motion : motions_of(layout.symmetry)) {
+                if (feature.kind() == Feature::Kind::expansion && motion(home, layout.size) == start.tile) {
+                    ELEVATION_TRY(map.expansions.push_back({motion(feature.centre, layout.size), start.player}));
+                }
+            }
+        }
+    }
+    return {};
+}
+
+inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspace) {
+    const Allocator allocator = workspace.allocator();
+    const Result<std::int32_t> players = count_players(options);
+    ELEVATION_TRY(players);
+    Layout layout{{options.width, options.height}, options.symmetry, *players, Buffer<Feature>{allocator}};
+    ELEVATION_TRY(place_features(layout, options));
+
+    Map map;
+    map.size = layout.size;
+    map.starts = Buffer<Site>{allocator};
+    map.expansions = Buffer<Site>{allocator};
+    ELEVATION_TRY(list_sites(map, layout));
+    ELEVATION_TRY(assign(map.level, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    ELEVATION_TRY(assign(map.ramp, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+
+    const Scratch whole_call{workspace}; // So that the workspace grows once, at the end.
+    ELEVATION_TRY(shape_relief(layout, options.seed, options.levels, map.level, workspace));
+    ELEVATION_TRY(erode_terraces(map.level, workspace));
+    ELEVATION_TRY(add_ramps(map, layout, options, workspace));
+    if (options.smooth_amplitude_256ths > 0) {
+        map.smooth_recipe = recipe_of(options);
+        ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
+        ELEVATION_TRY(generate_smooth(*map.smooth_recipe, map.smooth, workspace));
+    }
+    return map;
+}
+
+} // namespace detail::inline ELEVATION_ISA::map_plan
+
+ELEVATION_API Result<Map> generate(const GenerateOptions& options, Workspace& workspace) {
+    ELEVATION_TRY(detail::map_plan::require_sound(options));
+    return detail::map_plan::build_map(options, workspace);
+}
+
+ELEVATION_API Result<Map> generate(const GenerateOptions& options) {
+    Workspace workspace;
+    return generate(options, workspace);
+}
+
+} // namespace elevation

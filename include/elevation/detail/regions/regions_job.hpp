@@ -1,0 +1,147 @@
+#pragma once
+
+#include <elevation/detail/base/bits.hpp>
+#include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/regions/region_chunk.hpp>
+#include <elevation/tiers/direction.hpp>
+
+namespace elevation::detail {
+
+/// Reads some rows of a line of chunks again, and labels those chunks.
+struct RegionsJob {
+    Grid<const std::uint8_t> exits;   ///< It starts on the west edge of the first chunk.
+    Grid<const std::uint8_t> blocked; ///< Of the same tiles, or absent.
+    std::uint8_t stops;
+    bool open_needs_exit;
+    RegionChunk* chunks;
+    std::int32_t first_row; ///< Within each chunk.
+    bool* pieces_changed;   ///< Set, and never cleared.
+};
+
+inline namespace ELEVATION_ISA {
+namespace region_runs {
+
+ELEVATION_INLINE std::uint64_t bit(std::int32_t x) { return std::uint64_t{1} << static_cast<unsigned>(x); }
+
+/// The bits from 0 to that of `one_bit`.
+ELEVATION_INLINE std::uint64_t up_to(std::uint64_t one_bit) { return one_bit ^ (one_bit - 1); }
+
+ELEVATION_INLINE std::uint64_t lowest(std::uint64_t bits) { return bits & (0 - bits); }
+
+ELEVATION_INLINE std::uint32_t count(std::uint64_t bits) { return static_cast<std::uint32_t>(count_bits(bits)); }
+
+/// The first tile of each run in a row.
+ELEVATION_INLINE std::uint64_t starts(const RegionChunk& chunk, std::int32_t row) {
+    return chunk.open[row] & ~((chunk.open[row] & chunk.east[row]) << 1U);
+}
+
+/// The piece of an open tile.
+ELEVATION_INLINE std::uint32_t piece_at(const RegionChunk& chunk, std::int32_t row, std::uint64_t tile_bit) {
+    return chunk.piece_of_run[chunk.runs_before[row] + count(starts(chunk, row) & up_to(tile_bit)) - 1];
+}
+
+ELEVATION_INLINE std::uint32_t root_of(std::uint16_t* parent, std::uint32_t run) {
+    while (parent[run] != run) {
+        run = parent[run] = parent[parent[run]];
+    }
+    return run;
+}
+
+/// Union-find over the runs, in which a parent never comes after its child.
+inline void join_runs(RegionChunk& chunk) {
+    std::uint16_t* const parent = chunk.piece_of_run;
+    std::uint32_t first = 0;
+    std::uint32_t first_below = 0;
+    std::uint64_t starts_below = 0;
+    std::uint64_t steps_up = 0;
+    for (std::int32_t row = 0; row < region_chunk_side; ++row) {
+        const std::uint64_t starts_here = starts(chunk, row);
+        const std::uint32_t end = first + count(starts_here);
+        // Eight at a time, so that most rows take one turn. The surplus never passes the end of a full row.
+        for (std::uint32_t run = first; run < end; run += 8) {
+            for (std::uint32_t i = 0; i < 8; ++i) {
+                parent[run + i] = static_cast<std::uint16_t>(run + i);
+            }
+        }
+        steps_up &= chunk.open[row];
+        // Of steps side by side between the same two runs, only the first is needed.
+        std::uint64_t contacts = steps_up & (~(steps_up << 1U) | starts_here | starts_below);
+        for (; contacts != 0; contacts &= contacts - 1) {
+            const std::uint64_t west = contacts ^ (contacts - 1);
+            const std::uint32_t here = root_of(parent, first + count(starts_here & west) - 1);
+            const std::uint32_t below = root_of(parent, parent[first_below + count(starts_below & west) - 1]);
+            parent[larger(here, below)] = static_cast<std::uint16_t>(smaller(here, below));
+        }
+        chunk.runs_before[row + 1] = static_cast<std::uint16_t>(end);
+        steps_up = chunk.north[row] & chunk.open[row];
+        starts_below = starts_here;
+        first_below = first;
+        first = end;
+    }
+}
+
+/// Finds a chunk's pieces, and returns whether `pieces_before` has changed.
+inline bool label(RegionChunk& chunk) {
+    join_runs(chunk);
+    std::uint16_t* const piece = chunk.piece_of_run;
+    std::uint16_t before[region_chunk_side + 1]{};
+    std::uint16_t pieces = 0;
+    std::int32_t row = 0;
+    chunk.rows_with_new_pieces = 0;
+    for (std::uint32_t run = 0, runs = chunk.runs_before[region_chunk_side]; run < runs; ++run) {
+        if (piece[run] != run) {
+            piece[run] = piece[piece[run]];
+            continue;
+        }
+        while (chunk.runs_before[row + 1] <= run) {
+            before[++row] = pieces;
+        }
+        chunk.rows_with_new_pieces |= bit(row);
+        piece[run] = pieces++;
+    }
+    while (row < region_chunk_side) {
+        before[++row] = pieces;
+    }
+    const bool changed = std::memcmp(before, chunk.pieces_before, sizeof before) != 0;
+    std::memcpy(chunk.pieces_before, before, sizeof before);
+    return changed;
+}
+
+/// `read_row(first tile, number of tiles, chunk, row)` fills in one row's three words.
+template <class ReadRow>
+ELEVATION_INLINE void read_and_label(const RegionsJob& job, ReadRow read_row) {
+    const Size size = job.exits.size();
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        RegionChunk* chunk = job.chunks;
+        for (std::int32_t x = 0; x < size.width; x += region_chunk_side) {
+            read_row(Tile{x, y}, smaller(region_chunk_side, size.width - x), *chunk++, job.first_row + y);
+        }
+    }
+    for (std::int32_t i = 0; i < divide_up(size.width, region_chunk_side); ++i) {
+        *job.pieces_changed |= label(job.chunks[i]);
+    }
+}
+
+} // namespace region_runs
+
+inline void run_scalar(const RegionsJob& job) {
+    region_runs::read_and_label(job, [&job](Tile first, std::int32_t tiles, RegionChunk& chunk, std::int32_t row) {
+        std::uint64_t open = 0;
+        std::uint64_t east = 0;
+        std::uint64_t north = 0;
+        for (std::int32_t x = 0; x < tiles; ++x) {
+            const Tile tile{first.x + x, first.y};
+            const std::uint8_t exits = job.exits[tile];
+            const bool is_open = job.open_needs_exit ? exits != 0 : (job.blocked.value_or(tile, 0) & job.stops) == 0;
+            open |= is_open ? region_runs::bit(x) : 0;
+            east |= (exits & exit_bit(Direction::east)) != 0 ? region_runs::bit(x) : 0;
+            north |= (exits & exit_bit(Direction::north)) != 0 ? region_runs::bit(x) : 0;
+        }
+        chunk.open[row] = open;
+        chunk.east[row] = east;
+        chunk.north[row] = north;
+    });
+}
+
+} // namespace ELEVATION_ISA
+} // namespace elevation::detail

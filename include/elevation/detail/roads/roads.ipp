@@ -1,0 +1,261 @@
+#pragma once
+
+#include <elevation/detail/roads/level_path.hpp>
+#include <elevation/detail/roads/profile_fit.hpp>
+#include <elevation/detail/survey/plane.hpp>
+#include <elevation/survey/roads.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA::survey {
+
+/// Points closer than this many tiles are one, or rounding would set the grade between them.
+inline constexpr double station_gap = 1e-6;
+
+/// Metres by which rounding may take a profile past a limit.
+inline constexpr double profile_slack = 1e-7;
+
+/// The share of the way from `from` to `to` at which a coordinate is next whole, after `share`; 1 if it never is.
+[[nodiscard]] inline double next_whole(double from, double to, double share) {
+    if (magnitude(to - from) < station_gap) {
+        return 1;
+    }
+    const double here = from + share * (to - from);
+    const double whole = to > from ? std::floor(here + 1e-9) + 1 : std::ceil(here - 1e-9) - 1;
+    return smaller((whole - from) / (to - from), 1.0);
+}
+
+/// Adds the stations after `from`, up to `to`. The ground's edges lie where x, y or x − y is whole.
+inline Status add_leg(Samples<const float> heights, double cell_size, Point2 from, Point2 to,
+                      Buffer<Station>& profile) {
+    const double inset = heights.position(0, 0).x;
+    const double length = distance_between(from, to);
+    const double start = profile.back().distance;
+    for (double share = 0, last = 0; share < 1;) {
+        share = smaller(
+            smaller(next_whole(from.x - inset, to.x - inset, share), next_whole(from.y - inset, to.y - inset, share)),
+            next_whole(from.x - from.y, to.x - to.y, share));
+        if (share < 1 && smaller(share - last, 1 - share) * length < station_gap) {
+            continue;
+        }
+        const Point2 at = share < 1 ? part_way(from, to, share) : to;
+        const Point2 between = part_way(from, to, (last + share) / 2);
+        const std::optional<double> height = ground_at(heights, at);
+        if (!height || !locate(heights, between)) {
+            return Error{ErrorCode::invalid_argument, "centreline meets missing ground after ", profile.back().distance,
+                         " m, on tile ", Tile{floor_of(between.x), floor_of(between.y)}};
+        }
+        if (profile.size() == max_stations) {
+            return Error{ErrorCode::too_large, "centreline needs over ", max_stations, " stations"};
+        }
+        ELEVATION_TRY(profile.push_back({at, start + share * length * cell_size, *height}));
+        last = share;
+    }
+    return {};
+}
+
+/// What holds a road at one station.
+struct HeightBounds {
+    double lowest;
+    double highest;
+};
+
+inline Status require_profile_options(const ProfileOptions& options) {
+    ELEVATION_TRY(require_positive("max_grade", options.max_grade));
+    ELEVATION_TRY(require_amount("max_grade", options.max_grade));
+    ELEVATION_TRY(allow_height("start_height", options.start_height));
+    ELEVATION_TRY(allow_height("end_height", options.end_height));
+    ELEVATION_TRY(require_amount("max_cut", options.max_cut.value_or(0)));
+    return require_amount("max_fill", options.max_fill.value_or(0));
+}
+
+/// Narrows `reach` to the cut and fill that `station` allows.
+inline Status keep_to_ground(const Station& station, const ProfileOptions& options, HeightBounds& reach) {
+    const double floor = options.max_cut ? station.height - *options.max_cut : reach.lowest;
+    const double ceiling = options.max_fill ? station.height + *options.max_fill : reach.highest;
+    const bool too_deep = reach.highest < floor - profile_slack;
+    if (too_deep || reach.lowest > ceiling + profile_slack) {
+        return Error{ErrorCode::impossible,
+                     "at ",
+                     station.distance,
+                     " m along, a grade of ",
+                     options.max_grade,
+                     too_deep ? "% needs a cut of " : "% needs a fill of ",
+                     too_deep ? station.height - reach.highest : reach.lowest - station.height,
+                     too_deep ? " m, over max_cut of " : " m, over max_fill of ",
+                     too_deep ? *options.max_cut : *options.max_fill,
+                     " m"};
+    }
+    reach = {clamped(floor, reach.lowest, reach.highest), clamped(ceiling, reach.lowest, reach.highest)};
+    return {};
+}
+
+} // namespace detail::inline ELEVATION_ISA::survey
+
+namespace detail {
+
+ELEVATION_API Status require_profile(const char* name, std::span<const Station> profile) {
+    using namespace survey;
+    if (profile.size() < 2 || profile.size() > max_stations) {
+        return Error{profile.size() < 2 ? ErrorCode::invalid_argument : ErrorCode::too_large,
+                     name,
+                     " has ",
+                     profile.size(),
+                     " stations, and must have from 2 to ",
+                     max_stations};
+    }
+    for (std::size_t i = 0; i < profile.size(); ++i) {
+        const Status height = require_height("height", profile[i].height);
+        const Status status = height ? require_amount("distance", profile[i].distance) : height;
+        if (!status) {
+            return status.error().within("station ", i, " of ", name);
+        }
+        if (i > 0 && profile[i].distance <= profile[i - 1].distance) {
+            return Error{
+                ErrorCode::invalid_argument,         "station ", i, " of ", name, " is at ", profile[i].distance,
+                " m, no farther than the one before"};
+        }
+    }
+    return {};
+}
+
+} // namespace detail
+
+ELEVATION_API Result<Buffer<Station>> ground_profile(Samples<const float> heights, double cell_size,
+                                                     std::span<const Point2> centreline, Allocator allocator) {
+    using namespace detail::survey;
+    ELEVATION_TRY(require_ground(heights, cell_size));
+    Buffer<Station> profile{allocator};
+    for (std::size_t i = 0; i < centreline.size(); ++i) {
+        ELEVATION_TRY(require_on_map("centreline", i, centreline[i], heights.tiles()));
+        if (i == 0) {
+            const std::optional<double> height = ground_at(heights, centreline[0]);
+            if (!height) {
+                return Error{ErrorCode::invalid_argument, "centreline starts on missing ground"};
+            }
+            ELEVATION_TRY(profile.push_back({centreline[0], 0, *height}));
+        } else if (distance_between(profile.back().at, centreline[i]) >= station_gap) {
+            ELEVATION_TRY(add_leg(heights, cell_size, profile.back().at, centreline[i], profile));
+        }
+    }
+    if (profile.size() < 2) {
+        return Error{ErrorCode::invalid_argument, "centreline has no length: it needs two different points"};
+    }
+    return profile;
+}
+
+ELEVATION_API Result<Buffer<SteepStretch>> steep_stretches(std::span<const Station> profile, double max_grade,
+                                                           Allocator allocator) {
+    ELEVATION_TRY(detail::require_profile("profile", profile));
+    ELEVATION_TRY(detail::survey::require_amount("max_grade", max_grade));
+    Buffer<SteepStretch> stretches{allocator};
+    for (std::uint32_t i = 1; i < profile.size(); ++i) {
+        const double run = profile[i].distance - profile[i - 1].distance;
+        const double rise = profile[i].height - profile[i - 1].height;
+        if (detail::magnitude(rise) <= run * max_grade / 100 + 4 * detail::survey::profile_slack) {
+            continue;
+        }
+        if (stretches.empty() || stretches.back().last != i - 1) {
+            ELEVATION_TRY(stretches.push_back({i - 1, i, 0}));
+        }
+        SteepStretch& stretch = stretches.back();
+        stretch.last = i;
+        if (const double grade = 100 * rise / run; detail::magnitude(grade) > detail::magnitude(stretch.steepest)) {
+            stretch.steepest = grade;
+        }
+    }
+    return stretches;
+}
+
+ELEVATION_API Result<Buffer<Station>> fit_profile(std::span<const Station> ground, const ProfileOptions& options,
+                                                  Allocator allocator) {
+    using namespace detail::survey;
+    ELEVATION_TRY(detail::require_profile("ground", ground));
+    ELEVATION_TRY(require_profile_options(options));
+    const double grade = options.max_grade / 100;
+    const double start = options.start_height.value_or(ground.front().height);
+    const double end = options.end_height.value_or(ground.back().height);
+    const double length = ground.back().distance - ground.front().distance;
+    if (const double climb = detail::magnitude(end - start); climb > length * grade + profile_slack) {
+        return Error{ErrorCode::impossible,
+                     "the ends differ by ",
+                     climb,
+                     " m in ",
+                     length,
+                     " m, a grade of ",
+                     100 * climb / length,
+                     "%; at ",
+                     options.max_grade,
+                     "% the road must be ",
+                     climb / grade,
+                     " m long"};
+    }
+
+    Buffer<Station> road{allocator};
+    ELEVATION_TRY(road.assign(ground));
+    HeightBounds pinned{start, start};
+    ELEVATION_TRY(keep_to_ground(ground.front(), options, pinned));
+    ProfileCost cost{start, allocator};
+    for (std::size_t i = 1; i < ground.size(); ++i) {
+        const double rise = grade * (ground[i].distance - ground[i - 1].distance);
+        const double to_end = grade * (ground.back().distance - ground[i].distance);
+        const double lowest = cost.lowest_after(rise);
+        const double highest = cost.highest_after(rise);
+        HeightBounds reach{detail::clamped(end - to_end, lowest, highest),
+                           detail::clamped(end + to_end, lowest, highest)};
+        ELEVATION_TRY(keep_to_ground(ground[i], options, reach));
+        const double weight = ground[detail::smaller(i + 1, ground.size() - 1)].distance - ground[i - 1].distance;
+        ELEVATION_TRY(cost.advance(rise, ground[i].height, weight, reach.lowest, reach.highest));
+        road[i].height = cost.best();
+    }
+    road[0].height = start;
+    road.back().height = end;
+    for (std::size_t i = road.size() - 2; i > 0; --i) {
+        const double rise = grade * (road[i + 1].distance - road[i].distance);
+        road[i].height = detail::clamped(road[i].height, road[i + 1].height - rise, road[i + 1].height + rise);
+    }
+    return road;
+}
+
+ELEVATION_API Result<Buffer<Point2>> follow_contour(Samples<const float> heights, double cell_size, Point2 start,
+                                                    Point2 towards, double length, Allocator allocator) {
+    using namespace detail::survey;
+    ELEVATION_TRY(require_ground(heights, cell_size));
+    ELEVATION_TRY(require_finite_point("start", start));
+    ELEVATION_TRY(require_finite_point("towards", towards));
+    ELEVATION_TRY(detail::require_positive("length", length));
+    const std::optional<double> level = ground_at(heights, start);
+    if (!level) {
+        return Error{ErrorCode::invalid_argument, "start is (", start.x, ", ", start.y, "), where there is no ground"};
+    }
+    const std::optional<LevelPath> first = LevelPath::leaving(heights, start, *level, towards);
+    if (!first) {
+        return Error{ErrorCode::impossible,
+                     "no contour leaves (",
+                     start.x,
+                     ", ",
+                     start.y,
+                     "): the ground there is level, a summit or a pit"};
+    }
+
+    Buffer<Point2> line{allocator};
+    ELEVATION_TRY(line.push_back(start));
+    double remaining = length / cell_size;
+    LevelPath path = *first;
+    for (bool returned = false;; returned = path.is_at(*first)) {
+        const Point2 next = returned ? start : path.point();
+        const double step = distance_between(line.back(), next);
+        if (step >= remaining) {
+            ELEVATION_TRY(line.push_back(part_way(line.back(), next, step > 0 ? remaining / step : 0)));
+            return line;
+        }
+        if (step >= station_gap) {
+            ELEVATION_TRY(line.push_back(next));
+            remaining -= step;
+        }
+        if (returned || !path.advance()) {
+            return line;
+        }
+    }
+}
+
+} // namespace elevation

@@ -1,0 +1,155 @@
+#pragma once
+
+// Range never grows with a tile's level, so at each offset from a viewer the hidden levels are those from some bound
+// up. Viewers of one radius and level share a stencil of these bounds, and a row of sight is then one addition.
+
+#include <elevation/detail/sight/sight_job.hpp>
+#include <elevation/detail/sight/sight_stencils.hpp>
+#include <elevation/detail/simd/batch.hpp>
+#include <elevation/detail/simd/narrow.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::seeing {
+
+using Bytes = WindowBatch<std::uint8_t>;
+inline constexpr std::int32_t vector_width = window_lanes<std::uint8_t>;
+
+/// With a bit's place in its first byte, a strip this wide fits a word.
+inline constexpr std::int32_t widest_strip = 56;
+
+/// Columns of the map under a stencil. Near the area's east end they start `early`, so that every load fits.
+struct Strip {
+    const std::uint8_t* levels;
+    std::ptrdiff_t level_stride;
+    const std::uint8_t* stencil;
+    std::ptrdiff_t stencil_stride;
+    Tile first;
+    std::int32_t early;
+    std::int32_t height;
+
+    /// Each lane's top bit is the carry of level + 1 + the stencil's byte, and so says that the tile is hidden.
+    template <bool SeesEveryLevel>
+    [[nodiscard]] ELEVATION_INLINE Bytes hidden(std::ptrdiff_t row, std::int32_t column) const {
+        const Bytes level = load_window(levels + row * level_stride + column);
+        return xsimd::avgr(SeesEveryLevel ? smaller(level, Bytes{254}) : level,
+                           load_window(stencil + row * stencil_stride + column));
+    }
+};
+
+template <std::int32_t Width, bool SeesEveryLevel>
+ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
+    static_assert(std::endian::native == std::endian::little);
+    const std::int32_t dropped = Width > widest_strip ? strip.early : 0;
+    const std::int32_t byte = smaller((strip.first.x + dropped) >> 3, (visible.words.width() - 1) * 8);
+    const std::int32_t shift = strip.first.x + dropped - byte * 8;
+    std::byte* const words = reinterpret_cast<std::byte*>(visible.words.row(strip.first.y)) + byte;
+    const std::ptrdiff_t word_stride = visible.words.stride() * 8;
+    ELEVATION_UNROLL(8)
+    for (std::ptrdiff_t row = 0; row < strip.height; ++row) {
+        std::uint64_t hidden = 0;
+        for (std::int32_t column = 0; column < Width; column += vector_width) {
+            hidden |= top_bits(strip.hidden<SeesEveryLevel>(row, column)) << column;
+        }
+        std::uint64_t word = 0;
+        std::memcpy(&word, words + row * word_stride, sizeof word);
+        word |= (hidden ^ (UINT64_MAX >> (64 - Width))) >> dropped << shift;
+        std::memcpy(words + row * word_stride, &word, sizeof word);
+    }
+}
+
+template <std::int32_t Width, bool SeesEveryLevel>
+ELEVATION_INLINE void stamp(const Strip strip, Grid<std::uint8_t> visible) {
+    for (std::int32_t row = 0; row < strip.height; ++row) {
+        std::int8_t* const cells = reinterpret_cast<std::int8_t*>(visible.row(strip.first.y + row) + strip.first.x);
+        for (std::int32_t column = 0; column < Width; column += vector_width) {
+            const WindowBatch<std::int8_t> hidden =
+                xsimd::bitwise_cast<std::int8_t>(strip.hidden<SeesEveryLevel>(row, column));
+            store_window(cells + column, xsimd::select(hidden < WindowBatch<std::int8_t>{0},
+                                                       load_window(cells + column), WindowBatch<std::int8_t>{1}));
+        }
+    }
+}
+
+/// Stamps a stencil in strips of `Width` columns. The area is at least that wide.
+template <std::int32_t Width, bool SeesEveryLevel, class Visible>
+ELEVATION_INLINE void stamp_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at) {
+    static constexpr std::uint8_t flat[64]{};
+    const Grid<const std::uint8_t> level = job.tiers.level;
+    const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
+    const std::int32_t height = smaller(at.y + stencil.reach + 1, job.area.y1) - y;
+    const std::int32_t end = height > 0 ? smaller(at.x + stencil.reach + 1, job.area.x1) : 0;
+    for (std::int32_t next = larger(at.x - stencil.reach, job.area.x0); next < end;
+         next += smaller(Width, widest_strip)) {
+        const std::int32_t x = smaller(next, job.area.x1 - Width);
+        stamp<Width, SeesEveryLevel>({level.empty() ? flat : level.row(y) + x,
+                                      level.empty() ? 0 : level.stride(),
+                                      stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
+                                      stencil.stride,
+                                      {x, y},
+                                      next - x,
+                                      height},
+                                     job.visible);
+    }
+}
+
+/// The lowest level in an area that is at least a vector wide.
+inline std::uint8_t lowest_in(Grid<const std::uint8_t> level) {
+    Bytes lowest{255};
+    for (std::int32_t y = 0; y < level.height(); ++y) {
+        for (std::int32_t x = 0; x < level.width(); x += vector_width) {
+            lowest = smaller(lowest, load_window(level.row(y) + smaller(x, level.width() - vector_width)));
+        }
+    }
+    std::uint8_t each[Bytes::size];
+    store_window(each, lowest);
+    for (const std::uint8_t lane : each) {
+        each[0] = smaller(each[0], lane);
+    }
+    return level.empty() ? 0 : each[0];
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA::seeing
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+template <class Visible>
+void run_vector(const SightJob<Visible>& shared) {
+    constexpr std::int32_t narrow = seeing::vector_width;
+    constexpr std::int32_t wide = 2 * narrow;
+    const SightJob<Visible> job = shared; // Stores of bytes could change the original, as far as the compiler knows.
+    const Size area = job.area.size();
+    if (area.width < narrow) {
+        return run_scalar(shared);
+    }
+    // Knowing the lowest ground trims every stencil, which repays the search for it if the army is large enough.
+    const bool trim = area.area() / 512 < job.viewer_count;
+    seeing::Stencils stencils{job.scratch, shared.options,
+                              trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0}};
+    const std::int32_t narrow_reach = area.width < wide ? INT32_MAX : (narrow - 1) / 2;
+    // All the work for a viewer waits on the level of its own tile, which on a large map is far from the core.
+    constexpr std::size_t lead = 4;
+    const std::size_t fetched = area.area() > Size{512, 512}.area() ? job.viewer_count : 0;
+    for (std::size_t i = 0; i < job.viewer_count; ++i) {
+        if (i + lead < fetched && job.tiers.level.contains(job.viewers[i + lead].tile)) {
+            fetch_early(&job.tiers.level[job.viewers[i + lead].tile]);
+        }
+        const Viewer& viewer = job.viewers[i];
+        if (!job.tiers.size.contains(viewer.tile)) {
+            continue;
+        }
+        const seeing::Stencil& stencil = stencils.find(viewer, job.tiers.level_at(viewer.tile));
+        if (stencil.centre == nullptr) {
+            reveal_tile_by_tile(shared, viewer);
+        } else if (stencil.sees_every_level) {
+            seeing::stamp_strips<narrow, true>(job, stencil, viewer.tile);
+        } else if (stencil.reach > narrow_reach) {
+            seeing::stamp_strips<wide, false>(job, stencil, viewer.tile);
+        } else {
+            seeing::stamp_strips<narrow, false>(job, stencil, viewer.tile);
+        }
+    }
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
+ELEVATION_KERNEL(SightJob<elevation::BitGrid>);
+ELEVATION_KERNEL(SightJob<elevation::Grid<std::uint8_t>>);

@@ -1,0 +1,303 @@
+#pragma once
+
+// Each contour is walked from end to end, so nothing is joined afterwards. Every sample first gets its band: the
+// number of contours at or below it. Open lines start where the bands differ along the rim of the ground. A ring has
+// to cross some edge that rises eastwards, so only those crossings carry a mark to say that they have been walked.
+
+#include <elevation/detail/base/scratch.hpp>
+#include <elevation/detail/survey/contour_walk.hpp>
+#include <elevation/survey/contours.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA::survey {
+
+inline constexpr std::int32_t no_band = -1;
+
+struct Extremes {
+    float lowest;
+    float highest; ///< Below `lowest` if every height is missing.
+    bool has_gaps;
+};
+
+/// Turns a float's bits into an integer that sorts as the float does, and back. Compilers vectorise comparisons of
+/// these where they may not reorder floats.
+[[nodiscard]] constexpr std::int32_t order_of(std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
+
+inline Extremes extremes_of(Grid<const float> heights) {
+    const std::int32_t top = detail::same_bits<std::int32_t>((std::numeric_limits<float>::max)());
+    std::int32_t lowest = top;
+    std::int32_t highest = ~top;
+    std::int32_t gaps = 0;
+    for (std::int32_t y = 0; y < heights.height(); ++y) {
+        const float* const row = heights.row(y);
+        for (std::int32_t x = 0; x < heights.width(); ++x) {
+            const std::int32_t key = order_of(detail::same_bits<std::int32_t>(row[x]));
+            const std::int32_t gap = is_missing(row[x]) ? -1 : 0;
+            lowest = smaller(lowest, (key & ~gap) | (top & gap));
+            highest = larger(highest, (key & ~gap) | (~top & gap));
+            gaps |= gap;
+        }
+    }
+    return {detail::same_bits<float>(order_of(lowest)), detail::same_bits<float>(order_of(highest)), gaps != 0};
+}
+
+/// The rungs that have a contour.
+struct Rungs {
+    Ladder ladder;
+    std::int64_t first = 0;
+    std::int32_t count = 0;
+};
+
+inline Result<Rungs> choose_rungs(const Extremes& range, const ContourOptions& options) {
+    const Ladder ladder{options.base, options.interval};
+    const float bottom = options.lowest ? larger(range.lowest, static_cast<float>(*options.lowest)) : range.lowest;
+    const float top = options.highest ? smaller(range.highest, static_cast<float>(*options.highest)) : range.highest;
+    if (top < bottom) {
+        return Rungs{ladder};
+    }
+    if (const double count = std::floor((double{top} - bottom) / options.interval); count > options.max_heights) {
+        return Error{ErrorCode::too_large,
+                     "an interval of ",
+                     options.interval,
+                     " from ",
+                     bottom,
+                     " to ",
+                     top,
+                     " makes ",
+                     count,
+                     " contour heights, over the limit of ",
+                     options.max_heights};
+    }
+    ELEVATION_TRY(ladder.resolves(bottom));
+    ELEVATION_TRY(ladder.resolves(top));
+    const std::int64_t under = ladder.rung_under(bottom);
+    const std::int64_t first = ladder.threshold(under) == bottom ? under : under + 1;
+    return Rungs{ladder, first, static_cast<std::int32_t>(ladder.rung_under(top) - first + 1)};
+}
+
+class ContourTracer {
+public:
+    ContourTracer(Samples<const float> heights, const Rungs& rungs, Scratch& scratch)
+        : heights_(heights.cells()), origin_(heights.position(0, 0)), rungs_(rungs),
+          thresholds_(scratch.take<float>(static_cast<std::size_t>(rungs.count))),
+          bands_(scratch.take_grid<std::int32_t>(heights.size())),
+          mark_offsets_(scratch.take_grid<std::uint32_t>(heights.size())) {}
+
+    /// Fills in the bands, and returns a bound on the number of points.
+    std::uint64_t count_points() {
+        for (std::int32_t i = 0; i < rungs_.count; ++i) {
+            thresholds_[i] = rungs_.ladder.threshold(rungs_.first + i);
+        }
+        std::uint64_t crossings = 0;
+        for (std::int32_t y = 0; y < heights_.height(); ++y) {
+            band_row(y);
+            crossings += crossings_between(bands_.row(y), bands_.row(y) + 1, heights_.width() - 1);
+            crossings += y == 0 ? 0 : crossings_between(bands_.row(y - 1), bands_.row(y), heights_.width());
+            number_marks(y);
+        }
+        return crossings + mark_count_; // Each ring repeats a point, and has a mark of its own.
+    }
+
+    Status trace(std::size_t points, bool has_gaps, Scratch& scratch, Contours& out) {
+        const auto marks = static_cast<std::size_t>(mark_count_);
+        marks_ = scratch.take<std::uint8_t>(marks + 1);
+        points_ = scratch.take<Point2>(points + 1);
+        ELEVATION_TRY(scratch.status());
+        std::memset(marks_, 0, marks + 1);
+        ELEVATION_TRY(trace_open_lines(has_gaps, out.lines));
+        ELEVATION_TRY(trace_rings(out.lines));
+        return out.points.assign({points_, point_count_});
+    }
+
+private:
+    /// Arithmetic finds the nearest rung, and one comparison with it settles the band. Apart, the first loop
+    /// vectorises.
+    void band_row(std::int32_t y) {
+        const float* const row = heights_.row(y);
+        std::int32_t* const bands = bands_.row(y);
+        const std::int32_t width = heights_.width();
+        const float* const thresholds = thresholds_;
+        const float bottom = thresholds[0];
+        const float top = thresholds[rungs_.count - 1];
+        const double per_metre = 1 / rungs_.ladder.interval;
+        const double shift = 0.5 - rungs_.ladder.height(rungs_.first) * per_metre;
+        const std::int32_t low_key = order_of(detail::same_bits<std::int32_t>(bottom));
+        const std::int32_t high_key = order_of(detail::same_bits<std::int32_t>(top));
+        for (std::int32_t x = 0; x < width; ++x) {
+            const std::int32_t key = clamped(order_of(detail::same_bits<std::int32_t>(row[x])), low_key, high_key);
+            bands[x] = static_cast<std::int32_t>(detail::same_bits<float>(order_of(key)) * per_metre + shift);
+        }
+        for (std::int32_t x = 0; x < width; ++x) {
+            bands[x] = is_missing(row[x]) ? no_band : bands[x] + (row[x] >= thresholds[bands[x]] ? 1 : 0);
+        }
+    }
+
+    static std::uint64_t crossings_between(const std::int32_t* a, const std::int32_t* b, std::int32_t count) {
+        std::uint64_t sum = 0;
+        for (std::int32_t i = 0; i < count; ++i) {
+            sum += static_cast<std::uint32_t>((a[i] | b[i]) < 0 ? 0 : magnitude(a[i] - b[i]));
+        }
+        return sum;
+    }
+
+    /// The mark of rung `i` on the edge east of a sample is that sample's offset plus `i`.
+    void number_marks(std::int32_t y) {
+        const std::int32_t* const bands = bands_.row(y);
+        std::uint32_t* const offsets = mark_offsets_.row(y);
+        std::uint64_t count = mark_count_;
+        for (std::int32_t x = 0, end = heights_.width() - 1; x < end; ++x) {
+            offsets[x] = static_cast<std::uint32_t>(count) - static_cast<std::uint32_t>(bands[x]);
+            count += static_cast<std::uint32_t>(larger(bands[x + 1] - bands[x], 0) & ~(bands[x] >> 31));
+        }
+        mark_count_ = count;
+    }
+
+    [[nodiscard]] bool has_ground(Tile cell) const {
+        return (bands_.value_or(cell, no_band) | bands_.value_or({cell.x + 1, cell.y}, no_band) |
+                bands_.value_or({cell.x, cell.y + 1}, no_band) | bands_.value_or({cell.x + 1, cell.y + 1}, no_band)) >=
+               0;
+    }
+
+    Status trace_open_lines(bool has_gaps, Buffer<Contour>& lines) {
+        const Size cells{heights_.width() - 1, heights_.height() - 1};
+        for (std::int32_t y = 0; y < cells.height; ++y) {
+            const bool whole_row = has_gaps || y == 0 || y == cells.height - 1;
+            const std::int32_t* const south = bands_.row(y);
+            const std::int32_t* const north = bands_.row(y + 1);
+            for (std::int32_t x = 0; x < cells.width; x += whole_row ? 1 : larger(cells.width - 1, 1)) {
+                const std::int32_t band = south[x];
+                const bool crossed = ((band ^ south[x + 1]) | (band ^ north[x]) | (band ^ north[x + 1])) != 0;
+                if (crossed && (band | south[x + 1] | north[x] | north[x + 1]) >= 0) {
+                    ELEVATION_TRY(trace_lines_entering({x, y}, lines));
+                }
+            }
+        }
+        return {};
+    }
+
+    /// The lines that come into `cell` from where there is no ground.
+    Status trace_lines_entering(Tile cell, Buffer<Contour>& lines) {
+        const Tile corners[5]{cell, {cell.x + 1, cell.y}, {cell.x + 1, cell.y + 1}, {cell.x, cell.y + 1}, cell};
+        const Tile beyond[4]{{cell.x, cell.y - 1}, {cell.x + 1, cell.y}, {cell.x, cell.y + 1}, {cell.x - 1, cell.y}};
+        for (std::int32_t side = 0; side < 4; ++side) {
+            const Tile high = corners[side];
+            const Tile low = corners[side + 1];
+            if (bands_[high] > bands_[low] && !has_ground(beyond[side])) {
+                for (std::int32_t rung = bands_[low]; rung < bands_[high]; ++rung) {
+                    ELEVATION_TRY(walk(high, low, rung, lines));
+                }
+            }
+        }
+        return {};
+    }
+
+    /// Looks for marks that are still clear, which is far quicker than looking at each edge.
+    Status trace_rings(Buffer<Contour>& lines) {
+        Tile low{};
+        for (std::uint32_t mark = 0;; ++mark) {
+            const void* const clear = std::memchr(marks_ + mark, 0, static_cast<std::size_t>(mark_count_) + 1 - mark);
+            mark = static_cast<std::uint32_t>(static_cast<const std::uint8_t*>(clear) - marks_);
+            if (mark == mark_count_) {
+                return {};
+            }
+            low = edge_of(mark, low.y);
+            ELEVATION_TRY(walk({low.x + 1, low.y}, low, static_cast<std::int32_t>(mark - mark_offsets_[low]), lines));
+        }
+    }
+
+    /// The west end of the edge that owns `mark`, which is in row `y` or north of it.
+    [[nodiscard]] Tile edge_of(std::uint32_t mark, std::int32_t y) const {
+        const auto starts_by = [&](Tile at) {
+            return mark_offsets_[at] + static_cast<std::uint32_t>(bands_[at]) <= mark;
+        };
+        while (y + 1 < heights_.height() && starts_by({0, y + 1})) {
+            ++y;
+        }
+        std::int32_t x = 0;
+        for (std::int32_t span = heights_.width() - 1; span > 1; span -= span / 2) {
+            x += starts_by({x + span / 2, y}) ? span / 2 : 0;
+        }
+        return {x, y};
+    }
+
+    Status walk(Tile high, Tile low, std::int32_t rung, Buffer<Contour>& lines) {
+        const Grid<const float> heights = heights_;
+        const Grid<const std::uint32_t> offsets = mark_offsets_;
+        const Point2 origin = origin_;
+        const float threshold = thresholds_[rung];
+        std::uint8_t* const marks = marks_;
+        Point2* const first = points_ + point_count_;
+        Point2* next = first;
+        Gate gate{high, low, heights[high], heights[low]};
+        bool closed = false;
+        do {
+            const Point2 point = gate.point(threshold);
+            *next = {point.x + origin.x, point.y + origin.y};
+            next += next == first || *next != next[-1] ? 1 : 0;
+            if (gate.high.x > gate.low.x) {
+                std::uint8_t& mark = marks[offsets[gate.low] + static_cast<std::uint32_t>(rung)];
+                closed = mark != 0;
+                mark = 1;
+            }
+        } while (!closed && cross_cell(heights, threshold, gate));
+        const auto count = static_cast<std::uint32_t>(next - first);
+        if (count < 2) {
+            return {};
+        }
+        point_count_ += count;
+        return lines.push_back({rungs_.ladder.height(rungs_.first + rung), point_count_ - count, count, closed});
+    }
+
+    Grid<const float> heights_;
+    Point2 origin_;
+    Rungs rungs_;
+    float* thresholds_;
+    Grid<std::int32_t> bands_;
+    Grid<std::uint32_t> mark_offsets_;
+    std::uint64_t mark_count_ = 0;
+    std::uint8_t* marks_ = nullptr;
+    Point2* points_ = nullptr;
+    std::uint32_t point_count_ = 0;
+};
+
+} // namespace detail::inline ELEVATION_ISA::survey
+
+ELEVATION_API Result<Contours> find_contours(Samples<const float> heights, Workspace& workspace,
+                                             const ContourOptions& options) {
+    using namespace detail::survey;
+    ELEVATION_TRY(require_samples("heights", heights));
+    ELEVATION_TRY(Ladder{options.base, options.interval}.validate());
+    ELEVATION_TRY(allow_height("lowest", options.lowest));
+    ELEVATION_TRY(allow_height("highest", options.highest));
+    const Extremes range = extremes_of(heights.cells());
+    if (range.highest < range.lowest) {
+        return Error{ErrorCode::invalid_argument, "every one of the ", heights.size(), " heights is missing"};
+    }
+    const Result<Rungs> rungs = choose_rungs(range, options);
+    ELEVATION_TRY(rungs);
+
+    Contours contours{Buffer<Contour>{workspace.allocator()}, Buffer<Point2>{workspace.allocator()}};
+    if (rungs->count == 0 || heights.size().width < 2 || heights.size().height < 2) {
+        return contours;
+    }
+    detail::Scratch scratch{workspace};
+    ContourTracer tracer{heights, *rungs, scratch};
+    ELEVATION_TRY(scratch.status());
+    const std::uint64_t points = tracer.count_points();
+    if (points >= options.max_points) {
+        return Error{ErrorCode::too_large,
+                     "an interval of ",
+                     options.interval,
+                     " makes about ",
+                     points,
+                     " contour points, over the limit of ",
+                     options.max_points};
+    }
+    ELEVATION_TRY(tracer.trace(static_cast<std::size_t>(points), range.has_gaps, scratch, contours));
+    std::sort(contours.lines.begin(), contours.lines.end(), [](const Contour& a, const Contour& b) {
+        return a.height != b.height ? a.height < b.height : a.first < b.first;
+    });
+    return contours;
+}
+
+} // namespace elevation

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <elevation/detail/edit/sheet.hpp>
+#include <elevation/detail/world/page_table.hpp>
+#include <elevation/surface/pick_index.hpp>
+#include <elevation/world/page.hpp>
+#include <elevation/world/storage.hpp>
+
+namespace elevation::detail {
+
+inline constexpr std::uint32_t height_kinds = bit_of(SheetKind::heights) | bit_of(SheetKind::centres);
+inline constexpr std::uint32_t hole_kinds = bit_of(SheetKind::holes) | bit_of(SheetKind::blocked);
+inline constexpr std::uint32_t tier_kinds = bit_of(SheetKind::level) | bit_of(SheetKind::ramp);
+inline constexpr std::uint32_t all_kinds = height_kinds | hole_kinds | tier_kinds;
+
+/// A page in range that is still to be loaded.
+struct WantedPage {
+    double distance_squared;
+    PageKey key;
+};
+
+/// Room for one page and its border.
+struct PageSlot {
+    enum class State : std::uint8_t {
+        free,
+        loaded,
+        damaged, ///< It keeps a page that failed to load from being read again every frame.
+        deleted, ///< Its page is gone, and the caller has yet to hear of it.
+    };
+
+    std::byte* memory = nullptr;
+    PageKey key{};
+    State state = State::free;
+    bool unsaved = false;
+    bool fresh = false;      ///< Loaded by the call of `stream` that is under way.
+    std::uint32_t kinds = 0; ///< The page's own part of every other layer is zeros.
+    Rect unreported{};       ///< Changed tiles of the world, which may lie in the border.
+    Rect unindexed{};        ///< The same, for `index`.
+    PickIndex index{};
+
+    /// With the border, and without.
+    [[nodiscard]] ELEVATION_API Sheets sheets() const;
+    [[nodiscard]] Sheets own_sheets(Rect tiles = everywhere) const {
+        return sheets_within(sheets(), tiles.clipped(key.tiles()));
+    }
+};
+
+/// The loaded pages of one map, whose borders it keeps true to their neighbours.
+class PagePool {
+public:
+    PagePool() = default;
+    PagePool(const PagePool&) = delete;
+    PagePool& operator=(const PagePool&) = delete;
+    PagePool(PagePool&&) = default;
+
+    PagePool& operator=(PagePool&& other) noexcept {
+        PagePool taken{std::move(other)};
+        std::swap(memory_, taken.memory_);
+        std::swap(record_, taken.record_);
+        std::swap(table_, taken.table_);
+        std::swap(count_, taken.count_);
+        std::swap(map_, taken.map_);
+        std::swap(kinds_, taken.kinds_);
+        return *this;
+    }
+
+    ~PagePool() {
+        for (std::size_t i = 0; !memory_.empty() && i <= count_; ++i) {
+            first_slot()[i].~PageSlot();
+        }
+    }
+
+    /// About what `create` takes.
+    [[nodiscard]] ELEVATION_API static std::uint64_t bytes_for(std::uint64_t pages);
+    [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map,
+                                                               Allocator allocator);
+
+    [[nodiscard]] std::span<PageSlot> slots() const { return {first_slot(), memory_.empty() ? 0 : count_}; }
+
+    /// One more slot, with no border and no index, through which a page that is not loaded can pass.
+    [[nodiscard]] PageSlot& spare() const { return first_slot()[count_]; }
+
+    /// A slot that is loaded or damaged, or null.
+    [[nodiscard]] PageSlot* find(PageKey key) const {
+        const std::uint32_t index = table_.find(key);
+        return index == PageTable::absent ? nullptr : first_slot() + index;
+    }
+
+    /// Null unless the page at this column and row, which may be off the world, is loaded.
+    [[nodiscard]] PageSlot* loaded(std::int32_t x, std::int32_t y) const {
+        PageSlot* const slot = pages_under(world_bounds).contains({x, y}) ? find(page_key(map_, x, y)) : nullptr;
+        return slot != nullptr && slot->state == PageSlot::State::loaded ? slot : nullptr;
+    }
+
+    template <class Visit>
+    void for_each_loaded(Rect tiles, Visit visit) const {
+        const Rect pages = pages_under(tiles);
+        for (std::int32_t y = pages.y0; y < pages.y1; ++y) {
+            for (std::int32_t x = pages.x0; x < pages.x1; ++x) {
+                if (PageSlot* const slot = loaded(x, y)) {
+                    visit(*slot);
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] ELEVATION_API Page page_in(const PageSlot& slot, const WorldScale& scale) const;
+
+    /// These move the page's own tiles alone, and change nothing if they fail.
+    [[nodiscard]] ELEVATION_API static Status read(const PageStorage& storage, PageKey key, PageSlot& slot);
+    [[nodiscard]] ELEVATION_API Status save(const PageStorage& storage, PageSlot& slot);
+
+    /// Makes a free slot loaded or damaged, and back.
+    ELEVATION_API void occupy(PageSlot& slot, PageKey key, PageSlot::State state);
+    ELEVATION_API void vacate(PageSlot& slot);
+
+    /// Call after changing some layers of a loaded page's own tiles.
+    ELEVATION_API void edited(PageSlot& slot, Rect tiles, std::uint32_t kinds);
+
+private:
+    [[nodiscard]] PageSlot* first_slot() const {
+        return reinterpret_cast<PageSlot*>(const_cast<std::byte*>(memory_.data()));
+    }
+
+    Buffer<std::byte> memory_; ///< The slots, then their layers.
+    Buffer<std::byte> record_; ///< A page on its way to storage.
+    PageTable table_;
+    std::size_t count_ = 0;
+    std::int32_t map_ = 0;
+    std::uint32_t kinds_ = height_kinds | hole_kinds; ///< Levels and ramps cost nothing until a page has had some.
+};
+
+} // namespace elevation::detail
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/detail/world/page_pool.ipp>
+#endif
