@@ -1,14 +1,17 @@
 # shellcheck shell=bash
 # Formatting and static analysis. Sourced by ./dev.
 
-sources() { git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.ipp' '*.c' '*.h'; }
+# sources [PATH...]: all, or those whose path holds a PATH.
+sources() {
+    git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.ipp' '*.c' '*.h' | grep -F "$(printf '%s\n' "$@")"
+}
 
 clang_format() {
     debian clang-format-14
     if have clang-format-14; then clang-format-14 "$@"; else clang-format "$@"; fi
 }
 
-# clang_tidy [FILE...]: every compiled file by default. A current clang-tidy skips system headers, which makes it
+# clang_tidy [PATH...]: every compiled file by default. A current clang-tidy skips system headers, which makes it
 # several times faster than Debian's.
 clang_tidy() {
     local tidy=clang-tidy
