@@ -23,5 +23,5 @@ struct FlightOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/altitude/flight.ipp>
+#include <elevation/detail/altitude/passability.ipp>
 #endif

@@ -28,5 +28,5 @@ struct MaskOptions {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/altitude/masks.ipp>
+#include <elevation/detail/altitude/passability.ipp>
 #endif

@@ -17,6 +17,12 @@ inline constexpr std::uint32_t newest_generator_version = 1;
 [[nodiscard]] ELEVATION_API Status generate_smooth(const SmoothRecipe& recipe, CornerGrid<float> out,
                                                    Workspace& workspace);
 
+namespace detail {
+
+/// Gives a map the recipe, and the heights that it makes.
+[[nodiscard]] ELEVATION_API Status add_smooth(Map& map, const SmoothRecipe& recipe, Workspace& workspace);
+
+} // namespace detail
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <elevation/detail/altitude/altitude_limit.hpp>
 #include <elevation/detail/altitude/applied_altitude.hpp>
 #include <elevation/detail/altitude/basins.hpp>
+#include <elevation/detail/altitude/checks.hpp>
 #include <elevation/detail/altitude/field_at.hpp>
 #include <elevation/detail/altitude/shores.hpp>
 #include <elevation/detail/base/scratch.hpp>

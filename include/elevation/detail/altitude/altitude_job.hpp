@@ -5,7 +5,7 @@
 namespace elevation::detail {
 
 /// Where one row or column of corners falls in an image: between pixel `first` and the next.
-struct PixelSpot {
+struct PixelPosition {
     std::int32_t first;
     float share; ///< Of the next pixel, from 0 to below 1. It is 0 at the last pixel, which has no next.
 };
@@ -23,9 +23,9 @@ struct AltitudeScale {
 template <class Pixel>
 struct AltitudeImageJob {
     Grid<const Pixel> pixels;    ///< South row first.
-    const std::int32_t* columns; ///< `PixelSpot::first` for each column of `out`; never decreasing. Has slack.
+    const std::int32_t* columns; ///< `PixelPosition::first` for each column of `out`; never decreasing. Has slack.
     const float* column_shares;  ///< Has slack.
-    const PixelSpot* rows;
+    const PixelPosition* rows;
     float* blended; ///< Scratch space for a row of pixels, and twice the slack.
     AltitudeScale scale;
     CornerGrid<float> out;
@@ -42,7 +42,7 @@ struct NoiseExtremesJob {
 };
 
 /// Maps `lowest` and above onto the scale.
-struct NoiseStretchJob {
+struct ScaleNoiseJob {
     Grid<const std::int16_t> noise;
     std::int32_t lowest;
     AltitudeScale scale;
@@ -61,7 +61,7 @@ inline void run_scalar(const NoiseExtremesJob& job) {
     *job.out = found;
 }
 
-inline void run_scalar(const NoiseStretchJob& job) {
+inline void run_scalar(const ScaleNoiseJob& job) {
     const AltitudeScale scale = job.scale;
     for (std::int32_t y = 0; y < job.out.height(); ++y) {
         for (std::int32_t x = 0; x < job.out.width(); ++x) {
@@ -81,15 +81,16 @@ template <class Pixel>
 void run_scalar(const AltitudeImageJob<Pixel>& job) {
     const AltitudeScale scale = job.scale;
     for (std::int32_t y = 0; y < job.out.height(); ++y) {
-        const PixelSpot spot = job.rows[y];
-        const Pixel* const south = job.pixels.row(spot.first);
-        const Pixel* const north = job.pixels.row(smaller(spot.first + 1, job.pixels.height() - 1));
+        const PixelPosition position = job.rows[y];
+        const Pixel* const south = job.pixels.row(position.first);
+        const Pixel* const north = job.pixels.row(smaller(position.first + 1, job.pixels.height() - 1));
         float* const out = job.out.row(y);
         for (std::int32_t x = 0; x < job.out.width(); ++x) {
             const std::int32_t west = job.columns[x];
             const std::int32_t east = smaller(west + 1, job.pixels.width() - 1);
-            const float value = part_way(part_way<float>(south[west], north[west], spot.share),
-                                         part_way<float>(south[east], north[east], spot.share), job.column_shares[x]);
+            const float value =
+                part_way(part_way<float>(south[west], north[west], position.share),
+                         part_way<float>(south[east], north[east], position.share), job.column_shares[x]);
             out[x] = clamped(scale.low + value * scale.gain, scale.low, scale.high);
         }
     }

@@ -8,7 +8,7 @@
 #include <elevation/detail/simd/moves.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
-namespace altitude_lanes {
+namespace altitude_image {
 
 /// A vector's worth of bytes, words or floats, as floats.
 template <class Value>
@@ -54,7 +54,7 @@ ELEVATION_INLINE Batch<float> sample(const float* row, const std::int32_t* colum
     return part_way(Batch<float>::gather(row, indices), Batch<float>::gather(row + 1, indices), shares);
 }
 
-} // namespace altitude_lanes
+} // namespace altitude_image
 
 inline void run_vector(const NoiseExtremesJob& job) {
     const std::int32_t width = job.noise.width();
@@ -74,7 +74,7 @@ inline void run_vector(const NoiseExtremesJob& job) {
     *job.out = {xsimd::reduce_min(lowest), xsimd::reduce_max(highest)};
 }
 
-inline void run_vector(const NoiseStretchJob& job) {
+inline void run_vector(const ScaleNoiseJob& job) {
     const std::int32_t width = job.out.width();
     if (width < lanes<float>) {
         return run_scalar(job);
@@ -88,7 +88,7 @@ inline void run_vector(const NoiseStretchJob& job) {
         float* const out = job.out.row(y);
         for (std::int32_t x = 0; x < width; x += lanes<float>) {
             const std::int32_t from = smaller(x, width - lanes<float>);
-            store(out + from, smaller(low + (altitude_lanes::load_as_floats(row + from) - lowest) * gain, high));
+            store(out + from, smaller(low + (altitude_image::load_as_floats(row + from) - lowest) * gain, high));
         }
     }
 }
@@ -108,13 +108,13 @@ void run_vector(const AltitudeImageJob<Pixel>& job) {
     const float* const shares = job.column_shares;
     float* const blended = job.blended;
     for (std::int32_t y = 0; y < job.out.height(); ++y) {
-        const PixelSpot spot = job.rows[y];
-        altitude_lanes::blend_rows(job.pixels.row(spot.first) + first,
-                                   job.pixels.row(smaller(spot.first + 1, job.pixels.height() - 1)) + first, spot.share,
-                                   count, blended + first);
+        const PixelPosition position = job.rows[y];
+        altitude_image::blend_rows(job.pixels.row(position.first) + first,
+                                   job.pixels.row(smaller(position.first + 1, job.pixels.height() - 1)) + first,
+                                   position.share, count, blended + first);
         float* const out = job.out.row(y);
         for (std::int32_t x = 0; x < width; x += lanes<float>) {
-            const Batch<float> value = altitude_lanes::sample(blended, columns + x, load(shares + x));
+            const Batch<float> value = altitude_image::sample(blended, columns + x, load(shares + x));
             store_first(out + x, clamped(low + value * gain, low, high), width - x);
         }
     }
@@ -123,7 +123,7 @@ void run_vector(const AltitudeImageJob<Pixel>& job) {
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 ELEVATION_KERNEL(NoiseExtremesJob);
-ELEVATION_KERNEL(NoiseStretchJob);
+ELEVATION_KERNEL(ScaleNoiseJob);
 ELEVATION_KERNEL(AltitudeImageJob<std::uint8_t>);
 ELEVATION_KERNEL(AltitudeImageJob<std::uint16_t>);
 ELEVATION_KERNEL(AltitudeImageJob<float>);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/detail/altitude/altitude_job.hpp>
-#include <elevation/detail/altitude/altitude_limit.hpp>
+#include <elevation/detail/altitude/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
@@ -43,7 +43,7 @@ inline AltitudeScale scale_onto(AltitudeBounds bounds, float full) {
 }
 
 /// Whole numbers, so that a corner on a pixel takes that pixel alone.
-inline PixelSpot spot_of(std::int32_t corner, std::int32_t from, std::int32_t to, std::int32_t pixels) {
+inline PixelPosition position_of(std::int32_t corner, std::int32_t from, std::int32_t to, std::int32_t pixels) {
     const std::int64_t length = std::int64_t{to} - from;
     const std::int64_t along = clamped<std::int64_t>(std::int64_t{corner} - from, 0, length) * (pixels - 1);
     return {static_cast<std::int32_t>(along / length),
@@ -73,17 +73,18 @@ Status sample(Grid<const Pixel> pixels, const AltitudeImage& image, CornerGrid<f
     Scratch scratch{workspace};
     std::int32_t* const columns = scratch.take<std::int32_t>(static_cast<std::size_t>(column_count));
     float* const shares = scratch.take<float>(static_cast<std::size_t>(column_count));
-    PixelSpot* const rows = scratch.take<PixelSpot>(static_cast<std::size_t>(out.height()));
+    PixelPosition* const rows = scratch.take<PixelPosition>(static_cast<std::size_t>(out.height()));
     float* const blended = scratch.take<float>(static_cast<std::size_t>(blended_count));
     ELEVATION_TRY(scratch.status());
 
     for (std::int32_t x = 0; x < column_count; ++x) {
-        const PixelSpot spot = spot_of(smaller(x, out.width() - 1), footprint.x0, footprint.x1, pixels.width());
-        columns[x] = spot.first;
-        shares[x] = spot.share;
+        const PixelPosition position =
+            position_of(smaller(x, out.width() - 1), footprint.x0, footprint.x1, pixels.width());
+        columns[x] = position.first;
+        shares[x] = position.share;
     }
     for (std::int32_t y = 0; y < out.height(); ++y) {
-        rows[y] = spot_of(y, footprint.y0, footprint.y1, pixels.height());
+        rows[y] = position_of(y, footprint.y0, footprint.y1, pixels.height());
     }
     std::fill_n(blended, blended_count, 0.0F);
     dispatch(workspace.backend(),
@@ -109,7 +110,7 @@ ELEVATION_API Status fill_altitude(const AltitudeNoise& noise, CornerGrid<float>
     detail::dispatch(workspace.backend(), detail::NoiseExtremesJob{samples, &extremes});
     const auto range = static_cast<float>(detail::larger(extremes.highest - extremes.lowest, 1));
     const detail::AltitudeScale scale = detail::altitude_sources::scale_onto(noise.bounds, range);
-    detail::dispatch(workspace.backend(), detail::NoiseStretchJob{samples, extremes.lowest, scale, out});
+    detail::dispatch(workspace.backend(), detail::ScaleNoiseJob{samples, extremes.lowest, scale, out});
     return {};
 }
 

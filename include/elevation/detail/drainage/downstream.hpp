@@ -128,9 +128,9 @@ template <class HasGround>
 }
 
 /// The cubic metres a year that fall on each sample.
-class RainGauge {
+class RainVolumes {
 public:
-    RainGauge(const Rainfall& rainfall, double cell_size)
+    RainVolumes(const Rainfall& rainfall, double cell_size)
         : even_(rainfall.depth * cell_size * cell_size), pattern_(rainfall.pattern.cells()) {}
 
     [[nodiscard]] double at(Tile sample) const { return pattern_.empty() ? even_ : even_ * pattern_[sample]; }

@@ -47,7 +47,7 @@ ELEVATION_API Status accumulate_runoff(Samples<const std::uint8_t> directions, d
         require_rainfall(rainfall, ways.size(), everywhere, [&](Tile at) { return ways[at] != flow_missing; }));
     ELEVATION_TRY(rainfall.pattern.empty() ? Status{} : require_separate_output(out, rainfall.pattern));
     return with_flow_order(ways, workspace, [&](std::span<const Spot> order) {
-        const RainGauge rain{rainfall, cell_size};
+        const RainVolumes rain{rainfall, cell_size};
         out.cells().fill(missing_height);
         for (const Spot spot : order) {
             out.cells()[spot.tile()] = total_at(ways, out.cells(), spot.tile(), rain.at(spot.tile()));

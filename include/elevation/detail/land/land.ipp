@@ -1,11 +1,207 @@
 #pragma once
 
-#include <elevation/survey/land.hpp>
+// Each stage redoes what the stages before it have disturbed, and notes what it disturbs in turn. Building from
+// nothing is the same sequence with everything disturbed.
 
-#include <elevation/detail/land/land_update.hpp>
+#include <elevation/detail/drainage/depressions.hpp>
+#include <elevation/detail/grid/dirty_blocks.hpp>
+#include <elevation/detail/land/land_value.hpp>
+#include <elevation/detail/land/layer_models.hpp>
+#include <elevation/survey/land.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::survey {
+
+/// The model of each layer, joined to the grids that it reads.
+struct LandModels {
+    LandModels(const LandInputs& in, LandGrids& grids)
+        : water{in.heights.cells(), grids.filled, grids.runoff, in.water}, water_table{grids.runoff, grids.slope,
+                                                                                       grids.water, in.cell_size,
+                                                                                       in.water_table},
+          buildability{in.heights.cells(), grids.filled, grids.slope, grids.water, in.buildability},
+          ground_pollution{in.heights, in.cell_size, in.sources},
+          water_pollution{grids.ground_pollution, grids.directions, grids.water,
+                          grids.runoff,           grids.load,       in.water_pollution},
+          land_value{in.heights.cells(), grids.slope, grids.water,  grids.ground_pollution, grids.appeal,
+                     grids.nearness,     grids.view,  in.cell_size, in.land_value} {}
+
+    [[nodiscard]] Status validate() const {
+        ELEVATION_TRY(water.validate());
+        ELEVATION_TRY(water_table.validate());
+        ELEVATION_TRY(buildability.validate());
+        ELEVATION_TRY(ground_pollution.validate());
+        ELEVATION_TRY(water_pollution.validate());
+        return land_value.validate();
+    }
+
+    WaterModel water;
+    WaterTableModel water_table;
+    BuildabilityModel buildability;
+    GroundPollutionModel ground_pollution;
+    WaterPollutionModel water_pollution;
+    LandValueModel land_value;
+};
+
+/// One pass over the layers. The workspace already holds `Land::scratch_bytes`, so no stage fails half way.
+class LandUpdate {
+public:
+    /// `edited` is in columns and rows. If it is all of them, nothing old is read.
+    LandUpdate(const LandInputs& inputs, LandGrids& grids, Rect edited, Workspace& workspace)
+        : inputs_(inputs), grids_(grids), models_(inputs, grids), workspace_(workspace), scratch_(workspace),
+          whole_(Rect::of(inputs.heights.size())), edited_(edited), dirty_(scratch_, whole_.size()),
+          old_directions_(scratch_.take_grid<std::uint8_t>(whole_.size())) {}
+
+    Result<Rect> run(std::span<const PollutionSource> old_sources) {
+        ELEVATION_TRY(scratch_.status());
+        // As a grid of tiles, whose areas are its columns and rows.
+        ELEVATION_TRY(
+            measure_slope(inputs_.heights.cells(), inputs_.cell_size, grids_.slope, workspace_, around(edited_, 1)));
+        dirty_.mark(edited_);
+        mark_changed_sources(old_sources);
+        dirty_.for_each([&](Rect area) { models_.ground_pollution.write(grids_.ground_pollution, area); });
+        ELEVATION_TRY(refill());
+        ELEVATION_TRY(reroute());
+        ELEVATION_TRY(reaccumulate());
+        dirty_.mark(around(edited_, 1));
+        dirty_.mark(refilled_);
+        dirty_.for_each([&](Rect area) {
+            write_layer(models_.water, grids_.water.grid(), area);
+            write_layer(models_.water_table, grids_.water_table.grid(), area);
+            write_layer(models_.buildability, grids_.buildability.grid(), area);
+        });
+        ELEVATION_TRY(remix());
+        return reappraise();
+    }
+
+private:
+    [[nodiscard]] bool from_nothing() const { return edited_ == whole_; }
+    [[nodiscard]] Rect around(Rect area, std::int32_t margin) const { return area.grown(margin).clipped(whole_); }
+
+    /// Those between the sources that the two lists start and end with in common.
+    void mark_changed_sources(std::span<const PollutionSource> before) {
+        std::span<const PollutionSource> after = inputs_.sources;
+        while (!before.empty() && !after.empty() && before.front() == after.front()) {
+            before = before.subspan(1);
+            after = after.subspan(1);
+        }
+        while (!before.empty() && !after.empty() && before.back() == after.back()) {
+            before = before.first(before.size() - 1);
+            after = after.first(after.size() - 1);
+        }
+        for (const std::span<const PollutionSource> sources : {before, after}) {
+            for (const PollutionSource& source : sources) {
+                dirty_.mark(models_.ground_pollution.reach_of(source));
+            }
+        }
+    }
+
+    Status refill() {
+        Scratch scratch{workspace_};
+        DepressionFiller filler{inputs_.heights.cells(), grids_.filled, scratch};
+        SampleList forgotten{scratch, whole_.size().area()};
+        ELEVATION_TRY(scratch.status());
+        if (from_nothing()) {
+            filler.fill();
+            refilled_ = whole_;
+        } else {
+            refilled_ = filler.refill(edited_, forgotten);
+        }
+        return {};
+    }
+
+    /// Directions change one sample beyond the filled heights, and a flat changes when one beside it does.
+    Status reroute() {
+        Scratch scratch{workspace_};
+        FlowRouter router{grids_.filled, sea_threshold(inputs_.water.sea_level), grids_.directions, scratch};
+        ELEVATION_TRY(scratch.status());
+        std::memcpy(old_directions_.row(0), grids_.directions.cells().data(), whole_.size().area());
+        rerouted_ = router.route(around(refilled_, 2));
+        return {};
+    }
+
+    /// Water changes downstream of new rain or pollution, and down both the old and the new way of a sample that
+    /// turned.
+    Status reaccumulate() {
+        Scratch scratch{workspace_};
+        DownstreamOrder order{grids_.directions, scratch};
+        ELEVATION_TRY(scratch.status());
+        order.reset();
+        dirty_.for_each([&](Rect area) { for_samples(area, [&](Tile at) { order.include(at); }); });
+        for_samples(from_nothing() ? Rect{} : rerouted_, [&](Tile at) {
+            if (grids_.directions[at] != old_directions_[at]) {
+                dirty_.mark(at);
+                order.include(at);
+                order.include(receiver_of(old_directions_, at).value_or(at));
+            }
+        });
+        ELEVATION_TRY(order.sort());
+        if (from_nothing()) {
+            grids_.runoff.grid().fill(missing_height);
+        }
+        const RainVolumes rain{inputs_.rainfall, inputs_.cell_size};
+        for (const Spot spot : order.sorted()) {
+            const Tile at = spot.tile();
+            const float runoff = grids_.runoff[at];
+            const float load = grids_.load[at];
+            models_.water_pollution.accumulate(at, rain);
+            if (grids_.runoff[at] != runoff || grids_.load[at] != load) {
+                dirty_.mark(at);
+            }
+        }
+        return {};
+    }
+
+    /// A lake that was cut in two may have a half that only borders on the dirty blocks.
+    Status remix() {
+        Scratch scratch{workspace_};
+        PatchFinder bodies{scratch, whole_.size()};
+        DirtyBlocks mixed{scratch, whole_.size()};
+        ELEVATION_TRY(scratch.status());
+        bodies.reset();
+        dirty_.for_each([&](Rect area) {
+            models_.water_pollution.write(grids_.water_pollution, around(area, 1), bodies,
+                                          [&](Rect row) { mixed.mark(row); });
+        });
+        const auto note_appeal = [&](Rect area) {
+            changed_ = changed_.joined(area);
+            for_samples(area, [&](Tile at) {
+                const std::uint8_t appeal = appeal_of(grids_.water[at], grids_.water_pollution[at]);
+                if (std::exchange(grids_.appeal[at], appeal) != appeal) {
+                    new_appeal_ = new_appeal_.joined(Rect::at(at));
+                }
+            });
+        };
+        dirty_.for_each(note_appeal);
+        mixed.for_each(note_appeal);
+        return {};
+    }
+
+    Rect reappraise() {
+        const LandValueModel& model = models_.land_value;
+        const Rect by_water = from_nothing() ? whole_ : around(new_appeal_, model.water_margin());
+        const Rect in_view = around(edited_, model.view_margin());
+        model.write_nearness(by_water);
+        model.write_view(in_view);
+        dirty_.mark(by_water);
+        dirty_.mark(in_view);
+        dirty_.for_each([&](Rect area) { write_layer(model, grids_.land_value.grid(), area); });
+        return changed_.joined(by_water).joined(in_view);
+    }
+
+    const LandInputs& inputs_;
+    LandGrids& grids_;
+    LandModels models_;
+    Workspace& workspace_;
+    Scratch scratch_;
+    Rect whole_;
+    Rect edited_;
+    DirtyBlocks dirty_;
+    Grid<std::uint8_t> old_directions_;
+    Rect refilled_{};
+    Rect rerouted_{};
+    Rect new_appeal_{};
+    Rect changed_{};
+};
 
 [[nodiscard]] inline LandSettings settings_of(const LandInputs& in) {
     constexpr double none = -2 * largest_measure;

@@ -4,7 +4,6 @@
 
 #include <elevation/detail/land/land_value.hpp>
 #include <elevation/detail/land/layer_models.hpp>
-#include <elevation/detail/land/water_pollution.hpp>
 
 namespace elevation {
 
@@ -89,7 +88,7 @@ ELEVATION_API Status carry_water_pollution(Samples<const float> ground_pollution
     ELEVATION_TRY(model.validate());
     ELEVATION_TRY(scratch.status());
     return with_flow_order(directions.cells(), workspace, [&](std::span<const Spot> order) {
-        const RainGauge rain{rainfall, 1}; // The size of a cell cancels out of a concentration.
+        const RainVolumes rain{rainfall, 1}; // The size of a cell cancels out of a concentration.
         for (const Spot spot : order) {
             model.accumulate(spot.tile(), rain);
         }

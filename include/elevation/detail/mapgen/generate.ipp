@@ -1,15 +1,15 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/mapgen/relief.hpp>
-#include <elevation/detail/mapgen/siting.hpp>
+#include <elevation/detail/mapgen/levels.hpp>
+#include <elevation/detail/mapgen/sites.hpp>
 #include <elevation/generate/generate.hpp>
 #include <elevation/generate/ramps.hpp>
 #include <elevation/generate/smooth.hpp>
 #include <elevation/generate/terraces.hpp>
 
 namespace elevation {
-namespace detail::inline ELEVATION_ISA::map_plan {
+namespace detail::inline ELEVATION_ISA::mapgen {
 
 [[nodiscard]] inline SmoothRecipe recipe_of(const GenerateOptions& options) {
     return {options.seed, options.smooth_amplitude_256ths, options.smooth_feature_size, options.version};
@@ -54,18 +54,18 @@ inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& o
     Buffer<Brink> open_hills{workspace.allocator()};
     Buffer<WayUp> ways_up{workspace.allocator()};
     Tile expansion{};
-    for (const Feature& feature : layout.features) {
+    for (const Landmark& landmark : layout.landmarks) {
         const auto climb = [&](Tile goal, std::int32_t foot, std::int32_t radius) {
-            const std::optional<Brink> brink = brink_towards(map.level, feature.summit(), goal, foot);
+            const std::optional<Brink> brink = brink_towards(map.level, landmark.summit(), goal, foot);
             return brink ? ways_up.push_back({*brink, larger(3 * radius, 8)}) : Status{};
         };
-        if (feature.kind() == Feature::Kind::expansion) {
-            expansion = feature.centre;
-        } else if (feature.kind() == Feature::Kind::high_ground) {
-            ELEVATION_TRY(climb(expansion, feature.base, feature.radius() + Feature::terrace_width));
-            ELEVATION_TRY(climb(towards(feature.centre, feature.bearing, 256), feature.base + 1, feature.radius()));
+        if (landmark.kind() == Landmark::Kind::expansion) {
+            expansion = landmark.centre;
+        } else if (landmark.kind() == Landmark::Kind::high_ground) {
+            ELEVATION_TRY(climb(expansion, landmark.base, landmark.radius() + Landmark::terrace_width));
+            ELEVATION_TRY(climb(towards(landmark.centre, landmark.bearing, 256), landmark.base + 1, landmark.radius()));
         } else if (const std::optional<Brink> brink = brink_towards(
-                       map.level, feature.centre, {map.size.width / 2, map.size.height / 2}, feature.base)) {
+                       map.level, landmark.centre, {map.size.width / 2, map.size.height / 2}, landmark.base)) {
             ELEVATION_TRY(open_hills.push_back(*brink));
         }
     }
@@ -77,19 +77,19 @@ inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& o
 
 /// Players are numbered orbit by orbit. An expansion's image belongs to the same image of its start.
 inline Status list_sites(Map& map, const Layout& layout) {
-    for (const Feature& feature : layout.features) {
-        if (feature.kind() == Feature::Kind::start_hill) {
-            for (const Tile tile : orbit_of(feature.centre, layout.symmetry, layout.size)) {
+    for (const Landmark& landmark : layout.landmarks) {
+        if (landmark.kind() == Landmark::Kind::start_hill) {
+            for (const Tile tile : orbit_of(landmark.centre, layout.symmetry, layout.size)) {
                 ELEVATION_TRY(map.starts.push_back({tile, static_cast<std::int32_t>(map.starts.size())}));
             }
         }
     }
     for (const Site start : map.starts) {
-        for (const Feature& feature : layout.features) {
-            const Tile home = layout.features[static_cast<std::size_t>(feature.start)].centre;
-            for (const Motion motion : motions_of(layout.symmetry)) {
-                if (feature.kind() == Feature::Kind::expansion && motion(home, layout.size) == start.tile) {
-                    ELEVATION_TRY(map.expansions.push_back({motion(feature.centre, layout.size), start.player}));
+        for (const Landmark& landmark : layout.landmarks) {
+            const Tile home = layout.landmarks[static_cast<std::size_t>(landmark.start)].centre;
+            for (const Motion motion : layout.motions()) {
+                if (landmark.kind() == Landmark::Kind::expansion && motion(home, layout.size) == start.tile) {
+                    ELEVATION_TRY(map.expansions.push_back({motion(landmark.centre, layout.size), start.player}));
                 }
             }
         }
@@ -101,8 +101,8 @@ inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspac
     const Allocator allocator = workspace.allocator();
     const Result<std::int32_t> players = count_players(options);
     ELEVATION_TRY(players);
-    Layout layout{{options.width, options.height}, options.symmetry, *players, Buffer<Feature>{allocator}};
-    ELEVATION_TRY(place_features(layout, options));
+    Layout layout{{options.width, options.height}, options.symmetry, *players, Buffer<Landmark>{allocator}};
+    ELEVATION_TRY(place_landmarks(layout, options));
 
     Map map;
     map.size = layout.size;
@@ -113,22 +113,20 @@ inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspac
     ELEVATION_TRY(assign(map.ramp, Layer<std::uint8_t>::create(map.size, 0, allocator)));
 
     const Scratch whole_call{workspace}; // So that the workspace grows once, at the end.
-    ELEVATION_TRY(shape_relief(layout, options.seed, options.levels, map.level, workspace));
+    ELEVATION_TRY(draw_levels(layout, options.seed, options.levels, map.level, workspace));
     ELEVATION_TRY(erode_terraces(map.level, workspace));
     ELEVATION_TRY(add_ramps(map, layout, options, workspace));
     if (options.smooth_amplitude_256ths > 0) {
-        map.smooth_recipe = recipe_of(options);
-        ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
-        ELEVATION_TRY(generate_smooth(*map.smooth_recipe, map.smooth, workspace));
+        ELEVATION_TRY(add_smooth(map, recipe_of(options), workspace));
     }
     return map;
 }
 
-} // namespace detail::inline ELEVATION_ISA::map_plan
+} // namespace detail::inline ELEVATION_ISA::mapgen
 
 ELEVATION_API Result<Map> generate(const GenerateOptions& options, Workspace& workspace) {
-    ELEVATION_TRY(detail::map_plan::require_sound(options));
-    return detail::map_plan::build_map(options, workspace);
+    ELEVATION_TRY(detail::mapgen::require_sound(options));
+    return detail::mapgen::build_map(options, workspace);
 }
 
 ELEVATION_API Result<Map> generate(const GenerateOptions& options) {

@@ -3,7 +3,7 @@
 #include <elevation/core/buffer.hpp>
 #include <elevation/generate/symmetry.hpp>
 
-namespace elevation::detail::inline ELEVATION_ISA::map_plan {
+namespace elevation::detail::inline ELEVATION_ISA::mapgen {
 
 [[nodiscard]] inline std::int64_t squared(std::int64_t value) { return value * value; }
 
@@ -24,16 +24,16 @@ namespace elevation::detail::inline ELEVATION_ISA::map_plan {
     return {from.x + cosines[bearing & 15] * distance / 256, from.y + cosines[(bearing + 12) & 15] * distance / 256};
 }
 
-/// One of the discs that a feature is made of.
+/// One of the discs that a landmark is made of.
 struct Lobe {
-    std::int32_t turn;   ///< From the feature's bearing.
-    std::int32_t offset; ///< From the feature's centre.
+    std::int32_t turn;   ///< From the landmark's bearing.
+    std::int32_t offset; ///< From the landmark's centre.
     std::int32_t radius;
-    std::int32_t storey; ///< Levels above the feature's base.
+    std::int32_t storey; ///< Levels above the landmark's base.
 };
 
 /// A piece of ground that the map is built around.
-class Feature {
+class Landmark {
 public:
     enum class Kind : std::uint8_t { start_hill, expansion, high_ground };
 
@@ -46,7 +46,7 @@ public:
     std::int32_t base = 0;  ///< The level that it stands on.
 
     /// `radius` is that of a start's hill, an expansion's pad, or the top of high ground; at least 2.
-    Feature(Kind kind, std::int32_t radius, std::int32_t shape = 0) : kind_(kind), radius_(radius) {
+    Landmark(Kind kind, std::int32_t radius, std::int32_t shape = 0) : kind_(kind), radius_(radius) {
         if (kind == Kind::expansion) {
             add({0, 0, radius, 0});
         } else if (kind == Kind::start_hill) {
@@ -117,12 +117,12 @@ private:
     std::size_t lobe_count_ = 0;
 };
 
-/// Where a map's features are, before it has any height.
+/// Where a map's landmarks are, before it has any height.
 struct Layout {
     Size size;
     Symmetry symmetry;
     std::int32_t players;
-    Buffer<Feature> features; ///< One for each orbit. Start hills come first, and high ground follows its expansion.
+    Buffer<Landmark> landmarks; ///< One for each orbit. Start hills come first, and high ground follows its expansion.
 
     [[nodiscard]] std::span<const Motion> motions() const { return motions_of(symmetry); }
     [[nodiscard]] std::int32_t order() const { return static_cast<std::int32_t>(motions().size()); }
@@ -134,7 +134,7 @@ struct Layout {
     [[nodiscard]] std::int32_t room() const { return whole_root(tiles_each()); }
 
     /// The memory is reserved beforehand.
-    void add(const Feature& feature) { static_cast<void>(features.push_back(feature)); }
+    void add(const Landmark& landmark) { static_cast<void>(landmarks.push_back(landmark)); }
 
     /// The squared distance from a tile to the nearest of some images of another.
     [[nodiscard]] std::int64_t to_nearest(Tile tile, Tile other, std::span<const Motion> images) const {
@@ -146,29 +146,29 @@ struct Layout {
     }
 
     /// A start on a mirror line is one of its own images, which does not count.
-    [[nodiscard]] std::int64_t to_own_images(const Feature& feature) const {
-        const bool is_on_mirror = feature.kind() == Feature::Kind::start_hill && has_starts_on_mirror();
+    [[nodiscard]] std::int64_t to_own_images(const Landmark& landmark) const {
+        const bool is_on_mirror = landmark.kind() == Landmark::Kind::start_hill && has_starts_on_mirror();
         std::int64_t nearest = INT32_MAX;
         for (const Motion motion : motions().subspan(1)) {
-            const std::int64_t distance = distance_squared(feature.centre, motion(feature.centre, size));
+            const std::int64_t distance = distance_squared(landmark.centre, motion(landmark.centre, size));
             nearest = distance == 0 && is_on_mirror ? nearest : smaller(nearest, distance);
         }
         return nearest;
     }
 
-    /// Whether a feature leaves a way between itself and the map's edge, its images and every other feature.
-    [[nodiscard]] bool has_room(const Feature& feature) const {
+    /// Whether a landmark leaves a way between itself and the map's edge, its images and every other landmark.
+    [[nodiscard]] bool has_room(const Landmark& landmark) const {
         const std::span<const Motion> images = motions();
-        const std::int32_t reach = feature.reach();
+        const std::int32_t reach = landmark.reach();
         const std::int32_t gap = smaller(reach + 1, 4);
-        bool clear = Rect::of(size).grown(-reach - 2).contains(feature.centre) &&
-                     to_own_images(feature) >= squared(2 * reach + gap);
-        for (std::size_t i = 0; clear && i < features.size(); ++i) {
+        bool clear = Rect::of(size).grown(-reach - 2).contains(landmark.centre) &&
+                     to_own_images(landmark) >= squared(2 * reach + gap);
+        for (std::size_t i = 0; clear && i < landmarks.size(); ++i) {
             clear =
-                to_nearest(feature.centre, features[i].centre, images) >= squared(reach + features[i].reach() + gap);
+                to_nearest(landmark.centre, landmarks[i].centre, images) >= squared(reach + landmarks[i].reach() + gap);
         }
         return clear;
     }
 };
 
-} // namespace elevation::detail::inline ELEVATION_ISA::map_plan
+} // namespace elevation::detail::inline ELEVATION_ISA::mapgen

@@ -47,4 +47,13 @@ ELEVATION_API Status generate_smooth(const SmoothRecipe& recipe, CornerGrid<floa
     return {};
 }
 
+namespace detail {
+
+ELEVATION_API Status add_smooth(Map& map, const SmoothRecipe& recipe, Workspace& workspace) {
+    map.smooth_recipe = recipe;
+    ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, workspace.allocator())));
+    return generate_smooth(recipe, map.smooth, workspace);
+}
+
+} // namespace detail
 } // namespace elevation

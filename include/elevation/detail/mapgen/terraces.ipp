@@ -13,20 +13,20 @@
 namespace elevation {
 namespace detail {
 inline namespace ELEVATION_ISA {
-namespace erosion {
+namespace terraces {
 
 /// A grid with a spare column on each side.
 inline Grid<std::uint8_t> take_padded(Scratch& scratch, Size size) {
     return scratch.take_grid<std::uint8_t>({size.width + 2, size.height}).window(Rect::at({1, 0}, size));
 }
 
-} // namespace erosion
+} // namespace terraces
 } // namespace ELEVATION_ISA
 
 ELEVATION_API Status round_terraces(Grid<std::uint8_t> level, Rounding rounding, Workspace& workspace) {
     Scratch scratch{workspace};
-    const RoundingJob job{level, erosion::take_padded(scratch, level.size()),
-                          erosion::take_padded(scratch, level.size()), rounding == Rounding::hollows_and_spurs};
+    const RoundTerracesJob job{level, terraces::take_padded(scratch, level.size()),
+                               terraces::take_padded(scratch, level.size()), rounding == Rounding::hollows_and_spurs};
     ELEVATION_TRY(scratch.status());
     dispatch(workspace.backend(), job);
     return {};
@@ -42,9 +42,10 @@ ELEVATION_API Status erode_terraces(Grid<std::uint8_t> level, Workspace& workspa
         return Error{ErrorCode::impossible, "level is ", size, ", and a terrace needs at least 2 x 2 tiles"};
     }
     detail::Scratch scratch{workspace};
-    const detail::ErosionJob job{
-        level, detail::erosion::take_padded(scratch, size), detail::erosion::take_padded(scratch, size),
-        detail::erosion::take_padded(scratch, size), scratch.take<std::int32_t>(static_cast<std::size_t>(size.height))};
+    const detail::ErodeTerracesJob job{level, detail::terraces::take_padded(scratch, size),
+                                       detail::terraces::take_padded(scratch, size),
+                                       detail::terraces::take_padded(scratch, size),
+                                       scratch.take<std::int32_t>(static_cast<std::size_t>(size.height))};
     ELEVATION_TRY(scratch.status());
     detail::dispatch(workspace.backend(), job);
     return {};

@@ -10,7 +10,7 @@
 namespace elevation::detail {
 
 /// Every grid but `level` is scratch of the same size, with a spare column on each side.
-struct ErosionJob {
+struct ErodeTerracesJob {
     Grid<std::uint8_t> level;
     Grid<std::uint8_t> current;
     Grid<std::uint8_t> supported; ///< The highest level at which a tile has a 2 × 2 block to stand on.
@@ -18,7 +18,7 @@ struct ErosionJob {
     std::int32_t* changed_in;     ///< For each row, the last round that changed it.
 };
 
-struct RoundingJob {
+struct RoundTerracesJob {
     Grid<std::uint8_t> level;
     Grid<std::uint8_t> front;
     Grid<std::uint8_t> back;
@@ -26,7 +26,7 @@ struct RoundingJob {
 };
 
 inline namespace ELEVATION_ISA {
-namespace erosion {
+namespace terraces {
 
 struct Rows {
     const std::uint8_t* south;
@@ -79,7 +79,7 @@ template <class Lanes, Towards towards, Around around>
 /// A tile with no block of its own level either juts out, and falls to the level that supports it, or is crowded by
 /// higher tiles, and pulls those down to its own.
 template <class Lanes>
-void judge_row(const ErosionJob& job, std::int32_t y) {
+void judge_row(const ErodeTerracesJob& job, std::int32_t y) {
     using Value = typename Lanes::Value;
     const Rows rows = rows_around(job.current, y);
     const std::int32_t width = job.level.width();
@@ -111,7 +111,7 @@ void judge_row(const ErosionJob& job, std::int32_t y) {
 
 /// Returns whether any tile fell.
 template <class Lanes>
-bool lower_row(const ErosionJob& job, std::int32_t y) {
+bool lower_row(const ErodeTerracesJob& job, std::int32_t y) {
     using Value = typename Lanes::Value;
     const Rows ceilings = rows_around(job.ceiling, y);
     const std::int32_t width = job.level.width();
@@ -130,7 +130,7 @@ bool lower_row(const ErosionJob& job, std::int32_t y) {
 
 /// Every round but the last lowers a tile, so they end. Each looks only at the rows near the last one's changes.
 template <class Lanes>
-void erode(const ErosionJob& job) {
+void erode(const ErodeTerracesJob& job) {
     const std::int32_t height = job.level.height();
     copy_in(job.level, job.current);
     std::memset(job.changed_in, 0, static_cast<std::size_t>(height) * sizeof(std::int32_t));
@@ -181,7 +181,7 @@ void filter_by_disc(Grid<std::uint8_t> from, Grid<std::uint8_t> to) {
 }
 
 template <class Lanes>
-void round_off(const RoundingJob& job) {
+void round_off(const RoundTerracesJob& job) {
     copy_in(job.level, job.front);
     filter_by_disc<Lanes, Towards::highest>(job.front, job.back);
     filter_by_disc<Lanes, Towards::lowest>(job.back, job.front);
@@ -192,10 +192,10 @@ void round_off(const RoundingJob& job) {
     copy_out(job.front, job.level);
 }
 
-} // namespace erosion
+} // namespace terraces
 
-inline void run_scalar(const ErosionJob& job) { erosion::erode<OneLane<std::uint8_t>>(job); }
-inline void run_scalar(const RoundingJob& job) { erosion::round_off<OneLane<std::uint8_t>>(job); }
+inline void run_scalar(const ErodeTerracesJob& job) { terraces::erode<OneLane<std::uint8_t>>(job); }
+inline void run_scalar(const RoundTerracesJob& job) { terraces::round_off<OneLane<std::uint8_t>>(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

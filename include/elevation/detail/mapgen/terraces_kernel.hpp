@@ -7,15 +7,15 @@
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
-inline void run_vector(const ErosionJob& job) {
-    job.level.width() < lanes<std::uint8_t> ? run_scalar(job) : erosion::erode<VectorLanes<std::uint8_t>>(job);
+inline void run_vector(const ErodeTerracesJob& job) {
+    job.level.width() < lanes<std::uint8_t> ? run_scalar(job) : terraces::erode<VectorLanes<std::uint8_t>>(job);
 }
 
-inline void run_vector(const RoundingJob& job) {
-    job.level.width() < lanes<std::uint8_t> ? run_scalar(job) : erosion::round_off<VectorLanes<std::uint8_t>>(job);
+inline void run_vector(const RoundTerracesJob& job) {
+    job.level.width() < lanes<std::uint8_t> ? run_scalar(job) : terraces::round_off<VectorLanes<std::uint8_t>>(job);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
-ELEVATION_KERNEL(ErosionJob);
-ELEVATION_KERNEL(RoundingJob);
+ELEVATION_KERNEL(ErodeTerracesJob);
+ELEVATION_KERNEL(RoundTerracesJob);

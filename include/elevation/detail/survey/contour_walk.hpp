@@ -8,25 +8,25 @@
 namespace elevation::detail::inline ELEVATION_ISA::survey {
 
 /// The heights of contours, by number.
-struct Ladder {
+struct ContourSeries {
     double base;
     double interval;
 
-    [[nodiscard]] double height(std::int64_t rung) const { return base + static_cast<double>(rung) * interval; }
+    [[nodiscard]] double height(std::int64_t number) const { return base + static_cast<double>(number) * interval; }
 
     /// What samples are compared with. It is a float so that a sample of 0.7 equals a contour at 0.7.
-    [[nodiscard]] float threshold(std::int64_t rung) const { return static_cast<float>(height(rung)); }
+    [[nodiscard]] float threshold(std::int64_t number) const { return static_cast<float>(height(number)); }
 
-    /// The highest rung that `sample` reaches. It must have passed `resolves`.
-    [[nodiscard]] std::int64_t rung_under(float sample) const {
-        auto rung = static_cast<std::int64_t>(std::floor((sample - base) / interval)) + 1;
-        while (threshold(rung) > sample) {
-            --rung;
+    /// The highest contour that `sample` reaches. It must have passed `resolves`.
+    [[nodiscard]] std::int64_t number_under(float sample) const {
+        auto number = static_cast<std::int64_t>(std::floor((sample - base) / interval)) + 1;
+        while (threshold(number) > sample) {
+            --number;
         }
-        return rung;
+        return number;
     }
 
-    /// Whether floats as large as `sample` tell one rung from the next.
+    /// Whether floats as large as `sample` tell one contour from the next.
     [[nodiscard]] Status resolves(float sample) const {
         if (magnitude<double>(sample) > interval * 0x1p22) {
             return Error{ErrorCode::too_large, "an interval of ", interval, " is finer than a float holds a height of ",
@@ -43,7 +43,7 @@ struct Ladder {
 };
 
 /// Where a contour passes between two neighbouring samples. It goes on into the cell that keeps `high` on its left.
-struct Gate {
+struct CutEdge {
     Tile high;
     Tile low;
     float high_height;
@@ -56,11 +56,11 @@ struct Gate {
     }
 };
 
-/// Moves `gate` to the side by which the contour leaves the cell ahead. Returns false if that cell has no ground.
-ELEVATION_INLINE bool cross_cell(Grid<const float> heights, float threshold, Gate& gate) {
-    const Tile step{gate.high.y - gate.low.y, gate.low.x - gate.high.x};
-    const Tile left{gate.high.x + step.x, gate.high.y + step.y};
-    const Tile right{gate.low.x + step.x, gate.low.y + step.y};
+/// Moves `edge` to the side by which the contour leaves the cell ahead. Returns false if that cell has no ground.
+ELEVATION_INLINE bool cross_cell(Grid<const float> heights, float threshold, CutEdge& edge) {
+    const Tile step{edge.high.y - edge.low.y, edge.low.x - edge.high.x};
+    const Tile left{edge.high.x + step.x, edge.high.y + step.y};
+    const Tile right{edge.low.x + step.x, edge.low.y + step.y};
     if (!heights.contains(left)) {
         return false;
     }
@@ -74,14 +74,14 @@ ELEVATION_INLINE bool cross_cell(Grid<const float> heights, float threshold, Gat
         // A saddle. The two high corners are joined if the bilinear surface's pass is not below the contour.
         const double level = threshold;
         turns_right =
-            (gate.high_height - level) * (right_height - level) >= (gate.low_height - level) * (left_height - level);
+            (edge.high_height - level) * (right_height - level) >= (edge.low_height - level) * (left_height - level);
     }
     if (turns_right) {
-        gate = {right, gate.low, right_height, gate.low_height};
+        edge = {right, edge.low, right_height, edge.low_height};
     } else if (left_height >= threshold) {
-        gate = {left, right, left_height, right_height};
+        edge = {left, right, left_height, right_height};
     } else {
-        gate = {gate.high, left, gate.high_height, left_height};
+        edge = {edge.high, left, edge.high_height, left_height};
     }
     return true;
 }

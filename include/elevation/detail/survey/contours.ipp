@@ -41,19 +41,21 @@ inline Extremes extremes_of(Grid<const float> heights) {
     return {detail::same_bits<float>(order_of(lowest)), detail::same_bits<float>(order_of(highest)), gaps != 0};
 }
 
-/// The rungs that have a contour.
-struct Rungs {
-    Ladder ladder;
+/// The part of a series that is drawn.
+struct ContourRange {
+    ContourSeries series;
     std::int64_t first = 0;
     std::int32_t count = 0;
 };
 
-inline Result<Rungs> choose_rungs(const Extremes& range, const ContourOptions& options) {
-    const Ladder ladder{options.base, options.interval};
-    const float bottom = options.lowest ? larger(range.lowest, static_cast<float>(*options.lowest)) : range.lowest;
-    const float top = options.highest ? smaller(range.highest, static_cast<float>(*options.highest)) : range.highest;
+inline Result<ContourRange> choose_range(const Extremes& extremes, const ContourOptions& options) {
+    const ContourSeries series{options.base, options.interval};
+    const float bottom =
+        options.lowest ? larger(extremes.lowest, static_cast<float>(*options.lowest)) : extremes.lowest;
+    const float top =
+        options.highest ? smaller(extremes.highest, static_cast<float>(*options.highest)) : extremes.highest;
     if (top < bottom) {
-        return Rungs{ladder};
+        return ContourRange{series};
     }
     if (const double count = std::floor((double{top} - bottom) / options.interval); count > options.max_heights) {
         return Error{ErrorCode::too_large,
@@ -68,25 +70,25 @@ inline Result<Rungs> choose_rungs(const Extremes& range, const ContourOptions& o
                      " contour heights, over the limit of ",
                      options.max_heights};
     }
-    ELEVATION_TRY(ladder.resolves(bottom));
-    ELEVATION_TRY(ladder.resolves(top));
-    const std::int64_t under = ladder.rung_under(bottom);
-    const std::int64_t first = ladder.threshold(under) == bottom ? under : under + 1;
-    return Rungs{ladder, first, static_cast<std::int32_t>(ladder.rung_under(top) - first + 1)};
+    ELEVATION_TRY(series.resolves(bottom));
+    ELEVATION_TRY(series.resolves(top));
+    const std::int64_t under = series.number_under(bottom);
+    const std::int64_t first = series.threshold(under) == bottom ? under : under + 1;
+    return ContourRange{series, first, static_cast<std::int32_t>(series.number_under(top) - first + 1)};
 }
 
 class ContourTracer {
 public:
-    ContourTracer(Samples<const float> heights, const Rungs& rungs, Scratch& scratch)
-        : heights_(heights.cells()), origin_(heights.position(0, 0)), rungs_(rungs),
-          thresholds_(scratch.take<float>(static_cast<std::size_t>(rungs.count))),
+    ContourTracer(Samples<const float> heights, const ContourRange& range, Scratch& scratch)
+        : heights_(heights.cells()), origin_(heights.position(0, 0)), range_(range),
+          thresholds_(scratch.take<float>(static_cast<std::size_t>(range.count))),
           bands_(scratch.take_grid<std::int32_t>(heights.size())),
           mark_offsets_(scratch.take_grid<std::uint32_t>(heights.size())) {}
 
     /// Fills in the bands, and returns a bound on the number of points.
     std::uint64_t count_points() {
-        for (std::int32_t i = 0; i < rungs_.count; ++i) {
-            thresholds_[i] = rungs_.ladder.threshold(rungs_.first + i);
+        for (std::int32_t i = 0; i < range_.count; ++i) {
+            thresholds_[i] = range_.series.threshold(range_.first + i);
         }
         std::uint64_t crossings = 0;
         for (std::int32_t y = 0; y < heights_.height(); ++y) {
@@ -110,7 +112,7 @@ public:
     }
 
 private:
-    /// Arithmetic finds the nearest rung, and one comparison with it settles the band. Apart, the first loop
+    /// Arithmetic finds the nearest contour, and one comparison with it settles the band. Apart, the first loop
     /// vectorises.
     void band_row(std::int32_t y) {
         const float* const row = heights_.row(y);
@@ -118,9 +120,9 @@ private:
         const std::int32_t width = heights_.width();
         const float* const thresholds = thresholds_;
         const float bottom = thresholds[0];
-        const float top = thresholds[rungs_.count - 1];
-        const double per_metre = 1 / rungs_.ladder.interval;
-        const double shift = 0.5 - rungs_.ladder.height(rungs_.first) * per_metre;
+        const float top = thresholds[range_.count - 1];
+        const double per_metre = 1 / range_.series.interval;
+        const double shift = 0.5 - range_.series.height(range_.first) * per_metre;
         const std::int32_t low_key = order_of(detail::same_bits<std::int32_t>(bottom));
         const std::int32_t high_key = order_of(detail::same_bits<std::int32_t>(top));
         for (std::int32_t x = 0; x < width; ++x) {
@@ -140,7 +142,7 @@ private:
         return sum;
     }
 
-    /// The mark of rung `i` on the edge east of a sample is that sample's offset plus `i`.
+    /// The mark of contour `i` on the edge east of a sample is that sample's offset plus `i`.
     void number_marks(std::int32_t y) {
         const std::int32_t* const bands = bands_.row(y);
         std::uint32_t* const offsets = mark_offsets_.row(y);
@@ -183,8 +185,8 @@ private:
             const Tile high = corners[side];
             const Tile low = corners[side + 1];
             if (bands_[high] > bands_[low] && !has_ground(beyond[side])) {
-                for (std::int32_t rung = bands_[low]; rung < bands_[high]; ++rung) {
-                    ELEVATION_TRY(walk(high, low, rung, lines));
+                for (std::int32_t number = bands_[low]; number < bands_[high]; ++number) {
+                    ELEVATION_TRY(walk(high, low, number, lines));
                 }
             }
         }
@@ -220,37 +222,37 @@ private:
         return {x, y};
     }
 
-    Status walk(Tile high, Tile low, std::int32_t rung, Buffer<Contour>& lines) {
+    Status walk(Tile high, Tile low, std::int32_t number, Buffer<Contour>& lines) {
         const Grid<const float> heights = heights_;
         const Grid<const std::uint32_t> offsets = mark_offsets_;
         const Point2 origin = origin_;
-        const float threshold = thresholds_[rung];
+        const float threshold = thresholds_[number];
         std::uint8_t* const marks = marks_;
         Point2* const first = points_ + point_count_;
         Point2* next = first;
-        Gate gate{high, low, heights[high], heights[low]};
+        CutEdge edge{high, low, heights[high], heights[low]};
         bool closed = false;
         do {
-            const Point2 point = gate.point(threshold);
+            const Point2 point = edge.point(threshold);
             *next = {point.x + origin.x, point.y + origin.y};
             next += next == first || *next != next[-1] ? 1 : 0;
-            if (gate.high.x > gate.low.x) {
-                std::uint8_t& mark = marks[offsets[gate.low] + static_cast<std::uint32_t>(rung)];
+            if (edge.high.x > edge.low.x) {
+                std::uint8_t& mark = marks[offsets[edge.low] + static_cast<std::uint32_t>(number)];
                 closed = mark != 0;
                 mark = 1;
             }
-        } while (!closed && cross_cell(heights, threshold, gate));
+        } while (!closed && cross_cell(heights, threshold, edge));
         const auto count = static_cast<std::uint32_t>(next - first);
         if (count < 2) {
             return {};
         }
         point_count_ += count;
-        return lines.push_back({rungs_.ladder.height(rungs_.first + rung), point_count_ - count, count, closed});
+        return lines.push_back({range_.series.height(range_.first + number), point_count_ - count, count, closed});
     }
 
     Grid<const float> heights_;
     Point2 origin_;
-    Rungs rungs_;
+    ContourRange range_;
     float* thresholds_;
     Grid<std::int32_t> bands_;
     Grid<std::uint32_t> mark_offsets_;
@@ -266,22 +268,22 @@ ELEVATION_API Result<Contours> find_contours(Samples<const float> heights, Works
                                              const ContourOptions& options) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("heights", heights));
-    ELEVATION_TRY(Ladder{options.base, options.interval}.validate());
+    ELEVATION_TRY(ContourSeries{options.base, options.interval}.validate());
     ELEVATION_TRY(allow_height("lowest", options.lowest));
     ELEVATION_TRY(allow_height("highest", options.highest));
-    const Extremes range = extremes_of(heights.cells());
-    if (range.highest < range.lowest) {
+    const Extremes extremes = extremes_of(heights.cells());
+    if (extremes.highest < extremes.lowest) {
         return Error{ErrorCode::invalid_argument, "every one of the ", heights.size(), " heights is missing"};
     }
-    const Result<Rungs> rungs = choose_rungs(range, options);
-    ELEVATION_TRY(rungs);
+    const Result<ContourRange> range = choose_range(extremes, options);
+    ELEVATION_TRY(range);
 
     Contours contours{Buffer<Contour>{workspace.allocator()}, Buffer<Point2>{workspace.allocator()}};
-    if (rungs->count == 0 || heights.size().width < 2 || heights.size().height < 2) {
+    if (range->count == 0 || heights.size().width < 2 || heights.size().height < 2) {
         return contours;
     }
     detail::Scratch scratch{workspace};
-    ContourTracer tracer{heights, *rungs, scratch};
+    ContourTracer tracer{heights, *range, scratch};
     ELEVATION_TRY(scratch.status());
     const std::uint64_t points = tracer.count_points();
     if (points >= options.max_points) {
@@ -293,7 +295,7 @@ ELEVATION_API Result<Contours> find_contours(Samples<const float> heights, Works
                      " contour points, over the limit of ",
                      options.max_points};
     }
-    ELEVATION_TRY(tracer.trace(static_cast<std::size_t>(points), range.has_gaps, scratch, contours));
+    ELEVATION_TRY(tracer.trace(static_cast<std::size_t>(points), extremes.has_gaps, scratch, contours));
     std::sort(contours.lines.begin(), contours.lines.end(), [](const Contour& a, const Contour& b) {
         return a.height != b.height ? a.height < b.height : a.first < b.first;
     });

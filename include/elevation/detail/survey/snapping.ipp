@@ -28,15 +28,15 @@ public:
         }
     }
 
-    Status offer_contours(const Ladder& ladder) {
+    Status offer_contours(const ContourSeries& series) {
         const Rect cells = samples_around(heights_, point_, point_, reach_ + 1);
         for (std::int32_t y = cells.y0; y < cells.y1; ++y) {
             for (std::int32_t x = cells.x0; x < cells.x1; ++x) {
                 if (cell_has_ground(heights_.cells(), {x, y})) {
-                    ELEVATION_TRY(offer_lines_entering({x, y}, {x + 1, y}, ladder));
-                    ELEVATION_TRY(offer_lines_entering({x + 1, y}, {x + 1, y + 1}, ladder));
-                    ELEVATION_TRY(offer_lines_entering({x + 1, y + 1}, {x, y + 1}, ladder));
-                    ELEVATION_TRY(offer_lines_entering({x, y + 1}, {x, y}, ladder));
+                    ELEVATION_TRY(offer_lines_entering({x, y}, {x + 1, y}, series));
+                    ELEVATION_TRY(offer_lines_entering({x + 1, y}, {x + 1, y + 1}, series));
+                    ELEVATION_TRY(offer_lines_entering({x + 1, y + 1}, {x, y + 1}, series));
+                    ELEVATION_TRY(offer_lines_entering({x, y + 1}, {x, y}, series));
                 }
             }
         }
@@ -62,24 +62,24 @@ private:
         }
     }
 
-    Status offer_lines_entering(Tile high, Tile low, const Ladder& ladder) {
-        const Gate entry{high, low, heights_.cells()[high], heights_.cells()[low]};
+    Status offer_lines_entering(Tile high, Tile low, const ContourSeries& series) {
+        const CutEdge entry{high, low, heights_.cells()[high], heights_.cells()[low]};
         if (entry.high_height <= entry.low_height) {
             return {};
         }
-        ELEVATION_TRY(ladder.resolves(larger(magnitude(entry.high_height), magnitude(entry.low_height))));
-        const std::int64_t under = ladder.rung_under(entry.low_height);
-        const std::int64_t last = ladder.rung_under(entry.high_height);
+        ELEVATION_TRY(series.resolves(larger(magnitude(entry.high_height), magnitude(entry.low_height))));
+        const std::int64_t under = series.number_under(entry.low_height);
+        const std::int64_t last = series.number_under(entry.high_height);
         segments_ += last - under;
         if (segments_ > max_segments) {
-            return Error{ErrorCode::too_large, "an interval of ", ladder.interval,
+            return Error{ErrorCode::too_large, "an interval of ", series.interval,
                          " puts over ",        max_segments,      " pieces of contour within the tolerance"};
         }
-        for (std::int64_t rung = under + 1; rung <= last; ++rung) {
-            const float threshold = ladder.threshold(rung);
-            Gate exit = entry;
+        for (std::int64_t number = under + 1; number <= last; ++number) {
+            const float threshold = series.threshold(number);
+            CutEdge exit = entry;
             cross_cell(heights_.cells(), threshold, exit);
-            offer_segment(on_map(entry.point(threshold)), on_map(exit.point(threshold)), ladder.height(rung));
+            offer_segment(on_map(entry.point(threshold)), on_map(exit.point(threshold)), series.height(number));
         }
         return {};
     }
@@ -135,9 +135,9 @@ ELEVATION_API Result<Snap> snap(Samples<const float> heights, double cell_size, 
         snapper.offer_nodes();
     }
     if (options.interval) {
-        const Ladder ladder{options.base, *options.interval};
-        ELEVATION_TRY(ladder.validate());
-        ELEVATION_TRY(snapper.offer_contours(ladder));
+        const ContourSeries series{options.base, *options.interval};
+        ELEVATION_TRY(series.validate());
+        ELEVATION_TRY(snapper.offer_contours(series));
     }
     return snapper.best();
 }
