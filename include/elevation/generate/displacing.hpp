@@ -38,5 +38,5 @@ struct MeshBounds {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/altitude/displacing.ipp>
+#include <elevation/detail/altitude/placing.ipp>
 #endif
