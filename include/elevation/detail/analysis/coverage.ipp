@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/base/own_grid.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/distance.hpp>

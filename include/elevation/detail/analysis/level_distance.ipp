@@ -2,9 +2,9 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/analysis/level_distance_job.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
-#include <elevation/detail/base/sources.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/tiers/level_distance.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
-#include <elevation/detail/base/own_grid.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/exits/clearance_job.hpp>
 #include <elevation/detail/exits/exits_window.hpp>

@@ -2,35 +2,10 @@
 
 #include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/base/scratch.hpp>
+#include <elevation/detail/grid/disjoint_sets.hpp>
 #include <elevation/detail/ramps/brinks_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::ramp_orbits {
-
-/// Disjoint sets, in which no member's parent is greater than itself.
-struct Sets {
-    std::int32_t* parent = nullptr;
-
-    void reset(std::int32_t count) const {
-        for (std::int32_t i = 0; i < count; ++i) {
-            parent[i] = i;
-        }
-    }
-
-    [[nodiscard]] std::int32_t root(std::int32_t member) const {
-        while (parent[member] != member) {
-            member = parent[member] = parent[parent[member]];
-        }
-        return member;
-    }
-
-    /// Whether they were apart.
-    bool join(std::int32_t a, std::int32_t b) const {
-        const std::int32_t root_a = root(a);
-        const std::int32_t root_b = root(b);
-        parent[larger(root_a, root_b)] = smaller(root_a, root_b);
-        return root_a != root_b;
-    }
-};
 
 /// The pieces of open ground on one level, numbered from 0. The work is by runs of tiles, not by tiles.
 class Plateaus {
@@ -48,7 +23,7 @@ public:
         }
         of_run_ = scratch.take<std::int32_t>(static_cast<std::size_t>(runs));
         ELEVATION_TRY(scratch.status());
-        const Sets sets{of_run_};
+        const DisjointSets<std::int32_t> sets{of_run_};
         sets.reset(runs);
         for (std::int32_t y = 1; y < bits.height(); ++y) {
             join_to_south(sets, y);
@@ -72,7 +47,7 @@ private:
     }
 
     /// Two runs are joined at the first tile that they share.
-    void join_to_south(Sets sets, std::int32_t y) const {
+    void join_to_south(DisjointSets<std::int32_t> sets, std::int32_t y) const {
         std::uint64_t carry = 0;
         for (std::int32_t word = 0; word < bits_.width(); ++word) {
             const TileBits& here = bits_[{word, y}];

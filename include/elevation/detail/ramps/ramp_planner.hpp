@@ -276,8 +276,8 @@ private:
     std::uint64_t districts_;
     RampReport report_;
     std::int32_t target_;
-    Sets regions_;           ///< Of plateaus that gates join.
-    bool* sealed_ = nullptr; ///< For each plateau, whether it has its only way up.
+    DisjointSets<std::int32_t> regions_; ///< Of plateaus that gates join.
+    bool* sealed_ = nullptr;             ///< For each plateau, whether it has its only way up.
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::ramp_orbits

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/base/own_grid.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/ramps/images_job.hpp>
 #include <elevation/generate/ramps.hpp>
 

@@ -93,20 +93,11 @@ inline bool link(Chunks chunks, Rect area) {
     return changed;
 }
 
-inline std::uint32_t root_of(std::uint32_t* table, std::uint32_t entry) {
-    while (table[entry] != entry && table[entry] < numbered) {
-        const std::uint32_t parent = table[entry];
-        table[entry] = table[parent] < numbered ? table[parent] : parent;
-        entry = parent;
-    }
-    return entry;
-}
-
 inline void join_pieces(Chunks chunks, std::uint32_t* table) {
     const auto join = [&](Tile ours, Tile theirs, const RegionLinks& links) {
         for (std::int32_t i = 0; i < links.count; ++i) {
-            const std::uint32_t root = root_of(table, entry_of(chunks, ours, links.pairs[i] >> 16U));
-            table[root_of(table, entry_of(chunks, theirs, links.pairs[i] & 0xFFFFU))] = root;
+            DisjointSets<std::uint32_t>{table}.join(entry_of(chunks, ours, links.pairs[i] >> 16U),
+                                                    entry_of(chunks, theirs, links.pairs[i] & 0xFFFFU));
         }
     };
     for (std::int32_t y = 0; y < chunks.height(); ++y) {
@@ -128,6 +119,7 @@ inline void join_pieces(Chunks chunks, std::uint32_t* table) {
 /// Makes the table, meeting the pieces in the order of their first tiles. Returns the number of regions.
 inline std::uint32_t number(Chunks chunks, std::uint32_t* table) {
     join_pieces(chunks, table);
+    const DisjointSets<std::uint32_t, true> sets{table};
     std::uint32_t count = 0;
     for (std::int32_t y = 0; y < chunks.height(); ++y) {
         std::uint64_t rows = 0;
@@ -140,7 +132,7 @@ inline std::uint32_t number(Chunks chunks, std::uint32_t* table) {
                 const std::uint16_t* const before = chunks[{x, y}]->pieces_before;
                 for (std::uint32_t piece = before[row]; piece < before[row + 1]; ++piece) {
                     const std::uint32_t entry = entry_of(chunks, {x, y}, piece);
-                    std::uint32_t& region = table[root_of(table, entry)];
+                    std::uint32_t& region = table[sets.root(entry)];
                     region = region < numbered ? numbered | ++count : region;
                     table[entry] = region;
                 }

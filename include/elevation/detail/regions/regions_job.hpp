@@ -2,6 +2,7 @@
 
 #include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/grid/disjoint_sets.hpp>
 #include <elevation/detail/regions/region_chunk.hpp>
 #include <elevation/tiers/direction.hpp>
 
@@ -40,16 +41,10 @@ ELEVATION_INLINE std::uint32_t piece_at(const RegionChunk& chunk, std::int32_t r
     return chunk.piece_of_run[chunk.runs_before[row] + count(starts(chunk, row) & up_to(tile_bit)) - 1];
 }
 
-ELEVATION_INLINE std::uint32_t root_of(std::uint16_t* parent, std::uint32_t run) {
-    while (parent[run] != run) {
-        run = parent[run] = parent[parent[run]];
-    }
-    return run;
-}
-
-/// Union-find over the runs, in which a parent never comes after its child.
+/// Leaves the runs in `piece_of_run` as disjoint sets.
 inline void join_runs(RegionChunk& chunk) {
     std::uint16_t* const parent = chunk.piece_of_run;
+    const DisjointSets<std::uint16_t> sets{parent};
     std::uint32_t first = 0;
     std::uint32_t first_below = 0;
     std::uint64_t starts_below = 0;
@@ -68,9 +63,7 @@ inline void join_runs(RegionChunk& chunk) {
         std::uint64_t contacts = steps_up & (~(steps_up << 1U) | starts_here | starts_below);
         for (; contacts != 0; contacts &= contacts - 1) {
             const std::uint64_t west = contacts ^ (contacts - 1);
-            const std::uint32_t here = root_of(parent, first + count(starts_here & west) - 1);
-            const std::uint32_t below = root_of(parent, parent[first_below + count(starts_below & west) - 1]);
-            parent[larger(here, below)] = static_cast<std::uint16_t>(smaller(here, below));
+            sets.join(first + count(starts_here & west) - 1, parent[first_below + count(starts_below & west) - 1]);
         }
         chunk.runs_before[row + 1] = static_cast<std::uint16_t>(end);
         steps_up = chunk.north[row] & chunk.open[row];

@@ -4,7 +4,7 @@
 
 #include <elevation/core/missing.hpp>
 #include <elevation/core/samples.hpp>
-#include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {
 
@@ -49,7 +49,7 @@ template <class T>
 template <class T, class Input>
 [[nodiscard]] Status require_separate_output(Samples<T> out, Samples<Input> input) {
     ELEVATION_TRY(require_grid("out", out.cells(), input.size()));
-    if (static_cast<const void*>(out.cells().row(0)) == input.cells().row(0)) {
+    if (share_memory(out.cells(), input.cells())) {
         return Error{ErrorCode::invalid_argument, "out is also an input, and must be a grid of its own"};
     }
     return {};

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
-#include <elevation/detail/base/sources.hpp>
 #include <elevation/detail/exits/walk_window.hpp>
 #include <elevation/detail/walk/walk_blocks.hpp>
 #include <elevation/detail/walk/walk_job.hpp>

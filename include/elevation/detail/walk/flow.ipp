@@ -1,8 +1,8 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
-#include <elevation/detail/base/own_grid.hpp>
 #include <elevation/detail/walk/flow_job.hpp>
 #include <elevation/tiers/flow.hpp>
 
