@@ -32,22 +32,22 @@ struct RampReport {
 namespace detail {
 
 /// An edge between two open tiles that are one level apart.
-struct Brink {
+struct CliffEdge {
     Tile low;
     Tile high;
 
-    friend constexpr bool operator==(Brink, Brink) = default;
+    friend constexpr bool operator==(CliffEdge, CliffEdge) = default;
 };
 
 /// The only ramp that a plateau may have up to it.
 struct WayUp {
-    Brink middle;
-    std::int32_t most_edges;
+    CliffEdge middle;
+    std::int32_t max_length; ///< In edges.
 };
 
 /// What a generated map asks of its ramps, once for each orbit.
-struct RampWishes {
-    std::span<const Brink> open_hills; ///< A ramp starts at each, and runs all round its hill if the share allows.
+struct RampRequests {
+    std::span<const CliffEdge> open_hills; ///< A ramp starts at each, and runs all round its hill if the share allows.
     std::span<const WayUp> ways_up;
     bool hills_outrank_share = false;
 };
@@ -55,7 +55,7 @@ struct RampWishes {
 /// `generate_ramps`, for arguments that are known to be sound.
 [[nodiscard]] ELEVATION_API Result<RampReport> lay_ramps(const Tiers& tiers, Grid<std::uint8_t> out,
                                                          Workspace& workspace, const RampOptions& options,
-                                                         const RampWishes& wishes);
+                                                         const RampRequests& requests);
 
 } // namespace detail
 } // namespace elevation

@@ -30,9 +30,9 @@ inline Status require_sound(const GenerateOptions& options) {
     return validate(recipe_of(options));
 }
 
-/// The first brink that steps down to `foot` on the way from `from` along an axis, which is towards `goal` or as near
-/// as can be.
-inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile from, Tile goal, std::int32_t foot) {
+/// The first cliff edge that steps down to `foot` on the way from `from` along an axis, which is towards `goal` or as
+/// near as can be.
+inline std::optional<CliffEdge> edge_towards(Grid<const std::uint8_t> level, Tile from, Tile goal, std::int32_t foot) {
     const Tile way{goal.x - from.x, goal.y - from.y};
     const Tile step = magnitude(way.x) >= magnitude(way.y) ? Tile{way.x < 0 ? -1 : 1, 0} : Tile{0, way.y < 0 ? -1 : 1};
     for (Tile high = from; level[high] > foot;) {
@@ -41,7 +41,7 @@ inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile f
             break;
         }
         if (level[low] == foot) {
-            return Brink{low, high};
+            return CliffEdge{low, high};
         }
         high = low;
     }
@@ -51,26 +51,26 @@ inline std::optional<Brink> brink_towards(Grid<const std::uint8_t> level, Tile f
 /// A start's hill opens towards the middle of the map. High ground is climbed from its expansion, and then from
 /// along its length.
 inline Status add_ramps(Map& map, const Layout& layout, const GenerateOptions& options, Workspace& workspace) {
-    Buffer<Brink> open_hills{workspace.allocator()};
+    Buffer<CliffEdge> open_hills{workspace.allocator()};
     Buffer<WayUp> ways_up{workspace.allocator()};
     Tile expansion{};
     for (const Landmark& landmark : layout.landmarks) {
         const auto climb = [&](Tile goal, std::int32_t foot, std::int32_t radius) {
-            const std::optional<Brink> brink = brink_towards(map.level, landmark.summit(), goal, foot);
-            return brink ? ways_up.push_back({*brink, larger(3 * radius, 8)}) : Status{};
+            const std::optional<CliffEdge> edge = edge_towards(map.level, landmark.summit(), goal, foot);
+            return edge ? ways_up.push_back({*edge, larger(3 * radius, 8)}) : Status{};
         };
         if (landmark.kind() == Landmark::Kind::expansion) {
             expansion = landmark.centre;
         } else if (landmark.kind() == Landmark::Kind::high_ground) {
             ELEVATION_TRY(climb(expansion, landmark.base, landmark.radius() + Landmark::terrace_width));
             ELEVATION_TRY(climb(towards(landmark.centre, landmark.bearing, 256), landmark.base + 1, landmark.radius()));
-        } else if (const std::optional<Brink> brink = brink_towards(
+        } else if (const std::optional<CliffEdge> edge = edge_towards(
                        map.level, landmark.centre, {map.size.width / 2, map.size.height / 2}, landmark.base)) {
-            ELEVATION_TRY(open_hills.push_back(*brink));
+            ELEVATION_TRY(open_hills.push_back(*edge));
         }
     }
-    const RampOptions ramps{options.seed, options.symmetry, options.ramp_share, options.ramp_width};
-    ELEVATION_TRY(lay_ramps(map.tiers(), map.ramp, workspace, ramps,
+    const RampOptions ramp_options{options.seed, options.symmetry, options.ramp_share, options.ramp_width};
+    ELEVATION_TRY(lay_ramps(map.tiers(), map.ramp, workspace, ramp_options,
                             {open_hills, ways_up, options.ramp_share >= full_hill_share}));
     return {};
 }

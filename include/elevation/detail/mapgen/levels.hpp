@@ -7,11 +7,11 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/mapgen/layout.hpp>
 #include <elevation/detail/mapgen/noise.hpp>
-#include <elevation/detail/ramps/images_job.hpp>
+#include <elevation/detail/ramps/symmetry_job.hpp>
 #include <elevation/generate/terraces.hpp>
 
 #if ELEVATION_WITH_KERNELS
-#include <elevation/detail/ramps/images_kernel.hpp>
+#include <elevation/detail/ramps/ramps_kernel.hpp>
 #endif
 
 namespace elevation::detail::inline ELEVATION_ISA::mapgen {
@@ -217,7 +217,7 @@ inline void fill_octaves(Field field, std::int32_t largest, std::int32_t smalles
 inline void make_symmetric(Field& field, Field& spare, Symmetry symmetry, Backend backend) {
     const std::span<const Motion> motions = motions_of(symmetry);
     for (std::size_t i = 1; i < motions.size(); i *= 2) {
-        dispatch(backend, FoldJob{field, motions[i], spare});
+        dispatch(backend, SymmetriseJob{field, motions[i], spare});
         std::swap(field, spare);
     }
 }

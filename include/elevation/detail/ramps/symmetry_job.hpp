@@ -10,14 +10,14 @@
 namespace elevation::detail {
 
 /// Writes the mean of a field and its image, which has the motion as a symmetry and no seam. Values are within ±2¹⁴.
-struct FoldJob {
+struct SymmetriseJob {
     Grid<const std::int16_t> field;
     Motion motion;
     Grid<std::int16_t> out;
 };
 
 /// Whether a grid equals its image, once each byte is cut down to `mask` and then to at most `ceiling`.
-struct MatchJob {
+struct SymmetryCheckJob {
     Grid<const std::uint8_t> grid;
     Motion motion;
     std::uint8_t mask;
@@ -26,7 +26,7 @@ struct MatchJob {
 };
 
 inline namespace ELEVATION_ISA {
-namespace images {
+namespace ramps {
 
 /// Calls `visit(first, values)` for runs of lanes that cover the grid, with the values at their tiles' images.
 template <class Lanes, class Visit>
@@ -59,7 +59,7 @@ ELEVATION_INLINE void for_each_run(Grid<const typename Lanes::Element> grid, Mot
 }
 
 template <class Lanes>
-void fold(const FoldJob& job) {
+void symmetrise(const SymmetriseJob& job) {
     using Value = typename Lanes::Value;
     for_each_run<Lanes>(job.field, job.motion, [field = job.field, out = job.out](Tile first, Value image) {
         Lanes::store(&out[first], static_cast<Value>((Lanes::load(&field[first]) + image) >> 1));
@@ -67,7 +67,7 @@ void fold(const FoldJob& job) {
 }
 
 template <class Lanes>
-void match(const MatchJob& job) {
+void check_symmetry(const SymmetryCheckJob& job) {
     using Value = typename Lanes::Value;
     const auto cut = [mask = Lanes::all(job.mask), ceiling = Lanes::all(job.ceiling)](Value bytes) {
         return Lanes::lower(static_cast<Value>(bytes & mask), ceiling);
@@ -79,10 +79,10 @@ void match(const MatchJob& job) {
     *job.matches = Lanes::bits(differences != Lanes::all(0)) == 0;
 }
 
-} // namespace images
+} // namespace ramps
 
-inline void run_scalar(const FoldJob& job) { images::fold<OneLane<std::int16_t>>(job); }
-inline void run_scalar(const MatchJob& job) { images::match<OneLane<std::uint8_t>>(job); }
+inline void run_scalar(const SymmetriseJob& job) { ramps::symmetrise<OneLane<std::int16_t>>(job); }
+inline void run_scalar(const SymmetryCheckJob& job) { ramps::check_symmetry<OneLane<std::uint8_t>>(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail
