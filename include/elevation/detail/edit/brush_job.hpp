@@ -1,8 +1,10 @@
 #pragma once
 
+// The brush's arithmetic, a sample a lane. Every back end runs this one text, so the bits agree. The old heights are
+// staged with a rim of missing ones, so no lane needs a test for the map's edge.
+
 #include <elevation/core/grid.hpp>
-#include <elevation/core/missing.hpp>
-#include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/simd/lanes.hpp>
 
 namespace elevation::detail {
 
@@ -67,44 +69,149 @@ struct FollowCornersJob {
 inline namespace ELEVATION_ISA {
 namespace dab {
 
-inline float weight_at(const Falloff& falloff, std::int32_t x, std::int32_t y) {
-    const float squared = falloff.columns[x] + falloff.rows[y];
-    if (squared >= 1) {
-        return 0;
-    }
-    const float inside = smaller((1 - std::sqrt(squared)) * falloff.steepness, 1.0F);
-    return inside * inside * (3 - (inside + inside));
-}
-
-/// Neighbours count in opposite pairs, so that a slope stays even beside an edge or a missing height.
-inline float bend(const float* at, std::ptrdiff_t step) {
-    return all_finite(at[-step], at[step]) ? (at[-step] - *at) + (at[step] - *at) : 0;
-}
-
-inline float moved(const DabJob& job, std::int32_t x, std::int32_t y, float share) {
-    const float* const at = job.before.row(y) + x;
-    const std::ptrdiff_t north = job.before.stride();
-    switch (job.mode) {
-    case DabMode::lift: return *at + share;
-    case DabMode::level: return share >= 1 ? job.goal : *at + (job.goal - *at) * share;
-    case DabMode::smooth: {
-        const float straight = bend(at, 1) + bend(at, north);
-        const float diagonal = bend(at, north + 1) + bend(at, north - 1);
-        return *at + (straight * 0.125F + diagonal * 0.0625F) * share;
-    }
-    default: {
-        const float low = job.noise.lattice[{x, job.noise.below[y]}];
-        const float high = job.noise.lattice[{x, job.noise.below[y] + 1}];
-        return *at + (low + (high - low) * job.noise.blend[y]) * share;
-    }
+/// Calls `step(x, count)` for runs of lanes that cover a row. The last one steps back to end with the row, where that
+/// is long enough, so `step` must be safe to repeat.
+template <class Lanes, class Step>
+ELEVATION_INLINE void across_row(std::int32_t width, Step step) {
+    const std::int32_t count = smaller(width, Lanes::count);
+    for (std::int32_t x = 0; x < width; x += Lanes::count) {
+        step(Lanes::count == 1 ? x : smaller(x, width - count), count);
     }
 }
 
-inline float corner_mean(CornerGrid<const float> corners, std::int32_t x, std::int32_t y) {
-    const float* const south = corners.row(y) + x;
-    const float* const north = corners.row(y + 1) + x;
-    return ((south[0] + south[1]) + (north[0] + north[1])) * 0.25F;
-}
+template <class Lanes>
+class Passes {
+public:
+    static void run(const DabJob& job) {
+        switch (job.mode) {
+        case DabMode::lift: return move_samples<DabMode::lift>(job);
+        case DabMode::level: return move_samples<DabMode::level>(job);
+        case DabMode::smooth: return move_samples<DabMode::smooth>(job);
+        case DabMode::roughen: return move_samples<DabMode::roughen>(job);
+        }
+    }
+
+    static void run(const DabAverageJob& job) {
+        const Value zero{0};
+        for (std::int32_t x = 0; x < job.heights.width(); x += Lanes::count) {
+            const Value column = Lanes::load(job.falloff.columns + x);
+            Value weights = zero;
+            Value moments = zero;
+            for (std::int32_t y = 0; y < job.heights.height(); ++y) {
+                const Value weight = weight_at(column + job.falloff.rows[y], job.falloff.steepness);
+                const Value height = Lanes::load(job.heights.row(y) + x);
+                const Flag skipped = (weight == zero) || Lanes::missing(height);
+                weights += Lanes::select(skipped, zero, weight);
+                moments += Lanes::select(skipped, zero, weight * (height - job.reference));
+            }
+            Lanes::store(job.weights + x, weights);
+            Lanes::store(job.moments + x, moments);
+        }
+    }
+
+    static void run(const FollowCornersJob& job) { job.wear == 0 ? move_centres<false>(job) : move_centres<true>(job); }
+
+private:
+    using Value = typename Lanes::Value;
+    using Flag = typename Lanes::Flag;
+
+    static ELEVATION_INLINE Value weight_at(Value squared, float steepness) {
+        const Value one{1};
+        const Value inside = clamped((one - Lanes::sqrt(squared)) * steepness, Value{0}, one);
+        return inside * inside * (Value{3} - (inside + inside));
+    }
+
+    /// Neighbours count in opposite pairs, so that a slope stays even beside an edge or a missing height.
+    static ELEVATION_INLINE Value curvature(const float* at, std::ptrdiff_t step, Value here) {
+        const Value back = Lanes::load(at - step);
+        const Value ahead = Lanes::load(at + step);
+        return Lanes::select(Lanes::missing(back) || Lanes::missing(ahead), Value{0}, (back - here) + (ahead - here));
+    }
+
+    template <DabMode Mode>
+    static ELEVATION_INLINE Value moved(const DabJob& job, std::int32_t x, std::int32_t y, Value here, Value share) {
+        if constexpr (Mode == DabMode::lift) {
+            return here + share;
+        } else if constexpr (Mode == DabMode::level) {
+            const Value goal{job.goal};
+            return Lanes::select(share >= Value{1}, goal, here + (goal - here) * share);
+        } else if constexpr (Mode == DabMode::smooth) {
+            const float* const at = job.before.row(y) + x;
+            const std::ptrdiff_t north = job.before.stride();
+            const Value straight = curvature(at, 1, here) + curvature(at, north, here);
+            const Value diagonal = curvature(at, north + 1, here) + curvature(at, north - 1, here);
+            return here + (straight * 0.125F + diagonal * 0.0625F) * share;
+        } else {
+            const Value low = Lanes::load(job.noise.lattice.row(job.noise.below[y]) + x);
+            const Value high = Lanes::load(job.noise.lattice.row(job.noise.below[y] + 1) + x);
+            return here + (low + (high - low) * job.noise.blend[y]) * share;
+        }
+    }
+
+    template <DabMode Mode>
+    static void move_samples(const DabJob& arguments) {
+        const DabJob job = arguments; // A copy, which no store of a height can alias.
+        for (std::int32_t y = 0; y < job.out.height(); ++y) {
+            const Value row{job.falloff.rows[y]};
+            across_row<Lanes>(job.out.width(), [&](std::int32_t x, std::int32_t count) {
+                const Value squared = Lanes::load(job.falloff.columns + x) + row;
+                if (Lanes::none(squared < Value{1})) {
+                    return;
+                }
+                const Value share = weight_at(squared, job.falloff.steepness) * job.amount;
+                const Value here = Lanes::load(job.before.row(y) + x);
+                const Value height = moved<Mode>(job, x, y, here, share);
+                const Flag kept = (share == Value{0}) || Lanes::missing(here) || Lanes::missing(height);
+                Lanes::store_first(job.out.row(y) + x, Lanes::select(kept, here, height), count);
+            });
+        }
+    }
+
+    static ELEVATION_INLINE Value corner_mean(const float* south, std::ptrdiff_t stride, std::int32_t count) {
+        const float* const north = south + stride;
+        return ((Lanes::load_first(south, count) + Lanes::load_first(south + 1, count)) +
+                (Lanes::load_first(north, count) + Lanes::load_first(north + 1, count))) *
+               0.25F;
+    }
+
+    template <bool Wears>
+    static ELEVATION_INLINE Value followed(const FollowCornersJob& job, std::int32_t x, std::int32_t y,
+                                           std::int32_t count) {
+        const Value before = corner_mean(job.before.row(y) + x, job.before.stride(), Lanes::count);
+        const Value after = corner_mean(job.after.row(y) + x, job.after.stride(), count);
+        const Value centre = Lanes::load_first(job.centres.row(y) + x, count);
+        Flag still = before == after;
+        Value offset = centre - before;
+        if constexpr (Wears) {
+            const Value squared = Lanes::load(job.falloff.columns + x) + job.falloff.rows[y];
+            const Value worn = weight_at(squared, job.falloff.steepness) * job.wear;
+            still = still && (worn == Value{0});
+            offset = offset * (Value{1} - worn);
+        }
+        const Value height = after + offset;
+        return Lanes::select(still || Lanes::missing(height), centre, height);
+    }
+
+    template <bool Wears>
+    static void move_centres(const FollowCornersJob& arguments) {
+        const FollowCornersJob job = arguments;
+        const std::int32_t width = job.centres.width();
+        const std::int32_t last = width - Lanes::count;
+        for (std::int32_t y = 0; y < job.centres.height(); ++y) {
+            float* const row = job.centres.row(y);
+            if (last < 0) {
+                Lanes::store_first(row, followed<Wears>(job, 0, y, width), width);
+                continue;
+            }
+            // Centres move in place, so the run that overlaps its neighbour is worked out before that is stored.
+            const Value tail = followed<Wears>(job, last, y, Lanes::count);
+            for (std::int32_t x = 0; x < last; x += Lanes::count) {
+                Lanes::store(row + x, followed<Wears>(job, x, y, Lanes::count));
+            }
+            Lanes::store(row + last, tail);
+        }
+    }
+};
 
 } // namespace dab
 
@@ -121,52 +228,9 @@ inline void run_scalar(const StageHeightsJob& job) {
     }
 }
 
-inline void run_scalar(const DabJob& arguments) {
-    const DabJob job = arguments; // A copy, which no store of a height can alias.
-    for (std::int32_t y = 0; y < job.out.height(); ++y) {
-        for (std::int32_t x = 0; x < job.out.width(); ++x) {
-            const float share = dab::weight_at(job.falloff, x, y) * job.amount;
-            if (share == 0 || is_missing(job.before[{x, y}])) {
-                continue;
-            }
-            if (const float height = dab::moved(job, x, y, share); !is_missing(height)) {
-                job.out[{x, y}] = height;
-            }
-        }
-    }
-}
-
-inline void run_scalar(const DabAverageJob& job) {
-    std::fill_n(job.weights, job.heights.width(), 0.0F);
-    std::fill_n(job.moments, job.heights.width(), 0.0F);
-    for (std::int32_t y = 0; y < job.heights.height(); ++y) {
-        for (std::int32_t x = 0; x < job.heights.width(); ++x) {
-            const float weight = dab::weight_at(job.falloff, x, y);
-            if (const float height = job.heights[{x, y}]; weight != 0 && !is_missing(height)) {
-                job.weights[x] += weight;
-                job.moments[x] += weight * (height - job.reference);
-            }
-        }
-    }
-}
-
-inline void run_scalar(const FollowCornersJob& arguments) {
-    const FollowCornersJob job = arguments;
-    for (std::int32_t y = 0; y < job.centres.height(); ++y) {
-        for (std::int32_t x = 0; x < job.centres.width(); ++x) {
-            const float before = dab::corner_mean(job.before, x, y);
-            const float after = dab::corner_mean(job.after, x, y);
-            const float worn = job.wear == 0 ? 0 : dab::weight_at(job.falloff, x, y) * job.wear;
-            float& centre = job.centres[{x, y}];
-            if ((before == after && worn == 0) || !all_finite(before, centre)) {
-                continue;
-            }
-            if (const float height = after + (centre - before) * (1 - worn); !is_missing(height)) {
-                centre = height;
-            }
-        }
-    }
-}
+inline void run_scalar(const DabJob& job) { dab::Passes<OneLane<float>>::run(job); }
+inline void run_scalar(const DabAverageJob& job) { dab::Passes<OneLane<float>>::run(job); }
+inline void run_scalar(const FollowCornersJob& job) { dab::Passes<OneLane<float>>::run(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

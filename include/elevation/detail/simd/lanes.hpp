@@ -1,9 +1,10 @@
 #pragma once
 
-// The generator's passes are each written once, over a `Lanes` type that says how many tiles move together.
-// The scalar back end runs them with `OneLane`, and the kernels with `VectorLanes`.
+// A pass over a grid can be written once, over a `Lanes` type that says how many cells move together.
+// The scalar back end runs it with `OneLane`, and the kernel with `VectorLanes`.
 
-#include <elevation/detail/base/arithmetic.hpp>
+#include <elevation/core/missing.hpp>
+#include <elevation/detail/base/std_impl.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
@@ -16,11 +17,17 @@ struct OneLane {
 
     static ELEVATION_INLINE T load(const T* from) { return *from; }
     static ELEVATION_INLINE void store(T* to, T value) { *to = value; }
-    static ELEVATION_INLINE T all(std::int32_t value) { return static_cast<T>(value); }
+    static ELEVATION_INLINE T load_first(const T* from, std::int32_t /*cells*/) { return *from; }
+    static ELEVATION_INLINE void store_first(T* to, T value, std::int32_t /*cells*/) { *to = value; }
+    static ELEVATION_INLINE T all(Number auto value) { return static_cast<T>(value); }
     static ELEVATION_INLINE T lower(T a, T b) { return smaller(a, b); }
     static ELEVATION_INLINE T higher(T a, T b) { return larger(a, b); }
     static ELEVATION_INLINE T select(bool flag, T yes, T no) { return flag ? yes : no; }
     static ELEVATION_INLINE std::uint64_t bits(bool flag) { return flag ? 1 : 0; }
+    static ELEVATION_INLINE bool none(bool flag) { return !flag; }
+
+    static ELEVATION_INLINE T sqrt(T value) { return std::sqrt(value); }
+    static ELEVATION_INLINE bool missing(T value) { return is_missing(value); }
 
     static ELEVATION_INLINE T reversed(T value) { return value; }
     static ELEVATION_INLINE void transpose(T* /*rows*/) {}

@@ -15,11 +15,21 @@ struct VectorLanes {
 
     static ELEVATION_INLINE Value load(const T* from) { return Value::load_unaligned(from); }
     static ELEVATION_INLINE void store(T* to, Value values) { values.store_unaligned(to); }
-    static ELEVATION_INLINE Value all(std::int32_t value) { return Value{static_cast<T>(value)}; }
+    static ELEVATION_INLINE Value load_first(const T* from, std::int32_t cells) {
+        return detail::load_first(from, cells);
+    }
+    static ELEVATION_INLINE void store_first(T* to, Value values, std::int32_t cells) {
+        detail::store_first(to, values, cells);
+    }
+    static ELEVATION_INLINE Value all(Number auto value) { return Value{static_cast<T>(value)}; }
     static ELEVATION_INLINE Value lower(Value a, Value b) { return smaller(a, b); }
     static ELEVATION_INLINE Value higher(Value a, Value b) { return larger(a, b); }
     static ELEVATION_INLINE Value select(Flag flag, Value yes, Value no) { return xsimd::select(flag, yes, no); }
     static ELEVATION_INLINE std::uint64_t bits(Flag flag) { return bits_where(flag); }
+    static ELEVATION_INLINE bool none(Flag flag) { return xsimd::none(flag); }
+
+    static ELEVATION_INLINE Value sqrt(Value values) { return xsimd::sqrt(values); }
+    static ELEVATION_INLINE Flag missing(Value values) { return missing_lanes(values); }
 
     /// Groups of four bytes change places, and then the halves of each, down to the size of a lane.
     static ELEVATION_INLINE Value reversed(Value values) {
