@@ -31,6 +31,10 @@ namespace detail {
 /// The same, but a map of slabs may have holes and no heights.
 [[nodiscard]] ELEVATION_API Status require_grids(const EditableGround& ground);
 
+[[nodiscard]] inline bool is_locked(const EditableGround& ground, Tile tile) {
+    return (ground.locked.value_or(tile, 0) & ground.locked_by) != 0;
+}
+
 } // namespace detail
 } // namespace elevation
 

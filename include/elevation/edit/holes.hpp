@@ -28,7 +28,7 @@ namespace detail {
 
 /// Opens or closes one tile of the map, unless it is locked.
 inline void set_hole(const EditableGround& ground, Tile tile, bool open) {
-    if ((ground.locked.value_or(tile, 0) & ground.locked_by) != 0) {
+    if (is_locked(ground, tile)) {
         return;
     }
     ground.holes[tile] = open ? 1 : 0;

@@ -40,6 +40,5 @@ encode_asc(Samples<const std::int32_t> values, const AscOptions& options = {}, A
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/formats/asc_reader.ipp>
-#include <elevation/detail/formats/asc_writer.ipp>
+#include <elevation/detail/formats/asc.ipp>
 #endif

@@ -18,6 +18,5 @@ namespace elevation {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/formats/elev_reader.ipp>
-#include <elevation/detail/formats/elev_writer.ipp>
+#include <elevation/detail/formats/elev.ipp>
 #endif

@@ -64,5 +64,5 @@ struct PageStorage {
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/world/storage.ipp>
+#include <elevation/detail/world/page_record.ipp>
 #endif

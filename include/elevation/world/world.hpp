@@ -128,7 +128,7 @@ public:
 private:
     [[nodiscard]] ELEVATION_API Status require_made() const;
     [[nodiscard]] ELEVATION_API Status require_writable() const;
-    [[nodiscard]] ELEVATION_API Status require_whole() const;
+    [[nodiscard]] ELEVATION_API Status require_consistent() const;
     [[nodiscard]] ELEVATION_API Status require_own(PageKey key) const;
     [[nodiscard]] ELEVATION_API Status require_loaded(Rect tiles) const;
     [[nodiscard]] ELEVATION_API Status begin_edit(Rect tiles, std::uint32_t kinds);
@@ -153,5 +153,4 @@ private:
 #include <elevation/detail/world/world_pick.ipp>
 #include <elevation/detail/world/world_queries.ipp>
 #include <elevation/detail/world/world_streaming.ipp>
-#include <elevation/detail/world/world_undo.ipp>
 #endif

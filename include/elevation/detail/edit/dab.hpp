@@ -1,6 +1,7 @@
 #pragma once
 
-// A dab in the pieces that a world needs, which sculpts a copy of part of itself.
+// A dab in the pieces that a world needs, which sculpts a copy of part of itself. `edit/sculpt.hpp` brings their
+// definitions.
 
 #include <elevation/core/workspace.hpp>
 #include <elevation/edit/brush.hpp>
@@ -27,7 +28,3 @@ namespace elevation::detail {
 ELEVATION_API void apply_hole_dab(const EditableGround& ground, Tile origin, const Brush& brush);
 
 } // namespace elevation::detail
-
-#if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/edit/dab.ipp>
-#endif

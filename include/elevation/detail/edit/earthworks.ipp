@@ -5,8 +5,7 @@
 
 #include <elevation/edit/earthworks.hpp>
 
-#include <elevation/detail/edit/pad_shape.hpp>
-#include <elevation/detail/edit/road_shape.hpp>
+#include <elevation/detail/edit/earthwork_shapes.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::survey {
@@ -41,12 +40,12 @@ public:
         plan.bill = {};
         seen_.fill(0);
         Status status;
-        bool has_footing = false;
-        shape_.for_footing([&](Tile at) {
-            has_footing |= !is_missing(heights_.cells()[at]);
+        bool has_ground = false;
+        shape_.for_footprint([&](Tile at) {
+            has_ground |= !is_missing(heights_.cells()[at]);
             consider(at, plan, status);
         });
-        if (!has_footing) {
+        if (!has_ground) {
             return Error{ErrorCode::invalid_argument, "every height under the work is missing"};
         }
         Rect range{};
@@ -128,7 +127,7 @@ inline Result<double> balance_pad(Samples<const float> heights, PadShape& pad, G
                                   Earthworks& plan) {
     float low = (std::numeric_limits<float>::max)();
     float high = -low;
-    pad.for_footing([&](Tile at) {
+    pad.for_footprint([&](Tile at) {
         if (const float ground = heights.cells()[at]; !is_missing(ground)) {
             low = smaller(low, ground);
             high = larger(high, ground);
@@ -161,10 +160,9 @@ void for_tiles_of(const GradedSample& sample, Samples<const float> heights, cons
     for_samples(heights.tiles_touching(Rect::at({sample.column, sample.row})), visit);
 }
 
-inline void follow_corners(const EditableGround& ground, Tile tile) {
+inline void recentre(const EditableGround& ground, Tile tile) {
     const Grid<const float> corners = ground.heights.cells();
-    const bool locked = (ground.locked.value_or(tile, 0) & ground.locked_by) != 0;
-    if (!locked && cell_has_ground(corners, tile) && !is_missing(ground.centres[tile])) {
+    if (!is_locked(ground, tile) && cell_has_ground(corners, tile) && !is_missing(ground.centres[tile])) {
         double sum = 0;
         for_samples(Rect::at(tile, {2, 2}), [&](Tile corner) { sum += corners[corner]; });
         ground.centres[tile] = static_cast<float>(sum / 4);
@@ -237,7 +235,7 @@ ELEVATION_API Status validate(const Earthworks& plan, const EditableGround& grou
         ELEVATION_TRY(detail::require_finite("a planned height", sample.after));
         std::optional<Tile> locked;
         detail::survey::for_tiles_of(sample, ground.heights, [&](Tile tile) {
-            if ((ground.locked.value_or(tile, 0) & ground.locked_by) != 0) {
+            if (detail::is_locked(ground, tile)) {
                 locked = tile;
             }
         });
@@ -264,7 +262,7 @@ ELEVATION_API Result<Rect> apply_earthworks(const Earthworks& plan, const Editab
     }
     if (!ground.centres.empty()) {
         for (const GradedSample& sample : plan.samples) {
-            for_tiles_of(sample, ground.heights, [&](Tile tile) { follow_corners(ground, tile); });
+            for_tiles_of(sample, ground.heights, [&](Tile tile) { recentre(ground, tile); });
         }
     }
     ELEVATION_TRY(history != nullptr ? history->end_stroke(ground) : Status{});

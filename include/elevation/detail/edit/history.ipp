@@ -7,13 +7,13 @@ namespace elevation {
 namespace detail {
 inline namespace ELEVATION_ISA {
 
-inline Sheets sheets_of(const EditableGround& ground) {
-    return {Sheet::of(SheetKind::heights, ground.heights.cells()),
-            Sheet::of(SheetKind::centres, ground.centres),
-            Sheet::of(SheetKind::holes, ground.holes),
-            Sheet::of(SheetKind::blocked, ground.blocked),
-            Sheet{SheetKind::level},
-            Sheet{SheetKind::ramp}};
+inline LayerViews layers_of(const EditableGround& ground) {
+    return {LayerView::of(LayerKind::heights, ground.heights.cells()),
+            LayerView::of(LayerKind::centres, ground.centres),
+            LayerView::of(LayerKind::holes, ground.holes),
+            LayerView::of(LayerKind::blocked, ground.blocked),
+            LayerView{LayerKind::level},
+            LayerView{LayerKind::ramp}};
 }
 
 } // namespace ELEVATION_ISA
@@ -41,9 +41,9 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
         return Error{ErrorCode::size_mismatch, "heights has another placement than the history's strokes"};
     }
     constexpr std::array<const char*, 4> names{"heights", "centres", "holes", "blocked"};
-    const detail::Sheets sheets = detail::sheets_of(ground);
+    const detail::LayerViews layers = detail::layers_of(ground);
     for (std::size_t kind = 0; kind < names.size(); ++kind) {
-        if ((kinds >> kind & 1U) != 0 && sheets[kind].cells.empty()) {
+        if ((kinds >> kind & 1U) != 0 && layers[kind].cells.empty()) {
             return Error{ErrorCode::size_mismatch, names[kind], " is absent, and the stroke holds some"};
         }
     }
@@ -56,12 +56,12 @@ ELEVATION_API Status History::remember(const EditableGround& ground, Rect area) 
     placement_ = ground.heights.placement();
     const Rect tiles = area.clipped(Rect::of(ground.tiles()));
     return journal_.note_before(
-        detail::sheets_within(detail::sheets_of(ground), tiles, placement_ == Placement::corners ? 1 : 0));
+        detail::layers_within(detail::layers_of(ground), tiles, placement_ == Placement::corners ? 1 : 0));
 }
 
 ELEVATION_API Status History::end_stroke(const EditableGround& ground) {
     ELEVATION_TRY(require_fit(ground, journal_.open_kinds()));
-    journal_.note_after(detail::sheets_of(ground));
+    journal_.note_after(detail::layers_of(ground));
     journal_.close_stroke(placement_ == Placement::corners ? 1 : 0);
     return {};
 }
@@ -69,7 +69,7 @@ ELEVATION_API Status History::end_stroke(const EditableGround& ground) {
 ELEVATION_API Result<Rect> History::replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
                                            double amount) const {
     ELEVATION_TRY(require_fit(ground, stroke.kinds));
-    detail::Journal::replay(stroke, amount, detail::sheets_of(ground));
+    detail::Journal::replay(stroke, amount, detail::layers_of(ground));
     return stroke.tiles.clipped(Rect::of(ground.tiles()));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/buffer.hpp>
-#include <elevation/detail/edit/sheet.hpp>
+#include <elevation/detail/edit/layer_view.hpp>
 
 namespace elevation::detail {
 
@@ -17,14 +17,14 @@ public:
     struct Change {
         Tile south_west;
         std::uint64_t changed;
-        SheetKind kind;
+        LayerKind kind;
 
         /// The tiles that those cells belong to. `rim` is 1 if heights lie at corners.
         [[nodiscard]] Rect tiles(std::int32_t rim) const {
             std::uint64_t columns = changed | changed >> 32U;
             columns |= columns >> 16U;
             columns = (columns | columns >> 8U) & 0xFFU;
-            const std::int32_t reach = kind == SheetKind::heights ? rim : 0;
+            const std::int32_t reach = kind == LayerKind::heights ? rim : 0;
             return shifted({std::countr_zero(columns) - reach, std::countr_zero(changed) / 8 - reach,
                             64 - std::countl_zero(columns), 8 - std::countl_zero(changed) / 8},
                            south_west.x, south_west.y);
@@ -35,21 +35,21 @@ public:
     struct Stroke {
         std::span<const std::byte> changes{};
         Rect tiles{};
-        std::uint32_t kinds = 0; ///< A bit for each `SheetKind` that it changed.
+        std::uint32_t kinds = 0; ///< A bit for each `LayerKind` that it changed.
     };
 
     [[nodiscard]] ELEVATION_API Status reserve(std::size_t budget, Allocator allocator);
     [[nodiscard]] bool has_memory() const { return memory_.capacity() != 0; }
 
     /// Opens a stroke if none is open, and notes the cells that it has not seen yet. It notes all of them or none.
-    [[nodiscard]] ELEVATION_API Status note_before(const Sheets& sheets);
+    [[nodiscard]] ELEVATION_API Status note_before(const LayerViews& layers);
 
     /// For an edit that is noted in parts, so that one too large is refused before any stroke is forgotten for it.
-    [[nodiscard]] ELEVATION_API std::size_t count_new_blocks(const Sheets& sheets);
+    [[nodiscard]] ELEVATION_API std::size_t count_new_blocks(const LayerViews& layers);
     [[nodiscard]] ELEVATION_API Status make_room(std::size_t new_blocks);
 
-    /// Takes the present value of each noted cell that lies in `sheets`.
-    ELEVATION_API void note_after(const Sheets& sheets);
+    /// Takes the present value of each noted cell that lies in `layers`.
+    ELEVATION_API void note_after(const LayerViews& layers);
 
     /// `rim` is 1 if heights lie at corners. A stroke that changed nothing leaves no trace.
     ELEVATION_API void close_stroke(std::int32_t rim);
@@ -66,8 +66,8 @@ public:
     [[nodiscard]] double blend() const { return blend_; }
     [[nodiscard]] ELEVATION_API Status require_settled() const;
 
-    /// Writes the cells that lie in `sheets` as they were before the stroke (0), after it (1), or in between.
-    ELEVATION_API static void replay(const Stroke& stroke, double amount, const Sheets& sheets);
+    /// Writes the cells that lie in `layers` as they were before the stroke (0), after it (1), or in between.
+    ELEVATION_API static void replay(const Stroke& stroke, double amount, const LayerViews& layers);
 
     /// Reads the first of `changes`, and moves past it and its values.
     [[nodiscard]] ELEVATION_API static Change take_change(std::span<const std::byte>& changes);
@@ -87,16 +87,16 @@ private:
     };
 
     /// Stands at both ends of a stroke, so that the list can be walked either way.
-    struct Label {
+    struct StrokeHeader {
         Rect tiles;
         std::uint32_t bytes;
         std::uint32_t kinds;
     };
 
     [[nodiscard]] ELEVATION_API Block* blocks();
-    [[nodiscard]] ELEVATION_API std::uint32_t& bucket(SheetKind kind, Tile south_west);
-    [[nodiscard]] ELEVATION_API Block* find(SheetKind kind, Tile south_west);
-    [[nodiscard]] ELEVATION_API Label label_at(std::size_t offset) const;
+    [[nodiscard]] ELEVATION_API std::uint32_t& bucket(LayerKind kind, Tile south_west);
+    [[nodiscard]] ELEVATION_API Block* find(LayerKind kind, Tile south_west);
+    [[nodiscard]] ELEVATION_API StrokeHeader header_at(std::size_t offset) const;
 
     Buffer<std::byte> memory_;
     Buffer<std::uint32_t> buckets_;

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <elevation/detail/edit/sheet.hpp>
+#include <elevation/detail/edit/layer_view.hpp>
 #include <elevation/detail/world/page_table.hpp>
 #include <elevation/surface/pick_index.hpp>
 #include <elevation/world/page.hpp>
 #include <elevation/world/storage.hpp>
 
 namespace elevation::detail {
-
-inline constexpr std::uint32_t height_kinds = bit_of(SheetKind::heights) | bit_of(SheetKind::centres);
-inline constexpr std::uint32_t hole_kinds = bit_of(SheetKind::holes) | bit_of(SheetKind::blocked);
-inline constexpr std::uint32_t tier_kinds = bit_of(SheetKind::level) | bit_of(SheetKind::ramp);
-inline constexpr std::uint32_t all_kinds = height_kinds | hole_kinds | tier_kinds;
 
 /// A page in range that is still to be loaded.
 struct WantedPage {
@@ -39,9 +34,9 @@ struct PageSlot {
     PickIndex index{};
 
     /// With the border, and without.
-    [[nodiscard]] ELEVATION_API Sheets sheets() const;
-    [[nodiscard]] Sheets own_sheets(Rect tiles = everywhere) const {
-        return sheets_within(sheets(), tiles.clipped(key.tiles()));
+    [[nodiscard]] ELEVATION_API LayerViews layers() const;
+    [[nodiscard]] LayerViews own_layers(Rect tiles = everywhere) const {
+        return layers_within(layers(), tiles.clipped(key.tiles()));
     }
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <elevation/detail/world/layer_copy.hpp>
 #include <elevation/detail/world/page_pool.hpp>
 #include <elevation/detail/world/page_record.hpp>
-#include <elevation/detail/world/sheet_copy.hpp>
 #include <elevation/tiers/direction.hpp>
 
 namespace elevation::detail {
@@ -11,13 +11,13 @@ namespace pooling {
 
 inline constexpr std::int32_t side = page_side + 2 * page_border;
 
-constexpr std::size_t side_of(std::size_t kind) { return kind == index_of(SheetKind::heights) ? side + 1 : side; }
+constexpr std::size_t side_of(std::size_t kind) { return kind == index_of(LayerKind::heights) ? side + 1 : side; }
 
 /// Where each layer starts within a slot's memory, and last where that ends.
-inline constexpr std::array<std::size_t, sheet_kinds + 1> offsets = [] {
-    std::array<std::size_t, sheet_kinds + 1> at{};
-    for (std::size_t i = 0; i < sheet_kinds; ++i) {
-        at[i + 1] = at[i] + round_up(side_of(i) * side_of(i) * cell_bytes(static_cast<SheetKind>(i)), block_alignment);
+inline constexpr std::array<std::size_t, layer_kinds + 1> offsets = [] {
+    std::array<std::size_t, layer_kinds + 1> at{};
+    for (std::size_t i = 0; i < layer_kinds; ++i) {
+        at[i + 1] = at[i] + round_up(side_of(i) * side_of(i) * cell_bytes(static_cast<LayerKind>(i)), block_alignment);
     }
     return at;
 }();
@@ -39,24 +39,24 @@ inline void note_change(PageSlot& slot, Rect tiles) {
 /// Makes holes of the part of a border that lies in `tiles`. They repeat the page's last levels and ramps, which is how
 /// a surface treats its own edge, so no wall rises there. The heights under them are never read.
 inline void void_border(const PageSlot& slot, Rect tiles, std::uint32_t kinds) {
-    const Sheets sheets = slot.sheets();
-    fill_sheet(sheets[index_of(SheetKind::holes)].within(tiles), 1);
-    fill_sheet(sheets[index_of(SheetKind::blocked)].within(tiles), blocked_by::hole);
+    const LayerViews layers = slot.layers();
+    fill_layer(layers[index_of(LayerKind::holes)].within(tiles), 1);
+    fill_layer(layers[index_of(LayerKind::blocked)].within(tiles), blocked_by::hole);
     if ((kinds & tier_kinds) == 0) {
         return;
     }
     const Rect own = slot.key.tiles();
-    for (const SheetKind kind : {SheetKind::level, SheetKind::ramp}) {
-        const Sheet sheet = sheets[index_of(kind)];
-        const Rect part = sheet.cells.clipped(tiles);
+    for (const LayerKind kind : {LayerKind::level, LayerKind::ramp}) {
+        const LayerView layer = layers[index_of(kind)];
+        const Rect part = layer.cells.clipped(tiles);
         const Tile edge{clamped(part.x0, own.x0, own.x1 - 1), clamped(part.y0, own.y0, own.y1 - 1)};
         const std::ptrdiff_t east = edge.x == part.x0 ? 1 : 0;
-        const std::ptrdiff_t north = edge.y == part.y0 ? sheet.stride : 0;
-        const std::byte* const from = sheet.at(edge.x, edge.y);
-        std::byte* const to = sheet.at(part.x0, part.y0);
+        const std::ptrdiff_t north = edge.y == part.y0 ? layer.stride : 0;
+        const std::byte* const from = layer.at(edge.x, edge.y);
+        std::byte* const to = layer.at(part.x0, part.y0);
         for (std::int32_t y = 0; y < part.y1 - part.y0; ++y) {
             for (std::int32_t x = 0; x < part.x1 - part.x0; ++x) {
-                to[y * sheet.stride + x] = from[y * north + x * east];
+                to[y * layer.stride + x] = from[y * north + x * east];
             }
         }
     }
@@ -65,11 +65,11 @@ inline void void_border(const PageSlot& slot, Rect tiles, std::uint32_t kinds) {
 } // namespace pooling
 } // namespace ELEVATION_ISA
 
-ELEVATION_API Sheets PageSlot::sheets() const {
+ELEVATION_API LayerViews PageSlot::layers() const {
     const Rect tiles = key.tiles().grown(page_border);
-    Sheets all{};
-    for (std::size_t i = 0; i < sheet_kinds; ++i) {
-        const auto kind = static_cast<SheetKind>(i);
+    LayerViews all{};
+    for (std::size_t i = 0; i < layer_kinds; ++i) {
+        const auto kind = static_cast<LayerKind>(i);
         all[i] = {kind, cells_of(kind, tiles), memory + pooling::offsets[i],
                   static_cast<std::ptrdiff_t>(pooling::side_of(i) * cell_bytes(kind))};
     }
@@ -104,18 +104,18 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
 
 ELEVATION_API Page PagePool::page_in(const PageSlot& slot, const WorldScale& scale) const {
     constexpr Size size{pooling::side, pooling::side};
-    const auto floats = [&slot](SheetKind kind) {
+    const auto floats = [&slot](LayerKind kind) {
         return reinterpret_cast<const float*>(slot.memory + pooling::offsets[index_of(kind)]);
     };
-    const auto bytes = [this, &slot, size](SheetKind kind) -> Grid<const std::uint8_t> {
+    const auto bytes = [this, &slot, size](LayerKind kind) -> Grid<const std::uint8_t> {
         const auto* const first = reinterpret_cast<const std::uint8_t*>(slot.memory + pooling::offsets[index_of(kind)]);
         return {(kinds_ & bit_of(kind)) != 0 ? first : nullptr, size};
     };
     return {slot.key,
-            {{size, bytes(SheetKind::level), bytes(SheetKind::ramp), bytes(SheetKind::blocked)},
-             {floats(SheetKind::heights), size.corners()},
-             {floats(SheetKind::centres), size},
-             bytes(SheetKind::holes),
+            {{size, bytes(LayerKind::level), bytes(LayerKind::ramp), bytes(LayerKind::blocked)},
+             {floats(LayerKind::heights), size.corners()},
+             {floats(LayerKind::centres), size},
+             bytes(LayerKind::holes),
              scale.tier_height,
              scale.smooth_scale}};
 }
@@ -126,18 +126,18 @@ ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, Pag
     std::uint32_t kinds = 0;
     ELEVATION_TRY(assign(kinds, inspect_page(key, *record)));
     slot.key = key;
-    for (std::size_t i = 0; i < sheet_kinds; ++i) {
+    for (std::size_t i = 0; i < layer_kinds; ++i) {
         if (((slot.kinds & ~kinds) >> i & 1U) != 0) {
             std::memset(slot.memory + pooling::offsets[i], 0, pooling::offsets[i + 1] - pooling::offsets[i]);
         }
     }
-    decode_page(key, *record, kinds, slot.sheets());
+    decode_page(key, *record, kinds, slot.layers());
     slot.kinds = kinds;
     return {};
 }
 
 ELEVATION_API Status PagePool::save(const PageStorage& storage, PageSlot& slot) {
-    ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, slot.sheets(), slot.kinds, record_)));
+    ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, slot.layers(), slot.kinds, record_)));
     slot.unsaved = false;
     return {};
 }
@@ -153,15 +153,15 @@ ELEVATION_API void PagePool::occupy(PageSlot& slot, PageKey key, PageSlot::State
         return;
     }
     kinds_ |= slot.kinds;
-    const Sheets whole = slot.sheets();
-    const Sheets own = slot.own_sheets();
+    const LayerViews whole = slot.layers();
+    const LayerViews own = slot.own_layers();
     pooling::for_each_neighbour(key, [&](Tile place, Rect tiles) {
         PageSlot* const other = loaded(place.x, place.y);
         if (other == nullptr) {
             return pooling::void_border(slot, tiles, kinds_);
         }
-        const Sheets others = other->sheets();
-        copy_overlap(sheets_within(others, tiles), whole, kinds_);
+        const LayerViews others = other->layers();
+        copy_overlap(layers_within(others, tiles), whole, kinds_);
         copy_overlap(own, others, kinds_);
         pooling::note_change(*other, key.tiles());
     });
@@ -185,13 +185,13 @@ ELEVATION_API void PagePool::edited(PageSlot& slot, Rect tiles, std::uint32_t ki
     slot.kinds |= kinds;
     kinds_ |= kinds;
     pooling::note_change(slot, tiles);
-    const Sheets changed = only(sheets_within(slot.own_sheets(), tiles), kinds);
+    const LayerViews changed = only(layers_within(slot.own_layers(), tiles), kinds);
     pooling::for_each_neighbour(slot.key, [&](Tile place, Rect others) {
         if (tiles.grown(page_border + 1).clipped(others).empty()) {
             return;
         }
         if (PageSlot* const other = loaded(place.x, place.y)) {
-            copy_overlap(changed, other->sheets(), kinds);
+            copy_overlap(changed, other->layers(), kinds);
             pooling::note_change(*other, tiles);
         } else if ((kinds & tier_kinds) != 0) {
             pooling::void_border(slot, others, kinds_);

@@ -3,7 +3,7 @@
 // A page as storage holds it. docs/world-format.md describes the bytes.
 
 #include <elevation/core/backend.hpp>
-#include <elevation/detail/edit/sheet.hpp>
+#include <elevation/detail/edit/layer_view.hpp>
 #include <elevation/world/page_key.hpp>
 
 namespace elevation::detail {
@@ -25,7 +25,7 @@ inline constexpr std::size_t tiers_at = round_up<std::size_t>(corners_end, 256);
 inline constexpr std::size_t checksum_bytes = 8;
 
 /// The optional layers, in the order of their bits and of their bytes.
-inline constexpr std::array<SheetKind, 3> optional_kinds{SheetKind::level, SheetKind::ramp, SheetKind::blocked};
+inline constexpr std::array<LayerKind, 3> optional_kinds{LayerKind::level, LayerKind::ramp, LayerKind::blocked};
 
 [[nodiscard]] constexpr std::size_t size_with(std::size_t layers) { return tiers_at + layers * tiles + checksum_bytes; }
 
@@ -37,15 +37,16 @@ inline constexpr std::array<SheetKind, 3> optional_kinds{SheetKind::level, Sheet
 /// Tests a record, and returns the `bit_of` each layer that it holds. Holes count only if there are some.
 [[nodiscard]] ELEVATION_API Result<std::uint32_t> inspect_page(PageKey key, std::span<const std::byte> record);
 
-/// Writes the layers that `inspect_page` found. The sheets cover the page.
-ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, std::uint32_t kinds, const Sheets& out);
+/// Writes the layers that `inspect_page` found. The layers cover the page.
+ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, std::uint32_t kinds,
+                               const LayerViews& out);
 
 /// Writes the corner heights that `out` covers, all of which are the page's.
-ELEVATION_API void decode_corners(PageKey key, std::span<const std::byte> record, const Sheet& out);
+ELEVATION_API void decode_corners(PageKey key, std::span<const std::byte> record, const LayerView& out);
 
 /// Returns the part of `out` that it used, which has room for the largest record. A layer of zeros is left out, and
 /// only those in `kinds` can be anything else.
-[[nodiscard]] ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const Sheets& sheets,
+[[nodiscard]] ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const LayerViews& layers,
                                                                    std::uint32_t kinds, std::span<std::byte> out);
 
 } // namespace elevation::detail

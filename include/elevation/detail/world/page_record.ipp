@@ -1,13 +1,15 @@
 #pragma once
 
+#include <elevation/core/validate.hpp>
 #include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/base/digest.hpp>
 #include <elevation/detail/base/dispatch.hpp>
+#include <elevation/detail/world/checksum_job.hpp>
 #include <elevation/detail/world/page_record.hpp>
-#include <elevation/detail/world/page_sum_job.hpp>
+#include <elevation/world/storage.hpp>
 
 #if ELEVATION_WITH_KERNELS
-#include <elevation/detail/world/page_sum_kernel.hpp>
+#include <elevation/detail/world/checksum_kernel.hpp>
 #endif
 
 namespace elevation::detail {
@@ -23,9 +25,9 @@ inline bool any_set(const std::byte* bytes, std::size_t count) {
 }
 
 /// Copies a square of cells between a record and memory, either way.
-inline void copy_square(SheetKind kind, const std::byte* from, std::ptrdiff_t from_stride, std::byte* to,
+inline void copy_square(LayerKind kind, const std::byte* from, std::ptrdiff_t from_stride, std::byte* to,
                         std::ptrdiff_t to_stride) {
-    const std::int32_t side = page_side + (kind == SheetKind::heights ? 1 : 0);
+    const std::int32_t side = page_side + (kind == LayerKind::heights ? 1 : 0);
     const std::size_t bytes = static_cast<std::size_t>(side) * cell_bytes(kind);
     for (std::int32_t y = 0; y < side; ++y) {
         std::byte* const row = to + y * to_stride;
@@ -37,8 +39,8 @@ inline void copy_square(SheetKind kind, const std::byte* from, std::ptrdiff_t fr
     }
 }
 
-inline std::ptrdiff_t stored_stride(SheetKind kind) {
-    return (page_side + (kind == SheetKind::heights ? 1 : 0)) * static_cast<std::ptrdiff_t>(cell_bytes(kind));
+inline std::ptrdiff_t stored_stride(LayerKind kind) {
+    return (page_side + (kind == LayerKind::heights ? 1 : 0)) * static_cast<std::ptrdiff_t>(cell_bytes(kind));
 }
 
 /// Byte `y` of a chunk's little-endian mask is its row `y`, so a byte of the record stands for eight tiles in a row.
@@ -59,14 +61,14 @@ inline std::byte gather_bits(std::uint64_t bytes) { return static_cast<std::byte
 } // namespace ELEVATION_ISA
 
 ELEVATION_API std::uint64_t page_checksum(std::span<const std::byte> record, Backend backend) {
-    std::array<std::uint32_t, PageSumJob::lane_count> sums{};
+    std::array<std::uint32_t, PageChecksumJob::lane_count> sums{};
     for (std::size_t lane = 0; lane < sums.size(); ++lane) {
         sums[lane] = static_cast<std::uint32_t>(lane + 1);
     }
     // The kernel reads words in the CPU's own order.
     dispatch(std::endian::native == std::endian::little ? backend : Backend::scalar,
-             PageSumJob{record.data(), record.size() / PageSumJob::stripe, sums.data()});
-    std::array<std::byte, PageSumJob::stripe> bytes{};
+             PageChecksumJob{record.data(), record.size() / PageChecksumJob::stripe, sums.data()});
+    std::array<std::byte, PageChecksumJob::stripe> bytes{};
     for (std::size_t lane = 0; lane < sums.size(); ++lane) {
         write_number(bytes.data() + 4 * lane, sums[lane]);
     }
@@ -75,7 +77,7 @@ ELEVATION_API std::uint64_t page_checksum(std::span<const std::byte> record, Bac
 
 ELEVATION_API Result<std::uint32_t> inspect_page(PageKey key, std::span<const std::byte> record) {
     using namespace page_record;
-    if (record.size() % PageSumJob::stripe != checksum_bytes || record.size() < PageSumJob::stripe) {
+    if (record.size() % PageChecksumJob::stripe != checksum_bytes || record.size() < PageChecksumJob::stripe) {
         return page_error(ErrorCode::corrupt, key, " is damaged: no page has ", record.size(), " bytes");
     }
     const auto word = [record](std::size_t at) { return read_number<std::uint32_t>(record.data() + at); };
@@ -91,46 +93,47 @@ ELEVATION_API Result<std::uint32_t> inspect_page(PageKey key, std::span<const st
         return page_error(ErrorCode::corrupt, key, " is damaged: it holds the bytes of page ",
                           Tile{found.x(), found.y()}, " of map ", found.map());
     }
-    const std::uint32_t layers = word(layers_at);
-    if (layers >> optional_kinds.size() != 0 ||
-        record.size() != size_with(static_cast<std::size_t>(count_bits(layers)))) {
+    const std::uint32_t layer_bits = word(layers_at);
+    if (layer_bits >> optional_kinds.size() != 0 ||
+        record.size() != size_with(static_cast<std::size_t>(count_bits(layer_bits)))) {
         return page_error(ErrorCode::corrupt, key, " is damaged: its layers do not fit its ", record.size(), " bytes");
     }
-    std::uint32_t kinds = bit_of(SheetKind::heights) | bit_of(SheetKind::centres);
-    kinds |= page_bytes::any_set(record.data() + holes_at, tiles / 8) ? bit_of(SheetKind::holes) : 0;
+    std::uint32_t kinds = bit_of(LayerKind::heights) | bit_of(LayerKind::centres);
+    kinds |= page_bytes::any_set(record.data() + holes_at, tiles / 8) ? bit_of(LayerKind::holes) : 0;
     for (std::size_t i = 0; i < optional_kinds.size(); ++i) {
-        kinds |= (layers >> i & 1U) != 0 ? bit_of(optional_kinds[i]) : 0;
+        kinds |= (layer_bits >> i & 1U) != 0 ? bit_of(optional_kinds[i]) : 0;
     }
     return kinds;
 }
 
-ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, std::uint32_t kinds, const Sheets& out) {
+ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, std::uint32_t kinds,
+                               const LayerViews& out) {
     using namespace page_record;
     const Rect page = key.tiles();
-    const auto decode = [&](SheetKind kind, std::size_t at) {
-        const Sheet& sheet = out[index_of(kind)];
-        page_bytes::copy_square(kind, record.data() + at, page_bytes::stored_stride(kind), sheet.at(page.x0, page.y0),
-                                sheet.stride);
+    const auto decode = [&](LayerKind kind, std::size_t at) {
+        const LayerView& layer = out[index_of(kind)];
+        page_bytes::copy_square(kind, record.data() + at, page_bytes::stored_stride(kind), layer.at(page.x0, page.y0),
+                                layer.stride);
     };
-    decode(SheetKind::centres, centres_at);
-    decode(SheetKind::heights, corners_at);
+    decode(LayerKind::centres, centres_at);
+    decode(LayerKind::heights, corners_at);
     std::size_t at = tiers_at;
-    for (const SheetKind kind : optional_kinds) {
+    for (const LayerKind kind : optional_kinds) {
         if ((kinds & bit_of(kind)) != 0) {
             decode(kind, std::exchange(at, at + tiles));
         }
     }
-    for (std::int32_t y = 0; (kinds & bit_of(SheetKind::holes)) != 0 && y < page_side; ++y) {
-        std::byte* const row = out[index_of(SheetKind::holes)].at(page.x0, page.y0 + y);
+    for (std::int32_t y = 0; (kinds & bit_of(LayerKind::holes)) != 0 && y < page_side; ++y) {
+        std::byte* const row = out[index_of(LayerKind::holes)].at(page.x0, page.y0 + y);
         for (std::int32_t x = 0; x < page_side; x += chunk_side) {
             write_number(row + x, page_bytes::spread_bits(record[page_bytes::hole_byte(x, y)]));
         }
     }
 }
 
-ELEVATION_API void decode_corners(PageKey key, std::span<const std::byte> record, const Sheet& out) {
-    const ConstSheet stored{SheetKind::heights, cells_of(SheetKind::heights, key.tiles()),
-                            &record[page_record::corners_at], page_bytes::stored_stride(SheetKind::heights)};
+ELEVATION_API void decode_corners(PageKey key, std::span<const std::byte> record, const LayerView& out) {
+    const ConstLayerView stored{LayerKind::heights, cells_of(LayerKind::heights, key.tiles()),
+                                &record[page_record::corners_at], page_bytes::stored_stride(LayerKind::heights)};
     for (std::int32_t y = out.cells.y0; y < out.cells.y1; ++y) {
         for (std::int32_t x = out.cells.x0; x < out.cells.x1; ++x) {
             const auto bits = read_number<std::uint32_t>(stored.at(x, y));
@@ -139,26 +142,26 @@ ELEVATION_API void decode_corners(PageKey key, std::span<const std::byte> record
     }
 }
 
-ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const Sheets& sheets, std::uint32_t kinds,
+ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const LayerViews& layers, std::uint32_t kinds,
                                                      std::span<std::byte> out) {
     using namespace page_record;
     const Rect page = key.tiles();
-    const auto encode = [&](SheetKind kind, std::size_t at) {
-        const Sheet& sheet = sheets[index_of(kind)];
-        page_bytes::copy_square(kind, sheet.at(page.x0, page.y0), sheet.stride, out.data() + at,
+    const auto encode = [&](LayerKind kind, std::size_t at) {
+        const LayerView& layer = layers[index_of(kind)];
+        page_bytes::copy_square(kind, layer.at(page.x0, page.y0), layer.stride, out.data() + at,
                                 page_bytes::stored_stride(kind));
     };
     std::memset(out.data(), 0, centres_at);
     std::memset(out.data() + corners_end, 0, tiers_at - corners_end);
-    for (std::int32_t y = 0; (kinds & bit_of(SheetKind::holes)) != 0 && y < page_side; ++y) {
-        const std::byte* const row = sheets[index_of(SheetKind::holes)].at(page.x0, page.y0 + y);
+    for (std::int32_t y = 0; (kinds & bit_of(LayerKind::holes)) != 0 && y < page_side; ++y) {
+        const std::byte* const row = layers[index_of(LayerKind::holes)].at(page.x0, page.y0 + y);
         for (std::int32_t x = 0; x < page_side; x += chunk_side) {
             out[page_bytes::hole_byte(x, y)] = page_bytes::gather_bits(read_number<std::uint64_t>(row + x));
         }
     }
-    encode(SheetKind::centres, centres_at);
-    encode(SheetKind::heights, corners_at);
-    std::uint32_t layers = 0;
+    encode(LayerKind::centres, centres_at);
+    encode(LayerKind::heights, corners_at);
+    std::uint32_t layer_bits = 0;
     std::size_t end = tiers_at;
     for (std::size_t i = 0; i < optional_kinds.size(); ++i) {
         if ((kinds & bit_of(optional_kinds[i])) == 0) {
@@ -166,17 +169,39 @@ ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const Sheets& 
         }
         encode(optional_kinds[i], end);
         if (page_bytes::any_set(out.data() + end, tiles)) {
-            layers |= 1U << i;
+            layer_bits |= 1U << i;
             end += tiles;
         }
     }
     write_number(out.data(), magic);
     write_number(out.data() + version_at, version);
     write_number(out.data() + key_at, key.bits());
-    write_number(out.data() + layers_at, layers);
+    write_number(out.data() + layers_at, layer_bits);
     const std::span<const std::byte> record = out.first(end + checksum_bytes);
     write_number(out.data() + end, page_checksum(record, best_backend()));
     return record;
 }
 
 } // namespace elevation::detail
+
+namespace elevation {
+
+static_assert(max_page_bytes == detail::page_record::size_with(3));
+
+ELEVATION_API Status validate(const WorldScale& scale) {
+    ELEVATION_TRY(detail::require_positive("tier_height", scale.tier_height));
+    ELEVATION_TRY(detail::require_positive("smooth_scale", scale.smooth_scale));
+    return detail::require_between("cell_size", scale.cell_size, 0, 1e30);
+}
+
+ELEVATION_API Status validate_page(const PageStorage& storage, PageKey key) {
+    if (storage.read == nullptr) {
+        return Error{ErrorCode::invalid_argument, "storage.read is null"};
+    }
+    const Result<std::span<const std::byte>> bytes = storage.read(storage.context, key);
+    ELEVATION_TRY(bytes);
+    ELEVATION_TRY(detail::inspect_page(key, *bytes));
+    return {};
+}
+
+} // namespace elevation

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/world/layer_copy.hpp>
 #include <elevation/detail/world/page_record.hpp>
-#include <elevation/detail/world/stamp.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/world/world.hpp>
 
@@ -23,13 +23,14 @@ inline std::uint64_t most_pages_within(double distance) {
 }
 
 /// Gives a new page the corners that it shares with a page that exists, and moves the centres beside them in step.
-inline Status adopt_edge(const PageStorage& storage, const PagePool& pool, PageKey other, const Sheets& sheets) {
+inline Status adopt_edge(const PageStorage& storage, const PagePool& pool, PageKey other, const LayerViews& layers) {
     std::array<float, page_side + 1> line{};
-    const Sheet heights = sheets[index_of(SheetKind::heights)];
-    const Rect shared = heights.cells.clipped(cells_of(SheetKind::heights, other.tiles()));
-    const Sheet edge = Sheet::of(SheetKind::heights, Grid<float>{line.data(), shared.size()}, {shared.x0, shared.y0});
+    const LayerView heights = layers[index_of(LayerKind::heights)];
+    const Rect shared = heights.cells.clipped(cells_of(LayerKind::heights, other.tiles()));
+    const LayerView edge =
+        LayerView::of(LayerKind::heights, Grid<float>{line.data(), shared.size()}, {shared.x0, shared.y0});
     if (const PageSlot* const slot = pool.loaded(other.x(), other.y())) {
-        copy_overlap(slot->sheets()[index_of(SheetKind::heights)], edge);
+        copy_overlap(slot->layers()[index_of(LayerKind::heights)], edge);
     } else {
         const Result<std::span<const std::byte>> record = storage.read(storage.context, other);
         ELEVATION_TRY(record);
@@ -40,7 +41,7 @@ inline Status adopt_edge(const PageStorage& storage, const PagePool& pool, PageK
         for (std::int32_t x = shared.x0; x < shared.x1; ++x) {
             if (std::memcmp(heights.at(x, y), edge.at(x, y), sizeof(float)) != 0) {
                 std::memcpy(heights.at(x, y), edge.at(x, y), sizeof(float));
-                centre_on_corners(sheets, {x - 1, y - 1, x + 1, y + 1});
+                centre_on_corners(layers, {x - 1, y - 1, x + 1, y + 1});
             }
         }
     }
@@ -101,7 +102,7 @@ ELEVATION_API Status World::require_writable() const {
 
 ELEVATION_API Status World::require_own(PageKey key) const {
     ELEVATION_TRY(require_writable());
-    ELEVATION_TRY(require_whole());
+    ELEVATION_TRY(require_consistent());
     if (key.map() != options_.map) {
         return detail::page_error(ErrorCode::invalid_argument, key, " is not of this world's map, ", options_.map);
     }
@@ -140,7 +141,7 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
     if (state_of(key) != PageState::absent) {
         return detail::page_error(ErrorCode::invalid_argument, key, " exists already");
     }
-    if (source.size() != Size{} || detail::kinds_stamped(source) != 0) {
+    if (source.size() != Size{} || detail::kinds_pasted(source) != 0) {
         ELEVATION_TRY(detail::require_source(source, origin, storage_.scale));
         if (const Rect tiles = Rect::at(origin, source.size()); tiles.clipped(key.tiles()).empty()) {
             return detail::page_error(ErrorCode::invalid_argument, key, " has none of the source's tiles, ", tiles);
@@ -149,16 +150,16 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
     detail::PageSlot& slot = pool_.spare();
     slot.key = key;
     slot.kinds = detail::all_kinds;
-    const detail::Sheets sheets = slot.own_sheets();
-    detail::stamp_page(source, origin, sheets);
+    const detail::LayerViews layers = slot.own_layers();
+    detail::fill_new_page(source, origin, layers);
     for (const Direction direction : all_directions) {
         const Tile place = neighbour({key.x(), key.y()}, direction);
         const Result<PageKey> other = PageKey::create(key.map(), place.x, place.y);
         if (other && state_of(*other) != PageState::absent) {
-            ELEVATION_TRY(detail::adopt_edge(storage_, pool_, *other, sheets));
+            ELEVATION_TRY(detail::adopt_edge(storage_, pool_, *other, layers));
         }
     }
-    detail::block_holes(sheets, key.tiles(), false);
+    detail::block_holes(layers, key.tiles(), false);
     return pool_.save(storage_, slot);
 }
 
@@ -179,7 +180,7 @@ ELEVATION_API Status World::delete_page(PageKey key) {
 
 ELEVATION_API Status World::flush() {
     ELEVATION_TRY(require_writable());
-    ELEVATION_TRY(require_whole());
+    ELEVATION_TRY(require_consistent());
     for (detail::PageSlot& slot : pool_.slots()) {
         if (slot.state == detail::PageSlot::State::loaded && slot.unsaved) {
             ELEVATION_TRY(pool_.save(storage_, slot));

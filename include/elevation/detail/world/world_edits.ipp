@@ -1,8 +1,9 @@
 #pragma once
 
+#include <elevation/core/validate.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/edit/dab.hpp>
-#include <elevation/detail/world/stamp.hpp>
+#include <elevation/detail/world/layer_copy.hpp>
 #include <elevation/edit/holes.hpp>
 #include <elevation/edit/sculpt.hpp>
 #include <elevation/world/world.hpp>
@@ -12,33 +13,60 @@ namespace detail::inline ELEVATION_ISA {
 
 /// The tiles whose pages hold some of the cells of `tiles`: a corner on a border is in every page around it.
 inline Rect reach_of_edit(Rect tiles, std::uint32_t kinds) {
-    return (kinds & bit_of(SheetKind::heights)) != 0 ? tiles.grown(1) : tiles;
+    return (kinds & bit_of(LayerKind::heights)) != 0 ? tiles.grown(1) : tiles;
 }
 
 /// A page's own tiles, from (0, 0).
 inline EditableGround ground_of(const PageSlot& slot, std::uint8_t locked_by) {
-    const Sheets sheets = slot.own_sheets();
-    const Grid<std::uint8_t> blocked = grid_of<std::uint8_t>(sheets[index_of(SheetKind::blocked)]);
-    return {grid_of<float, Corner>(sheets[index_of(SheetKind::heights)]),
+    const LayerViews layers = slot.own_layers();
+    const Grid<std::uint8_t> blocked = grid_of<std::uint8_t>(layers[index_of(LayerKind::blocked)]);
+    return {grid_of<float, Corner>(layers[index_of(LayerKind::heights)]),
             {},
-            grid_of<std::uint8_t>(sheets[index_of(SheetKind::holes)]),
+            grid_of<std::uint8_t>(layers[index_of(LayerKind::holes)]),
             blocked,
             blocked,
             locked_by};
+}
+
+/// Calls `visit(key, tiles)` for each page that holds a cell of the stroke, with the tiles that change there, in order
+/// of key and until it fails. Each page costs a pass over the stroke's blocks, and so no list of them is needed.
+template <class Visit>
+Status for_each_page_of(const Journal::Stroke& stroke, std::int32_t map, Visit visit) {
+    for (std::uint64_t least = 0;;) {
+        std::uint64_t next = UINT64_MAX;
+        Rect tiles{};
+        for (std::span<const std::byte> rest = stroke.changes; !rest.empty();) {
+            const Rect touched = Journal::take_change(rest).tiles(1);
+            const Rect pages = pages_under(touched);
+            for (std::int32_t i = 0; i < static_cast<std::int32_t>(pages.size().area()); ++i) {
+                const std::int32_t columns = pages.size().width;
+                const std::uint32_t key = page_key(map, pages.x0 + i % columns, pages.y0 + i / columns).bits();
+                if (key >= least && key <= next) {
+                    tiles = key == next ? tiles.joined(touched) : touched;
+                    next = key;
+                }
+            }
+        }
+        if (next == UINT64_MAX) {
+            return {};
+        }
+        ELEVATION_TRY(visit(PageKey::from_bits(static_cast<std::uint32_t>(next)), tiles));
+        least = next + 1;
+    }
 }
 
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
     ELEVATION_TRY(require_writable());
-    ELEVATION_TRY(require_whole());
+    ELEVATION_TRY(require_consistent());
     const Rect reach = detail::reach_of_edit(tiles, kinds);
     ELEVATION_TRY(require_loaded(reach));
     if (!journal_.has_memory()) {
         return {};
     }
     const auto part_of = [&](const detail::PageSlot& slot) {
-        return detail::only(detail::sheets_within(slot.own_sheets(), tiles), kinds);
+        return detail::only(detail::layers_within(slot.own_layers(), tiles), kinds);
     };
     std::size_t blocks = 0;
     pool_.for_each_loaded(reach,
@@ -51,14 +79,14 @@ ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
 
 ELEVATION_API void World::finish_edit(Rect tiles, std::uint32_t kinds) {
     pool_.for_each_loaded(detail::reach_of_edit(tiles, kinds), [&](detail::PageSlot& slot) {
-        journal_.note_after(detail::only(detail::sheets_within(slot.own_sheets(), tiles), kinds));
+        journal_.note_after(detail::only(detail::layers_within(slot.own_layers(), tiles), kinds));
         pool_.edited(slot, tiles, kinds);
     });
 }
 
 ELEVATION_API Result<Rect> World::sculpt(const Brush& brush, Workspace& workspace) {
-    using detail::Sheet;
-    using detail::SheetKind;
+    using detail::LayerKind;
+    using detail::LayerView;
     ELEVATION_TRY(validate(brush));
     const Rect tiles = detail::dab_tiles(brush, Placement::corners).clipped(world_bounds);
     const std::uint32_t kinds = detail::edits_holes(brush) ? detail::hole_kinds : detail::height_kinds;
@@ -80,10 +108,10 @@ ELEVATION_API Result<Rect> World::sculpt(const Brush& brush, Workspace& workspac
         const Tile origin{tiles.x0, tiles.y0};
         const EditableGround ground{copy.smooth, copy.centres, {}, {}, copy.blocked, options_.locked_by};
         ELEVATION_TRY(detail::apply_height_dab(ground, origin, brush, workspace));
-        const detail::Sheets moved{Sheet::of(SheetKind::heights, copy.smooth, origin),
-                                   Sheet::of(SheetKind::centres, copy.centres, origin)};
+        const detail::LayerViews moved{LayerView::of(LayerKind::heights, copy.smooth, origin),
+                                       LayerView::of(LayerKind::centres, copy.centres, origin)};
         pool_.for_each_loaded(tiles.grown(1), [&moved](const detail::PageSlot& slot) {
-            const detail::Sheets own = slot.own_sheets();
+            const detail::LayerViews own = slot.own_layers();
             detail::copy_overlap(moved[0], own[0]);
             detail::copy_overlap(moved[1], own[1]);
         });
@@ -116,17 +144,100 @@ ELEVATION_API Result<Rect> World::repair_holes(Rect area) { return set_holes(are
 ELEVATION_API Result<Rect> World::write(const Surface& source, Tile origin) {
     ELEVATION_TRY(detail::require_source(source, origin, scale()));
     const Rect tiles = Rect::at(origin, source.size());
-    const std::uint32_t kinds = detail::kinds_stamped(source);
+    const std::uint32_t kinds = detail::kinds_pasted(source);
     ELEVATION_TRY(begin_edit(tiles, kinds));
     const Rect reach = detail::reach_of_edit(tiles, kinds);
     pool_.for_each_loaded(reach, [&](const detail::PageSlot& slot) {
-        detail::stamp(source, origin, slot.own_sheets());
+        detail::paste(source, origin, slot.own_layers());
         if ((kinds & detail::hole_kinds) != 0) {
-            detail::block_holes(slot.own_sheets(), tiles, !source.holes.empty() && source.tiers.blocked.empty());
+            detail::block_holes(slot.own_layers(), tiles, !source.holes.empty() && source.tiers.blocked.empty());
         }
     });
     finish_edit(tiles, kinds);
     return reach.clipped(world_bounds);
+}
+
+/// Pages in storage go first, since only they can fail, and those already done are then put back as they were.
+ELEVATION_API Result<Rect> World::replay(const detail::Journal::Stroke& stroke, double from, double to) {
+    ELEVATION_TRY(require_writable());
+    std::size_t rewritten = 0;
+    const auto rewrite_stored = [&](std::optional<double> amount, std::size_t most) {
+        rewritten = 0;
+        return detail::for_each_page_of(stroke, options_.map, [&](PageKey key, Rect /*tiles*/) -> Status {
+            const PageState state = state_of(key);
+            if (rewritten == most || state == PageState::absent || state == PageState::loaded) {
+                return {};
+            }
+            detail::PageSlot& slot = pool_.spare();
+            ELEVATION_TRY(detail::PagePool::read(storage_, key, slot));
+            if (amount) {
+                detail::Journal::replay(stroke, *amount, slot.own_layers());
+            }
+            slot.kinds |= stroke.kinds;
+            ELEVATION_TRY(pool_.save(storage_, slot));
+            ++rewritten;
+            return {};
+        });
+    };
+    // Saving them unchanged finds a damaged page or a full disk while nothing is yet at stake. Storage that copies on
+    // write then has room, since each later save frees the one before.
+    ELEVATION_TRY(rewrite_stored(std::nullopt, SIZE_MAX));
+    if (const Status status = rewrite_stored(to, SIZE_MAX); !status) {
+        if (!rewrite_stored(from, rewritten)) {
+            half_replayed_ = true;
+            return status.error().within("the last stroke is left half undone, until undo or blend succeeds");
+        }
+        return status.error();
+    }
+    half_replayed_ = false;
+    ELEVATION_TRY(detail::for_each_page_of(stroke, options_.map, [&](PageKey key, Rect tiles) -> Status {
+        if (detail::PageSlot* const slot = pool_.loaded(key.x(), key.y())) {
+            detail::Journal::replay(stroke, to, slot->own_layers());
+            pool_.edited(*slot, tiles, stroke.kinds);
+        }
+        return {};
+    }));
+    return stroke.tiles.clipped(world_bounds);
+}
+
+ELEVATION_API Status World::require_consistent() const {
+    if (half_replayed_) {
+        return Error{ErrorCode::busy, "the storage failed with the last stroke half undone: undo or blend it again"};
+    }
+    return {};
+}
+
+ELEVATION_API void World::end_stroke() { journal_.close_stroke(1); }
+
+ELEVATION_API Result<Rect> World::undo() {
+    end_stroke();
+    Result<Rect> changed = replay(journal_.previous(), journal_.blend(), 0);
+    if (changed) {
+        journal_.step_back();
+    }
+    return changed;
+}
+
+ELEVATION_API Result<Rect> World::redo() {
+    end_stroke();
+    ELEVATION_TRY(require_consistent());
+    ELEVATION_TRY(journal_.require_settled());
+    const detail::Journal::Stroke stroke = journal_.next();
+    Result<Rect> changed = replay(stroke, 0, 1);
+    if (changed || half_replayed_) {
+        journal_.step_forward();
+    }
+    return changed;
+}
+
+ELEVATION_API Result<Rect> World::blend(double amount) {
+    ELEVATION_TRY(detail::require_between("amount", amount, 0, 1));
+    end_stroke();
+    Result<Rect> changed = replay(journal_.previous(), journal_.blend(), amount);
+    if (changed) {
+        journal_.set_blend(amount);
+    }
+    return changed;
 }
 
 } // namespace elevation

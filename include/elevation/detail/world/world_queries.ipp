@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/world/sheet_copy.hpp>
+#include <elevation/detail/world/layer_copy.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/world/world.hpp>
 
@@ -95,8 +95,8 @@ ELEVATION_API bool World::can_step(Tile from, Tile to, std::uint8_t stops) const
 }
 
 ELEVATION_API Status World::read(Rect area, const WorldGrids& out) const {
-    using detail::Sheet;
-    using detail::SheetKind;
+    using detail::LayerKind;
+    using detail::LayerView;
     ELEVATION_TRY(require_made());
     const Size size = area.size();
     ELEVATION_TRY(detail::require_map_size(size));
@@ -123,12 +123,12 @@ ELEVATION_API Status World::read(Rect area, const WorldGrids& out) const {
         out.ramp.fill(0);
     }
     const Tile origin{area.x0, area.y0};
-    const detail::Sheets sheets{
-        Sheet::of(SheetKind::heights, out.smooth, origin), Sheet::of(SheetKind::centres, out.centres, origin),
-        Sheet::of(SheetKind::holes, out.holes, origin),    Sheet::of(SheetKind::blocked, out.blocked, origin),
-        Sheet::of(SheetKind::level, out.level, origin),    Sheet::of(SheetKind::ramp, out.ramp, origin)};
-    pool_.for_each_loaded(area.grown(1), [&sheets](const detail::PageSlot& slot) {
-        detail::copy_overlap(slot.own_sheets(), sheets, detail::all_kinds);
+    const detail::LayerViews layers{
+        LayerView::of(LayerKind::heights, out.smooth, origin), LayerView::of(LayerKind::centres, out.centres, origin),
+        LayerView::of(LayerKind::holes, out.holes, origin),    LayerView::of(LayerKind::blocked, out.blocked, origin),
+        LayerView::of(LayerKind::level, out.level, origin),    LayerView::of(LayerKind::ramp, out.ramp, origin)};
+    pool_.for_each_loaded(area.grown(1), [&layers](const detail::PageSlot& slot) {
+        detail::copy_overlap(slot.own_layers(), layers, detail::all_kinds);
     });
     return {};
 }

@@ -182,7 +182,7 @@ inline bool is_comma_separated(text::Scanner scanner) {
 }
 
 /// Checks that the values are all there, and settles what a comma means among them.
-inline Status survey_values(Source& source, DecimalMark mark) {
+inline Status check_values(Source& source, DecimalMark mark) {
     const std::uint64_t expected = source.size().area();
     std::uint64_t found = source.values.count_words();
     const bool has_commas = source.values.rest().find(',') != std::string_view::npos;
