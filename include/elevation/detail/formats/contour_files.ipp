@@ -2,7 +2,7 @@
 
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/formats/byte_writer.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/requirements.hpp>
 #include <elevation/formats/contour_files.hpp>
 
 namespace elevation {

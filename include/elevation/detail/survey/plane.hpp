@@ -47,13 +47,6 @@ template <class T>
            point.y <= tiles.height;
 }
 
-[[nodiscard]] inline Status require_finite_point(const char* name, Point2 point) {
-    if (!all_finite(point.x, point.y) || larger(magnitude(point.x), magnitude(point.y)) > largest_measure) {
-        return Error{ErrorCode::invalid_argument, name, " is (", point.x, ", ", point.y, "), which is not a position"};
-    }
-    return {};
-}
-
 /// `name` and `index` say which point it is, as "point 3 of outline".
 [[nodiscard]] inline Status require_on_map(const char* name, std::size_t index, Point2 point, Size tiles) {
     if (!is_on_map(tiles, point)) {

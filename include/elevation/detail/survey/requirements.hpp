@@ -40,6 +40,13 @@ template <class T>
     return height ? require_height(name, *height) : Status{};
 }
 
+[[nodiscard]] inline Status require_finite_point(const char* name, Point2 point) {
+    if (!all_finite(point.x, point.y) || larger(magnitude(point.x), magnitude(point.y)) > largest_measure) {
+        return Error{ErrorCode::invalid_argument, name, " is (", point.x, ", ", point.y, "), which is not a position"};
+    }
+    return {};
+}
+
 /// A length, a price or the like, which may be zero.
 [[nodiscard]] inline Status require_amount(const char* name, double amount) {
     return require_between(name, amount, 0, largest_measure);
