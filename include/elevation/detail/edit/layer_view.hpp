@@ -23,7 +23,7 @@ inline constexpr std::uint32_t all_kinds = height_kinds | hole_kinds | tier_kind
     return {area.x0 + east, area.y0 + north, area.x1 + east, area.y1 + north};
 }
 
-/// A grid of any kind, laid at a place on the map, so that one piece of code can copy, record and restore them all.
+/// A layer of any kind, laid at a place on the map, so that one piece of code can copy, record and restore them all.
 template <class Byte>
 struct BasicLayerView {
     LayerKind kind = LayerKind::heights;
@@ -52,7 +52,7 @@ struct BasicLayerView {
 using LayerView = BasicLayerView<std::byte>;
 using ConstLayerView = BasicLayerView<const std::byte>;
 
-/// One layer of each kind, in the order of `LayerKind`.
+/// One view of each kind, in the order of `LayerKind`.
 using LayerViews = std::array<LayerView, layer_kinds>;
 
 /// The cells of a kind that belong to some tiles. `rim` is 1 if heights lie at corners, and otherwise 0.

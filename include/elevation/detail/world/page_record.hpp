@@ -37,7 +37,7 @@ inline constexpr std::array<LayerKind, 3> optional_kinds{LayerKind::level, Layer
 /// Tests a record, and returns the `bit_of` each layer that it holds. Holes count only if there are some.
 [[nodiscard]] ELEVATION_API Result<std::uint32_t> inspect_page(PageKey key, std::span<const std::byte> record);
 
-/// Writes the layers that `inspect_page` found. The layers cover the page.
+/// Writes the layers that `inspect_page` found. `out` covers the page.
 ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, std::uint32_t kinds,
                                const LayerViews& out);
 
