@@ -3,6 +3,7 @@
 #include <elevation/core/geometry.hpp>
 #include <elevation/core/grid.hpp>
 #include <elevation/core/missing.hpp>
+#include <elevation/detail/grid/triangle.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
@@ -16,12 +17,7 @@ inline double field_at(CornerGrid<const float> field, Point2 point) {
     const double y = clamped<double>(point.y, 0, field.height() - 1);
     const std::int32_t column = smaller(static_cast<std::int32_t>(x), field.width() - 2);
     const std::int32_t row = smaller(static_cast<std::int32_t>(y), field.height() - 2);
-    const double east = x - column;
-    const double north = y - row;
-    const double first = field[{column, row}];
-    const double middle = east > north ? field[{column + 1, row}] : field[{column, row + 1}];
-    const double last = field[{column + 1, row + 1}];
-    return first + (middle - first) * larger(east, north) + (last - middle) * smaller(east, north);
+    return split_height(field, Corner{column, row}, x - column, y - row);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA

@@ -14,11 +14,7 @@ inline constexpr double touching_gap = 1e-8;
 enum class Contact : std::uint8_t { none, hit, unusual };
 
 /// A tile as two triangles, from its short form.
-struct PlainTile {
-    double south_west;
-    double east;   ///< The rise along the south side.
-    double north;  ///< Along the west side.
-    double twist;  ///< How much more the north side rises than the south.
+struct PlainTile : TileTriangles<double> {
     bool is_plain; ///< If not, the rest means nothing.
 
     ELEVATION_INLINE PlainTile(const Surface& surface, const PickTables& tables, Tile tile) {
@@ -40,10 +36,7 @@ struct PlainTile {
         for (int i = 0; i < 4; ++i) {
             corner[i] = ground_height(surface, static_cast<float>(twelfths[i]), smooth[i]);
         }
-        south_west = corner[0];
-        east = corner[1] - corner[0];
-        north = corner[2] - corner[0];
-        twist = corner[3] - corner[2] - east;
+        set_corners(corner);
         is_plain = code != PickTables::irregular && !is_missing(twist);
     }
 };
@@ -93,8 +86,7 @@ struct PlainTile {
     const double t = at.t + times[piece] + duration * smaller(gaps[piece] / (gaps[piece] - gaps[piece + 1]), 1.0);
     hit = ray.hit_at(tile, t, normal_of({east + eastward_twist, north + (twist - eastward_twist)}), HitKind::ground);
     // Level ground gives its own height, with no rounding from the ray's.
-    hit.point.z = ground.south_west + (east * (hit.point.x - tile.x) + north * (hit.point.y - tile.y) +
-                                       twist * smaller(hit.point.x - tile.x, hit.point.y - tile.y));
+    hit.point.z = ground.height(hit.point.x - tile.x, hit.point.y - tile.y);
     return Contact::hit;
 }
 

@@ -44,11 +44,7 @@ struct NormalLanes {
 }
 
 template <bool has_centres>
-struct ShapeLanes {
-    Reals south_west;
-    Reals east;  ///< The rise along the south side.
-    Reals north; ///< Along the west side.
-    Reals twist; ///< How much more the north side rises than the south.
+struct ShapeLanes : TileTriangles<Reals> {
     Reals bump;  ///< Twice the centre's height above the diagonal.
     Mask<float> irregular;
 
@@ -68,12 +64,8 @@ struct ShapeLanes {
         for (int i = 0; i < 4; ++i) {
             corners[i] = ground_height(surface, twelfths[i], tiles.smooth[i]);
         }
-        south_west = corners[0];
-        east = corners[1] - south_west;
-        north = corners[2] - south_west;
-        twist = corners[3] - corners[2] - east;
+        set_corners(corners);
         bump = Reals{0};
-        // A missing corner carries into the twist, which reads all four.
         irregular = missing_lanes(twist) || xsimd::batch_bool_cast<float>(code == Wholes{PickTables::irregular});
         if constexpr (has_centres) {
             const Reals mean = (twelfths[0] + twelfths[1] + twelfths[2] + twelfths[3]) * 0.25F;
@@ -85,12 +77,14 @@ struct ShapeLanes {
 
     /// The height above the south-west corner.
     [[nodiscard]] ELEVATION_INLINE Reals rise(Reals u, Reals v) const {
-        const Reals plain = xsimd::fma(smaller(u, v), twist, xsimd::fma(u, east, v * north));
+        const Reals plain = TileTriangles::rise(u, v);
         if constexpr (has_centres) {
             return xsimd::fma(smaller(smaller(u, v), 1.0F - larger(u, v)), bump, plain);
         }
         return plain;
     }
+
+    [[nodiscard]] ELEVATION_INLINE Reals height(Reals u, Reals v) const { return south_west + rise(u, v); }
 
     [[nodiscard]] ELEVATION_INLINE Pair<Reals> gradient(Reals u, Reals v) const {
         const Reals zero{0};

@@ -175,7 +175,7 @@ private:
         const Reals v = load(fractions_[1] + first);
         if (Height* const heights = job_.heights; heights != nullptr) {
             static_assert(sizeof(Height) == 2 * sizeof(float) && Footing::ground == Footing{});
-            const Reals z = shape.south_west + shape.rise(u, v);
+            const Reals z = shape.height(u, v);
             const Reals pairs[2]{xsimd::zip_lo(z, Reals{0}), xsimd::zip_hi(z, Reals{0})};
             std::memcpy(static_cast<void*>(heights + point), pairs, sizeof(Reals));
             std::memcpy(static_cast<void*>(heights + point + width / 2), pairs + 1, sizeof(Reals));

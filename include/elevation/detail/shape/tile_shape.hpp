@@ -8,6 +8,7 @@
 #include <elevation/core/frame.hpp>
 #include <elevation/core/surface.hpp>
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/grid/triangle.hpp>
 #include <elevation/detail/shape/tilt.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -51,13 +52,6 @@ struct TilePath {
         return (c - a * start.x - b * start.y) * (1 / (std::fabs(rate) > 1e-30 ? rate : 1e-30));
     }
 };
-
-/// The height of the two plain triangles.
-[[nodiscard]] ELEVATION_INLINE double split_height(const float (&corner)[4], double u, double v) {
-    const double south = double{corner[1]} - corner[0];
-    const double north = double{corner[3]} - corner[2];
-    return corner[0] + u * south + v * (double{corner[2]} - corner[0]) + smaller(u, v) * (north - south);
-}
 
 [[nodiscard]] ELEVATION_INLINE Gradient split_gradient(const float (&corner)[4], double u, double v) {
     const std::ptrdiff_t north = u < v ? 1 : 0;

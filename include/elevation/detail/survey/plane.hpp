@@ -3,6 +3,7 @@
 // Points and segments on the map, and the ground under them.
 
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/grid/triangle.hpp>
 #include <elevation/detail/survey/requirements.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {
@@ -93,13 +94,7 @@ struct CellPoint {
     if (!place) {
         return {};
     }
-    const Tile cell = place->cell;
-    const double first = heights.cells()[cell];
-    const double last = heights.cells()[{cell.x + 1, cell.y + 1}];
-    const double side =
-        heights.cells()[place->east >= place->north ? Tile{cell.x + 1, cell.y} : Tile{cell.x, cell.y + 1}];
-    return first + larger(place->east, place->north) * (side - first) +
-           smaller(place->east, place->north) * (last - side);
+    return split_height(heights.cells(), place->cell, place->east, place->north);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::survey
