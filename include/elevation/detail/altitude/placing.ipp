@@ -7,7 +7,7 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/mesh/foreign_mesh.hpp>
-#include <elevation/detail/shape/frame_check.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/generate/displacing.hpp>
 #include <elevation/generate/placing.hpp>
 

@@ -3,7 +3,6 @@
 #include <elevation/detail/drape/draped_line.hpp>
 #include <elevation/detail/drape/draped_quad.hpp>
 #include <elevation/detail/shape/arguments.hpp>
-#include <elevation/detail/shape/frame_check.hpp>
 #include <elevation/surface/drape.hpp>
 
 namespace elevation {

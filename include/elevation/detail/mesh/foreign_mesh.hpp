@@ -4,7 +4,7 @@
 
 #include <elevation/core/frame.hpp>
 #include <elevation/core/result.hpp>
-#include <elevation/detail/shape/direction_length.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::foreign_mesh {
 

@@ -2,7 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/mesh/shading.hpp>
-#include <elevation/detail/shape/direction_length.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/surface/hillshade.hpp>
 #include <elevation/surface/mesh.hpp>
 

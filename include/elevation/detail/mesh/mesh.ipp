@@ -3,7 +3,6 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/mesh/mesher.hpp>
 #include <elevation/detail/shape/arguments.hpp>
-#include <elevation/detail/shape/frame_check.hpp>
 #include <elevation/surface/mesh.hpp>
 
 namespace elevation {

@@ -5,7 +5,7 @@
 
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/mesh/foreign_mesh.hpp>
-#include <elevation/detail/shape/frame_check.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/surface/sides.hpp>
 
 namespace elevation {

@@ -3,7 +3,7 @@
 // One ray over a grid, in doubles. Both axes are mirrored so that it runs towards +x and +y, where cell `c` is the
 // map's `c ^ flip`. Cells only ever step forwards, so rounding can neither skip a tile nor stall a march.
 
-#include <elevation/detail/shape/direction_length.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/detail/shape/pick_tables.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
 #include <elevation/surface/hit.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/shape/frame_check.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/generate/tracing.hpp>
 
 namespace elevation::detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/shape/direction_length.hpp>
+#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/world/world.hpp>
 
 namespace elevation {
