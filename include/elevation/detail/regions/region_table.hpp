@@ -2,7 +2,7 @@
 
 // The upper storey of regions: links between chunks, and the table from pieces to regions.
 
-#include <elevation/detail/regions/region_lookup.hpp>
+#include <elevation/detail/regions/regions_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace region_table {

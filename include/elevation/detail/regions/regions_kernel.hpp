@@ -3,7 +3,7 @@
 // A tile a lane: a compare turns a row of exits into a word of bits. From there on the work is by runs, not by tiles.
 // Writing the numbers out goes the other way: each run's number is spread over lanes, and the open bits mask them.
 
-#include <elevation/detail/regions/region_lookup.hpp>
+#include <elevation/detail/regions/regions_job.hpp>
 #include <elevation/detail/simd/batch.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {

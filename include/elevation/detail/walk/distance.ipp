@@ -4,7 +4,7 @@
 #include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
-#include <elevation/detail/exits/walk_window.hpp>
+#include <elevation/detail/exits/exits_window.hpp>
 #include <elevation/detail/walk/walk_blocks.hpp>
 #include <elevation/detail/walk/walk_job.hpp>
 #include <elevation/tiers/distance.hpp>

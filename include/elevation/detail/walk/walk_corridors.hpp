@@ -11,12 +11,12 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::walking {
 
-// `Block::ways` holds the straight exits that stay within the block, and two flags in place of diagonals.
+// `Block::exits` holds the straight exits that stay within the block, and two flags in place of diagonals.
 inline constexpr std::uint8_t straight_exits = 0x55;
 inline constexpr std::uint8_t queued = 0x02;
 inline constexpr std::uint8_t cut_short = 0x08;
 
-// The step out of a tile is the step into it plus the sum of its ways, which `Block::turns` holds. At a dead end that
+// The step out of a tile is the step into it plus the sum of its exits, which `Block::turns` holds. At a dead end that
 // makes no step. A junction holds this instead.
 inline constexpr std::int8_t junction = INT8_MAX;
 
@@ -28,7 +28,7 @@ ELEVATION_INLINE std::int32_t cell_step(Direction direction) {
 
 /// The 64 places on a block's border are numbered along its south, north, west and east sides, as its news is.
 struct BlockGeometry {
-    std::uint8_t inner_ways[block_area]{};
+    std::uint8_t inner_exits[block_area]{};
     std::uint64_t places[block_area]{}; ///< A bit for each place that a tile has: two in a corner.
     std::uint8_t cells[4 * block_side]{};
 
@@ -37,7 +37,7 @@ struct BlockGeometry {
             for (const Direction direction : all_directions) {
                 const Tile next = neighbour({cell % block_side, cell / block_side}, direction);
                 if (!is_diagonal(direction) && Size{block_side, block_side}.contains(next)) {
-                    inner_ways[cell] |= exit_bit(direction);
+                    inner_exits[cell] |= exit_bit(direction);
                 }
             }
         }
@@ -64,16 +64,16 @@ bool map_corridors(Grid<const std::uint8_t> exits, Block<Distance>& block) {
     }
     int junctions = 0;
     for (std::int32_t cell = 0; cell < block_area; cell += lanes<std::uint8_t>) {
-        const Bytes ways = load(gathered + cell) & load(geometry.inner_ways + cell);
+        const Bytes inner = load(gathered + cell) & load(geometry.inner_exits + cell);
         Bytes count{0};
         Bytes turn{0};
         for (const Direction direction : {Direction::east, Direction::north, Direction::west, Direction::south}) {
-            const Bytes open = bytes_where((ways & Bytes{exit_bit(direction)}) == Bytes{exit_bit(direction)});
+            const Bytes open = bytes_where((inner & Bytes{exit_bit(direction)}) == Bytes{exit_bit(direction)});
             count -= open;
             turn += open & Bytes{static_cast<std::uint8_t>(cell_step(direction))};
         }
         junctions += count_bits(bits_where(count > Bytes{2}));
-        store(block.ways + cell, ways);
+        store(block.exits + cell, inner);
         store(block.turns + cell,
               xsimd::bitwise_cast<std::int8_t>(xsimd::select(count > Bytes{2}, Bytes{junction}, turn)));
     }
@@ -93,7 +93,7 @@ public:
         const std::uint8_t cell = geometry.cells[place];
         block_.costs[cell] = smaller(block_.costs[cell], cost);
         improved_ |= geometry.places[cell] ^ (std::uint64_t{1} << place);
-        if ((block_.ways[cell] & exit_bit(direction)) != 0) {
+        if ((block_.exits[cell] & exit_bit(direction)) != 0) {
             follow(cell, cell_step(direction));
         }
     }
@@ -102,9 +102,9 @@ public:
     ELEVATION_INLINE void resume() {
         const Batch<std::uint8_t> flag{cut_short};
         for (std::int32_t cell = 0; cell < block_area; cell += lanes<std::uint8_t>) {
-            const Batch<std::uint8_t> ways = load(block_.ways + cell);
-            store(block_.ways + cell, ways & ~flag);
-            for (std::uint64_t found = bits_where((ways & flag) == flag); found != 0; found &= found - 1) {
+            const Batch<std::uint8_t> exits = load(block_.exits + cell);
+            store(block_.exits + cell, exits & ~flag);
+            for (std::uint64_t found = bits_where((exits & flag) == flag); found != 0; found &= found - 1) {
                 branch_at(static_cast<std::uint8_t>(cell + std::countr_zero(found)));
             }
         }
@@ -113,9 +113,9 @@ public:
     ELEVATION_INLINE void finish() {
         for (std::uint32_t head = 0; head != tail_; ++head) {
             const std::uint8_t from = queue_[head % block_area];
-            block_.ways[from] ^= queued;
-            for (unsigned ways = block_.ways[from] & straight_exits; ways != 0; ways &= ways - 1) {
-                follow(from, cell_step(static_cast<Direction>(std::countr_zero(ways))));
+            block_.exits[from] ^= queued;
+            for (unsigned exits = block_.exits[from] & straight_exits; exits != 0; exits &= exits - 1) {
+                follow(from, cell_step(static_cast<Direction>(std::countr_zero(exits))));
             }
         }
     }
@@ -128,8 +128,8 @@ public:
 
 private:
     ELEVATION_INLINE void branch_at(std::uint8_t cell) {
-        if ((block_.ways[cell] & queued) == 0) {
-            block_.ways[cell] |= queued;
+        if ((block_.exits[cell] & queued) == 0) {
+            block_.exits[cell] |= queued;
             queue_[tail_++ % block_area] = cell;
         }
     }
@@ -143,7 +143,7 @@ private:
                 return;
             }
             if (cost >= top_) {
-                block_.ways[static_cast<std::uint8_t>(cell - step)] |= cut_short;
+                block_.exits[static_cast<std::uint8_t>(cell - step)] |= cut_short;
                 stranded_ = true;
                 return;
             }
