@@ -1,6 +1,5 @@
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/coverage.hpp>
-#include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/exits.hpp>
 #include <elevation/tiers/sight.hpp>
 #include <elevation/tiers/state_hash.hpp>
@@ -10,11 +9,43 @@
 namespace elevation::test {
 namespace {
 
+// The rule as docs/concepts.md and docs/movement.md give it, from the raw grids and with no call to the library's own.
+
+bool can_stand(const Tiers& tiers, Tile tile) {
+    const bool on_map = tile.x >= 0 && tile.y >= 0 && tile.x < tiers.size.width && tile.y < tiers.size.height;
+    return on_map && (tiers.blocked.value_or(tile, 0) & tiers.stops) == 0;
+}
+
+/// Both tiles are open, and they share a level or are ramps one level apart.
+bool can_pass(const Tiers& tiers, Tile a, Tile b) {
+    const int climb = tiers.level.value_or(a, 0) - tiers.level.value_or(b, 0);
+    const bool both_ramps = tiers.ramp.value_or(a, 0) != 0 && tiers.ramp.value_or(b, 0) != 0;
+    return can_stand(tiers, a) && can_stand(tiers, b) && (climb == 0 || (both_ramps && (climb == 1 || climb == -1)));
+}
+
+/// Bit 0 is east, and the others follow anticlockwise. A diagonal also needs the four straight steps around its corner.
+std::uint8_t exits_by_the_manual(const Tiers& tiers, Tile from) {
+    constexpr Tile steps[8]{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    unsigned exits = 0;
+    for (unsigned bit = 0; bit < 8; ++bit) {
+        const Tile to{from.x + steps[bit].x, from.y + steps[bit].y};
+        bool legal = can_pass(tiers, from, to);
+        if (to.x != from.x && to.y != from.y) {
+            for (const Tile beside : {Tile{to.x, from.y}, Tile{from.x, to.y}}) {
+                legal = legal && can_pass(tiers, from, beside) && can_pass(tiers, beside, to);
+            }
+        }
+        exits |= legal ? 1U << bit : 0U;
+    }
+    return static_cast<std::uint8_t>(exits);
+}
+
 void check_baking(const Tiers& tiers, Rect area = everywhere) {
     const Layer<std::uint8_t> before = must(Layer<std::uint8_t>::create(tiers.size, 0xA7));
     Layer<std::uint8_t> expected = must(Layer<std::uint8_t>::create(tiers.size));
-    for_each_tile_of(tiers.size,
-                     [&](Tile tile) { expected[tile] = area.contains(tile) ? exits_at(tiers, tile) : before[tile]; });
+    for_each_tile_of(tiers.size, [&](Tile tile) {
+        expected[tile] = area.contains(tile) ? exits_by_the_manual(tiers, tile) : before[tile];
+    });
     for (Workspace& workspace : every_backend()) {
         CAPTURE(tiers.size, area, name_of(workspace.backend()));
         Strided<std::uint8_t> exits{before};
@@ -26,7 +57,7 @@ void check_baking(const Tiers& tiers, Rect area = everywhere) {
 
 } // namespace
 
-TEST_CASE("baked exits equal single steps on every back end") {
+TEST_CASE("baked exits follow the rule in the manual on every back end") {
     for (const Size size : awkward_sizes()) {
         for (const std::int32_t patch : {1, 3}) {
             const Map map = random_map(size.area(), size, patch);
@@ -109,6 +140,16 @@ TEST_CASE("nothing is baked over the terrain that it is read from") {
         }
     }
     CHECK(must(state_hash(tiers)) == before);
+}
+
+TEST_CASE("exits may be baked beside the levels in one array, but not over any of them") {
+    Layer<std::uint8_t> both = must(Layer<std::uint8_t>::create({16, 9}));
+    const Tiers tiers{{8, 8}, both.grid().window({0, 0, 8, 8})};
+    Workspace workspace;
+    CHECK(fails(bake_exits(tiers, both.grid().window({7, 1, 15, 9}), workspace), ErrorCode::invalid_argument,
+                "same memory as level"));
+    must(bake_exits(tiers, both.grid().window({8, 0, 16, 8}), workspace));
+    CHECK(both[{12, 4}] == 0xFF);
 }
 
 } // namespace elevation::test

@@ -193,6 +193,9 @@ TEST_CASE("a flow field takes the first step of a shortest route to the nearest 
     CHECK(fails(bake_flow_field(bytes({3, 2}), distance, exits, workspace), ErrorCode::size_mismatch,
                 "distance is 3 x 3"));
     CHECK(fails(bake_flow_field(exits, distance, exits, workspace), ErrorCode::invalid_argument, "same memory"));
+    Layer<std::uint16_t> reused = must(Layer<std::uint16_t>::create({3, 3}));
+    const Grid<std::uint8_t> over_it{reinterpret_cast<std::uint8_t*>(reused.grid().row(0)), {3, 3}};
+    CHECK(fails(bake_flow_field(exits, reused, over_it, workspace), ErrorCode::invalid_argument, "as distance"));
 }
 
 TEST_CASE("each ramp knows its width, foot and top, and the plateaus that it joins") {

@@ -50,7 +50,7 @@ private:
     Buffer<Plateau> plateaus_;
     Buffer<Chokepoint> chokepoints_;
     Buffer<Tile> ramp_tiles_;
-    Buffer<std::uint32_t> links_;
+    Buffer<std::uint32_t> adjacent_;
 };
 
 } // namespace elevation

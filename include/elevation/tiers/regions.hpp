@@ -66,10 +66,10 @@ private:
     [[nodiscard]] static ELEVATION_API Result<Regions> allocate(Size size, Allocator allocator);
     [[nodiscard]] ELEVATION_API Status refresh(const Tiers& tiers, Grid<const std::uint8_t> exits, Rect dirty,
                                                Workspace& workspace);
-    [[nodiscard]] ELEVATION_API detail::RegionSheet sheet() const;
+    [[nodiscard]] ELEVATION_API detail::RegionView view() const;
 
     Buffer<detail::RegionChunk> chunks_;
-    Buffer<detail::RegionChunkPlace> places_;
+    Buffer<detail::RegionChunkPointer> pointers_;
     Buffer<std::uint16_t> piece_of_run_;    ///< Reserved for the worst map, and touched only as far as this one needs.
     Buffer<std::uint32_t> region_of_piece_; ///< Likewise.
     Size size_{};

@@ -26,7 +26,7 @@ struct Needs {
     std::size_t sources;
     std::size_t counters;
     std::size_t columns;
-    std::size_t rises;
+    std::size_t row_gaps;
     std::size_t blocks;
 };
 
@@ -71,7 +71,7 @@ ELEVATION_API Status level_distance(const Tiers& tiers, std::span<const Tile> so
     std::uint32_t* const counters = scratch.take<std::uint32_t>(needs.counters);
     detail::SourceColumn* const columns = scratch.take<detail::SourceColumn>(needs.columns);
     std::int32_t* const column_x = scratch.take<std::int32_t>(needs.columns);
-    detail::BandValues* const rises = scratch.take<detail::BandValues>(needs.rises);
+    detail::BandValues* const row_gaps = scratch.take<detail::BandValues>(needs.row_gaps);
     detail::LevelRange* const ranges = scratch.take<detail::LevelRange>(needs.blocks);
     ELEVATION_TRY(scratch.status());
 
@@ -99,7 +99,7 @@ ELEVATION_API Status level_distance(const Tiers& tiers, std::span<const Tile> so
     }
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
         detail::dispatch(workspace.backend(), detail::LevelDistanceJob{tiers.level, out, inside, rows, columns,
-                                                                       column_x, first_column, rises, ranges});
+                                                                       column_x, first_column, row_gaps, ranges});
     }
     return {};
 }
@@ -113,7 +113,8 @@ ELEVATION_API std::size_t level_distance_scratch_bytes(Size size, std::size_t so
     return 2 * Scratch::bytes_for<detail::by_level::Source>(needs.sources) +
            Scratch::bytes_for<std::uint16_t>(needs.sources) + Scratch::bytes_for<std::uint32_t>(needs.counters) +
            Scratch::bytes_for<detail::SourceColumn>(needs.columns) + Scratch::bytes_for<std::int32_t>(needs.columns) +
-           Scratch::bytes_for<detail::BandValues>(needs.rises) + Scratch::bytes_for<detail::LevelRange>(needs.blocks);
+           Scratch::bytes_for<detail::BandValues>(needs.row_gaps) +
+           Scratch::bytes_for<detail::LevelRange>(needs.blocks);
 }
 
 } // namespace elevation

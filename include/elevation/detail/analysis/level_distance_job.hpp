@@ -2,7 +2,7 @@
 
 // The separable distance transform, in bands of 16 rows, and for each level only where it has tiles.
 //
-// Each column that has sources on a level offers each row a parabola: (x − column)² + (its nearest source's rise)².
+// Each column that has sources on a level offers each row a parabola: (x − column)² + (rows to its nearest source)².
 // The column that wins never moves west as x moves east. So the winners at the middle of a stretch of the band split
 // the columns between its halves, and halving down to blocks of 16 × 16 tiles leaves each block a few to try.
 
@@ -36,7 +36,7 @@ struct LevelDistanceJob {
     SourceColumn* columns;             ///< Ordered by level and x.
     const std::int32_t* column_x;      ///< For each of `columns`.
     const std::uint32_t* first_column; ///< For each level, and one more.
-    BandValues* rises;                 ///< Scratch: one for each column of the map.
+    BandValues* row_gaps;              ///< Scratch: one for each column of the map.
     LevelRange* ranges;                ///< Scratch: one for each block of a band.
 };
 
@@ -52,13 +52,13 @@ using Slice = std::int32_t[slice_rows][side];
 /// A run of columns, both ends included.
 struct Candidates {
     const std::int32_t* x;
-    const BandValues* rises; ///< Squared.
+    const BandValues* row_gaps; ///< Squared.
     std::int32_t first;
     std::int32_t last;
 };
 
-/// One level of one band. `Lanes` does the arithmetic, as `PlainLanes` describes.
-template <class Lanes>
+/// One level of one band. `Arithmetic` is a back end, as `ScalarArithmetic` describes.
+template <class Arithmetic>
 class BandPainter {
 public:
     BandPainter(const LevelDistanceJob& job, Rect band, std::uint8_t level)
@@ -73,7 +73,7 @@ public:
             return;
         }
         for (std::int32_t i = 0; i < count; ++i) {
-            measure(job_.columns[job_.first_column[level_] + static_cast<std::uint32_t>(i)], job_.rises[i]);
+            measure(job_.columns[job_.first_column[level_] + static_cast<std::uint32_t>(i)], job_.row_gaps[i]);
         }
         const BandValues west = winners(from, 0, count - 1);
         divide(from, to, west, winners(to, lowest_of(west.rows, side), count - 1));
@@ -109,7 +109,7 @@ private:
         }
     }
 
-    ELEVATION_INLINE void measure(SourceColumn& column, BandValues& rises) const {
+    ELEVATION_INLINE void measure(SourceColumn& column, BandValues& row_gaps) const {
         const std::int32_t south = band_.y0 / side * side;
         while (column.next < column.end && job_.source_rows[column.next] < south) {
             ++column.next;
@@ -119,12 +119,12 @@ private:
             ++last;
         }
         const std::uint32_t first = larger(column.next, column.begin + 1) - 1;
-        Lanes::nearest_rows(job_.source_rows + first, job_.source_rows + last, south, rises);
+        Arithmetic::nearest_rows(job_.source_rows + first, job_.source_rows + last, south, row_gaps);
     }
 
     /// The winning column of each row, at the west edge of `block`.
     [[nodiscard]] ELEVATION_INLINE BandValues winners(std::int32_t block, std::int32_t first, std::int32_t last) const {
-        return Lanes::winners({column_x_, job_.rises, first, last}, smaller(block * side, band_.x1 - 1));
+        return Arithmetic::winners({column_x_, job_.row_gaps, first, last}, smaller(block * side, band_.x1 - 1));
     }
 
     void divide(std::int32_t from, std::int32_t to, const BandValues& west, const BandValues& east) const {
@@ -158,13 +158,13 @@ private:
                 continue;
             }
             Slice nearest;
-            Lanes::nearest_columns({column_x_, job_.rises, lowest_of(west.rows + row, slice_rows),
-                                    highest_of(east.rows + row, slice_rows)},
-                                   x0, row, nearest);
+            Arithmetic::nearest_columns({column_x_, job_.row_gaps, lowest_of(west.rows + row, slice_rows),
+                                         highest_of(east.rows + row, slice_rows)},
+                                        x0, row, nearest);
             if (part.x1 - part.x0 == side && part.y1 - part.y0 == slice_rows && !job_.level.empty()) {
                 for (std::int32_t i = 0; i < slice_rows; ++i) {
-                    Lanes::keep_on_level(nearest[i], &job_.level[{x0, part.y0 + i}], level_,
-                                         &job_.out[{x0, part.y0 + i}]);
+                    Arithmetic::keep_on_level(nearest[i], &job_.level[{x0, part.y0 + i}], level_,
+                                              &job_.out[{x0, part.y0 + i}]);
                 }
                 continue;
             }
@@ -184,11 +184,11 @@ private:
     const std::int32_t* column_x_;
 };
 
-template <class Lanes>
+template <class Arithmetic>
 void paint_bands(const LevelDistanceJob& job) {
     for (std::int32_t south = job.area.y0 / side * side; south < job.area.y1; south += side) {
         const Rect band = job.area.clipped({0, south, max_side, south + side});
-        Lanes::find_ranges(job.level, band, job.ranges);
+        Arithmetic::find_ranges(job.level, band, job.ranges);
         LevelRange all{255, 0};
         for (std::int32_t block = band.x0 / side; block * side < band.x1; ++block) {
             all = {smaller(all.lowest, job.ranges[block].lowest), larger(all.highest, job.ranges[block].highest)};
@@ -196,7 +196,7 @@ void paint_bands(const LevelDistanceJob& job) {
         job.out.window(band).fill(UINT32_MAX);
         for (std::int32_t level = all.lowest; level <= all.highest; ++level) {
             if (job.first_column[level] != job.first_column[level + 1]) {
-                BandPainter<Lanes>{job, band, static_cast<std::uint8_t>(level)}.paint();
+                BandPainter<Arithmetic>{job, band, static_cast<std::uint8_t>(level)}.paint();
             }
         }
     }
@@ -217,7 +217,7 @@ inline LevelRange range_of(Grid<const std::uint8_t> levels) {
 
 /// The scalar back end, which also says what each step of the vector one does.
 /// No sum here overflows, since blocks and bands end within `max_side`.
-struct PlainLanes {
+struct ScalarArithmetic {
     /// The levels in each block of a band.
     static void find_ranges(Grid<const std::uint8_t> level, Rect band, LevelRange* ranges) {
         for (std::int32_t block = band.x0 / side; block * side < band.x1; ++block) {
@@ -225,15 +225,15 @@ struct PlainLanes {
         }
     }
 
-    /// The squared rise from each row of the band at `south` to the nearest of the rows from `first` to `last`.
+    /// The squared gap from each row of the band at `south` to the nearest of the rows from `first` to `last`.
     static void nearest_rows(const std::uint16_t* first, const std::uint16_t* last, std::int32_t south,
-                             BandValues& rises) {
+                             BandValues& row_gaps) {
         for (std::int32_t row = 0; row < side; ++row) {
             const std::int32_t y = south + row;
             while (first != last && first[1] - y <= y - first[0]) {
                 ++first;
             }
-            rises.rows[row] = (*first - y) * (*first - y);
+            row_gaps.rows[row] = (*first - y) * (*first - y);
         }
     }
 
@@ -244,7 +244,7 @@ struct PlainLanes {
             std::int32_t best = INT32_MAX;
             for (std::int32_t i = candidates.first; i <= candidates.last; ++i) {
                 const std::int32_t squared =
-                    (candidates.x[i] - x) * (candidates.x[i] - x) + candidates.rises[i].rows[row];
+                    (candidates.x[i] - x) * (candidates.x[i] - x) + candidates.row_gaps[i].rows[row];
                 winner.rows[row] = squared < best ? i : winner.rows[row];
                 best = smaller(best, squared);
             }
@@ -259,7 +259,7 @@ struct PlainLanes {
                 std::int32_t best = INT32_MAX;
                 for (std::int32_t i = candidates.first; i <= candidates.last; ++i) {
                     const std::int32_t dx = candidates.x[i] - x0 - x;
-                    best = smaller(best, dx * dx + candidates.rises[i].rows[row + y]);
+                    best = smaller(best, dx * dx + candidates.row_gaps[i].rows[row + y]);
                 }
                 nearest[y][x] = best;
             }
@@ -279,7 +279,7 @@ struct PlainLanes {
 
 } // namespace by_level
 
-inline void run_scalar(const LevelDistanceJob& job) { by_level::paint_bands<by_level::PlainLanes>(job); }
+inline void run_scalar(const LevelDistanceJob& job) { by_level::paint_bands<by_level::ScalarArithmetic>(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 // The arithmetic of distance by level, with no gather: a row a lane to find the winning columns, and a tile a lane to
-// paint a block from them. `PlainLanes` says what each function does.
+// paint a block from them. `ScalarArithmetic` says what each function does.
 
 #include <elevation/detail/analysis/level_distance_job.hpp>
 #include <elevation/detail/simd/moves.hpp>
@@ -10,7 +10,7 @@
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace by_level {
 
-struct VectorLanes {
+struct VectorArithmetic {
     using Ints = Batch<std::int32_t>;
     static constexpr std::int32_t width = lanes<std::int32_t>;
     static constexpr std::int32_t vectors = side / width;
@@ -33,26 +33,26 @@ struct VectorLanes {
             }
         }
         if (x < band.x1) {
-            PlainLanes::find_ranges(level, {x, band.y0, band.x1, band.y1}, ranges);
+            ScalarArithmetic::find_ranges(level, {x, band.y0, band.x1, band.y1}, ranges);
         }
     }
 
     static ELEVATION_INLINE void nearest_rows(const std::uint16_t* first, const std::uint16_t* last, std::int32_t south,
-                                              BandValues& rises) {
-        const auto rise = [south](std::int32_t v, std::int32_t y) {
+                                              BandValues& row_gaps) {
+        const auto row_gap = [south](std::int32_t v, std::int32_t y) {
             return xsimd::abs(lane_numbers(v) + Ints{south - y});
         };
         Ints nearest[vectors];
         for (std::int32_t v = 0; v < vectors; ++v) {
-            nearest[v] = smaller(rise(v, *first), rise(v, *last));
+            nearest[v] = smaller(row_gap(v, *first), row_gap(v, *last));
         }
         for (const std::uint16_t* y = first + 1; y < last; ++y) {
             for (std::int32_t v = 0; v < vectors; ++v) {
-                nearest[v] = smaller(nearest[v], rise(v, *y));
+                nearest[v] = smaller(nearest[v], row_gap(v, *y));
             }
         }
         for (std::int32_t v = 0; v < vectors; ++v) {
-            store(rises.rows + v * width, short_squares(nearest[v]));
+            store(row_gaps.rows + v * width, short_squares(nearest[v]));
         }
     }
 
@@ -64,9 +64,9 @@ struct VectorLanes {
         }
         Ints index{candidates.first};
         for (std::int32_t i = candidates.first; i <= candidates.last; ++i) {
-            const Ints run = short_squares(xsimd::abs(Ints{candidates.x[i]} - Ints{x}));
+            const Ints across = short_squares(xsimd::abs(Ints{candidates.x[i]} - Ints{x}));
             for (std::int32_t v = 0; v < vectors; ++v) {
-                const Ints distance = run + load(candidates.rises[i].rows + v * width);
+                const Ints distance = across + load(candidates.row_gaps[i].rows + v * width);
                 winner[v] = xsimd::select(best[v] > distance, index, winner[v]);
                 best[v] = smaller(best[v], distance);
             }
@@ -87,9 +87,9 @@ struct VectorLanes {
         }
         for (std::int32_t i = candidates.first; i <= candidates.last; ++i) {
             for (std::int32_t v = 0; v < vectors; ++v) {
-                const Ints run = short_squares(xsimd::abs(lane_numbers(v) + Ints{x0} - Ints{candidates.x[i]}));
+                const Ints across = short_squares(xsimd::abs(lane_numbers(v) + Ints{x0} - Ints{candidates.x[i]}));
                 for (std::int32_t y = 0; y < slice_rows; ++y) {
-                    best[y][v] = smaller(best[y][v], run + Ints{candidates.rises[i].rows[row + y]});
+                    best[y][v] = smaller(best[y][v], across + Ints{candidates.row_gaps[i].rows[row + y]});
                 }
             }
         }
@@ -109,7 +109,7 @@ struct VectorLanes {
 
 } // namespace by_level
 
-inline void run_vector(const LevelDistanceJob& job) { by_level::paint_bands<by_level::VectorLanes>(job); }
+inline void run_vector(const LevelDistanceJob& job) { by_level::paint_bands<by_level::VectorArithmetic>(job); }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 

@@ -63,10 +63,10 @@ struct Climbs {
         std::int64_t sum_x = 0;
         std::int64_t sum_y = 0;
         for (const Tile tile : tiles) {
-            const std::int64_t weight = on_lip(tile) ? 1 : 0;
-            count += weight;
-            sum_x += weight * tile.x;
-            sum_y += weight * tile.y;
+            const std::int64_t counted = on_lip(tile) ? 1 : 0;
+            count += counted;
+            sum_x += counted * tile.x;
+            sum_y += counted * tile.y;
         }
         Tile best{};
         std::int64_t least = INT64_MAX;
@@ -110,7 +110,7 @@ ELEVATION_API Result<PlateauGraph> PlateauGraph::create(const Tiers& tiers, Work
     graph.plateaus_ = Buffer<Plateau>{allocator};
     graph.chokepoints_ = Buffer<Chokepoint>{allocator};
     graph.ramp_tiles_ = Buffer<Tile>{allocator};
-    graph.links_ = Buffer<std::uint32_t>{allocator};
+    graph.adjacent_ = Buffer<std::uint32_t>{allocator};
     ELEVATION_TRY(assign(graph.parts_, Layer<std::uint32_t>::create(tiers.size, 0, allocator)));
     ELEVATION_TRY(graph.find_chokepoints(tiers, *exits, queue));
     ELEVATION_TRY(graph.find_plateaus(tiers, *exits, queue));
@@ -176,7 +176,7 @@ ELEVATION_API Status PlateauGraph::find_plateaus(const Tiers& tiers, Grid<const 
 }
 
 ELEVATION_API Status PlateauGraph::join(Grid<const std::uint8_t> exits) {
-    Buffer<std::uint64_t> pairs{links_.allocator()};
+    Buffer<std::uint64_t> pairs{adjacent_.allocator()};
     for (std::uint64_t ramp = 0; ramp < chokepoints_.size(); ++ramp) {
         for (const Tile tile : chokepoints_[static_cast<std::size_t>(ramp)].tiles) {
             for (const Step step : detail::map_parts::straight_steps(exits, tile)) {
@@ -188,15 +188,15 @@ ELEVATION_API Status PlateauGraph::join(Grid<const std::uint8_t> exits) {
     }
     std::sort(pairs.begin(), pairs.end());
     pairs.truncate(static_cast<std::size_t>(std::unique(pairs.begin(), pairs.end()) - pairs.begin()));
-    ELEVATION_TRY(links_.resize(2 * pairs.size()));
+    ELEVATION_TRY(adjacent_.resize(2 * pairs.size()));
 
     // Adds the low half of each pair to the list of its high half, and leaves the pairs the other way round.
-    std::uint32_t* link = links_.data();
+    std::uint32_t* next = adjacent_.data();
     const auto deal = [&](auto list_of) {
         for (std::uint64_t& pair : pairs) {
             std::span<const std::uint32_t>& list = *list_of(static_cast<std::size_t>(pair >> 32U));
-            list = {list.empty() ? link : list.data(), list.size() + 1};
-            *link++ = static_cast<std::uint32_t>(pair);
+            list = {list.empty() ? next : list.data(), list.size() + 1};
+            *next++ = static_cast<std::uint32_t>(pair);
             pair = std::rotl(pair, 32);
         }
     };

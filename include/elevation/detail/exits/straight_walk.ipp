@@ -22,13 +22,13 @@ std::span<Tile> keep_turning_points(const Terrain& terrain, std::span<Tile> path
 
 ELEVATION_API bool can_walk_straight(const Tiers& tiers, Tile from, Tile to) {
     return tiers.is_open(from) && tiers.is_open(to) &&
-           detail::every_crossing(
-               from, to, [&](const detail::LineCrossing& step) { return can_step(tiers, step.from, step.to); });
+           detail::every_step_along(from, to,
+                                    [&](const detail::LineStep& step) { return can_step(tiers, step.from, step.to); });
 }
 
 ELEVATION_API bool can_walk_straight(Grid<const std::uint8_t> exits, Tile from, Tile to) {
     return exits.value_or(from, 0) != 0 && exits.value_or(to, 0) != 0 &&
-           detail::every_crossing(from, to, [&](const detail::LineCrossing& step) {
+           detail::every_step_along(from, to, [&](const detail::LineStep& step) {
                return (exits[step.from] & exit_bit(step.direction)) != 0;
            });
 }

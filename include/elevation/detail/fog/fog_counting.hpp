@@ -82,7 +82,8 @@ inline bool stencil_serves(const FogState& fog, const Viewer& viewer, std::int32
 }
 
 /// One pass over `box`. An end that is null sees nothing.
-inline void stamp(FogState& fog, FogViewer& owner, const Tile* before, const Tile* after, Rect box, Backend backend) {
+inline void apply_stencil(FogState& fog, FogViewer& owner, const Tile* before, const Tile* after, Rect box,
+                          Backend backend) {
     const std::int8_t* const stencil = stencil_of(fog, owner);
     const auto side = [&](const Tile* tile) {
         return tile == nullptr ? FogSide{fog.stencils.data(), 0}
@@ -123,8 +124,8 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
     const std::int32_t reach = reach_of(fog, viewer);
     const Rect box = box_of(fog, viewer.tile, reach);
     if (stencil_serves(fog, viewer, reach)) {
-        stamp(fog, owner, change < 0 ? &viewer.tile : nullptr, change > 0 ? &viewer.tile : nullptr, box,
-              workspace.backend());
+        apply_stencil(fog, owner, change < 0 ? &viewer.tile : nullptr, change > 0 ? &viewer.tile : nullptr, box,
+                      workspace.backend());
         return {};
     }
     ELEVATION_TRY(reveal(Tiers{fog.size, fog.level_grid()}, viewer, fog.seen.grid(), workspace, fog.sight, box));
@@ -155,7 +156,7 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
         return false;
     }
     const Rect box = box_of(fog, before.tile, reach_before).joined(box_of(fog, to, reach_after));
-    stamp(fog, owner, &before.tile, &to, box, backend);
+    apply_stencil(fog, owner, &before.tile, &to, box, backend);
     owner.viewer.tile = to;
     return true;
 }

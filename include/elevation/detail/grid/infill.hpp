@@ -10,11 +10,12 @@ namespace elevation::detail::inline ELEVATION_ISA::infill {
 
 struct Estimate {
     float value;
-    float weight;
+    float nearness;
 };
 
 /// Offers each known value on a line to the missing ones that follow it.
-inline void sweep(Grid<const float> values, Grid<Estimate> estimates, Tile first, std::int32_t dx, std::int32_t dy) {
+inline void offer_along(Grid<const float> values, Grid<Estimate> estimates, Tile first, std::int32_t dx,
+                        std::int32_t dy) {
     std::int32_t distance = 0; // Stays 0 until a known value is met.
     float known = 0;
     for (Tile at = first; values.contains(at); at = {at.x + dx, at.y + dy}) {
@@ -23,9 +24,9 @@ inline void sweep(Grid<const float> values, Grid<Estimate> estimates, Tile first
             distance = 1;
         } else if (distance > 0) {
             Estimate& estimate = estimates[at];
-            const float weight = 1 / static_cast<float>(distance++);
-            estimate.weight += weight;
-            estimate.value += static_cast<float>((double{known} - estimate.value) * weight / estimate.weight);
+            const float nearness = 1 / static_cast<float>(distance++);
+            estimate.nearness += nearness;
+            estimate.value += static_cast<float>((double{known} - estimate.value) * nearness / estimate.nearness);
         }
     }
 }
@@ -40,17 +41,17 @@ inline Status fill(Grid<float> values, Workspace& workspace) {
     for (std::int32_t round = 0; round < 2 && has_gaps; ++round) {
         estimates.fill({0, 0});
         for (std::int32_t y = 0; y < values.height(); ++y) {
-            sweep(values, estimates, {0, y}, 1, 0);
-            sweep(values, estimates, {values.width() - 1, y}, -1, 0);
+            offer_along(values, estimates, {0, y}, 1, 0);
+            offer_along(values, estimates, {values.width() - 1, y}, -1, 0);
         }
         for (std::int32_t x = 0; x < values.width(); ++x) {
-            sweep(values, estimates, {x, 0}, 0, 1);
-            sweep(values, estimates, {x, values.height() - 1}, 0, -1);
+            offer_along(values, estimates, {x, 0}, 0, 1);
+            offer_along(values, estimates, {x, values.height() - 1}, 0, -1);
         }
         has_gaps = false;
         for (std::int32_t y = 0; y < values.height(); ++y) {
             for (std::int32_t x = 0; x < values.width(); ++x) {
-                if (is_missing(values[{x, y}]) && (estimates[{x, y}].weight > 0 || round == 1)) {
+                if (is_missing(values[{x, y}]) && (estimates[{x, y}].nearness > 0 || round == 1)) {
                     values[{x, y}] = estimates[{x, y}].value;
                 }
                 has_gaps |= is_missing(values[{x, y}]);

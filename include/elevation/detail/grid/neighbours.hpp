@@ -1,6 +1,6 @@
 #pragma once
 
-// Ways through a grid of samples, eight neighbours at a time.
+// Visiting a grid of samples, eight neighbours at a time.
 
 #include <elevation/core/missing.hpp>
 #include <elevation/detail/base/scratch.hpp>

@@ -5,7 +5,7 @@
 namespace elevation::detail::inline ELEVATION_ISA {
 
 /// Where the line between two tiles' centres passes from one tile into the next.
-struct LineCrossing {
+struct LineStep {
     Tile from;
     Tile to;
     Direction direction; ///< Diagonal only where the line goes exactly through a corner.
@@ -13,10 +13,10 @@ struct LineCrossing {
     std::int64_t length;
 };
 
-/// Whether `passes(crossing)` holds all the way from `start` to `end`, which are both on a map.
-/// The reverse line makes the same crossings.
+/// Whether `passes(step)` holds all the way from `start` to `end`, which are both on a map.
+/// The reverse line makes the same steps.
 template <class Passes>
-bool every_crossing(Tile start, Tile end, Passes passes) {
+bool every_step_along(Tile start, Tile end, Passes passes) {
     const std::int64_t columns = magnitude(end.x - start.x);
     const std::int64_t rows = magnitude(end.y - start.y);
     const bool east = end.x > start.x;
@@ -32,8 +32,8 @@ bool every_crossing(Tile start, Tile end, Passes passes) {
         const std::int64_t lead = column_part * rows - row_part * columns;
         const Direction direction = lead == 0 ? diagonal : (lead < 0 ? across : along);
         const Tile next = neighbour(tile, direction);
-        if (!passes(lead <= 0 ? LineCrossing{tile, next, direction, column_part, 2 * columns}
-                              : LineCrossing{tile, next, direction, row_part, 2 * rows})) {
+        if (!passes(lead <= 0 ? LineStep{tile, next, direction, column_part, 2 * columns}
+                              : LineStep{tile, next, direction, row_part, 2 * rows})) {
             return false;
         }
         column_part += lead <= 0 ? 2 : 0;

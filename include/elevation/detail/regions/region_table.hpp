@@ -1,6 +1,6 @@
 #pragma once
 
-// The upper storey of regions: links between chunks, and the table from pieces to regions.
+// The second stage of regions: the borders between chunks, and the table from pieces to regions.
 
 #include <elevation/detail/regions/regions_job.hpp>
 
@@ -22,40 +22,40 @@ inline Rect tiles_of(Tile chunk) {
 
 /// Calls `visit(first column, column after the last, region)` for each run in a row of a chunk, from the west.
 template <class Visit>
-void for_each_run(const RegionSheet& sheet, Tile at, std::int32_t row, Visit visit) {
-    const RegionChunk& chunk = *sheet.chunks[at];
+void for_each_run(const RegionView& view, Tile at, std::int32_t row, Visit visit) {
+    const RegionChunk& chunk = *view.chunks[at];
     const std::uint16_t* piece = chunk.piece_of_run + chunk.runs_before[row];
     std::uint64_t starts = region_runs::starts(chunk, row);
     std::uint64_t lasts = chunk.open[row] & ~(chunk.east[row] & (chunk.open[row] >> 1U));
     for (; starts != 0; starts &= starts - 1, lasts &= lasts - 1) {
-        visit(std::countr_zero(starts), std::countr_zero(lasts) + 1, region_of(sheet, at, *piece++));
+        visit(std::countr_zero(starts), std::countr_zero(lasts) + 1, region_of(view, at, *piece++));
     }
 }
 
-/// Rewrites one border's links, and notes whether they come out as they were.
-class LinkWriter {
+/// Rewrites one border, and notes whether it comes out as it was.
+class BorderWriter {
 public:
-    explicit LinkWriter(RegionLinks& links) : links_(links) {}
+    explicit BorderWriter(RegionBorder& border) : border_(border) {}
 
     void add(std::uint32_t ours, std::uint32_t theirs) {
-        const std::uint32_t pair = ours << 16U | theirs;
-        if (pair != last_) {
-            changed_ |= std::exchange(links_.pairs[count_++], pair) != pair;
-            last_ = pair;
+        const std::uint32_t match = ours << 16U | theirs;
+        if (match != last_) {
+            changed_ |= std::exchange(border_.matches[count_++], match) != match;
+            last_ = match;
         }
     }
 
-    [[nodiscard]] bool finish() { return std::exchange(links_.count, count_) != count_ || changed_; }
+    [[nodiscard]] bool finish() { return std::exchange(border_.count, count_) != count_ || changed_; }
 
 private:
-    RegionLinks& links_;
+    RegionBorder& border_;
     std::int32_t count_ = 0;
     std::uint32_t last_ = UINT32_MAX;
     bool changed_ = false;
 };
 
-inline bool link_east(RegionChunk& chunk, const RegionChunk& next) {
-    LinkWriter writer{chunk.east_links};
+inline bool match_east(RegionChunk& chunk, const RegionChunk& next) {
+    BorderWriter writer{chunk.east_border};
     for (std::int32_t row = 0; row < region_chunk_side; ++row) {
         if (((chunk.open[row] & chunk.east[row]) >> 63U & next.open[row]) != 0) {
             writer.add(chunk.piece_of_run[chunk.runs_before[row + 1] - 1], next.piece_of_run[next.runs_before[row]]);
@@ -64,9 +64,9 @@ inline bool link_east(RegionChunk& chunk, const RegionChunk& next) {
     return writer.finish();
 }
 
-inline bool link_north(RegionChunk& chunk, const RegionChunk& next) {
+inline bool match_north(RegionChunk& chunk, const RegionChunk& next) {
     constexpr std::int32_t top = region_chunk_side - 1;
-    LinkWriter writer{chunk.north_links};
+    BorderWriter writer{chunk.north_border};
     const std::uint64_t steps = chunk.open[top] & chunk.north[top] & next.open[0];
     std::uint64_t contacts = steps & (~(steps << 1U) | region_runs::starts(chunk, top) | region_runs::starts(next, 0));
     for (; contacts != 0; contacts &= contacts - 1) {
@@ -76,17 +76,17 @@ inline bool link_north(RegionChunk& chunk, const RegionChunk& next) {
     return writer.finish();
 }
 
-/// Links every border of the chunks in `area`, and returns whether any link has changed.
+/// Matches the pieces along every border of the chunks in `area`, and returns whether any match has changed.
 /// It writes to those chunks and to their neighbours on the west and south.
-inline bool link(Chunks chunks, Rect area) {
+inline bool match_borders(Chunks chunks, Rect area) {
     bool changed = false;
     for (std::int32_t y = larger(area.y0 - 1, 0); y < area.y1; ++y) {
         for (std::int32_t x = larger(area.x0 - 1, 0); x < area.x1; ++x) {
             if (y >= area.y0 && x + 1 < chunks.width()) {
-                changed |= link_east(*chunks[{x, y}], *chunks[{x + 1, y}]);
+                changed |= match_east(*chunks[{x, y}], *chunks[{x + 1, y}]);
             }
             if (x >= area.x0 && y + 1 < chunks.height()) {
-                changed |= link_north(*chunks[{x, y}], *chunks[{x, y + 1}]);
+                changed |= match_north(*chunks[{x, y}], *chunks[{x, y + 1}]);
             }
         }
     }
@@ -94,10 +94,10 @@ inline bool link(Chunks chunks, Rect area) {
 }
 
 inline void join_pieces(Chunks chunks, std::uint32_t* table) {
-    const auto join = [&](Tile ours, Tile theirs, const RegionLinks& links) {
-        for (std::int32_t i = 0; i < links.count; ++i) {
-            DisjointSets<std::uint32_t>{table}.join(entry_of(chunks, ours, links.pairs[i] >> 16U),
-                                                    entry_of(chunks, theirs, links.pairs[i] & 0xFFFFU));
+    const auto join = [&](Tile ours, Tile theirs, const RegionBorder& border) {
+        for (std::int32_t i = 0; i < border.count; ++i) {
+            DisjointSets<std::uint32_t>{table}.join(entry_of(chunks, ours, border.matches[i] >> 16U),
+                                                    entry_of(chunks, theirs, border.matches[i] & 0xFFFFU));
         }
     };
     for (std::int32_t y = 0; y < chunks.height(); ++y) {
@@ -107,10 +107,10 @@ inline void join_pieces(Chunks chunks, std::uint32_t* table) {
                 table[entry] = entry;
             }
             if (x > 0) {
-                join({x - 1, y}, {x, y}, chunks[{x - 1, y}]->east_links);
+                join({x - 1, y}, {x, y}, chunks[{x - 1, y}]->east_border);
             }
             if (y > 0) {
-                join({x, y - 1}, {x, y}, chunks[{x, y - 1}]->north_links);
+                join({x, y - 1}, {x, y}, chunks[{x, y - 1}]->north_border);
             }
         }
     }

@@ -20,11 +20,11 @@ namespace region_table {
 /// Searches rings of chunks around a target, until a ring lies farther off than the best tile so far.
 class NearestSearch {
 public:
-    NearestSearch(const RegionSheet& sheet, std::uint32_t region, Tile target)
-        : sheet_(sheet), region_(region), target_(target) {}
+    NearestSearch(const RegionView& view, std::uint32_t region, Tile target)
+        : view_(view), region_(region), target_(target) {}
 
     [[nodiscard]] Tile run() {
-        const Rect all = Rect::of(sheet_.chunks.size());
+        const Rect all = Rect::of(view_.chunks.size());
         const Tile middle{clamped(target_.x / region_chunk_side, 0, all.x1 - 1),
                           clamped(target_.y / region_chunk_side, 0, all.y1 - 1)};
         bool in_range = true;
@@ -56,8 +56,8 @@ private:
     }
 
     [[nodiscard]] bool holds_region(Tile chunk) const {
-        for (std::uint32_t piece = 0; piece < sheet_.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
-            if (region_of(sheet_, chunk, piece) == region_) {
+        for (std::uint32_t piece = 0; piece < view_.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
+            if (region_of(view_, chunk, piece) == region_) {
                 return true;
             }
         }
@@ -70,7 +70,7 @@ private:
         }
         const Rect tiles = tiles_of(chunk);
         for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
-            for_each_run(sheet_, chunk, y - tiles.y0, [&](std::int32_t first, std::int32_t end, std::uint32_t region) {
+            for_each_run(view_, chunk, y - tiles.y0, [&](std::int32_t first, std::int32_t end, std::uint32_t region) {
                 if (region == region_) {
                     consider(nearest_in({tiles.x0 + first, y, tiles.x0 + end, y + 1}));
                 }
@@ -87,7 +87,7 @@ private:
         }
     }
 
-    RegionSheet sheet_;
+    RegionView view_;
     std::uint32_t region_;
     Tile target_;
     Tile best_{};
@@ -96,7 +96,7 @@ private:
 
 inline std::size_t trial_scratch_bytes(Size tiles) {
     const std::size_t chunks = chunks_for(tiles).area();
-    return Scratch::bytes_for<RegionChunkPlace>(chunks) + Scratch::bytes_for<RegionChunk>(chunks) +
+    return Scratch::bytes_for<RegionChunkPointer>(chunks) + Scratch::bytes_for<RegionChunk>(chunks) +
            Scratch::bytes_for<std::uint16_t>(chunks * region_chunk_area) +
            Scratch::bytes_for<std::uint32_t>(chunks * region_chunk_area);
 }
@@ -115,11 +115,11 @@ inline bool close_tiles(RegionChunk& chunk, Tile at, Rect footprint, std::uint16
 }
 
 /// The regions as they would be with `footprint` blocked, which is on the map and not empty. They live in `scratch`.
-inline Result<RegionSheet> trial(const RegionSheet& sheet, Rect footprint, Scratch& scratch) {
-    const Size size = sheet.chunks.size();
+inline Result<RegionView> trial(const RegionView& view, Rect footprint, Scratch& scratch) {
+    const Size size = view.chunks.size();
     const Rect closed = chunks_under(footprint);
     const Rect copied{larger(closed.x0 - 1, 0), larger(closed.y0 - 1, 0), closed.x1, closed.y1};
-    const Grid<RegionChunkPlace> chunks = scratch.take_grid<RegionChunkPlace>(size);
+    const Grid<RegionChunkPointer> chunks = scratch.take_grid<RegionChunkPointer>(size);
     RegionChunk* copy = scratch.take<RegionChunk>(copied.size().area());
     std::uint16_t* runs = scratch.take<std::uint16_t>(closed.size().area() * region_chunk_area);
     ELEVATION_TRY(scratch.status());
@@ -129,7 +129,7 @@ inline Result<RegionSheet> trial(const RegionSheet& sheet, Rect footprint, Scrat
     for (std::int32_t y = 0; y < size.height; ++y) {
         for (std::int32_t x = 0; x < size.width; ++x) {
             RegionChunk*& chunk = chunks[{x, y}].chunk;
-            chunk = sheet.chunks[{x, y}].chunk;
+            chunk = view.chunks[{x, y}].chunk;
             if (copied.contains({x, y})) {
                 chunk = ::new (copy++) RegionChunk{*chunk};
             }
@@ -140,14 +140,14 @@ inline Result<RegionSheet> trial(const RegionSheet& sheet, Rect footprint, Scrat
             most_pieces = larger<std::size_t>(most_pieces, chunk->pieces_before[region_chunk_side]);
         }
     }
-    changed |= link(chunks, closed);
+    changed |= match_borders(chunks, closed);
     if (!changed) {
-        return RegionSheet{chunks, sheet.region_of_piece};
+        return RegionView{chunks, view.region_of_piece};
     }
     std::uint32_t* const table = scratch.take<std::uint32_t>(most_pieces * size.area());
     ELEVATION_TRY(scratch.status());
     number(chunks, table);
-    return RegionSheet{chunks, table};
+    return RegionView{chunks, table};
 }
 
 inline std::size_t rim_length(Size footprint) {
@@ -156,7 +156,7 @@ inline std::size_t rim_length(Size footprint) {
 
 /// Every part of a region that a footprint has split touches the footprint, so the tiles beside it tell.
 /// `rim` has room for `rim_length`.
-inline bool splits_a_region(const RegionSheet& before, const RegionSheet& after, Rect footprint, Size map,
+inline bool splits_a_region(const RegionView& before, const RegionView& after, Rect footprint, Size map,
                             std::uint64_t* rim) {
     std::uint64_t* end = rim;
     const auto note = [&](Tile tile) {
@@ -185,7 +185,7 @@ ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) 
     Regions regions;
     regions.size_ = size;
     regions.chunks_ = Buffer<detail::RegionChunk>{allocator};
-    regions.places_ = Buffer<detail::RegionChunkPlace>{allocator};
+    regions.pointers_ = Buffer<detail::RegionChunkPointer>{allocator};
     regions.piece_of_run_ = Buffer<std::uint16_t>{allocator};
     regions.region_of_piece_ = Buffer<std::uint32_t>{allocator};
     // A stride of a power of two would put the start of every chunk's runs in one set of the cache.
@@ -193,10 +193,10 @@ ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) 
     ELEVATION_TRY(regions.region_of_piece_.reserve(chunks * detail::region_chunk_area));
     ELEVATION_TRY(regions.piece_of_run_.reserve(chunks * stride));
     ELEVATION_TRY(regions.chunks_.resize(chunks));
-    ELEVATION_TRY(regions.places_.resize(chunks));
+    ELEVATION_TRY(regions.pointers_.resize(chunks));
     for (std::size_t i = 0; i < chunks; ++i) {
         regions.chunks_[i].piece_of_run = regions.piece_of_run_.data() + i * stride;
-        regions.places_[i].chunk = &regions.chunks_[i];
+        regions.pointers_[i].chunk = &regions.chunks_[i];
     }
     return regions;
 }
@@ -254,7 +254,7 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
     // A step belongs to the tile on its west or south.
     const Rect stale = Rect{dirty.x0 - 1, dirty.y0 - 1, dirty.x1, dirty.y1}.clipped(map);
     const Rect area = detail::region_table::chunks_under(stale);
-    const detail::region_table::Chunks chunks = sheet().chunks;
+    const detail::region_table::Chunks chunks = view().chunks;
 
     detail::Scratch scratch{workspace};
     Grid<std::uint8_t> baked;
@@ -273,7 +273,7 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
                          detail::RegionsJob{band_exits, tiers.blocked.window(band), tiers.stops, !exits.empty(),
                                             chunks[{area.x0, y}].chunk, band.y0 % side, &changed});
     }
-    changed |= detail::region_table::link(chunks, area);
+    changed |= detail::region_table::match_borders(chunks, area);
     if (changed) {
         count_ = detail::region_table::number(chunks, region_of_piece_.data());
     }
@@ -289,12 +289,12 @@ ELEVATION_API std::size_t Regions::scratch_bytes(Size size) {
                               detail::Scratch::bytes_for<std::uint64_t>(detail::region_table::rim_length(size)));
 }
 
-ELEVATION_API detail::RegionSheet Regions::sheet() const {
-    return {{places_.data(), detail::region_table::chunks_for(size_)}, region_of_piece_.data()};
+ELEVATION_API detail::RegionView Regions::view() const {
+    return {{pointers_.data(), detail::region_table::chunks_for(size_)}, region_of_piece_.data()};
 }
 
 ELEVATION_API std::uint32_t Regions::region_at(Tile tile) const {
-    return size().contains(tile) ? detail::region_table::region_at(sheet(), tile) : no_region;
+    return size().contains(tile) ? detail::region_table::region_at(view(), tile) : no_region;
 }
 
 ELEVATION_API std::optional<Tile> Regions::nearest_reachable(Tile from, Tile target) const {
@@ -302,7 +302,7 @@ ELEVATION_API std::optional<Tile> Regions::nearest_reachable(Tile from, Tile tar
     if (region == no_region) {
         return std::nullopt;
     }
-    return region_at(target) == region ? target : detail::region_table::NearestSearch{sheet(), region, target}.run();
+    return region_at(target) == region ? target : detail::region_table::NearestSearch{view(), region, target}.run();
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& workspace) const {
@@ -313,9 +313,9 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& worksp
     }
     detail::Scratch scratch{workspace};
     std::uint64_t* const rim = scratch.take<std::uint64_t>(detail::region_table::rim_length(footprint.size()));
-    const Result<detail::RegionSheet> after = detail::region_table::trial(sheet(), footprint, scratch);
+    const Result<detail::RegionView> after = detail::region_table::trial(view(), footprint, scratch);
     ELEVATION_TRY(after);
-    return detail::region_table::splits_a_region(sheet(), *after, footprint, size_, rim);
+    return detail::region_table::splits_a_region(view(), *after, footprint, size_, rim);
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const {
@@ -325,7 +325,7 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile t
         return false;
     }
     detail::Scratch scratch{workspace};
-    const Result<detail::RegionSheet> after = detail::region_table::trial(sheet(), footprint, scratch);
+    const Result<detail::RegionView> after = detail::region_table::trial(view(), footprint, scratch);
     ELEVATION_TRY(after);
     const std::uint32_t region = detail::region_table::region_at(*after, from);
     return region == no_region || region != detail::region_table::region_at(*after, to);
@@ -334,7 +334,7 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile t
 ELEVATION_API Status Regions::write(Grid<std::uint32_t> out, Workspace& workspace) const {
     ELEVATION_TRY(detail::require_made("Regions", size()));
     ELEVATION_TRY(detail::require_grid("out", out, size()));
-    detail::dispatch(workspace.backend(), detail::RegionNumbersJob{sheet(), out});
+    detail::dispatch(workspace.backend(), detail::RegionNumbersJob{view(), out});
     return {};
 }
 

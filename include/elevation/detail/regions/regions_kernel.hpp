@@ -1,10 +1,10 @@
 #pragma once
 
 // A tile a lane: a compare turns a row of exits into a word of bits. From there on the work is by runs, not by tiles.
-// Writing the numbers out goes the other way: each run's number is spread over lanes, and the open bits mask them.
+// Writing the numbers out goes the other way: each run's number is copied over lanes, and the open bits mask them.
 
 #include <elevation/detail/regions/regions_job.hpp>
-#include <elevation/detail/simd/batch.hpp>
+#include <elevation/detail/simd/masks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace region_runs {
@@ -15,7 +15,7 @@ ELEVATION_INLINE std::uint64_t bytes_with(const std::uint8_t* bytes, std::int32_
     std::uint64_t without = 0;
     for (std::int32_t x = 0; x < region_chunk_side; x += lanes<std::uint8_t>) {
         const Batch<std::uint8_t> some = x < count ? load_first(bytes + x, count - x) : zero;
-        without |= std::uint64_t{((some & Batch<std::uint8_t>{wanted}) == zero).mask()} << static_cast<unsigned>(x);
+        without |= bits_where((some & Batch<std::uint8_t>{wanted}) == zero) << static_cast<unsigned>(x);
     }
     return ~without;
 }
@@ -39,10 +39,10 @@ ELEVATION_INLINE void read_words(const RegionsJob& job, Tile first, std::int32_t
 using Numbers = Batch<std::uint32_t>;
 
 /// The region of all a chunk's pieces, or 0 if they have several.
-inline std::uint32_t sole_region(const RegionSheet& sheet, Tile chunk) {
+inline std::uint32_t sole_region(const RegionView& view, Tile chunk) {
     std::uint32_t sole = 0;
-    for (std::uint32_t piece = 0; piece < sheet.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
-        const std::uint32_t region = region_table::region_of(sheet, chunk, piece);
+    for (std::uint32_t piece = 0; piece < view.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
+        const std::uint32_t region = region_table::region_of(view, chunk, piece);
         if (piece != 0 && region != sole) {
             return 0;
         }
@@ -52,11 +52,11 @@ inline std::uint32_t sole_region(const RegionSheet& sheet, Tile chunk) {
 }
 
 /// Gives each tile the region of the last run that starts at or before it. `staged` has room for two rows.
-ELEVATION_INLINE void spread_runs(const RegionSheet& sheet, Tile at, std::int32_t row, std::uint32_t* staged) {
-    const RegionChunk& chunk = *sheet.chunks[at];
+ELEVATION_INLINE void paint_runs(const RegionView& view, Tile at, std::int32_t row, std::uint32_t* staged) {
+    const RegionChunk& chunk = *view.chunks[at];
     const std::uint16_t* piece = chunk.piece_of_run + chunk.runs_before[row];
     for (std::uint64_t left = starts(chunk, row); left != 0; left &= left - 1) {
-        const Numbers region{region_table::region_of(sheet, at, *piece++)};
+        const Numbers region{region_table::region_of(view, at, *piece++)};
         std::uint32_t* const first = staged + count(lowest(left) - 1);
         for (std::int32_t x = 0; x < region_chunk_side; x += lanes<std::uint32_t>) {
             store(first + x, region);
@@ -88,23 +88,23 @@ ELEVATION_INLINE void store_open(std::uint32_t* out, std::int32_t tiles, std::ui
 
 inline void run_vector(const RegionNumbersJob& job) {
     constexpr std::int32_t side = region_chunk_side;
-    const RegionSheet sheet = job.sheet;
+    const RegionView view = job.view;
     const Grid<std::uint32_t> out = job.out;
     std::uint32_t sole[max_side / side];
     std::uint32_t staged[2 * side]{};
     for (std::int32_t y = 0; y < out.height(); ++y) {
         const std::int32_t row = y % side;
-        for (Tile at{0, y / side}; at.x < sheet.chunks.width(); ++at.x) {
+        for (Tile at{0, y / side}; at.x < view.chunks.width(); ++at.x) {
             if (row == 0) {
-                sole[at.x] = region_runs::sole_region(sheet, at);
+                sole[at.x] = region_runs::sole_region(view, at);
             }
             std::uint32_t* const cells = out.row(y) + at.x * side;
             const std::int32_t tiles = out.width() - at.x * side;
-            const std::uint64_t open = sheet.chunks[at]->open[row];
+            const std::uint64_t open = view.chunks[at]->open[row];
             if (const std::uint32_t region = sole[at.x]; region != 0) {
                 region_runs::store_open(cells, tiles, open, [&](std::int32_t) { return region_runs::Numbers{region}; });
             } else {
-                region_runs::spread_runs(sheet, at, row, staged);
+                region_runs::paint_runs(view, at, row, staged);
                 region_runs::store_open(cells, tiles, open, [&](std::int32_t x) { return load(staged + x); });
             }
         }

@@ -13,7 +13,7 @@ ELEVATION_API bool line_of_sight(const Tiers& tiers, Tile from, Tile to, SightHe
     const std::int64_t start = top_of(from) + heights.eye_256ths;
     const std::int64_t climb = top_of(to) + heights.target_256ths - start;
     // Over any one tile, the line is lowest where it enters or where it leaves.
-    return detail::every_crossing(from, to, [&](const detail::LineCrossing& step) {
+    return detail::every_step_along(from, to, [&](const detail::LineStep& step) {
         std::int64_t top =
             detail::larger(step.from == from ? 0 : top_of(step.from), step.to == to ? 0 : top_of(step.to));
         if (is_diagonal(step.direction)) {

@@ -144,7 +144,7 @@ struct Strip {
 };
 
 template <std::int32_t Width, bool SeesEveryLevel>
-ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
+ELEVATION_INLINE void apply_stencil(const Strip strip, BitGrid visible) {
     static_assert(std::endian::native == std::endian::little);
     const std::int32_t dropped = Width > widest_strip ? strip.early : 0;
     const std::int32_t byte = smaller((strip.first.x + dropped) >> 3, (visible.words.width() - 1) * 8);
@@ -165,7 +165,7 @@ ELEVATION_INLINE void stamp(const Strip strip, BitGrid visible) {
 }
 
 template <std::int32_t Width, bool SeesEveryLevel>
-ELEVATION_INLINE void stamp(const Strip strip, Grid<std::uint8_t> visible) {
+ELEVATION_INLINE void apply_stencil(const Strip strip, Grid<std::uint8_t> visible) {
     for (std::int32_t row = 0; row < strip.height; ++row) {
         std::int8_t* const cells = reinterpret_cast<std::int8_t*>(visible.row(strip.first.y + row) + strip.first.x);
         for (std::int32_t column = 0; column < Width; column += vector_width) {
@@ -177,9 +177,9 @@ ELEVATION_INLINE void stamp(const Strip strip, Grid<std::uint8_t> visible) {
     }
 }
 
-/// Stamps a stencil in strips of `Width` columns. The area is at least that wide.
+/// Applies a stencil in strips of `Width` columns. The area is at least that wide.
 template <std::int32_t Width, bool SeesEveryLevel, class Visible>
-ELEVATION_INLINE void stamp_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at) {
+ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at) {
     static constexpr std::uint8_t flat[64]{};
     const Grid<const std::uint8_t> level = job.tiers.level;
     const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
@@ -188,14 +188,14 @@ ELEVATION_INLINE void stamp_strips(const SightJob<Visible>& job, const Stencil& 
     for (std::int32_t next = larger(at.x - stencil.reach, job.area.x0); next < end;
          next += smaller(Width, widest_strip)) {
         const std::int32_t x = smaller(next, job.area.x1 - Width);
-        stamp<Width, SeesEveryLevel>({level.empty() ? flat : level.row(y) + x,
-                                      level.empty() ? 0 : level.stride(),
-                                      stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
-                                      stencil.stride,
-                                      {x, y},
-                                      next - x,
-                                      height},
-                                     job.visible);
+        apply_stencil<Width, SeesEveryLevel>({level.empty() ? flat : level.row(y) + x,
+                                              level.empty() ? 0 : level.stride(),
+                                              stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
+                                              stencil.stride,
+                                              {x, y},
+                                              next - x,
+                                              height},
+                                             job.visible);
     }
 }
 
@@ -248,11 +248,11 @@ void run_vector(const SightJob<Visible>& shared) {
         if (stencil.centre == nullptr) {
             reveal_tile_by_tile(shared, viewer);
         } else if (stencil.sees_every_level) {
-            seeing::stamp_strips<narrow, true>(job, stencil, viewer.tile);
+            seeing::apply_strips<narrow, true>(job, stencil, viewer.tile);
         } else if (stencil.reach > narrow_reach) {
-            seeing::stamp_strips<wide, false>(job, stencil, viewer.tile);
+            seeing::apply_strips<wide, false>(job, stencil, viewer.tile);
         } else {
-            seeing::stamp_strips<narrow, false>(job, stencil, viewer.tile);
+            seeing::apply_strips<narrow, false>(job, stencil, viewer.tile);
         }
     }
 }

@@ -4,60 +4,60 @@
 // vector, so AVX2 and wider use one native register, and other instruction sets two batches.
 //
 // Eight pairs hold a block of 16 lines folded in two: pair i is line i beside line 15 − i.
-// A byte is the headroom of a cost below some `top`: 0 for a cost of `top` or more, and at most `most_room`.
+// A byte is the slack of a cost below some `top`: 0 for a cost of `top` or more, and at most `most_slack`.
 
 #include <elevation/detail/simd/masks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::walking {
 
 /// Short of 255 by a straight step, so that the difference of two lanes cannot wrap into one.
-inline constexpr std::uint8_t most_room = 250;
+inline constexpr std::uint8_t most_slack = 250;
 
 #if ELEVATION_X86_BITS >= 256
 
-struct Pair {
+struct LinePair {
     __m256i both;
 };
 
 ELEVATION_INLINE __m256i load_bits(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 ELEVATION_INLINE void store_bits(void* to, __m256i bits) { _mm256_storeu_si256(static_cast<__m256i*>(to), bits); }
 
-ELEVATION_INLINE Pair pair_of(std::uint8_t low, std::uint8_t high) {
+ELEVATION_INLINE LinePair pair_of(std::uint8_t low, std::uint8_t high) {
     const auto eight = [](std::uint8_t byte) { return same_bits<long long>(byte * std::uint64_t{0x0101010101010101}); };
     return {_mm256_setr_epi64x(eight(low), eight(low), eight(high), eight(high))};
 }
 
-ELEVATION_INLINE Pair load_pair(const std::uint8_t* low, const std::uint8_t* high) {
+ELEVATION_INLINE LinePair load_pair(const std::uint8_t* low, const std::uint8_t* high) {
     return {_mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(high), reinterpret_cast<const __m128i*>(low))};
 }
 
-ELEVATION_INLINE Pair load_pair(const std::uint8_t* both) { return {load_bits(both)}; }
-ELEVATION_INLINE void store_pair(std::uint8_t* both, Pair a) { store_bits(both, a.both); }
+ELEVATION_INLINE LinePair load_pair(const std::uint8_t* both) { return {load_bits(both)}; }
+ELEVATION_INLINE void store_pair(std::uint8_t* both, LinePair a) { store_bits(both, a.both); }
 
-ELEVATION_INLINE Pair operator|(Pair a, Pair b) { return {_mm256_or_si256(a.both, b.both)}; }
-ELEVATION_INLINE Pair greater_of(Pair a, Pair b) { return {_mm256_max_epu8(a.both, b.both)}; }
-ELEVATION_INLINE Pair lesser_of(Pair a, Pair b) { return {_mm256_min_epu8(a.both, b.both)}; }
-ELEVATION_INLINE Pair operator&(Pair a, Pair b) { return {_mm256_and_si256(a.both, b.both)}; }
-ELEVATION_INLINE Pair operator-(Pair a, Pair b) { return {_mm256_subs_epu8(a.both, b.both)}; }
-ELEVATION_INLINE Pair swapped(Pair a) { return {_mm256_permute2x128_si256(a.both, a.both, 1)}; }
-ELEVATION_INLINE bool any(Pair a) { return _mm256_testz_si256(a.both, a.both) == 0; }
+ELEVATION_INLINE LinePair operator|(LinePair a, LinePair b) { return {_mm256_or_si256(a.both, b.both)}; }
+ELEVATION_INLINE LinePair greater_of(LinePair a, LinePair b) { return {_mm256_max_epu8(a.both, b.both)}; }
+ELEVATION_INLINE LinePair lesser_of(LinePair a, LinePair b) { return {_mm256_min_epu8(a.both, b.both)}; }
+ELEVATION_INLINE LinePair operator&(LinePair a, LinePair b) { return {_mm256_and_si256(a.both, b.both)}; }
+ELEVATION_INLINE LinePair operator-(LinePair a, LinePair b) { return {_mm256_subs_epu8(a.both, b.both)}; }
+ELEVATION_INLINE LinePair swapped(LinePair a) { return {_mm256_permute2x128_si256(a.both, a.both, 1)}; }
+ELEVATION_INLINE bool any(LinePair a) { return _mm256_testz_si256(a.both, a.both) == 0; }
 
-ELEVATION_INLINE Pair where(Pair condition, Pair a) {
+ELEVATION_INLINE LinePair where(LinePair condition, LinePair a) {
     return {_mm256_andnot_si256(_mm256_cmpeq_epi8(condition.both, _mm256_setzero_si256()), a.both)};
 }
 
-ELEVATION_INLINE Pair less_one(Pair a) { return {_mm256_add_epi8(a.both, _mm256_set1_epi8(-1))}; }
+ELEVATION_INLINE LinePair less_one(LinePair a) { return {_mm256_add_epi8(a.both, _mm256_set1_epi8(-1))}; }
 
-ELEVATION_INLINE std::uint32_t non_zero_lanes(Pair a) {
+ELEVATION_INLINE std::uint32_t non_zero_lanes(LinePair a) {
     return ~static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(a.both, _mm256_setzero_si256())));
 }
 
 /// The low four bits of each lane of the low line, and the high four of the high line.
-ELEVATION_INLINE Pair opposite_nibbles(Pair a) {
-    return Pair{_mm256_srlv_epi64(a.both, _mm256_setr_epi64x(0, 0, 4, 4))} & pair_of(15, 15);
+ELEVATION_INLINE LinePair opposite_nibbles(LinePair a) {
+    return LinePair{_mm256_srlv_epi64(a.both, _mm256_setr_epi64x(0, 0, 4, 4))} & pair_of(15, 15);
 }
 
-ELEVATION_INLINE Pair high_nibbles(Pair a) { return Pair{_mm256_srli_epi16(a.both, 4)} & pair_of(15, 15); }
+ELEVATION_INLINE LinePair high_nibbles(LinePair a) { return LinePair{_mm256_srli_epi16(a.both, 4)} & pair_of(15, 15); }
 
 /// 16 bytes for each line, from a function of the line (0 or 1) and the lane.
 struct LaneTable {
@@ -72,17 +72,17 @@ struct LaneTable {
 };
 
 /// Each lane takes the entry of its line's table that it names, or 0 if it is negative.
-ELEVATION_INLINE Pair look_up(const LaneTable& table, Pair lanes) {
+ELEVATION_INLINE LinePair look_up(const LaneTable& table, LinePair lanes) {
     return {_mm256_shuffle_epi8(load_bits(table.bytes), lanes.both)};
 }
 
 /// Each lane takes the lane of its own line that `order` names, or 0 for −1.
-ELEVATION_INLINE Pair reordered(Pair a, const LaneTable& order) {
+ELEVATION_INLINE LinePair reordered(LinePair a, const LaneTable& order) {
     return {_mm256_shuffle_epi8(a.both, load_bits(order.bytes))};
 }
 
 template <int Step>
-ELEVATION_INLINE Pair from_along(Pair a) {
+ELEVATION_INLINE LinePair from_along(LinePair a) {
     static constexpr LaneTable order{[](int line, int lane) {
         const int from = line == 0 ? lane + Step : lane - Step;
         return from < 16 ? from : -1;
@@ -91,7 +91,7 @@ ELEVATION_INLINE Pair from_along(Pair a) {
 }
 
 template <std::uint8_t Gap>
-ELEVATION_INLINE Pair steep_ahead(Pair a) {
+ELEVATION_INLINE LinePair steep_ahead(LinePair a) {
     // Differences within the gap move to the bottom of a signed byte.
     static constexpr LaneTable bounds{
         [](int line, int lane) { return lane == (line == 0 ? 15 : 0) ? INT8_MAX : INT8_MIN + 2 * Gap; }};
@@ -100,7 +100,7 @@ ELEVATION_INLINE Pair steep_ahead(Pair a) {
 }
 
 template <int Lanes = 1>
-ELEVATION_INLINE Pair from_after(Pair a) {
+ELEVATION_INLINE LinePair from_after(LinePair a) {
     return {_mm256_srli_si256(a.both, Lanes)};
 }
 
@@ -114,8 +114,8 @@ ELEVATION_INLINE void interleave(__m256i (&a)[4]) {
     }
 }
 
-/// The slow moves between halves come first, and join only neighbouring pairs, so most can start before a sweep ends.
-ELEVATION_INLINE void transpose(Pair (&lines)[8]) {
+/// The slow moves between halves come first, and join only neighbouring pairs, so most can start before a pass ends.
+ELEVATION_INLINE void transpose(LinePair (&lines)[8]) {
     static constexpr LaneTable low_order{[](int line, int lane) { return line == 0 ? lane : lane ^ 14; }};
     static constexpr LaneTable high_order{[](int line, int lane) { return line == 0 ? lane ^ 1 : lane ^ 15; }};
     __m256i of_low[4];
@@ -135,7 +135,7 @@ ELEVATION_INLINE void transpose(Pair (&lines)[8]) {
 }
 
 template <int Index = 0>
-ELEVATION_INLINE void raise_ends(Pair (&lines)[8], Pair ends) {
+ELEVATION_INLINE void raise_ends(LinePair (&lines)[8], LinePair ends) {
     static constexpr LaneTable order{[](int line, int lane) {
         const int first = line == 0 ? Index : 7 - Index;
         return lane == 0 ? first : (lane == 15 ? first + 8 : -1);
@@ -146,37 +146,37 @@ ELEVATION_INLINE void raise_ends(Pair (&lines)[8], Pair ends) {
     }
 }
 
-ELEVATION_INLINE Pair headroom(const std::uint16_t* low, const std::uint16_t* high, std::uint32_t top) {
+ELEVATION_INLINE LinePair slack_below(const std::uint16_t* low, const std::uint16_t* high, std::uint32_t top) {
     const auto line = [top](const std::uint16_t* costs) {
         return _mm256_min_epu16(_mm256_subs_epu16(_mm256_set1_epi16(static_cast<short>(top)), load_bits(costs)),
-                                _mm256_set1_epi16(most_room));
+                                _mm256_set1_epi16(most_slack));
     };
     return {_mm256_permute4x64_epi64(_mm256_packus_epi16(line(low), line(high)), 0xD8)};
 }
 
-ELEVATION_INLINE Pair headroom(const std::uint32_t* low, const std::uint32_t* high, std::uint32_t top) {
+ELEVATION_INLINE LinePair slack_below(const std::uint32_t* low, const std::uint32_t* high, std::uint32_t top) {
     const __m256i tops = _mm256_set1_epi32(static_cast<int>(top));
     const auto half = [tops](const std::uint32_t* costs) {
         return _mm256_min_epu32(_mm256_sub_epi32(tops, _mm256_min_epu32(tops, load_bits(costs))),
-                                _mm256_set1_epi32(most_room));
+                                _mm256_set1_epi32(most_slack));
     };
     const __m256i packed = _mm256_packus_epi16(_mm256_packus_epi32(half(low), half(low + 8)),
                                                _mm256_packus_epi32(half(high), half(high + 8)));
     return {_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))};
 }
 
-ELEVATION_INLINE void lower_costs(const std::uint16_t* from, std::uint16_t* to, const std::uint8_t* room,
+ELEVATION_INLINE void lower_costs(const std::uint16_t* from, std::uint16_t* to, const std::uint8_t* slack,
                                   std::uint32_t top) {
-    const __m256i words = _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(room)));
+    const __m256i words = _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(slack)));
     const __m256i found = _mm256_sub_epi16(_mm256_set1_epi16(static_cast<short>(top)), words);
     const __m256i none = _mm256_cmpeq_epi16(words, _mm256_setzero_si256());
     store_bits(to, _mm256_min_epu16(_mm256_or_si256(found, none), load_bits(from)));
 }
 
-ELEVATION_INLINE void lower_costs(const std::uint32_t* from, std::uint32_t* to, const std::uint8_t* room,
+ELEVATION_INLINE void lower_costs(const std::uint32_t* from, std::uint32_t* to, const std::uint8_t* slack,
                                   std::uint32_t top) {
     for (int at = 0; at < 16; at += 8) {
-        const __m256i words = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(room + at)));
+        const __m256i words = _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(slack + at)));
         const __m256i found = _mm256_sub_epi32(_mm256_set1_epi32(static_cast<int>(top)), words);
         const __m256i none = _mm256_cmpeq_epi32(words, _mm256_setzero_si256());
         store_bits(to + at, _mm256_min_epu32(_mm256_or_si256(found, none), load_bits(from + at)));
@@ -188,47 +188,51 @@ ELEVATION_INLINE void lower_costs(const std::uint32_t* from, std::uint32_t* to, 
 using Line = Batch<std::uint8_t>;
 static_assert(Line::size == 16);
 
-struct Pair {
+struct LinePair {
     Line low;
     Line high;
 };
 
-ELEVATION_INLINE Pair pair_of(std::uint8_t low, std::uint8_t high) { return {Line{low}, Line{high}}; }
-ELEVATION_INLINE Pair load_pair(const std::uint8_t* low, const std::uint8_t* high) { return {load(low), load(high)}; }
-ELEVATION_INLINE Pair load_pair(const std::uint8_t* both) { return load_pair(both, both + 16); }
+ELEVATION_INLINE LinePair pair_of(std::uint8_t low, std::uint8_t high) { return {Line{low}, Line{high}}; }
+ELEVATION_INLINE LinePair load_pair(const std::uint8_t* low, const std::uint8_t* high) {
+    return {load(low), load(high)};
+}
+ELEVATION_INLINE LinePair load_pair(const std::uint8_t* both) { return load_pair(both, both + 16); }
 
-ELEVATION_INLINE void store_pair(std::uint8_t* both, Pair a) {
+ELEVATION_INLINE void store_pair(std::uint8_t* both, LinePair a) {
     store(both, a.low);
     store(both + 16, a.high);
 }
 
-ELEVATION_INLINE Pair operator|(Pair a, Pair b) { return {a.low | b.low, a.high | b.high}; }
-ELEVATION_INLINE Pair operator&(Pair a, Pair b) { return {a.low & b.low, a.high & b.high}; }
-ELEVATION_INLINE Pair greater_of(Pair a, Pair b) { return {larger(a.low, b.low), larger(a.high, b.high)}; }
-ELEVATION_INLINE Pair lesser_of(Pair a, Pair b) { return {smaller(a.low, b.low), smaller(a.high, b.high)}; }
-ELEVATION_INLINE Pair swapped(Pair a) { return {a.high, a.low}; }
-ELEVATION_INLINE bool any(Pair a) { return !xsimd::all((a.low | a.high) == Line{0}); }
+ELEVATION_INLINE LinePair operator|(LinePair a, LinePair b) { return {a.low | b.low, a.high | b.high}; }
+ELEVATION_INLINE LinePair operator&(LinePair a, LinePair b) { return {a.low & b.low, a.high & b.high}; }
+ELEVATION_INLINE LinePair greater_of(LinePair a, LinePair b) { return {larger(a.low, b.low), larger(a.high, b.high)}; }
+ELEVATION_INLINE LinePair lesser_of(LinePair a, LinePair b) { return {smaller(a.low, b.low), smaller(a.high, b.high)}; }
+ELEVATION_INLINE LinePair swapped(LinePair a) { return {a.high, a.low}; }
+ELEVATION_INLINE bool any(LinePair a) { return !xsimd::all((a.low | a.high) == Line{0}); }
 
 /// Stops at 0.
-ELEVATION_INLINE Pair operator-(Pair a, Pair b) { return {xsimd::ssub(a.low, b.low), xsimd::ssub(a.high, b.high)}; }
+ELEVATION_INLINE LinePair operator-(LinePair a, LinePair b) {
+    return {xsimd::ssub(a.low, b.low), xsimd::ssub(a.high, b.high)};
+}
 
 /// `a` in the lanes where `condition` is not 0, and 0 in the others.
-ELEVATION_INLINE Pair where(Pair condition, Pair a) {
+ELEVATION_INLINE LinePair where(LinePair condition, LinePair a) {
     return {a.low & ~bytes_where(condition.low == Line{0}), a.high & ~bytes_where(condition.high == Line{0})};
 }
 
 /// 0 wraps to 255.
-ELEVATION_INLINE Pair less_one(Pair a) { return {a.low - Line{1}, a.high - Line{1}}; }
+ELEVATION_INLINE LinePair less_one(LinePair a) { return {a.low - Line{1}, a.high - Line{1}}; }
 
 /// A bit a lane, the low line first.
-ELEVATION_INLINE std::uint32_t non_zero_lanes(Pair a) {
+ELEVATION_INLINE std::uint32_t non_zero_lanes(LinePair a) {
     return ~static_cast<std::uint32_t>((a.low == Line{0}).mask() | ((a.high == Line{0}).mask() << 16U));
 }
 
 /// Each lane of the low line takes the one `Step` (1 or −1) further along it, or 0 at the end. The high line runs the
 /// other way, as if the block had made half a turn.
 template <int Step>
-ELEVATION_INLINE Pair from_along(Pair a) {
+ELEVATION_INLINE LinePair from_along(LinePair a) {
     if constexpr (Step > 0) {
         return {xsimd::slide_right<1>(a.low), xsimd::slide_left<1>(a.high)};
     } else {
@@ -236,26 +240,26 @@ ELEVATION_INLINE Pair from_along(Pair a) {
     }
 }
 
-/// 255 in the lanes whose headroom differs by more than `Gap` from that of the next along the line, and 0 in the
-/// others. `Gap` is at most 255 − `most_room`.
+/// 255 in the lanes whose slack differs by more than `Gap` from that of the next along the line, and 0 in the
+/// others. `Gap` is at most 255 − `most_slack`.
 template <std::uint8_t Gap>
-ELEVATION_INLINE Pair steep_ahead(Pair a) {
+ELEVATION_INLINE LinePair steep_ahead(LinePair a) {
     const auto steep = [](Line difference) {
         return bytes_where(xsimd::bitwise_cast<std::int8_t>(difference + Line{128 + Gap}) >
                            Batch<std::int8_t>{INT8_MIN + 2 * Gap});
     };
-    const Pair next = from_along<1>(a);
-    return Pair{steep(next.low - a.low), steep(next.high - a.high)} & from_along<1>(pair_of(255, 255));
+    const LinePair next = from_along<1>(a);
+    return LinePair{steep(next.low - a.low), steep(next.high - a.high)} & from_along<1>(pair_of(255, 255));
 }
 
 /// Each lane of either line takes a later one, or 0 past the end.
 template <int Lanes = 1>
-ELEVATION_INLINE Pair from_after(Pair a) {
+ELEVATION_INLINE LinePair from_after(LinePair a) {
     return {xsimd::slide_right<Lanes>(a.low), xsimd::slide_right<Lanes>(a.high)};
 }
 
 /// A folded block by rows becomes the same by columns, and back.
-ELEVATION_INLINE void transpose(Pair (&lines)[8]) {
+ELEVATION_INLINE void transpose(LinePair (&lines)[8]) {
     Line a[16];
     Line b[16];
     for (int i = 0; i < 8; ++i) {
@@ -277,9 +281,9 @@ ELEVATION_INLINE void transpose(Pair (&lines)[8]) {
 }
 
 /// Raises the first and last lane of each line to `ends`, which is the outer pair of the transposed block.
-ELEVATION_INLINE void raise_ends(Pair (&lines)[8], Pair ends) {
-    const Pair zero = pair_of(0, 0);
-    Pair raised[8]{ends, zero, zero, zero, zero, zero, zero, zero};
+ELEVATION_INLINE void raise_ends(LinePair (&lines)[8], LinePair ends) {
+    const LinePair zero = pair_of(0, 0);
+    LinePair raised[8]{ends, zero, zero, zero, zero, zero, zero, zero};
     transpose(raised);
     for (int i = 0; i < 8; ++i) {
         lines[i] = greater_of(lines[i], raised[i]);
@@ -288,12 +292,12 @@ ELEVATION_INLINE void raise_ends(Pair (&lines)[8], Pair ends) {
 
 /// Two lines of costs as bytes. xsimd cannot narrow lanes, and compilers vectorise the loop.
 template <class Distance>
-ELEVATION_INLINE Pair headroom(const Distance* low, const Distance* high, std::uint32_t top) {
+ELEVATION_INLINE LinePair slack_below(const Distance* low, const Distance* high, std::uint32_t top) {
     const auto line = [top = static_cast<Distance>(top)](const Distance* costs) {
         std::uint8_t bytes[16];
         for (int i = 0; i < 16; ++i) {
             bytes[i] = static_cast<std::uint8_t>(
-                smaller<Distance>(static_cast<Distance>(top - smaller(costs[i], top)), most_room));
+                smaller<Distance>(static_cast<Distance>(top - smaller(costs[i], top)), most_slack));
         }
         return load(bytes);
     };
@@ -308,15 +312,15 @@ ELEVATION_INLINE Batch<Wide> widened(Batch<Narrow> a, int half) {
     return xsimd::bitwise_cast<Wide>(half == 0 ? xsimd::zip_lo(a, zero) : xsimd::zip_hi(a, zero));
 }
 
-/// Copies a line of costs, lowered to those that `room` stands for.
+/// Copies a line of costs, lowered to those that `slack` stands for.
 template <class Distance>
-ELEVATION_INLINE void lower_costs(const Distance* from, Distance* to, const std::uint8_t* room, std::uint32_t top) {
+ELEVATION_INLINE void lower_costs(const Distance* from, Distance* to, const std::uint8_t* slack, std::uint32_t top) {
     using Costs = Batch<Distance>;
     const auto lower = [=](int at, Costs found) {
         const Costs costs = (Costs{static_cast<Distance>(top)} - found) | xsimd::bitwise_cast(found == Costs{0});
         store(to + at, smaller(costs, load(from + at)));
     };
-    const Line bytes = load(room);
+    const Line bytes = load(slack);
     for (int half = 0; half < 2; ++half) {
         const Batch<std::uint16_t> words = widened<std::uint16_t>(bytes, half);
         if constexpr (sizeof(Distance) == 2) {
@@ -333,7 +337,7 @@ ELEVATION_INLINE void lower_costs(const Distance* from, Distance* to, const std:
 /// Has no loop, which a compiler would turn into a `memset` that is slow to start.
 template <std::size_t Bytes>
 ELEVATION_INLINE void fill_bytes(void* to, std::uint8_t value) {
-    if constexpr (Bytes == sizeof(Pair)) {
+    if constexpr (Bytes == sizeof(LinePair)) {
         store_pair(static_cast<std::uint8_t*>(to), pair_of(value, value));
     } else {
         fill_bytes<Bytes / 2>(to, value);
@@ -342,7 +346,7 @@ ELEVATION_INLINE void fill_bytes(void* to, std::uint8_t value) {
 }
 
 /// Pair `i` of a folded block.
-ELEVATION_INLINE Pair load_pair_at(const std::uint8_t* block, int i) { return load_pair(block + 32 * i); }
-ELEVATION_INLINE void store_pair_at(std::uint8_t* block, int i, Pair a) { store_pair(block + 32 * i, a); }
+ELEVATION_INLINE LinePair load_pair_at(const std::uint8_t* block, int i) { return load_pair(block + 32 * i); }
+ELEVATION_INLINE void store_pair_at(std::uint8_t* block, int i, LinePair a) { store_pair(block + 32 * i, a); }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::walking

@@ -20,6 +20,7 @@ Status run_flow(FlowJob<Distance> job, Backend backend) {
     ELEVATION_TRY(require_grid("distance", job.distance, size));
     ELEVATION_TRY(require_grid("out", job.out, size));
     ELEVATION_TRY(require_own_grid("out", job.out, "exits", job.exits));
+    ELEVATION_TRY(require_own_grid("out", job.out, "distance", job.distance));
     job.area = job.area.clipped(Rect::of(size));
     if (!job.area.empty()) {
         dispatch(backend, job);

@@ -27,12 +27,12 @@ ELEVATION_INLINE std::int32_t folded(Tile at) {
     return smaller(2 * at.y, 2 * (block_pitch - at.y) + 1) * block_side + at.x;
 }
 
-/// The costs of an open block, as folded rows of their headroom below `BlockState::top`.
-struct alignas(64) Room {
+/// The costs of a wide block, as folded rows of their slack below `BlockState::top`.
+struct alignas(64) Slack {
     std::uint8_t lanes[block_area];
 };
 
-/// Only a block that is reopened, or one of corridors, uses this memory.
+/// Only a block that is spilled, or one of corridors, uses this memory.
 template <class Distance>
 struct alignas(64) Block {
     Distance costs[block_area];
@@ -49,8 +49,8 @@ struct Borders {
 
 enum class BlockKind : std::uint8_t {
     untouched,
-    open,      ///< Its costs are all in its `Room`.
-    reopened,  ///< They span more than a byte holds, so the earlier ones are in `Block::costs`.
+    wide,      ///< Its costs are all in its `Slack`.
+    spilled,   ///< They span more than a byte holds, so the earlier ones are in `Block::costs`.
     corridors, ///< They are all in `Block::costs`.
 };
 
@@ -63,7 +63,7 @@ struct BlockState {
     std::int32_t after;
     std::uint16_t x; ///< Of its first tile.
     std::uint16_t y;
-    bool stranded; ///< A route in it stopped at `top`, and is to go on.
+    bool unfinished; ///< A route in it stopped at `top`, and is to go on.
     BlockKind kind;
 };
 
@@ -116,7 +116,7 @@ public:
         BlockState& state = states_[block];
         const std::uint32_t due = larger(cost / bucket_width, now_) | (static_cast<std::uint32_t>(has_news) - 1);
         if (due < state.due) {
-            unlink(state);
+            take_out(state);
             BlockState& head = states_[head_of(due)];
             state.due = due;
             state.before = head.before;
@@ -133,7 +133,7 @@ public:
         }
         now_ = first_occupied();
         const std::int32_t block = states_[head_of(now_)].after;
-        unlink(states_[block]);
+        take_out(states_[block]);
         return block;
     }
 
@@ -153,8 +153,8 @@ private:
         return now_ + static_cast<std::uint32_t>(std::countr_zero((occupied_ * 0x10001U) >> (now_ % bucket_count)));
     }
 
-    /// An idle block is linked to block 0, on the rim, so it needs no branch of its own.
-    ELEVATION_INLINE void unlink(BlockState& state) {
+    /// An idle block points to block 0, on the rim, so it needs no branch of its own.
+    ELEVATION_INLINE void take_out(BlockState& state) {
         const std::int32_t before = state.before;
         const std::int32_t after = state.after;
         states_[before].after = after;
@@ -176,7 +176,7 @@ private:
 template <class Distance>
 std::uint64_t walk_blocks_bytes(Size size) {
     return static_cast<std::uint64_t>(walking::BlockLayout{size}.count()) *
-               (sizeof(walking::Block<Distance>) + sizeof(walking::Room) + sizeof(walking::Borders<Distance>) +
+               (sizeof(walking::Block<Distance>) + sizeof(walking::Slack) + sizeof(walking::Borders<Distance>) +
                 sizeof(walking::BlockState)) +
            walking::bucket_count * sizeof(walking::BlockState);
 }

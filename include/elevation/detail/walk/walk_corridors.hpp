@@ -1,6 +1,6 @@
 #pragma once
 
-// In a maze of corridors one tile wide, a sweep gains a few tiles for the price of 256. Such a block is settled tile by
+// In a maze of corridors one tile wide, a pass gains a few tiles for the price of 256. Such a block is settled tile by
 // tile instead: each corridor is followed to its end, and only junctions wait in a queue.
 
 #include <elevation/core/grid.hpp>
@@ -53,7 +53,7 @@ struct BlockGeometry {
 
 inline constexpr BlockGeometry geometry;
 
-/// Takes the exits of a block that has no diagonal. False if it has so many junctions that sweeps are faster.
+/// Takes the exits of a block that has no diagonal. False if it has so many junctions that passes are faster.
 template <class Distance>
 bool map_corridors(Grid<const std::uint8_t> exits, Block<Distance>& block) {
     using Bytes = Batch<std::uint8_t>;
@@ -124,7 +124,7 @@ public:
     [[nodiscard]] ELEVATION_INLINE std::uint64_t improved() const { return improved_; }
 
     /// Whether a route was cut short at `top`.
-    [[nodiscard]] ELEVATION_INLINE bool stranded() const { return stranded_; }
+    [[nodiscard]] ELEVATION_INLINE bool unfinished() const { return unfinished_; }
 
 private:
     ELEVATION_INLINE void branch_at(std::uint8_t cell) {
@@ -144,7 +144,7 @@ private:
             }
             if (cost >= top_) {
                 block_.exits[static_cast<std::uint8_t>(cell - step)] |= cut_short;
-                stranded_ = true;
+                unfinished_ = true;
                 return;
             }
             block_.costs[cell] = static_cast<Distance>(cost);
@@ -159,7 +159,7 @@ private:
     Block<Distance>& block_;
     std::uint32_t top_;
     std::uint64_t improved_ = 0;
-    bool stranded_ = false;
+    bool unfinished_ = false;
     std::uint32_t tail_ = 0;
     std::uint8_t queue_[block_area];
 };

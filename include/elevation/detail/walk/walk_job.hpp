@@ -96,15 +96,15 @@ constexpr std::uint64_t walk_queues_bytes(Size size) {
 /// the nearest is at the head of one of two queues, and a tile joins each at most once.
 template <class Distance>
 void run_scalar(const WalkJob<Distance>& job) {
-    struct Place {
+    struct ShortTile {
         std::uint16_t x;
         std::uint16_t y;
     };
     const Size size = job.tiers.size;
     const Size padded{size.width + 2, size.height + 2};
-    Place* const queues = reinterpret_cast<Place*>(job.scratch);
-    Place* heads[2]{queues, queues + padded.area()};
-    Place* tails[2]{heads[0], heads[1]};
+    ShortTile* const queues = reinterpret_cast<ShortTile*>(job.scratch);
+    ShortTile* heads[2]{queues, queues + padded.area()};
+    ShortTile* tails[2]{heads[0], heads[1]};
 
     // The rim costs 0, so no step improves it.
     const Grid<Distance> with_rim{reinterpret_cast<Distance*>(queues + 2 * padded.area()), padded};
@@ -126,7 +126,7 @@ void run_scalar(const WalkJob<Distance>& job) {
 
     std::uint64_t cost = 0;
     while (heads[0] != tails[0] || heads[1] != tails[1]) {
-        const Place nearest = *heads[first_cost(1) < first_cost(0) ? 1 : 0]++;
+        const ShortTile nearest = *heads[first_cost(1) < first_cost(0) ? 1 : 0]++;
         const Tile tile{nearest.x, nearest.y};
         const std::uint8_t exits = job.exits[tile];
         cost = costs[tile];

@@ -22,17 +22,17 @@ public:
     /// `memory` holds `walk_blocks_bytes`.
     BlockStore(Size tiles, std::byte* memory)
         : layout_(tiles), blocks_(reinterpret_cast<Block<Distance>*>(memory)),
-          rooms_(reinterpret_cast<Room*>(blocks_ + layout_.count())),
-          borders_(reinterpret_cast<Borders<Distance>*>(rooms_ + layout_.count())),
+          slacks_(reinterpret_cast<Slack*>(blocks_ + layout_.count())),
+          borders_(reinterpret_cast<Borders<Distance>*>(slacks_ + layout_.count())),
           states_(reinterpret_cast<BlockState*>(borders_ + layout_.count())) {
         std::memset(borders_, 0xFF, static_cast<std::size_t>(layout_.count()) * sizeof(Borders<Distance>));
         clear_costs(0);
-        clear_room(0);
+        clear_slack(0);
     }
 
     [[nodiscard]] ELEVATION_INLINE BlockLayout layout() const { return layout_; }
     [[nodiscard]] ELEVATION_INLINE Block<Distance>& block(std::int32_t index) const { return blocks_[index]; }
-    [[nodiscard]] ELEVATION_INLINE std::uint8_t* room(std::int32_t index) const { return rooms_[index].lanes; }
+    [[nodiscard]] ELEVATION_INLINE std::uint8_t* slack(std::int32_t index) const { return slacks_[index].lanes; }
     [[nodiscard]] ELEVATION_INLINE BlockState& state(std::int32_t index) const { return states_[index]; }
 
     /// From a block to the one beyond its last row or column.
@@ -49,21 +49,21 @@ public:
         return row[tile.x - states_[block].x];
     }
 
-    ELEVATION_INLINE void clear_room(std::int32_t block) { fill_bytes<block_area>(room(block), 0); }
+    ELEVATION_INLINE void clear_slack(std::int32_t block) { fill_bytes<block_area>(slack(block), 0); }
 
     ELEVATION_INLINE void clear_costs(std::int32_t block) {
         fill_bytes<block_area * sizeof(Distance)>(blocks_[block].costs, 0xFF);
     }
 
-    /// Measures an open block's headroom from a higher `top`. Its costs are set aside first, as some may not fit.
+    /// Measures a wide block's slack from a higher `top`. Its costs are set aside first, as some may not fit.
     ELEVATION_NOINLINE void raise_top(std::int32_t block, std::uint32_t top) {
         Distance* const costs = blocks_[block].costs;
         write_block(block, costs, block_side, block_side);
         for (int i = 0; i < 8; ++i) {
-            store_pair_at(room(block), i,
-                          headroom(costs + i * block_side, costs + (block_pitch - i) * block_side, top));
+            store_pair_at(slack(block), i,
+                          slack_below(costs + i * block_side, costs + (block_pitch - i) * block_side, top));
         }
-        states_[block].kind = BlockKind::reopened;
+        states_[block].kind = BlockKind::spilled;
         states_[block].top = top;
     }
 
@@ -79,20 +79,20 @@ private:
     /// Both places where a block may hold a tile's cost. The lesser counts.
     struct Found {
         const Distance* costs;
-        const std::uint8_t* room;
+        const std::uint8_t* slack;
         std::uint32_t top;
 
         ELEVATION_INLINE void write_row(std::int32_t y, Distance* to) const {
-            lower_costs(costs + y * block_side, to, room + folded({0, y}), top);
+            lower_costs(costs + y * block_side, to, slack + folded({0, y}), top);
         }
     };
 
     /// The first block of the rim, which is unreached, stands in for what a block lacks.
     [[nodiscard]] ELEVATION_INLINE Found found_in(std::int32_t block) const {
         const BlockKind kind = states_[block].kind;
-        const bool has_costs = kind == BlockKind::reopened || kind == BlockKind::corridors;
-        const bool has_room = kind == BlockKind::open || kind == BlockKind::reopened;
-        return {blocks_[has_costs ? block : 0].costs, room(has_room ? block : 0), states_[block].top};
+        const bool has_costs = kind == BlockKind::spilled || kind == BlockKind::corridors;
+        const bool has_slack = kind == BlockKind::wide || kind == BlockKind::spilled;
+        return {blocks_[has_costs ? block : 0].costs, slack(has_slack ? block : 0), states_[block].top};
     }
 
     /// The first `height` rows of a block, whole.
@@ -135,7 +135,7 @@ private:
     }
 
     static ELEVATION_INLINE void copy_line(const Distance* from, Distance* to) {
-        for (std::size_t at = 0; at < block_side * sizeof(Distance); at += sizeof(Pair)) {
+        for (std::size_t at = 0; at < block_side * sizeof(Distance); at += sizeof(LinePair)) {
             store_pair(reinterpret_cast<std::uint8_t*>(to) + at,
                        load_pair(reinterpret_cast<const std::uint8_t*>(from) + at));
         }
@@ -143,7 +143,7 @@ private:
 
     BlockLayout layout_;
     Block<Distance>* blocks_;
-    Room* rooms_;
+    Slack* slacks_;
     Borders<Distance>* borders_;
     BlockState* states_;
 };
@@ -163,12 +163,12 @@ public:
             if (store_.layout().count() > cached_blocks) {
                 prefetch(queue_.upcoming());
             }
-            const bool stranded =
+            const bool unfinished =
                 state.kind == BlockKind::corridors ? trace(block, state, top) : visit(block, state, top);
             state.news[rows] = state.news[columns] = 0;
-            // A route that ran out of headroom goes on when the search has caught up with it.
-            state.stranded = stranded && state.top <= job_.ceiling();
-            if (state.stranded) {
+            // A route that ran out of slack goes on when the search has caught up with it.
+            state.unfinished = unfinished && state.top <= job_.ceiling();
+            if (state.unfinished) {
                 queue_.wake(block, state.top - diagonal_cost);
             }
         }
@@ -186,7 +186,7 @@ private:
     /// Every cost in play is below this, or beyond the limit.
     [[nodiscard]] ELEVATION_INLINE std::uint32_t top_now() const {
         return static_cast<std::uint32_t>(
-            smaller(std::uint64_t{queue_.floor()} + most_room, std::uint64_t{job_.ceiling()} + 1));
+            smaller(std::uint64_t{queue_.floor()} + most_slack, std::uint64_t{job_.ceiling()} + 1));
     }
 
     /// Tells the neighbour across a border which `tiles` have improved, if any, the best of them to `cost`.
@@ -200,12 +200,12 @@ private:
         const std::int32_t block = store_.layout().holding(tile);
         BlockState& state = store_.state(block);
         if (state.kind == BlockKind::untouched) {
-            state.kind = BlockKind::open;
+            state.kind = BlockKind::wide;
             state.top = top_now();
-            store_.clear_room(block);
+            store_.clear_slack(block);
         }
-        std::uint8_t& room = store_.room(block)[folded({tile.x - state.x, tile.y - state.y})];
-        room = larger(room, static_cast<std::uint8_t>(state.top - cost));
+        std::uint8_t& slack = store_.slack(block)[folded({tile.x - state.x, tile.y - state.y})];
+        slack = larger(slack, static_cast<std::uint8_t>(state.top - cost));
         queue_.wake(block, cost);
     }
 
@@ -251,28 +251,29 @@ private:
             return;
         }
         for (std::size_t at = 0; at < block_area; at += 64) {
-            fetch_early(store_.room(block) + at);
+            fetch_early(store_.slack(block) + at);
         }
         for (std::int32_t y = state.y; y < smaller(state.y + block_side, job_.exits.height()); ++y) {
             fetch_early(job_.exits.row(y) + state.x);
         }
     }
 
-    [[nodiscard]] ELEVATION_INLINE Pair borders_of(std::int32_t block, Lines form) const {
-        return headroom(store_.border(block, form, false), store_.border(block, form, true), store_.state(block).top);
+    [[nodiscard]] ELEVATION_INLINE LinePair borders_of(std::int32_t block, Lines form) const {
+        return slack_below(store_.border(block, form, false), store_.border(block, form, true),
+                           store_.state(block).top);
     }
 
     /// Settles the costs of a block that are below its top, which rises to `top` only when a route needs that.
     /// Returns whether a route may go on beyond them.
     ELEVATION_INLINE bool visit(std::int32_t block, BlockState& state, std::uint32_t top) {
         const bool fresh = state.kind == BlockKind::untouched;
-        state.kind = fresh ? BlockKind::open : state.kind;
+        state.kind = fresh ? BlockKind::wide : state.kind;
         state.top = fresh ? top : state.top;
 
-        Pair outer[2]{borders_of(block, rows), borders_of(block, columns)};
+        LinePair outer[2]{borders_of(block, rows), borders_of(block, columns)};
         const std::uint32_t above_top =
             (state.news[rows] & ~non_zero_lanes(outer[rows])) | (state.news[columns] & ~non_zero_lanes(outer[columns]));
-        if (above_top != 0 || state.stranded) {
+        if (above_top != 0 || state.unfinished) {
             store_.raise_top(block, top);
             outer[rows] = borders_of(block, rows);
             outer[columns] = borders_of(block, columns);
@@ -281,36 +282,36 @@ private:
         // Reading the exits comes second, as it can overlap the wait for the borders.
         std::uint8_t padded[block_side][2 * block_side];
         const Grid<const std::uint8_t> exits = exits_of(block, padded);
-        OpenBlock ground{exits, store_.room(block)};
+        WideBlock ground{exits, store_.slack(block)};
         if (!ground.has_diagonals() && fresh && map_corridors(exits, store_.block(block))) {
             state.kind = BlockKind::corridors;
             store_.clear_costs(block);
             return trace(block, state, top);
         }
         const Lines most_news = count_bits(state.news[rows]) >= count_bits(state.news[columns]) ? rows : columns;
-        const bool stranded = ground.settle(fresh, outer, most_news);
-        share_lines(block, rows, ground.room(rows), outer[rows], state.top);
-        share_lines(block, columns, ground.room(columns), outer[columns], state.top);
-        return stranded;
+        const bool unfinished = ground.settle(fresh, outer, most_news);
+        share_lines(block, rows, ground.slack(rows), outer[rows], state.top);
+        share_lines(block, columns, ground.slack(columns), outer[columns], state.top);
+        return unfinished;
     }
 
     /// Passes on what the first and last of a block's `lines` have gained on the borders as they were `before`.
-    ELEVATION_INLINE void share_lines(std::int32_t block, Lines form, const std::uint8_t* lines, Pair before,
+    ELEVATION_INLINE void share_lines(std::int32_t block, Lines form, const std::uint8_t* lines, LinePair before,
                                       std::uint32_t top) {
-        const Pair outer = load_pair(lines);
+        const LinePair outer = load_pair(lines);
         const std::uint32_t tiles = non_zero_lanes(outer - before);
-        Pair best = where(outer - before, outer);
+        LinePair best = where(outer - before, outer);
         best = greater_of(best, from_after<8>(best));
         best = greater_of(best, from_after<4>(best));
         best = greater_of(best, from_after<2>(best));
-        std::uint8_t room[32];
-        store_pair(room, greater_of(best, from_after<1>(best)));
+        std::uint8_t slack[32];
+        store_pair(slack, greater_of(best, from_after<1>(best)));
         for (const bool last : {false, true}) {
             Distance* const border = store_.border(block, form, last);
             lower_costs(border, border, lines + (last ? block_side : 0), top);
         }
-        tell(block, form, false, tiles & 0xFFFFU, top - room[0]);
-        tell(block, form, true, tiles >> 16U, top - room[16]);
+        tell(block, form, false, tiles & 0xFFFFU, top - slack[0]);
+        tell(block, form, true, tiles >> 16U, top - slack[16]);
     }
 
     /// `visit` for a block of corridors.
@@ -322,7 +323,7 @@ private:
                                  (place & block_side) != 0)[place % block_side];
         };
         CorridorTrace<Distance> routes{store_.block(block), top};
-        if (state.stranded) {
+        if (state.unfinished) {
             routes.resume();
         }
         for (std::uint64_t news = state.news[rows] | (std::uint64_t{state.news[columns]} << 32U); news != 0;
@@ -338,7 +339,7 @@ private:
                      1U << (place % block_side), cost);
             }
         }
-        return routes.stranded();
+        return routes.unfinished();
     }
 
     const WalkJob<Distance>& job_;
