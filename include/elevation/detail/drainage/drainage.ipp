@@ -3,7 +3,7 @@
 #include <elevation/detail/drainage/depressions.hpp>
 #include <elevation/detail/drainage/downstream.hpp>
 #include <elevation/detail/drainage/flow_directions.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/points.hpp>
 #include <elevation/survey/drainage.hpp>
 
 namespace elevation {

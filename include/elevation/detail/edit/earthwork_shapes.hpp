@@ -5,7 +5,7 @@
 
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/grid/neighbours.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/points.hpp>
 #include <elevation/edit/earthworks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {

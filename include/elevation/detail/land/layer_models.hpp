@@ -5,7 +5,7 @@
 
 #include <elevation/detail/drainage/downstream.hpp>
 #include <elevation/detail/drainage/flow_directions.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/points.hpp>
 #include <elevation/survey/layers.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/detail/roads/profile_fit.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/points.hpp>
 #include <elevation/survey/roads.hpp>
 
 namespace elevation {

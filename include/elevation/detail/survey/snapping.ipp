@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/detail/survey/contour_walk.hpp>
-#include <elevation/detail/survey/plane.hpp>
+#include <elevation/detail/survey/points.hpp>
 #include <elevation/survey/snapping.hpp>
 
 namespace elevation {

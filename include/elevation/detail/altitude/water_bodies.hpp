@@ -1,11 +1,16 @@
 #pragma once
 
-// The height of each body of water. Tiles that touch, even at a corner, share a height there and so are one body.
+// Levels each body of water. Tiles that touch, even at a corner, share a height there and so are one body.
+//
+// The land beside water is then drawn to its height. The nearest shore sets how strongly. The height is a blend of all
+// shores in reach, since taking the nearest alone would leave a step halfway between two waters.
 
+#include <elevation/core/grid.hpp>
 #include <elevation/core/layer.hpp>
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/tiers/direction.hpp>
 
-namespace elevation::detail::inline ELEVATION_ISA::basins {
+namespace elevation::detail::inline ELEVATION_ISA::water_bodies {
 
 /// The mean of a tile's corners.
 inline double mean_over(CornerGrid<const float> heights, Tile tile) {
@@ -33,7 +38,7 @@ public:
     Leveller(Grid<const std::uint8_t> wet, CornerGrid<const float> raw, double max_grade, Grid<std::uint8_t> seen,
              CornerGrid<std::uint32_t> distance, Allocator allocator)
         : wet_(wet), raw_(raw), max_grade_(max_grade), seen_(seen), distance_(distance), body_(allocator),
-          edge_(allocator), frontier_(allocator), reaches_(allocator), pools_(allocator) {}
+          edge_(allocator), frontier_(allocator), profile_(allocator), pools_(allocator) {}
 
     Status level_all(CornerGrid<float> out) {
         seen_.fill(0);
@@ -50,16 +55,13 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t straight = 5;
-    static constexpr std::uint32_t diagonal = 7;
-
     struct Visit {
         std::uint32_t distance;
         Corner corner;
     };
 
     /// The river at one whole number of tiles from its outlet, or a run of such that share a height.
-    struct Reach {
+    struct RiverPoint {
         double height = 0;
         double weight = 0;
         std::size_t length = 1;
@@ -168,9 +170,9 @@ private:
                 const std::int32_t dx = i % 2 * 2 - 1;
                 const std::int32_t dy = i / 2 * 2 - 1;
                 if (wet_.value_or({at.x + i % 2 - 1, at.y + i / 2 - 1}, 0) != 0) {
-                    ELEVATION_TRY(offer({at.x + dx, at.y}, visit.distance + straight));
-                    ELEVATION_TRY(offer({at.x, at.y + dy}, visit.distance + straight));
-                    ELEVATION_TRY(offer({at.x + dx, at.y + dy}, visit.distance + diagonal));
+                    ELEVATION_TRY(offer({at.x + dx, at.y}, visit.distance + straight_cost));
+                    ELEVATION_TRY(offer({at.x, at.y + dy}, visit.distance + straight_cost));
+                    ELEVATION_TRY(offer({at.x + dx, at.y + dy}, visit.distance + diagonal_cost));
                 }
             }
         }
@@ -185,19 +187,19 @@ private:
                 farthest = larger(farthest, distance_[corner]);
             }
         }
-        reaches_.clear();
-        ELEVATION_TRY(reaches_.resize(farthest / straight + 2));
+        profile_.clear();
+        ELEVATION_TRY(profile_.resize(farthest / straight_cost + 2));
         for (const Tile tile : body_) {
             for (const Corner corner : corners_of(tile)) {
-                Reach& reach = reaches_[(distance_[corner] + straight / 2) / straight];
-                reach.weight += 1;
-                reach.height += (raw_[corner] - reach.height) / reach.weight;
+                RiverPoint& point = profile_[(distance_[corner] + straight_cost / 2) / straight_cost];
+                point.weight += 1;
+                point.height += (raw_[corner] - point.height) / point.weight;
             }
         }
         pools_.clear();
-        for (Reach pool : reaches_) {
+        for (RiverPoint pool : profile_) {
             while (!pools_.empty() && (pool.weight == 0 || pool.height < pools_.back().height)) {
-                const Reach below = pools_.back();
+                const RiverPoint below = pools_.back();
                 pools_.pop_back();
                 const double weight = pool.weight + below.weight;
                 pool = {(pool.height * pool.weight + below.height * below.weight) / weight, weight,
@@ -205,16 +207,16 @@ private:
             }
             ELEVATION_TRY(pools_.push_back(pool));
         }
-        Reach* reach = reaches_.begin();
-        for (const Reach& pool : pools_) {
-            reach = std::fill_n(reach, pool.length, pool);
+        RiverPoint* point = profile_.begin();
+        for (const RiverPoint& pool : pools_) {
+            point = std::fill_n(point, pool.length, pool);
         }
         return {};
     }
 
     /// Across a triangle, distance can grow by up to √2 a tile: round a bend, or where two routes meet.
     [[nodiscard]] double steepest_distance_gradient() const {
-        std::int64_t steepest = straight * straight;
+        std::int64_t steepest = straight_cost * straight_cost;
         for (const Tile tile : body_) {
             const std::array<Corner, 4> corners = corners_of(tile);
             for (const Corner middle : {corners[1], corners[2]}) {
@@ -223,27 +225,27 @@ private:
                 steepest = larger(steepest, first * first + second * second);
             }
         }
-        return std::sqrt(static_cast<double>(steepest)) / straight;
+        return std::sqrt(static_cast<double>(steepest)) / straight_cost;
     }
 
     /// Takes the mean of two profiles that rise by at most `rise` a tile: one only cuts, and the other only fills.
     void limit_rise(double rise) {
-        double filled = reaches_.back().height;
-        for (std::size_t i = reaches_.size(); i-- > 0;) {
-            filled = larger(reaches_[i].height, filled - rise);
-            reaches_[i].filled = filled;
+        double filled = profile_.back().height;
+        for (std::size_t i = profile_.size(); i-- > 0;) {
+            filled = larger(profile_[i].height, filled - rise);
+            profile_[i].filled = filled;
         }
-        double cut = reaches_[0].height;
-        for (Reach& reach : reaches_) {
-            cut = smaller(reach.height, cut + rise);
-            reach.height = (cut + reach.filled) / 2;
+        double cut = profile_[0].height;
+        for (RiverPoint& point : profile_) {
+            cut = smaller(point.height, cut + rise);
+            point.height = (cut + point.filled) / 2;
         }
     }
 
     [[nodiscard]] float profile_at(std::uint32_t distance) const {
-        const Reach* const reach = &reaches_[distance / straight];
-        const double share = static_cast<double>(distance % straight) / straight;
-        return static_cast<float>(reach[0].height + (reach[1].height - reach[0].height) * share);
+        const RiverPoint* const point = &profile_[distance / straight_cost];
+        const double share = static_cast<double>(distance % straight_cost) / straight_cost;
+        return static_cast<float>(point[0].height + (point[1].height - point[0].height) * share);
     }
 
     Grid<const std::uint8_t> wet_;
@@ -254,8 +256,79 @@ private:
     Buffer<Tile> body_;
     Buffer<Tile> edge_; ///< The body's tiles on the rim.
     Buffer<Visit> frontier_;
-    Buffer<Reach> reaches_;
-    Buffer<Reach> pools_;
+    Buffer<RiverPoint> profile_;
+    Buffer<RiverPoint> pools_;
 };
 
-} // namespace elevation::detail::inline ELEVATION_ISA::basins
+/// What one corner knows of the shores around it.
+struct Pull {
+    float nearest; ///< In tiles; 0 in the water.
+    float weight;
+    float height;
+};
+
+struct ShoreWidths {
+    double full; ///< Tiles inland.
+    double none;
+};
+
+inline std::int32_t wet_tiles_at(Grid<const std::uint8_t> wet, Corner corner) {
+    std::int32_t count = 0;
+    for (std::int32_t i = 0; i < 4; ++i) {
+        // Beyond the map, the edge goes on as it is.
+        const Tile tile{clamped(corner.x - i % 2, 0, wet.width() - 1), clamped(corner.y - i / 2, 0, wet.height() - 1)};
+        count += wet[tile] != 0 ? 1 : 0;
+    }
+    return count;
+}
+
+/// Makes one corner of a shore known to the dry ones within `reach`.
+inline void spread(Corner shore, float height, float reach, CornerGrid<Pull> pulls) {
+    const auto span = static_cast<std::int32_t>(reach);
+    const Rect around = Rect::at({shore.x, shore.y}).grown(span).clipped(Rect::of(pulls.size()));
+    for (std::int32_t y = around.y0; y < around.y1; ++y) {
+        for (std::int32_t x = around.x0; x < around.x1; ++x) {
+            const auto squared = static_cast<float>((x - shore.x) * (x - shore.x) + (y - shore.y) * (y - shore.y));
+            if (Pull& pull = pulls[{x, y}]; pull.nearest > 0 && squared < reach * reach) {
+                const float distance = std::sqrt(squared);
+                const float weight = larger(reach - distance, 1e-6F) / squared;
+                pull.nearest = smaller(pull.nearest, distance);
+                // A running mean gives a lone lake's height to the bit.
+                pull.weight += weight;
+                pull.height += (height - pull.height) * (weight / pull.weight);
+            }
+        }
+    }
+}
+
+/// `offsets` holds the water's height at wet corners, and the raw field elsewhere. `pulls` is scratch space.
+inline void blend_shores(Grid<const std::uint8_t> wet, ShoreWidths widths, CornerGrid<Pull> pulls,
+                         CornerGrid<float> offsets) {
+    const auto reach = static_cast<float>(widths.none + 0.5);
+    for (std::int32_t y = 0; y < pulls.height(); ++y) {
+        for (std::int32_t x = 0; x < pulls.width(); ++x) {
+            pulls[{x, y}] = {wet_tiles_at(wet, {x, y}) > 0 ? 0 : reach, 0, 0};
+        }
+    }
+    for (std::int32_t y = 0; y < pulls.height(); ++y) {
+        for (std::int32_t x = 0; x < pulls.width(); ++x) {
+            if (pulls[{x, y}].nearest == 0 && wet_tiles_at(wet, {x, y}) < 4) {
+                spread({x, y}, offsets[{x, y}], reach, pulls);
+            }
+        }
+    }
+    for (std::int32_t y = 0; y < pulls.height(); ++y) {
+        for (std::int32_t x = 0; x < pulls.width(); ++x) {
+            const Pull& pull = pulls[{x, y}];
+            float& offset = offsets[{x, y}];
+            if (pull.weight > 0 && pull.nearest <= widths.full) {
+                offset = pull.height;
+            } else if (pull.weight > 0 && pull.nearest < widths.none) {
+                const double t = (widths.none - pull.nearest) / (widths.none - widths.full);
+                offset = static_cast<float>(offset + (double{pull.height} - offset) * t * t * (3 - 2 * t));
+            }
+        }
+    }
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA::water_bodies
