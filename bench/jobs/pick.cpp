@@ -1,4 +1,4 @@
-#include <elevation/detail/pick/ray_march.hpp>
+#include <elevation/detail/pick/pick_job.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
 

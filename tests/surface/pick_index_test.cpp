@@ -1,5 +1,4 @@
 #include <elevation/detail/shape/tile_shape.hpp>
-#include <elevation/detail/shape/tilt_code.hpp>
 #include <elevation/surface/pick.hpp>
 
 #include "surface/scenes.hpp"
@@ -52,7 +51,7 @@ TEST_CASE("the index's short form of a tilt is exact, or says that it is not") {
         const unsigned code = detail::tilt_code_of(map.tiers(), tile);
         const detail::Tilt tilt = detail::tilt_of(map.tiers(), tile);
         notched += tilt.notches != 0 ? 1 : 0;
-        for (int corner = 0; corner < 4 && code != detail::PickTables::irregular; ++corner) {
+        for (int corner = 0; corner < 4 && code != detail::irregular_tilt; ++corner) {
             const int decoded = 12 * map.level[tile] + detail::twelfths_of_code[code >> (4 * corner) & 15U];
             wrong += decoded != tilt.twelfths[corner] || tilt.notches != 0 ? 1 : 0;
         }

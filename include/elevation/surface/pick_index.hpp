@@ -2,7 +2,7 @@
 
 #include <elevation/core/surface.hpp>
 #include <elevation/core/workspace.hpp>
-#include <elevation/detail/shape/pick_tables.hpp>
+#include <elevation/detail/pick/pick_tables.hpp>
 
 namespace elevation {
 

@@ -1,15 +1,21 @@
 #pragma once
 
+// There are three pickers.
+//
+// - The march (pick_job.hpp) is scalar, in doubles, and decides any ray. It is the scalar back end, and takes what the
+//   others leave: holes, notches, rays from on or under the ground, and close calls.
+// - The steep ray (steep_ray_kernel.hpp) takes a single pick that points well down, as a mouse's does, on a surface
+//   with no centres. One ray cannot fill a packet, so this cuts its latency instead: one byte read clears a tile.
+// - Packets (pick_kernel.hpp) take every batch, a ray a lane in floats, for throughput.
+
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/pick/pick_job.hpp>
-#include <elevation/detail/shape/arguments.hpp>
 #include <elevation/surface/pick.hpp>
 
 #if ELEVATION_WITH_KERNELS
-#include <elevation/detail/pick/pick_fall_kernel.hpp>
 #include <elevation/detail/pick/pick_kernel.hpp>
-#include <elevation/detail/pick/ray_check_kernel.hpp>
+#include <elevation/detail/pick/steep_ray_kernel.hpp>
 #endif
 
 namespace elevation {
@@ -81,9 +87,9 @@ ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const 
     bool decided = false;
     if (detail::suits(surface, index, options.max_distance)) [[likely]] {
         const detail::PickTables& tables = detail::tables_of(index);
-        detail::dispatch(tables.backend, detail::FallJob{&surface, &tables, &ray, &picked.hit, &decided,
-                                                         detail::finite_reach(options.max_distance),
-                                                         options.area.clipped(Rect::of(surface.size()))});
+        detail::dispatch(tables.backend, detail::SteepRayJob{&surface, &tables, &ray, &picked.hit, &decided,
+                                                             detail::finite_reach(options.max_distance),
+                                                             options.area.clipped(Rect::of(surface.size()))});
     }
     if (!decided) {
         detail::pick_with_care(surface, index, ray, options, picked);

@@ -2,7 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/dispatch.hpp>
-#include <elevation/detail/pick/pick_headroom_job.hpp>
+#include <elevation/detail/pick/pick_index_job.hpp>
 #include <elevation/surface/pick_index.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -102,7 +102,7 @@ ELEVATION_API Status PickIndex::update(const Surface& surface, Rect dirty, Works
     const detail::HeadroomScale scale = detail::headroom_scale(tables_.bottom, tables_.top);
     if (scale != tables_.scale && tiles != Rect::of(size())) {
         tiles = Rect::of(size());
-        detail::write_ceiling_levels(surface.tiers, tables_.tilts, tables_.headroom);
+        detail::write_top_levels(surface.tiers, tables_.tilts, tables_.headroom);
     }
     detail::dispatch(workspace.backend(), detail::HeadroomJob{surface, tables_.headroom, scale, tiles});
     tables_.scale = scale;

@@ -1,18 +1,26 @@
 #pragma once
 
+#include <elevation/detail/pick/pick_tables.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
-#include <elevation/detail/shape/tilt_code.hpp>
 
 namespace elevation::detail {
 
-/// Writes the tilt and `ceiling_level` of each tile of an area, and the bounds of its smallest blocks.
+/// Writes the tilt and `top_level` of each tile of an area, and the bounds of its smallest blocks.
 struct PickIndexJob {
     Surface surface;
     Grid<std::uint16_t> tilts;
-    Grid<std::uint8_t> ceilings;
+    Grid<std::uint8_t> top_levels;
     Grid<float> tops;
     Grid<float> bottoms;
     Rect area; ///< Whole blocks, clipped to the map, and not empty.
+};
+
+/// Turns the `top_level` of each of an area's tiles into its headroom, in place.
+struct HeadroomJob {
+    Surface surface;
+    Grid<std::uint8_t> headroom;
+    HeadroomScale scale;
+    Rect area; ///< On the map, and not empty.
 };
 
 inline namespace ELEVATION_ISA {
@@ -30,9 +38,9 @@ template <class Real>
 }
 
 /// A level that no point of a tile is above.
-[[nodiscard]] ELEVATION_INLINE std::uint8_t ceiling_level(std::uint8_t level, std::uint16_t code) {
+[[nodiscard]] ELEVATION_INLINE std::uint8_t top_level(std::uint8_t level, std::uint16_t code) {
     const unsigned rising = (((code & 0x7777U) + 0x7777U) & ~unsigned{code}) & 0x8888U;
-    return static_cast<std::uint8_t>(smaller(level + (code == PickTables::irregular ? 2 : rising != 0 ? 1 : 0), 255));
+    return static_cast<std::uint8_t>(smaller(level + (code == irregular_tilt ? 2 : rising != 0 ? 1 : 0), 255));
 }
 
 struct SampleRange {
@@ -54,13 +62,13 @@ struct SampleRange {
 
 inline void index_block(const PickIndexJob& job, Rect tiles) {
     const Surface& surface = job.surface;
-    std::uint8_t ceiling = 0;
+    std::uint8_t top = 0;
     for (Tile tile{0, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
         for (tile.x = tiles.x0; tile.x < tiles.x1; ++tile.x) {
             const bool is_hole = surface.holes.value_or(tile, 0) != 0;
-            job.tilts[tile] = is_hole ? PickTables::irregular : tilt_code_of(surface.tiers, tile);
-            job.ceilings[tile] = ceiling_level(surface.tiers.level_at(tile), job.tilts[tile]);
-            ceiling = larger(ceiling, job.ceilings[tile]);
+            job.tilts[tile] = is_hole ? irregular_tilt : tilt_code_of(surface.tiers, tile);
+            job.top_levels[tile] = top_level(surface.tiers.level_at(tile), job.tilts[tile]);
+            top = larger(top, job.top_levels[tile]);
         }
     }
     // Corners sink, and walls reach down, as far as the lowest neighbour.
@@ -75,7 +83,7 @@ inline void index_block(const PickIndexJob& job, Rect tiles) {
     range.include(surface.smooth.window(tiles));
     range.include(surface.centres.window(tiles));
     const Tile block{tiles.x0 / PickTables::block_side, tiles.y0 / PickTables::block_side};
-    job.tops[block] = block_bound(surface, static_cast<float>(ceiling), range.high, 1);
+    job.tops[block] = block_bound(surface, static_cast<float>(top), range.high, 1);
     job.bottoms[block] = block_bound(surface, static_cast<float>(floor), range.low, -1);
 }
 
@@ -87,6 +95,72 @@ inline void run_scalar(const PickIndexJob& job) {
         }
     }
 }
+
+/// Every tile's headroom changes with the scale, so its ends are round numbers, which few edits move.
+[[nodiscard]] inline HeadroomScale headroom_scale(double bottom, double top) {
+    double unit = 0.25;
+    while (16 * unit < top - bottom) {
+        unit *= 2;
+    }
+    const double ceiling = std::ceil(top / unit) * unit;
+    const double range = larger(ceiling - std::floor(bottom / unit) * unit, unit);
+    return {ceiling, range / 255, 255 / range};
+}
+
+/// Starts every tile afresh, for a new scale.
+inline void write_top_levels(const Tiers& tiers, Grid<const std::uint16_t> tilts, Grid<std::uint8_t> top_levels) {
+    const std::int32_t width = top_levels.width();
+    for (std::int32_t y = 0; y < top_levels.height(); ++y) {
+        const std::uint8_t* const levels = tiers.level.empty() ? nullptr : tiers.level.row(y);
+        const std::uint16_t* const codes = tilts.row(y);
+        std::uint8_t* const out = top_levels.row(y);
+        for (std::int32_t x = 0; x < width; ++x) {
+            out[x] = top_level(levels == nullptr ? std::uint8_t{0} : levels[x], codes[x]);
+        }
+    }
+}
+
+/// Steps below the ceiling, for a level and a value of `smooth`.
+class HeadroomRule {
+public:
+    explicit HeadroomRule(const HeadroomJob& job)
+        : per_level_(job.surface.tier_height * static_cast<float>(job.scale.per_step)),
+          per_smooth_(job.surface.smooth_scale * static_cast<float>(job.scale.per_step)) {
+        // It covers rounding, here and in the mesh, even where a high level and a deep `smooth` cancel.
+        const double margin = 1.0 / 1024 + 1e-6 * (std::fabs(job.scale.ceiling) + 255 * job.scale.step) +
+                              (job.surface.tiers.level.empty() ? 0 : 2e-4 * job.surface.tier_height);
+        ceiling_ = static_cast<float>((job.scale.ceiling - margin) * job.scale.per_step);
+    }
+
+    /// `Real` is a float or a batch of them.
+    template <class Real>
+    [[nodiscard]] ELEVATION_INLINE Real steps(Real level, Real smooth) const {
+        return (Real{ceiling_} - level * Real{per_level_}) - smooth * Real{per_smooth_};
+    }
+
+    /// The bits of NaN and of a negative number are above these. The low byte of 256 is no headroom.
+    static constexpr std::uint32_t too_many = same_bits<std::uint32_t>(256.0F);
+
+private:
+    float per_level_;
+    float per_smooth_;
+    float ceiling_ = 0;
+};
+
+inline void write_headroom(const HeadroomJob& job, HeadroomRule rule, Rect tiles) {
+    for (Tile tile{0, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
+        for (tile.x = tiles.x0; tile.x < tiles.x1; ++tile.x) {
+            const auto at = [&](int corner) { return job.surface.smooth.value_or(corner_of(tile, corner), 0); };
+            const float steps =
+                rule.steps<float>(job.headroom[tile], larger(larger(at(0), at(1)), larger(at(2), at(3))));
+            const bool fits =
+                all_finite(at(0), at(1), at(2), at(3)) && same_bits<std::uint32_t>(steps) < HeadroomRule::too_many;
+            job.headroom[tile] = static_cast<std::uint8_t>(fits ? steps : 0);
+        }
+    }
+}
+
+inline void run_scalar(const HeadroomJob& job) { write_headroom(job, HeadroomRule{job}, job.area); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

@@ -3,8 +3,8 @@
 // A strip of blocks at a time. Tilts take a tile a lane of one byte, and only where a ramp is near. Bounds take the
 // extremes down each column of the strip first, and across each block's columns afterwards.
 
-#include <elevation/detail/pick/pick_headroom_job.hpp>
-#include <elevation/detail/shape/ground_lanes.hpp>
+#include <elevation/detail/pick/pick_index_job.hpp>
+#include <elevation/detail/shape/shape_lanes.hpp>
 #include <elevation/detail/simd/masks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -22,22 +22,22 @@ public:
         stage(job_.surface.tiers.level, tiles, levels_);
         stage(job_.surface.tiers.ramp, tiles, ramps_);
         for (int x = 0; x < count; x += lanes<std::int8_t>) {
-            Batch<std::uint8_t> ceiling{0};
+            Batch<std::uint8_t> top{0};
             for (int row = 0; row < tiles.y1 - tiles.y0; ++row) {
                 const Tile first{tiles.x0 + x, tiles.y0 + row};
                 const Batch<std::uint8_t> levels = write_tilts(first, x, row, count - x);
-                store_first(&job_.ceilings[first], levels, count - x);
-                ceiling = larger(ceiling, levels);
+                store_first(&job_.top_levels[first], levels, count - x);
+                top = larger(top, levels);
             }
-            store(ceilings_ + x, ceiling);
+            store(top_levels_ + x, top);
             Batch<std::uint8_t> floor{255};
             for (const std::uint8_t* const row : levels_) {
                 floor = smaller(smaller(floor, load(row + x)), smaller(load(row + x + 1), load(row + x + 2)));
             }
-            store(depths_ + x, ~floor);
+            store(inverse_floors_ + x, ~floor);
         }
-        std::memset(ceilings_ + count, 0, side);
-        std::memset(depths_ + count, 0, side);
+        std::memset(top_levels_ + count, 0, side);
+        std::memset(inverse_floors_ + count, 0, side);
         bound_columns(tiles);
         write_bounds(tiles);
     }
@@ -60,13 +60,13 @@ private:
         }
     }
 
-    /// Returns each tile's `ceiling_level`.
+    /// Returns each tile's `top_level`.
     ELEVATION_INLINE Batch<std::uint8_t> write_tilts(Tile first, int x, int row, int count) {
         const Bytes zero{0};
         const auto ramp = [&](int i) { return load_bytes(ramps_[row + i / 3] + x + i % 3); };
         Bytes low = zero;
         Bytes high = zero;
-        Bytes headroom = zero;
+        Bytes extra_levels = zero;
         Mask<std::int8_t> irregular{false};
         if (xsimd::any((ramp(1) | ramp(3) | ramp(4) | ramp(5) | ramp(7)) != zero)) {
             TilesAround<Bytes, Mask<std::int8_t>> around;
@@ -77,7 +77,7 @@ private:
             const CodeLanes codes{around};
             low = codes.low;
             high = codes.high;
-            headroom = xsimd::select(codes.rises, Bytes{1}, zero);
+            extra_levels = xsimd::select(codes.rises, Bytes{1}, zero);
             irregular = codes.irregular;
         }
         if (!job_.surface.holes.empty()) {
@@ -86,7 +86,7 @@ private:
         }
         low = xsimd::select(irregular, Bytes{irregular_byte}, low);
         high = xsimd::select(irregular, Bytes{irregular_byte}, high);
-        headroom = xsimd::select(irregular, Bytes{2}, headroom);
+        extra_levels = xsimd::select(irregular, Bytes{2}, extra_levels);
 
         constexpr int half = lanes<std::uint16_t>;
         store_first(&job_.tilts[first], xsimd::bitwise_cast<std::uint16_t>(xsimd::zip_lo(low, high)), count);
@@ -94,7 +94,7 @@ private:
             store_first(&job_.tilts[first] + half, xsimd::bitwise_cast<std::uint16_t>(xsimd::zip_hi(low, high)),
                         count - half);
         }
-        return xsimd::sadd(load(levels_[row + 1] + x + 1), xsimd::bitwise_cast<std::uint8_t>(headroom));
+        return xsimd::sadd(load(levels_[row + 1] + x + 1), xsimd::bitwise_cast<std::uint8_t>(extra_levels));
     }
 
     /// The range of `smooth` and of the centres down each column.
@@ -178,8 +178,8 @@ private:
         }
         const Tile first{tiles.x0 / side, tiles.y0 / side};
         for (int block = 0; block < blocks; block += width) {
-            const Reals level = highest_of_fours(ceilings_ + block * side);
-            const Reals floor = 255.0F - highest_of_fours(depths_ + block * side);
+            const Reals level = highest_of_fours(top_levels_ + block * side);
+            const Reals floor = 255.0F - highest_of_fours(inverse_floors_ + block * side);
             store_first(&job_.tops[first] + block, block_bound(job_.surface, level, load(block_range_.high + block), 1),
                         blocks - block);
             store_first(&job_.bottoms[first] + block,
@@ -190,8 +190,8 @@ private:
     const PickIndexJob job_; ///< A copy, which no store of a byte can be taken to change.
     Rows levels_{};
     Rows ramps_{};
-    std::uint8_t ceilings_[room]{};
-    std::uint8_t depths_[room]{}; ///< 255 less the lowest level around each column.
+    std::uint8_t top_levels_[room]{};
+    std::uint8_t inverse_floors_[room]{}; ///< 255 less the lowest level around each column.
     ColumnRanges corner_range_{};
     ColumnRanges centre_range_{};
     ColumnRanges block_range_{};

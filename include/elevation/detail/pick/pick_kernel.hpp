@@ -7,26 +7,102 @@
 // Only rays that stay above plain ground are decided here. The scalar march takes any that meets a hole or a notch,
 // starts on or under the ground, or comes in below the map's edge.
 
-#include <elevation/detail/pick/packet_launch.hpp>
-#include <elevation/detail/pick/packet_skim.hpp>
-#include <elevation/detail/pick/pool_contact.hpp>
+#include <elevation/detail/pick/packet_tile.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace ground {
 
-class RayRounds {
+struct Headroom {
+    const std::uint8_t* steps;
+    Reals ceiling;
+    Reals per_step;
+};
+
+/// The next few squares that each ray crosses, of `1 << shift` tiles a side. It lists them before it reads any, so that
+/// no read waits for another, and then finds the first that the ray may touch.
+template <int shift>
+class Lookahead {
 public:
-    explicit RayRounds(const PickJob& job) : job_(job), tables_(*job.tables) {}
+    ELEVATION_INLINE void plan(std::int32_t stride, const RayPacket& rays, const PacketPace& pace) {
+        const auto [way_x, way_y] = rays.way_to((rays.cell | Cells{side - 1}) + Cells{1});
+        const Reals pace_x = pace.x * side;
+        const Reals pace_y = pace.y * side;
+        const Cells last = pace.last >> shift;
+        Reals time_x = way_x * pace.x;
+        Reals time_y = way_y * pace.y;
+        Cells square = rays.cell >> shift;
+        for (int i = 0; i < steps; ++i) {
+            const Mask<float> by_x = time_x <= time_y;
+            squares_[i] = square;
+            store(offsets_[i].of, offsets_of(smaller(square, last) ^ pace.flip, stride));
+            leaves_[i] = smaller(time_x, time_y);
+            time_x += only(by_x, pace_x);
+            time_y += unless(by_x, pace_y);
+            square = stepped(square, by_x);
+        }
+        squares_[steps] = square;
+    }
+
+    /// For tiles.
+    [[nodiscard]] ELEVATION_INLINE Cells first_too_high(const Headroom& headroom, const PacketPace& pace) const {
+        const Reals start = (headroom.ceiling - pace.z) * headroom.per_step;
+        const Reals sink = pace.sink * headroom.per_step;
+        Cells tile = squares_[steps];
+        for (int i = steps - 1; i >= 0; --i) {
+            const Reals room = xsimd::to_float(offsets_[i].wholes(headroom.steps));
+            tile = either(xsimd::fma(leaves_[i], sink, start) < room, tile, squares_[i]);
+        }
+        return tile;
+    }
+
+    /// For blocks: finds when each ray first is no higher than the one that it is over.
+    ELEVATION_INLINE void descend(const float* tops, const PacketPace& pace) {
+        Cells block = squares_[steps];
+        Reals enter = leaves_[steps - 1];
+        Reals top = pace.z;
+        for (int i = steps - 1; i >= 0; --i) {
+            const Reals this_top = offsets_[i].reals(tops);
+            const Mask<float> lands = xsimd::fnma(leaves_[i], pace.sink, pace.z) <= this_top;
+            block = either(lands, squares_[i], block);
+            top = xsimd::select(lands, this_top, top);
+            enter = i == 0 ? unless(lands, enter) : xsimd::select(lands, leaves_[larger(i - 1, 0)], enter);
+        }
+        squares_[0] = block;
+        leaves_[0] = larger(enter, (pace.z - top) * pace.per_sink);
+    }
+
+    /// The tile where it does. Near a line this may be the one before, which costs a step, but never the one after.
+    [[nodiscard]] ELEVATION_INLINE Cells landing(const RayPacket& rays) const {
+        const auto cells_on = [&](Reals start, Reals speed) {
+            return xsimd::to_int(xsimd::fma(leaves_[0], speed, start - 1.0F / 1024));
+        };
+        const Cells tile = rays.anchor + cells_at(cells_on(rays.x, rays.speed_x), cells_on(rays.y, rays.speed_y));
+        const Cells first = squares_[0] << shift;
+        return larger(clamped(tile, first, first | Cells{side - 1}), rays.cell);
+    }
+
+private:
+    static constexpr int steps = 4;
+    static constexpr std::int16_t side = 1 << shift;
+
+    Cells squares_[steps + 1];
+    Reals leaves_[steps]; ///< When the ray leaves each.
+    Offsets offsets_[steps];
+};
+
+class PacketPicker {
+public:
+    explicit PacketPicker(const PickJob& job) : job_(job), tables_(*job.tables) {}
 
     void pick_all() {
         for (top_up(); pool_.count() > 0; top_up()) {
             pool_.fill_last_packet();
             set_pace();
-            fly<2>();
-            fly<1>();
-            fly<0>();
+            skip_blocks<2>();
+            skip_blocks<1>();
+            skip_blocks<0>();
             if (job_.surface->centres.empty()) {
-                skim(); // Headroom knows nothing of centres.
+                skip_tiles(); // Headroom knows nothing of centres.
                 pool_.keep(test_tiles<false>());
             } else {
                 pool_.keep(test_tiles<true>());
@@ -41,88 +117,89 @@ private:
     static constexpr float worth_blocks[3]{3, 48, 384};
 
     /// After its first round a ray is near the ground, and one this short goes on by tiles alone.
-    static constexpr float short_flight = 32;
+    static constexpr float short_ray = 32;
 
     void top_up() {
         constexpr int half = width / 2;
         const int room = divide_up(larger(RayPool::most - pool_.count(), 0), width) * width;
-        const int count = smaller(static_cast<int>(job_.count) - launched_, room);
+        const int count = smaller(static_cast<int>(job_.count) - loaded_, room);
         const PickJob job = job_;
-        const Ray* const rays = job.rays + launched_;
-        PacketLaunch launch;
+        const Ray* const rays = job.rays + loaded_;
+        PacketLoader loader;
         for (int first = 0; first < divide_up(count, width) * width; first += half) {
             if (first + half > count) [[unlikely]] {
                 for (int lane = 0; lane < half; ++lane) {
                     last_rays_[lane] = rays[smaller(first + lane, count - 1)];
                 }
             }
-            launch.take(job, first + half > count ? last_rays_ : rays + first, first);
+            loader.take(job, first + half > count ? last_rays_ : rays + first, first);
         }
         for (int first = 0; first < count; first += width) {
-            pool_.add(launch.packet(job, first, lane_numbers() + (launched_ + first)), smaller(count - first, width));
+            pool_.add(loader.packet(job, first, lane_numbers() + (loaded_ + first)), smaller(count - first, width));
         }
-        launched_ += count;
+        loaded_ += count;
     }
 
     void set_pace() {
         const Rect area = job_.area;
         const Reals bottom{tables_.bottom};
-        const Reals is_short{job_.surface->centres.empty() ? short_flight : 0};
+        const Reals is_short{job_.surface->centres.empty() ? short_ray : 0};
         Reals most{0};
-        RaySet flying = 0;
+        RaySet long_rays = 0;
         pool_.pass([&](int i) {
             const RayPacket rays = pool_.packet(i);
             paces_[i] = {rays, area};
-            const Reals ahead = smaller(rays.end, (rays.z - bottom) * paces_[i].fall) * (rays.speed_x + rays.speed_y);
-            tiles_ahead_[i] = unless(rays.end < Reals{0} || (pool_.seasoned(i) && ahead < is_short), ahead);
+            const Reals ahead =
+                smaller(rays.end, (rays.z - bottom) * paces_[i].per_sink) * (rays.speed_x + rays.speed_y);
+            tiles_ahead_[i] = unless(rays.end < Reals{0} || (pool_.carried_over(i) && ahead < is_short), ahead);
             most = larger(tiles_ahead_[i], most);
-            flying |= set_of(tiles_ahead_[i] > Reals{worth_blocks[0]}, i);
+            long_rays |= set_of(tiles_ahead_[i] > Reals{worth_blocks[0]}, i);
         });
         most_ahead_ = most;
-        first_flying_ = std::countr_zero(flying) / width;
+        first_long_ = std::countr_zero(long_rays) / width;
     }
 
     template <int depth>
-    void fly() {
+    void skip_blocks() {
         const Reals enough{worth_blocks[depth]};
         if (depth >= tables_.depths || !xsimd::any(most_ahead_ > enough)) {
             return;
         }
         const Grid<const float> tops = tables_.tops[depth];
-        Skim<(depth + 1) * PickTables::block_shift> skims[most_packets];
-        pool_.pass([&](int i) { skims[i].plan(tops.width(), pool_.packet(i), paces_[i]); }, first_flying_);
+        Lookahead<(depth + 1) * PickTables::block_shift> lookaheads[most_packets];
+        pool_.pass([&](int i) { lookaheads[i].plan(tops.width(), pool_.packet(i), paces_[i]); }, first_long_);
         pool_.pass(
             [&](int i) {
                 const RayPacket rays = pool_.packet(i);
-                skims[i].descend(tops.row(0), paces_[i]);
-                pool_.move_to(i, either(tiles_ahead_[i] > enough, skims[i].landing(rays), rays.cell));
+                lookaheads[i].descend(tops.row(0), paces_[i]);
+                pool_.move_to(i, either(tiles_ahead_[i] > enough, lookaheads[i].landing(rays), rays.cell));
             },
-            first_flying_);
+            first_long_);
     }
 
-    void skim() {
-        Skim<0> skims[most_packets];
+    void skip_tiles() {
+        Lookahead<0> lookaheads[most_packets];
         const std::int32_t stride = tables_.headroom.width();
         const Headroom headroom{tables_.headroom.row(0), Reals{static_cast<float>(tables_.scale.ceiling)},
                                 Reals{static_cast<float>(tables_.scale.per_step)}};
-        pool_.pass([&](int i) { skims[i].plan(stride, pool_.packet(i), paces_[i]); });
-        pool_.pass([&](int i) { pool_.move_to(i, skims[i].first_too_high(headroom, paces_[i])); });
+        pool_.pass([&](int i) { lookaheads[i].plan(stride, pool_.packet(i), paces_[i]); });
+        pool_.pass([&](int i) { pool_.move_to(i, lookaheads[i].first_too_high(headroom, paces_[i])); });
     }
 
     template <bool has_centres>
     [[nodiscard]] ELEVATION_NOINLINE RaySet test_tiles() {
-        return PoolContact<has_centres>{job_, pool_, paces_}.run();
+        return PoolIntersector<has_centres>{job_, pool_, paces_}.run();
     }
 
     const PickJob job_;
     const PickTables& tables_;
-    int launched_ = 0;
+    int loaded_ = 0;
     Ray last_rays_[width / 2];
     RayPool pool_;
     PacketPace paces_[most_packets];
     Reals tiles_ahead_[most_packets];
     Reals most_ahead_;
-    int first_flying_ = 0; ///< No packet before this has a use for blocks.
+    int first_long_ = 0; ///< No packet before this has a use for blocks.
 };
 
 /// Times in floats would overflow on ground that reaches farther than this allows, and cells on a wider map.
@@ -143,10 +220,42 @@ inline void run_vector(const PickJob& job) {
         part.rays += first;
         part.hits += first;
         part.count = smaller(job.count - first, most);
-        ground::RayRounds{part}.pick_all();
+        ground::PacketPicker{part}.pick_all();
     }
+}
+
+/// Nearly all rays have six modest numbers and some slope, which the high words of their doubles show. This keeps the
+/// range of each word, and leaves any batch with another kind of ray to the scalar code.
+inline void run_vector(const RayCheckJob& job) {
+    using ground::Wholes;
+    constexpr std::size_t words = sizeof(Ray) / sizeof(std::int32_t);
+    constexpr std::size_t rays_a_step = Wholes::size / 4;
+    constexpr auto high_word = [](double value) { return static_cast<std::int32_t>(magnitude_bits(value) >> 33U); };
+    Wholes most[3]{Wholes{0}, Wholes{0}, Wholes{0}};
+    Wholes least[3]{Wholes{INT32_MAX}, Wholes{INT32_MAX}, Wholes{INT32_MAX}};
+    std::size_t good = 0;
+    for (; good + rays_a_step <= job.count; good += rays_a_step) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Wholes bits = xsimd::bitwise_cast<std::int32_t>(
+                                    load(reinterpret_cast<const std::uint8_t*>(job.rays + good) + i * sizeof(Wholes))) &
+                                Wholes{INT32_MAX};
+            most[i] = larger(most[i], bits);
+            least[i] = smaller(least[i], bits);
+        }
+    }
+    for (std::size_t word = 1; word < words * rays_a_step; word += 2) {
+        const std::size_t batch = word / Wholes::size;
+        const bool is_rise = word % words == words - 1;
+        if (most[batch].get(word % Wholes::size) >= high_word(farthest_coordinate) ||
+            (is_rise && least[batch].get(word % Wholes::size) <= high_word(1e-200))) {
+            good = 0;
+        }
+    }
+    run_scalar(RayCheckJob{job.rays + good, job.count - good, job.first_bad});
+    *job.first_bad += good;
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 ELEVATION_KERNEL(PickJob);
+ELEVATION_KERNEL(RayCheckJob);

@@ -5,8 +5,8 @@
 // out the tilts of only the tiles that touch a ramp, in lanes of one byte. The last interpolates. Holes, notches and
 // points off the map go to the scalar code.
 
-#include <elevation/detail/shape/ground_lanes.hpp>
 #include <elevation/detail/shape/height_job.hpp>
+#include <elevation/detail/shape/shape_lanes.hpp>
 #include <elevation/detail/simd/masks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -23,13 +23,12 @@ public:
     void answer(std::size_t first, int count) {
         locate(job_.points + first, count);
         if (!surface_.holes.empty()) {
-            aim(surface_.holes.stride(), count);
-            for_each_cell(surface_.holes, count, [this](int i, const std::uint8_t* hole) {
-                codes_[i] |= *hole != 0 ? PickTables::irregular : 0;
-            });
+            set_offsets(surface_.holes.stride(), count);
+            for_each_cell(surface_.holes, count,
+                          [this](int i, const std::uint8_t* hole) { codes_[i] |= *hole != 0 ? irregular_tilt : 0; });
         }
         if (!surface_.tiers.level.empty()) {
-            aim(surface_.tiers.level.stride(), count);
+            set_offsets(surface_.tiers.level.stride(), count);
             for_each_cell(surface_.tiers.level, count,
                           [this](int i, const std::uint8_t* level) { own_levels_[i] = *level; });
         }
@@ -41,10 +40,10 @@ public:
             }
         }
         if constexpr (has_centres) {
-            aim(surface_.centres.stride(), count);
+            set_offsets(surface_.centres.stride(), count);
             for_each_cell(surface_.centres, count, [this](int i, const float* centre) { centres_[i] = *centre; });
         }
-        aim(surface_.smooth.stride(), count);
+        set_offsets(surface_.smooth.stride(), count);
         const Surface surface = surface_; // Stores could change the original, as far as the compiler knows.
         for (int i = 0; i < count; i += width) {
             interpolate<has_centres>(surface, first + static_cast<std::size_t>(i), i);
@@ -72,8 +71,8 @@ private:
         const Reals sides[2]{Reals{static_cast<float>(surface_.size().width)},
                              Reals{static_cast<float>(surface_.size().height)}};
         for (int i = 0; i < count; i += width) {
-            const Pair<Batch<double>> low = load_pairs(reinterpret_cast<const std::byte*>(points + i), sizeof(Point2));
-            const Pair<Batch<double>> high =
+            const TwoBatches<double> low = load_pairs(reinterpret_cast<const std::byte*>(points + i), sizeof(Point2));
+            const TwoBatches<double> high =
                 load_pairs(reinterpret_cast<const std::byte*>(points + i + width / 2), sizeof(Point2));
             const Split x{low.first, high.first, sides[0]};
             const Split y{low.second, high.second, sides[1]};
@@ -81,14 +80,14 @@ private:
             store(rows_ + i, y.tile);
             store(fractions_[0] + i, x.fraction);
             store(fractions_[1] + i, y.fraction);
-            store(codes_ + i, xsimd::select(x.inside && y.inside, Wholes{0}, Wholes{PickTables::irregular}));
+            store(codes_ + i, xsimd::select(x.inside && y.inside, Wholes{0}, Wholes{irregular_tilt}));
         }
     }
 
     /// Sets `offsets_` to where the tiles lie in a grid. With `inset`, those on the border first move inwards by one.
     /// In a pass of their own, the offsets are read back by plain loads, which are faster than extracting lanes.
     template <bool inset = false>
-    ELEVATION_INLINE void aim(std::ptrdiff_t stride, int count) {
+    ELEVATION_INLINE void set_offsets(std::ptrdiff_t stride, int count) {
         const Size size = surface_.size();
         for (int i = 0; i < count; i += width) {
             Wholes x = load(columns_ + i);
@@ -101,7 +100,7 @@ private:
         }
     }
 
-    /// Calls `use` with each point's number and the cell of `grid` that `aim` chose for it.
+    /// Calls `use` with each point's number and the cell of `grid` that `set_offsets` chose for it.
     template <class T, class Use>
     ELEVATION_INLINE void for_each_cell(Grid<T> grid, int count, const Use& use) const {
         for (int i = 0; i < count; i += width) {
@@ -115,7 +114,7 @@ private:
     /// The cross around a tile, even inset, misses at most one of the tiles at each corner, so it finds a ramp.
     ELEVATION_INLINE int list_near_ramps(int count, std::int32_t* listed) {
         const std::ptrdiff_t stride = surface_.tiers.ramp.stride();
-        aim<true>(stride, count);
+        set_offsets<true>(stride, count);
         for_each_cell(surface_.tiers.ramp, count, [this, stride](int i, const std::uint8_t* ramp) {
             near_ramp_[i] = ramp[-1] | ramp[0] | ramp[1] | ramp[stride] | ramp[-stride];
         });
@@ -158,7 +157,7 @@ private:
         }
     }
 
-    /// `aim` has chosen the corners of `smooth`.
+    /// `set_offsets` has chosen the corners of `smooth`.
     template <bool has_centres>
     ELEVATION_INLINE void interpolate(const Surface& surface, std::size_t point, int first) {
         TileLanes tiles{.smooth = {Reals{0}, Reals{0}, Reals{0}, Reals{0}},
@@ -166,7 +165,7 @@ private:
                         .level = surface.tiers.level.empty() ? Wholes{0} : load(own_levels_ + first),
                         .code = load(codes_ + first)};
         for (int row = 0; row < 2 && !surface.smooth.empty(); ++row) {
-            const Pair<Reals> corners = gather_pairs(surface.smooth.row(row), offsets_ + first);
+            const TwoBatches<float> corners = gather_pairs(surface.smooth.row(row), offsets_ + first);
             tiles.smooth[2 * row] = corners.first;
             tiles.smooth[2 * row + 1] = corners.second;
         }

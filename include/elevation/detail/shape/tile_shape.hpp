@@ -47,7 +47,7 @@ struct TilePath {
     }
 
     /// When it crosses the line where `a` u + `b` v = `c`. For a path along that line, any time.
-    [[nodiscard]] ELEVATION_INLINE double crossing(double a, double b, double c) const {
+    [[nodiscard]] ELEVATION_INLINE double time_at_line(double a, double b, double c) const {
         const double rate = a * velocity.x + b * velocity.y;
         return (c - a * start.x - b * start.y) * (1 / (std::fabs(rate) > 1e-30 ? rate : 1e-30));
     }
@@ -102,9 +102,10 @@ struct TileShape {
     /// The first time after `after` that a path may pass from one triangle to another, or `span` if that is sooner.
     [[nodiscard]] ELEVATION_INLINE double next_crease(const TilePath& path, double after, double span) const {
         const auto sooner = [after](double best, double time) { return time > after ? smaller(best, time) : best; };
-        double next = sooner(span, path.crossing(1, -1, 0));
-        next = is_fan ? sooner(next, path.crossing(1, 1, 1)) : next;
-        return tilt.notches != 0 ? sooner(sooner(next, path.crossing(1, 0, 0.5)), path.crossing(0, 1, 0.5)) : next;
+        double next = sooner(span, path.time_at_line(1, -1, 0));
+        next = is_fan ? sooner(next, path.time_at_line(1, 1, 1)) : next;
+        return tilt.notches != 0 ? sooner(sooner(next, path.time_at_line(1, 0, 0.5)), path.time_at_line(0, 1, 0.5))
+                                 : next;
     }
 
     /// Calls `visit(a, b, c)` with the points of each triangle, anticlockwise from above.

@@ -7,14 +7,14 @@
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
-template <class Lanes>
-struct Pair {
-    Lanes first;
-    Lanes second;
+template <class T>
+struct TwoBatches {
+    Batch<T> first;
+    Batch<T> second;
 };
 
 /// Two neighbouring doubles from each of a run of structs, `stride` bytes apart.
-[[nodiscard]] ELEVATION_INLINE Pair<Batch<double>> load_pairs(const std::byte* from, std::size_t stride) {
+[[nodiscard]] ELEVATION_INLINE TwoBatches<double> load_pairs(const std::byte* from, std::size_t stride) {
     const auto at = [&](std::size_t lane) { return reinterpret_cast<const double*>(from + lane * stride); };
 #if ELEVATION_X86_BITS == 512
     const auto alternate = [&](std::size_t lane) {
@@ -33,7 +33,7 @@ struct Pair {
 }
 
 /// The floats at and after each offset.
-[[nodiscard]] ELEVATION_INLINE Pair<Batch<float>> gather_pairs(const float* base, const std::int32_t* offsets) {
+[[nodiscard]] ELEVATION_INLINE TwoBatches<float> gather_pairs(const float* base, const std::int32_t* offsets) {
 #if ELEVATION_X86_BITS >= 256
     const auto two = [&](int lane) {
         const auto one = [&](int i) { return _mm_loadl_epi64(reinterpret_cast<const __m128i*>(base + offsets[i])); };

@@ -1,21 +1,121 @@
 #pragma once
 
-// One falling ray, as a mouse gives. Only a tile whose headroom it leaves is tested exactly. Whatever is unusual, or
-// too close to call, is left to `RayMarch`.
+// One ray that points steeply down, as a mouse gives. Only a tile whose headroom it leaves is tested exactly. Whatever
+// is unusual, or too close to call, is left to `RayMarch`.
 //
 // A pick is one chain of instructions that each wait for the last, so x and y go side by side, and then two triangles.
 
-#include <elevation/detail/pick/fall_track.hpp>
 #include <elevation/detail/pick/pick_job.hpp>
+#include <elevation/detail/simd/narrow.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 namespace ground {
 
+/// Steps through the tiles under the ray, as a digital differential analyser (DDA). Its clock is the ray's drop below
+/// the map's ceiling, in the steps that `headroom` counts, so one comparison of whole numbers tells whether it clears a
+/// tile. It counts them in fixed point, as ticks, with a column or row in the lowest 16 bits.
+class TileDda {
+public:
+    /// The ray is at `start` when its height is `top`, and drops by `pace` over each column and each row. `rim` is
+    /// where the area ends ahead of it.
+    ELEVATION_INLINE TileDda(const PickTables& tables, Duo start, double top, Duo pace, DuoMask backward, Duo rim)
+        : headroom_(tables.headroom.row(0)), width_(tables.headroom.stride()),
+          drop_a_tick_(tables.scale.step / ticks_a_step) {
+        const double ticks_a_drop = tables.scale.per_step * ticks_a_step;
+        const Duo ticks = pace * ticks_a_drop;
+        const Duo at_start{bias + (tables.scale.ceiling - top) * ticks_a_drop};
+        const Duo cell = xsimd::floor(start);
+        const Duo way = xsimd::abs((xsimd::select(backward, Duo{0}, Duo{1}) - start) + cell);
+        const Ticks next = ticks_of(xsimd::fma(way, ticks, at_start)) | (bits_of(cell + bias) & Ticks{tile_bits});
+        const Ticks one_on = xsimd::select(xsimd::batch_bool_cast<std::int64_t>(backward), Ticks{-1}, Ticks{1});
+        const Ticks stride = ticks_of(ticks + bias) + one_on;
+        const Duo ends = xsimd::fma(xsimd::abs(rim - start), ticks, at_start);
+        next_x_ = next.first();
+        next_y_ = xsimd::zip_hi(next, next).first();
+        stride_x_ = stride.first();
+        stride_y_ = xsimd::zip_hi(stride, stride).first();
+        start_ = ticks_of(at_start).first();
+        end_ = ticks_of(smaller(ends, swapped(ends))).first() - most_lost;
+    }
+
+    [[nodiscard]] ELEVATION_INLINE Tile tile() const {
+        return {static_cast<std::int32_t>(next_x_ & tile_bits), static_cast<std::int32_t>(next_y_ & tile_bits)};
+    }
+
+    /// Of the tile, in the index's own grids.
+    [[nodiscard]] ELEVATION_INLINE std::int64_t offset() const {
+        return (next_y_ & tile_bits) * width_ + (next_x_ & tile_bits);
+    }
+
+    [[nodiscard]] ELEVATION_INLINE bool clears_tile() const { return leave() >> step_shift < headroom_[offset()]; }
+    [[nodiscard]] ELEVATION_INLINE bool may_lack_corner() const { return headroom_[offset()] == 0; }
+    [[nodiscard]] ELEVATION_INLINE bool is_at_last() const { return leave() >= end_; }
+    [[nodiscard]] ELEVATION_INLINE bool came_by_x() const { return next_x_ - stride_x_ > next_y_ - stride_y_; }
+
+    /// How far below its start the ray comes into the tile, and leaves it.
+    [[nodiscard]] ELEVATION_INLINE Duo drops() const {
+        const std::int64_t enter = larger(larger(next_x_ - stride_x_, next_y_ - stride_y_), start_);
+        return Duo{static_cast<double>(enter - start_), static_cast<double>(leave() - start_)} * drop_a_tick_;
+    }
+
+    /// Masks keep the choice of axis from becoming a branch, which no CPU could predict.
+    ELEVATION_INLINE void step() {
+        const std::int64_t by_x = (next_x_ - next_y_) >> 63;
+        next_x_ += stride_x_ & by_x;
+        next_y_ += stride_y_ & ~by_x;
+    }
+
+    /// Stops at a tile that the ray may touch, or at its last.
+    ELEVATION_INLINE void skip_clear_tiles() {
+        for (; clears_tile(); step()) {
+            if (is_at_last()) [[unlikely]] {
+                return;
+            }
+        }
+    }
+
+private:
+    using Ticks = xsimd::batch<std::int64_t, NarrowArch>;
+
+    static constexpr int step_shift = 42;
+    static constexpr auto ticks_a_step = static_cast<double>(std::int64_t{1} << step_shift);
+    static constexpr std::int64_t tile_bits = 0xFFFF;
+    static_assert(max_side <= tile_bits);
+
+    /// More than a ray's ticks can be out by, for the low bits that they give up, before it is below the map.
+    static constexpr std::int64_t most_lost = tile_bits << 10;
+
+    /// Added to a number, it leaves the nearest whole one in a double's low bits.
+    static constexpr double bias = 0x1p52;
+
+    [[nodiscard]] static ELEVATION_INLINE Ticks bits_of(Duo values) {
+        return xsimd::bitwise_cast<std::int64_t>(values);
+    }
+
+    /// 512 steps are so far below every tile that any drop beyond them means the same.
+    [[nodiscard]] static ELEVATION_INLINE Ticks ticks_of(Duo biased) {
+        constexpr std::int64_t fraction_bits = (std::int64_t{1} << 52) - 1;
+        return bits_of(smaller(biased, Duo{bias + 512 * ticks_a_step})) & Ticks{fraction_bits - tile_bits};
+    }
+
+    [[nodiscard]] ELEVATION_INLINE std::int64_t leave() const { return smaller(next_x_, next_y_); }
+
+    const std::uint8_t* headroom_;
+    std::int64_t width_;
+    double drop_a_tick_;
+    std::int64_t next_x_; ///< Where the ray leaves its column, and which that is.
+    std::int64_t next_y_;
+    std::int64_t stride_x_; ///< What one more adds to both.
+    std::int64_t stride_y_;
+    std::int64_t start_;
+    std::int64_t end_; ///< Just before it leaves the area.
+};
+
 /// A ray's time is how far it has dropped below its start.
-class RayFall {
+class SteepRay {
 public:
     /// Such a ray is also one that can be picked.
-    [[nodiscard]] static ELEVATION_INLINE bool takes(const FallJob& job) {
+    [[nodiscard]] static ELEVATION_INLINE bool takes(const SteepRayJob& job) {
         const Ray& ray = *job.ray;
         const Vector3 along = ray.direction;
         const double step = job.tables->scale.step;
@@ -24,7 +124,7 @@ public:
                ray.origin.z > job.tables->bottom && job.surface->centres.empty();
     }
 
-    ELEVATION_INLINE explicit RayFall(const FallJob& job)
+    ELEVATION_INLINE explicit SteepRay(const SteepRayJob& job)
         : job_(job), top_(smaller<double>(job.ray->origin.z, job.tables->top)) {
         const Ray& ray = *job.ray;
         const Duo direction{ray.direction.x, ray.direction.y};
@@ -46,13 +146,13 @@ public:
         }
         head_start_ = (job_.ray->origin.z - top_) * length_;
         const Duo rim = xsimd::select(backward_, low, high);
-        for (FallTrack track{*job_.tables, start_, top_, pace_, backward_, rim};; track.step()) {
-            track.skip_clear_tiles();
-            if (const Contact contact = meet(track); contact != Contact::none) [[likely]] {
-                return contact == Contact::hit;
+        for (TileDda dda{*job_.tables, start_, top_, pace_, backward_, rim};; dda.step()) {
+            dda.skip_clear_tiles();
+            if (const TileTest test = intersect_tile(dda); test != TileTest::miss) [[likely]] {
+                return test == TileTest::hit;
             }
-            if (track.is_at_last()) {
-                return track.clears_tile(); // If not, it may touch the area's rim.
+            if (dda.is_at_last()) {
+                return dda.clears_tile(); // If not, it may touch the area's rim.
             }
         }
     }
@@ -62,7 +162,7 @@ private:
     static constexpr double most_tiles_a_step = 0.5;
 
     /// A gap this small where a ray comes into a tile may be rounding, and no wall.
-    static constexpr double hair = 1.0 / 2048;
+    static constexpr double close_call = 1.0 / 2048;
 
     [[nodiscard]] ELEVATION_INLINE bool starts_in(Duo low, Duo high) const {
         return xsimd::all(start_ >= low && start_ < high);
@@ -98,21 +198,21 @@ private:
     }
 
     /// The first lane is the south-east triangle, and the second the north-west.
-    [[nodiscard]] ELEVATION_INLINE Contact meet(const FallTrack& track) const {
-        const Tile tile = track.tile();
-        const unsigned code = job_.tables->tilts.row(0)[track.offset()];
+    [[nodiscard]] ELEVATION_INLINE TileTest intersect_tile(const TileDda& dda) const {
+        const Tile tile = dda.tile();
+        const unsigned code = job_.tables->tilts.row(0)[dda.offset()];
         const Quartet heights = corner_heights(tile, code);
         const Duo south = widened<0>(heights);
         const Duo north = widened<1>(heights);
         const Duo east_rise = xsimd::zip_hi(south, north) - xsimd::zip_lo(south, north);
         const Duo north_rise = swapped(north - south);
-        if (code == PickTables::irregular || (track.may_lack_corner() && is_missing(sum_of(east_rise)))) [[unlikely]] {
-            return Contact::unusual;
+        if (code == irregular_tilt || (dda.may_lack_corner() && is_missing(sum_of(east_rise)))) [[unlikely]] {
+            return TileTest::unusual;
         }
 
         const Duo from = start_ - duo_of(tile.x, tile.y);
-        const Duo enter = both_first(track.drops());
-        const Duo leave = both_second(track.drops());
+        const Duo enter = both_first(dda.drops());
+        const Duo leave = both_second(dda.drops());
         const Duo lead = both_first(from) - both_second(from); // South-east of the diagonal, it is positive.
         const Duo drift = both_first(run_) - both_second(run_);
 
@@ -122,9 +222,9 @@ private:
         const Duo rate = xsimd::fma(both_second(run_), north_rise, xsimd::fma(both_first(run_), east_rise, Duo{1}));
         const Duo first_gaps = xsimd::fnma(rate, enter, gap);
         const double first_gap = both_of(first_gaps, xsimd::fma(drift, enter, lead) < Duo{0}).first();
-        if (first_gap < hair) [[unlikely]] {
-            const bool is_wall = enter.first() > hair && first_gap < -hair;
-            return is_wall ? meet_wall(tile, track.came_by_x()) : Contact::unusual;
+        if (first_gap < close_call) [[unlikely]] {
+            const bool is_wall = enter.first() > close_call && first_gap < -close_call;
+            return is_wall ? intersect_wall(tile, dda.came_by_x()) : TileTest::unusual;
         }
 
         // The planes agree on the diagonal, so a ray comes down on both on the same side of it. Only the triangle on
@@ -132,7 +232,7 @@ private:
         const DuoMask north_west = both_first(xsimd::fma(drift, gap, lead * rate)) < Duo{0};
         const DuoMask lands = first_gaps > Duo{0} && gap <= rate * leave;
         if ((lands.mask() >> (north_west.mask() & 1U) & 1U) == 0) {
-            return Contact::none;
+            return TileTest::miss;
         }
         const Duo drop = both_of(gap / rate, north_west);
         const Duo slope = xsimd::zip_lo(both_of(east_rise, north_west), both_of(north_rise, north_west));
@@ -144,13 +244,13 @@ private:
         write_hit(tile, at, south.first() + sum_of(slope * at), drop.first(),
                   {static_cast<float>(aside.first()), static_cast<float>(second_of(aside)),
                    static_cast<float>(upright.first())});
-        return Contact::hit;
+        return TileTest::hit;
     }
 
-    [[nodiscard]] ELEVATION_INLINE Contact meet_wall(Tile tile, bool by_x) const {
+    [[nodiscard]] ELEVATION_INLINE TileTest intersect_wall(Tile tile, bool by_x) const {
         const int side = (by_x ? 2 : 3) - 2 * static_cast<int>(backward_.mask() >> (by_x ? 0U : 1U) & 1U);
         if (!overlooks(job_.surface->tiers, tile, neighbour(tile, direction_of_side(side)))) {
-            return Contact::unusual;
+            return TileTest::unusual;
         }
         const Duo from = start_ - duo_of(tile.x, tile.y);
         const Duo drops = xsimd::select(backward_, from - 1.0, -from) * pace_;
@@ -158,7 +258,7 @@ private:
         if (write_hit(tile, within_tile(xsimd::fma(Duo{drop}, run_, from)), top_ - drop, drop, {})) {
             put_on_wall(*job_.hit, side);
         }
-        return Contact::hit;
+        return TileTest::hit;
     }
 
     [[nodiscard]] static ELEVATION_INLINE Duo within_tile(Duo at) { return clamped(at, Duo{0}, Duo{1}); }
@@ -181,7 +281,7 @@ private:
         return true;
     }
 
-    const FallJob& job_;
+    const SteepRayJob& job_;
     double top_; ///< The height at which it starts to matter.
     Duo start_;  ///< Where it is then.
     Duo run_;    ///< How far it goes as it drops by one.
@@ -193,10 +293,10 @@ private:
 
 } // namespace ground
 
-ELEVATION_NOINLINE inline void run_vector(const FallJob& job) {
-    *job.decided = ground::RayFall::takes(job) && ground::RayFall{job}.follow();
+ELEVATION_NOINLINE inline void run_vector(const SteepRayJob& job) {
+    *job.decided = ground::SteepRay::takes(job) && ground::SteepRay{job}.follow();
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
-ELEVATION_KERNEL(FallJob);
+ELEVATION_KERNEL(SteepRayJob);

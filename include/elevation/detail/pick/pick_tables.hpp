@@ -25,10 +25,7 @@ struct PickTables {
     static constexpr std::int32_t block_side = 1 << block_shift;
     static constexpr std::int32_t most_depths = 8;
 
-    /// Four bits a corner, corner 0 lowest: how far it lies above the tile's level, in eighths, as a signed number.
-    /// Thirds are rounded to the nearest. A hole, or a tile that this cannot describe, is `irregular`.
-    Grid<std::uint16_t> tilts{};
-    static constexpr std::uint16_t irregular = 0x8888;
+    Grid<std::uint16_t> tilts{}; ///< Each tile's `tilt_code_of`. A hole is `irregular_tilt`.
 
     /// How many steps below the ceiling a ray is still above all of a tile's corners. It is 0 if one is missing.
     Grid<std::uint8_t> headroom{};

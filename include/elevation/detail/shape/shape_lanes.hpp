@@ -3,7 +3,6 @@
 // `TileShape` for a tile a lane, where no tile has a notch. Kernels leave the others to the scalar code.
 
 #include <elevation/detail/shape/tile_shape.hpp>
-#include <elevation/detail/shape/tilt_code.hpp>
 #include <elevation/detail/simd/masks.hpp>
 #include <elevation/detail/simd/moves.hpp>
 
@@ -20,7 +19,7 @@ struct TileLanes {
     Reals smooth[4];
     Reals centre;
     Wholes level;
-    Wholes code; ///< As in `PickTables::tilts`.
+    Wholes code; ///< Of its tilt.
 };
 
 /// Adds `twelfths_of_code` for one corner to a level's. Rounding to even turns 4.5 into 4, and 7.5 into 8.
@@ -30,13 +29,18 @@ template <int corner>
     return ELEVATION_X86_BITS == 128 ? xsimd::to_float(xsimd::nearbyint_as_int(sum)) : xsimd::nearbyint(sum);
 }
 
+struct XyLanes {
+    Reals x;
+    Reals y;
+};
+
 struct NormalLanes {
     Reals x;
     Reals y;
     Reals z;
 };
 
-[[nodiscard]] ELEVATION_INLINE NormalLanes normal_of(const Pair<Reals>& slope) {
+[[nodiscard]] ELEVATION_INLINE NormalLanes normal_of(const XyLanes& slope) {
     const Reals zero{0};
     const auto& [x, y] = slope;
     const Reals scale = 1.0F / xsimd::sqrt(xsimd::fma(x, x, xsimd::fma(y, y, Reals{1})));
@@ -45,7 +49,7 @@ struct NormalLanes {
 
 template <bool has_centres>
 struct ShapeLanes : TileTriangles<Reals> {
-    Reals bump;  ///< Twice the centre's height above the diagonal.
+    Reals bump; ///< Twice the centre's height above the diagonal.
     Mask<float> irregular;
 
     ShapeLanes() = default;
@@ -66,7 +70,7 @@ struct ShapeLanes : TileTriangles<Reals> {
         }
         set_corners(corners);
         bump = Reals{0};
-        irregular = missing_lanes(twist) || xsimd::batch_bool_cast<float>(code == Wholes{PickTables::irregular});
+        irregular = missing_lanes(twist) || xsimd::batch_bool_cast<float>(code == Wholes{irregular_tilt});
         if constexpr (has_centres) {
             const Reals mean = (twelfths[0] + twelfths[1] + twelfths[2] + twelfths[3]) * 0.25F;
             const Reals centre = ground_height(surface, mean, tiles.centre);
@@ -86,7 +90,7 @@ struct ShapeLanes : TileTriangles<Reals> {
 
     [[nodiscard]] ELEVATION_INLINE Reals height(Reals u, Reals v) const { return south_west + rise(u, v); }
 
-    [[nodiscard]] ELEVATION_INLINE Pair<Reals> gradient(Reals u, Reals v) const {
+    [[nodiscard]] ELEVATION_INLINE XyLanes gradient(Reals u, Reals v) const {
         const Reals zero{0};
         Reals x = east + xsimd::select(u < v, twist, zero);
         Reals y = north + xsimd::select(u < v, zero, twist);
@@ -125,7 +129,7 @@ struct CodeLanes {
 };
 
 inline constexpr std::int8_t top_bit = -128;
-inline constexpr auto irregular_byte = static_cast<std::int8_t>(PickTables::irregular & 0xFFU);
+inline constexpr auto irregular_byte = static_cast<std::int8_t>(irregular_tilt & 0xFFU);
 
 [[nodiscard]] ELEVATION_INLINE Bytes load_bytes(const std::uint8_t* from) {
     return xsimd::bitwise_cast<std::int8_t>(load(from));
@@ -180,19 +184,15 @@ ELEVATION_INLINE void fetch_tiles(const Surface& surface, Wholes x, Wholes y, Ti
     tiles.level = level.empty() ? Wholes{0} : Offsets{level, x, y}.wholes(level.row(0));
     const Offsets corners{surface.smooth, x, y};
     for (std::ptrdiff_t row = 0; row < 2; ++row) {
-        const Pair<Reals> pair = surface.smooth.empty()
-                                     ? Pair<Reals>{Reals{0}, Reals{0}}
-                                     : gather_pairs(surface.smooth.row(row == 0 ? 0 : 1), corners.of);
+        const TwoBatches<float> pair = surface.smooth.empty()
+                                           ? TwoBatches<float>{Reals{0}, Reals{0}}
+                                           : gather_pairs(surface.smooth.row(row == 0 ? 0 : 1), corners.of);
         tiles.smooth[2 * row] = pair.first;
         tiles.smooth[2 * row + 1] = pair.second;
     }
     if constexpr (has_centres) {
         tiles.centre = Offsets{surface.centres, x, y}.reals(surface.centres.row(0));
     }
-}
-
-[[nodiscard]] ELEVATION_INLINE Mask<std::int32_t> for_wholes(Mask<float> mask) {
-    return xsimd::batch_bool_cast<std::int32_t>(mask);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::ground
