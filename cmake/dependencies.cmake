@@ -19,9 +19,21 @@ elevation_require(xsimd ${elevation_xsimd_version} xsimd xtensor-stack/xsimd ${e
 if(ELEVATION_PROGRAMS OR ELEVATION_TESTS OR ELEVATION_BENCH)
     elevation_require(fmt 10 fmt::fmt fmtlib/fmt 12.2.0)
 endif()
-if(ELEVATION_PROGRAMS OR ELEVATION_BENCH)
-    elevation_require(CLI11 2.4 CLI11::CLI11 CLIUtils/CLI11 v2.7.2)
+if((ELEVATION_PROGRAMS AND NOT ELEVATION_DEMO_ONLY) OR ELEVATION_BENCH)
+    elevation_require(CLI11 2.6 CLI11::CLI11 CLIUtils/CLI11 v2.7.2)
 endif()
 if(ELEVATION_TESTS)
     elevation_require(Catch2 3.4 Catch2::Catch2WithMain catchorg/Catch2 v3.16.0)
 endif()
+
+# For targets that look for `header` with __has_include, whose answer neither a build tool nor ccache watches. A
+# definition changes their commands once it is installed, so that they are compiled again.
+function(elevation_rebuild_when_installed header)
+    string(MAKE_C_IDENTIFIER "ELEVATION_FOUND_${header}" definition)
+    find_file(elevation_header "${header}" NO_CACHE)
+    foreach(target IN LISTS ARGN)
+        if(elevation_header AND TARGET ${target})
+            target_compile_definitions(${target} PRIVATE ${definition})
+        endif()
+    endforeach()
+endfunction()

@@ -58,6 +58,14 @@ foreach(part IN LISTS elevation_parts)
 endforeach()
 list(REMOVE_DUPLICATES elevation_objects)
 
+# Gives `target` these features of the compiled library, and no others. They must include all that they call.
+function(elevation_link_features target)
+    foreach(feature IN LISTS ARGN)
+        target_sources(${target} PRIVATE ${elevation_objects_${feature}})
+    endforeach()
+    target_link_libraries(${target} PRIVATE elevation_declarations)
+endfunction()
+
 # elevation::elevation picks its kernels at run time. Xcode makes no library from objects alone.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/units/library.cpp" CONTENT "#include <elevation/core/config.hpp>\n")
 add_library(elevation "${PROJECT_BINARY_DIR}/units/library.cpp" ${elevation_objects})

@@ -28,3 +28,10 @@ function(elevation_batch_sources target files_per_batch)
     endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${files_per_batch})
 endfunction()
+
+# For a program whose time goes into the library, so that optimising it fully would cost more than it saves.
+function(elevation_optimise_lightly target)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+endfunction()

@@ -3,7 +3,7 @@
 //   demo [--out FOLDER] [MAP]
 
 #include <elevation/elevation.hpp>
-#include <elevation/io.hpp>
+#include <elevation/io/map_files.hpp>
 
 #include "common/must.hpp"
 #include "picture/landscape.hpp"
@@ -20,8 +20,8 @@ using program::must;
 
 Map load(const std::string& path) {
     if (const Result<Heightmap> image = load_heightmap(path); image && image->from_colours) {
-        fmt::print(
-            "note      colours are read as brightness; if they encode heights, use elevation import --encoding\n");
+        fmt::print("note      colours are read as brightness; if they encode heights, run ./dev build elevation_cli\n"
+                   "          and convert the file with build/release/elevation import --encoding\n");
     }
     return must(load_map(path));
 }

@@ -8,7 +8,7 @@
 
 #include "common/countryside.hpp"
 #include "common/must.hpp"
-#include "picture/contour_overlay.hpp"
+#include "picture/overlays/contours.hpp"
 
 #include <fmt/format.h>
 

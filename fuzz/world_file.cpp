@@ -4,8 +4,8 @@
 #include <elevation/detail/world/page_record.hpp>
 #include <elevation/world/world.hpp>
 
-#include "../src/io/world_layout.hpp"
 #include "promises.hpp"
+#include "world/world_layout.hpp"
 
 #include <vector>
 

@@ -58,7 +58,7 @@ use_single_header() (
     cp build/single/elevation.hpp "$outside/single"
     cd "$outside/single" || exit
     cached g++ "${strict[@]}" -O2 -include ../engine_macros.hpp -c main.cpp &
-    if [[ -d $packages/libraries/include/xsimd ]]; then set -- -DWITH_OWN_XSIMD -isystem "$packages/libraries/include"; fi
+    if [[ -d $packages/essentials/include/xsimd ]]; then set -- -DWITH_OWN_XSIMD -isystem "$packages/essentials/include"; fi
     cached g++ "${strict[@]}" -O2 -march=native "$@" -c ramp.cpp
     wait $!
     if grep -qsw avx2 /proc/cpuinfo; then # Two instruction sets, which must share no kernel.

@@ -6,19 +6,32 @@ packages="${ELEVATION_PACKAGES:-${XDG_CACHE_HOME:-$HOME/.cache}/elevation}"
 
 have() { command -v "$1" >/dev/null; }
 
+# apt_get ARGS...: waits up to ten minutes for another program to let go of apt's locks. apt's own option for that
+# covers neither `update` nor downloads.
+apt_get() {
+    local as_root=() errors tries
+    ((EUID == 0)) || as_root=(sudo)
+    for ((tries = 0; tries < 300; ++tries)); do
+        errors=$("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive LC_ALL=C apt-get -qq "$@" 2>&1 >/dev/null) && return 0
+        [[ $errors == *"Could not get lock"* ]] || break
+        ((tries)) || echo "dev: waiting for another program to finish with apt" >&2
+        sleep 2
+    done
+    echo "$errors" >&2
+    return 1
+}
+
 # debian PACKAGE...: does nothing on other systems, where CMake names whatever it cannot find.
 debian() {
     have apt-get && have dpkg-query || return 0
-    local missing=() as_root=() package
+    local missing=() package
     for package in "$@"; do
         [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     echo "dev: installing ${missing[*]} with apt-get" >&2
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    apt_get update
+    apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
 # conda_forge NAME SPEC...: fills $packages/NAME. Fails where there is no micromamba.
@@ -31,14 +44,29 @@ conda_forge() {
     micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 && echo "$*" >"$prefix/.specs"
 }
 
-install_build_tools() {
-    debian g++ cmake ninja-build git ccache pkg-config libpng-dev libtiff-dev libstorm-dev zlib1g-dev libbz2-dev
-    if conda_forge libraries xsimd=14.2 fmt=12.2 catch2=3.16 cli11=2.7; then
-        export CMAKE_PREFIX_PATH="$packages/libraries${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
+# conda_libraries NAME SPEC...: lets CMake find them. Without micromamba, CMake fetches what it lacks.
+conda_libraries() {
+    if conda_forge "$@"; then
+        export CMAKE_PREFIX_PATH="$packages/$1${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
     fi
+}
+
+# Prints something else once a package has been added or removed, by ./dev or by hand.
+installed_packages() { cat /var/lib/dpkg/status "$packages"/*/.specs 2>/dev/null || true; }
+
+# All that a first run waits for. Anything that the demo can do without belongs in install_build_tools.
+install_demo_tools() {
+    debian g++ cmake ninja-build git ccache libpng-dev libtiff-dev libstorm-dev zlib1g-dev libbz2-dev
+    conda_libraries essentials xsimd=14.2 fmt=12.2
     if have ccache; then
         export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR="$PWD" CCACHE_NOHASHDIR=1
     fi
+}
+
+install_build_tools() {
+    install_demo_tools
+    debian pkg-config
+    conda_libraries extras catch2=3.16 cli11=2.7
 }
 
 # What the tests compare the library with.

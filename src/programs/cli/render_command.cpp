@@ -5,7 +5,7 @@
 #include "cli/reading_options.hpp"
 #include "cli/survey_ground.hpp"
 #include "cli/view_options.hpp"
-#include "picture/contour_overlay.hpp"
+#include "picture/overlays/contours.hpp"
 
 namespace elevation::cli {
 namespace {

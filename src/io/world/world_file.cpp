@@ -1,6 +1,6 @@
 #include <elevation/io/world_file.hpp>
 
-#include "file_system.hpp"
+#include "system/file_system.hpp"
 #include "world_store.hpp"
 
 #include <algorithm>
@@ -69,15 +69,5 @@ Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const {
 }
 
 std::uint64_t WorldFile::commit_count() const { return store_ == nullptr ? 0 : store_->header().commits; }
-
-bool is_world_file(std::string_view path) {
-    detail::LockedFile file;
-    if (!detail::require_path(path) || !file.open(std::string{path}, detail::LockedFile::Mode::peek)) {
-        return false;
-    }
-    std::array<std::byte, detail::world_layout::data_start> start{};
-    const auto present = static_cast<std::size_t>(detail::smaller<std::uint64_t>(start.size(), file.size()));
-    return file.read(0, {start.data(), present}) && detail::world_layout::has_signature(start);
-}
 
 } // namespace elevation

@@ -5,7 +5,6 @@
 namespace elevation::detail::world_layout {
 namespace {
 
-constexpr std::string_view signature = "ELEVWRLD";
 constexpr std::uint32_t version = 1;
 
 constexpr std::size_t version_at = 8;
@@ -17,11 +16,6 @@ constexpr std::size_t tier_height_at = 40;
 constexpr std::size_t smooth_scale_at = 44;
 constexpr std::size_t cell_size_at = 48;
 constexpr std::size_t checksum_at = 56;
-
-bool is_signed_at(std::span<const std::byte> start, std::size_t at) {
-    return start.size() >= at + signature.size() &&
-           std::memcmp(start.data() + at, signature.data(), signature.size()) == 0;
-}
 
 bool is_sound_at(std::span<const std::byte> start, std::size_t at) {
     return start.size() >= at + header_bytes && is_signed_at(start, at) &&
@@ -47,8 +41,6 @@ bool lies_within(std::uint64_t at, std::uint64_t bytes, std::uint64_t file_bytes
 }
 
 } // namespace
-
-bool has_signature(std::span<const std::byte> start) { return is_signed_at(start, 0) || is_signed_at(start, block); }
 
 Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file_bytes) {
     const std::byte* const copy = latest_copy(start);

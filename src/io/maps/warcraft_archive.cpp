@@ -4,7 +4,7 @@
 #include <elevation/formats/warcraft.hpp>
 
 #include "archive_sectors.hpp"
-#include "file_system.hpp"
+#include "system/file_system.hpp"
 
 #include <memory>
 

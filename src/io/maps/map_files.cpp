@@ -11,8 +11,10 @@
 #include <elevation/io/world_file.hpp>
 
 #include "file_format.hpp"
-#include "file_system.hpp"
+#include "system/file_system.hpp"
+#include "system/locked_file.hpp"
 #include "warcraft_archive.hpp"
+#include "world_signature.hpp"
 
 namespace elevation {
 namespace {
@@ -206,6 +208,16 @@ Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_pa
     ELEVATION_TRY(ramp_path.empty() ? Status{} : read(ramp_path, ramp));
     ELEVATION_TRY(blocked_path.empty() ? Status{} : read(blocked_path, blocked));
     return decode_asc_tiers(level, ramp, blocked, options, allocator);
+}
+
+bool is_world_file(std::string_view path) {
+    detail::LockedFile file;
+    if (!detail::require_path(path) || !file.open(std::string{path}, detail::LockedFile::Mode::peek)) {
+        return false;
+    }
+    std::array<std::byte, detail::world_layout::data_start> start{};
+    const auto present = static_cast<std::size_t>(detail::smaller<std::uint64_t>(start.size(), file.size()));
+    return file.read(0, {start.data(), present}) && detail::world_layout::has_signature(start);
 }
 
 Status save_map(std::string_view path, const Map& map, Allocator allocator) {

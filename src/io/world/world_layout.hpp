@@ -5,13 +5,12 @@
 #include <elevation/core/buffer.hpp>
 #include <elevation/world/storage.hpp>
 
+#include "maps/world_signature.hpp"
+
 namespace elevation::detail::world_layout {
 
-/// Everything starts on a block, so that no write shares a disk sector with committed data.
-inline constexpr std::uint64_t block = 4096;
 inline constexpr std::size_t header_bytes = 64;
 inline constexpr std::size_t entry_bytes = 16;
-inline constexpr std::size_t data_start = 2 * block; ///< After the two copies of the header.
 inline constexpr std::uint32_t most_pages = 1U << 24U;
 
 struct Header {
@@ -36,9 +35,6 @@ struct Extent {
     std::uint64_t at = 0;
     std::uint64_t bytes = 0;
 };
-
-/// Whether either copy of the header has the file's signature. `start` is the first `data_start` bytes, or all.
-[[nodiscard]] bool has_signature(std::span<const std::byte> start);
 
 /// The later of the sound copies. Its directory lies within the file.
 [[nodiscard]] Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file_bytes);

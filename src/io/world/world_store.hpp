@@ -3,7 +3,7 @@
 #include <elevation/detail/world/page_table.hpp>
 #include <elevation/io/world_file.hpp>
 
-#include "locked_file.hpp"
+#include "system/locked_file.hpp"
 #include "world_layout.hpp"
 
 namespace elevation::detail {

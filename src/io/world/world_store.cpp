@@ -1,6 +1,6 @@
 #include "world_store.hpp"
 
-#include "file_system.hpp"
+#include "system/file_system.hpp"
 
 #include <algorithm>
 

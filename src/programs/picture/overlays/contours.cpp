@@ -1,4 +1,4 @@
-#include "picture/contour_overlay.hpp"
+#include "picture/overlays/contours.hpp"
 
 #include <elevation/core/missing.hpp>
 #include <elevation/survey/contours.hpp>
