@@ -1,3 +1,4 @@
+#include <elevation/detail/base/digest.hpp>
 #include <elevation/formats/elev.hpp>
 
 #include "promises.hpp"

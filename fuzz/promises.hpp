@@ -2,12 +2,14 @@
 
 // What every reader promises of any input, beyond not crashing.
 
-#include <elevation/detail/base/digest.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/elev.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
+#include <string_view>
 
 namespace elevation::fuzz {
 
@@ -22,13 +24,17 @@ inline std::span<const std::byte> bytes_of(const std::uint8_t* data, std::size_t
     return std::as_bytes(std::span{data, size});
 }
 
+inline std::string_view text_of(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 inline bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end());
 }
 
 /// Small limits, and options that the input's own hash picks: each has its default most of the time.
 inline ReadOptions options_for(std::span<const std::byte> input) {
-    std::uint64_t state = detail::Digest::of(input);
+    std::uint64_t state = std::hash<std::string_view>{}(text_of(input));
     const auto sometimes = [&state](std::int32_t choices) {
         state = state * 6364136223846793005U + 1442695040888963407U;
         const auto roll = static_cast<std::int32_t>(state >> 40U);

@@ -1,6 +1,7 @@
 // The input is a header and then a directory or, after the letters PAGE, a pattern to fill a page with. The parts of a
 // real file lie blocks apart and are sealed by checksums, so those are put right here for mutations to get further.
 
+#include <elevation/detail/base/digest.hpp>
 #include <elevation/detail/world/page_record.hpp>
 #include <elevation/world/world.hpp>
 

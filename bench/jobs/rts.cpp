@@ -1,6 +1,5 @@
 // Regions, fog of war and changing terrain.
 
-#include <elevation/detail/base/random.hpp>
 #include <elevation/edit/tier_edits.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/exits.hpp>
@@ -13,11 +12,17 @@
 
 #include <algorithm>
 #include <memory>
+#include <random>
 
 namespace elevation::bench {
 namespace {
 
-Tile random_tile(detail::Random& random, Size size) { return {random.below(size.width), random.below(size.height)}; }
+/// From 0 to `count` − 1, and the same with every standard library.
+std::int32_t below(std::mt19937& random, std::int32_t count) {
+    return static_cast<std::int32_t>(random() % static_cast<std::uint32_t>(count));
+}
+
+Tile random_tile(std::mt19937& random, Size size) { return {below(random, size.width), below(random, size.height)}; }
 
 /// Both sides start from their input grids and end with a 32-bit label for each tile. OpenCV labels the open tiles and
 /// ignores cliffs, so the answers are compared on the same map with its levels taken away.
@@ -65,12 +70,12 @@ public:
 
     explicit Armies(const Tiers& tiers)
         : tiers_(tiers), fog_(must(Fog::create(tiers, {.teams = static_cast<std::int32_t>(teams)}))) {
-        detail::Random random{1};
+        std::mt19937 random{1};
         Workspace workspace;
         for (std::size_t unit = 0; unit < teams * team_size; ++unit) {
-            viewers_.push_back({random_tile(random, tiers.size), random.between(3, 6) * 2 * sight_unit});
+            viewers_.push_back({random_tile(random, tiers.size), (3 + below(random, 4)) * 2 * sight_unit});
             ids_.push_back(must(fog_.add(static_cast<std::int32_t>(unit / team_size), viewers_.back(), workspace)));
-            const Tile next = neighbour(viewers_.back().tile, all_directions[random.below(8)]);
+            const Tile next = neighbour(viewers_.back().tile, all_directions[below(random, 8)]);
             other_tiles_.push_back(tiers.size.contains(next) ? next : random_tile(random, tiers.size));
         }
         for (std::size_t team = 0; team < teams; ++team) {
@@ -187,7 +192,7 @@ void race_local_edit(Contest& contest) {
     Derived kept{map.tiers(), setup};
     Derived rebuilt{map.tiers(), setup};
     std::vector<Rect> places;
-    detail::Random random{2};
+    std::mt19937 random{2};
     for (std::size_t tries = 0; places.size() < edits; ++tries) {
         const Rect place = Rect::at(random_tile(random, map.size), {4, 4});
         if (tries == 100 * edits) {
