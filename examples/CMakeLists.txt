@@ -13,8 +13,13 @@ function(elevation_add_example name)
 endfunction()
 
 # The demo is the first thing that anyone builds, so it links only the features that it uses.
-elevation_add_example(demo elevation_map_picture elevation_map_files fmt::fmt-header-only)
-elevation_link_features(example_demo base grid exits walk regions sight shape mesh pick ramps mapgen terracing formats)
+if(BUILD_SHARED_LIBS)
+    elevation_add_example(demo elevation_picture)
+else()
+    elevation_add_example(demo elevation_map_picture elevation_map_files fmt::fmt-header-only)
+    elevation_link_features(example_demo base grid exits walk regions sight shape mesh pick ramps mapgen terracing
+                            formats)
+endif()
 if(ELEVATION_DEMO_ONLY)
     return()
 endif()
