@@ -89,6 +89,29 @@ TEST_CASE("pick answers each line, however the lines were saved") {
     CHECK(program.run("pick terrace.elev", "1 1 5 0 0 0\n").is_failure("line 1"));
 }
 
+TEST_CASE("pick reads the text that an .asc file may be saved as") {
+    const Program program;
+    import_terrace(program);
+    const std::string answer = "3.500000 1.500000 1.000000\n";
+    // The comment's letter has the bytes of two line endings.
+    const std::u16string rays = u"3.5\u20091.5\u00A09 0 0 \u22121 # \u0D0A 1\r\n3.5 1.5 9 0 0 \u20131\r\nx";
+    for (const std::u16string& text : {rays, u'\uFEFF' + rays}) {
+        for (const unsigned first_shift : {0U, 8U}) {
+            std::string bytes;
+            for (const char16_t unit : text) {
+                bytes += {static_cast<char>(unit >> first_shift), static_cast<char>(unit >> (8 - first_shift))};
+            }
+            const Printed printed = program.run("pick terrace.elev", bytes);
+            CHECK(printed.out == answer + answer);
+            CHECK(printed.is_failure("line 3: it has 1 field, and a ray is six: ox oy oz dx dy dz"));
+        }
+    }
+    CHECK(program.output_of("pick terrace.elev", "3.5\u202F1.5 9 0 0 \u22121\n\x1A") == answer);
+    CHECK(program.output_of("pick terrace.elev", "").empty());
+    CHECK(program.run("pick terrace.elev", "\uFF13 1 5 0 0 -1").is_failure("'\uFF13' is not a finite number"));
+    CHECK(program.run("pick terrace.elev", std::string(4097, '1')).is_failure("line 1: it is longer than 4096"));
+}
+
 TEST_CASE("render writes a picture of whole tiles from above, and one in perspective") {
     const Program program;
     import_terrace(program);
@@ -134,7 +157,8 @@ TEST_CASE("a failure is one line and status 1, and writes nothing") {
 
 TEST_CASE("every command has help") {
     const Program program;
-    for (const std::string command : {"generate", "import", "info", "layer", "pick", "render", "mesh"}) {
+    for (const std::string command :
+         {"generate", "import", "export", "info", "layer", "pick", "render", "contours", "world", "mesh"}) {
         CHECK(program.output_of("--help").find(command) != std::string::npos);
         CHECK(program.output_of(command + " --help").find("elevation " + command) != std::string::npos);
     }

@@ -5,6 +5,7 @@
 #include "support/maps.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 using namespace elevation;
@@ -82,7 +83,7 @@ TEST_CASE("a heightmap comes back from each format that it is exported to") {
     must(save_map(program.path("steps.elev"), draw({"0033"})));
     CHECK(program.output_of("export steps.elev -o steps.png --output-range -2,6").ends_with("--range=-2,6\n"));
     program.output_of("import steps.png --range=-2,6 -o back.elev");
-    CHECK(detail::magnitude(must(load_map(program.path("back.elev"))).smooth[{3, 0}] - 3) < 1e-4F);
+    CHECK(std::abs(must(load_map(program.path("back.elev"))).smooth[{3, 0}] - 3) < 1e-4F);
 }
 
 TEST_CASE("an exported map is as steep as it was, whatever the unit of its heights") {
@@ -92,7 +93,7 @@ TEST_CASE("an exported map is as steep as it was, whatever the unit of its heigh
         program.output_of("import -o m.elev " + source);
         program.output_of("export m.elev -o out.asc");
         const Map back = must(load_map(program.path("out.asc")));
-        CHECK(detail::magnitude(back.smooth[{3, 0}] * back.smooth_scale - (source[0] == '-' ? 3 : 0.1F)) < 1e-5F);
+        CHECK(std::abs(back.smooth[{3, 0}] * back.smooth_scale - (source[0] == '-' ? 3 : 0.1F)) < 1e-5F);
     }
     CHECK(program.run("import --level steps.asc --resample 9x9 -o m.elev").is_failure("--resample"));
 }

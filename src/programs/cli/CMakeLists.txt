@@ -1,12 +1,12 @@
 find_package(Threads REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(elevation_cli ${sources})
 elevation_own_target(elevation_cli)
 elevation_batch_sources(elevation_cli 6)
 target_link_libraries(elevation_cli PRIVATE elevation_picture CLI11::CLI11 Threads::Threads)
 set_target_properties(elevation_cli PROPERTIES OUTPUT_NAME elevation RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+elevation_optimise_lightly(elevation_cli)
 if(NOT MSVC)
-    # The time goes into the library. Optimising these files costs minutes of building, and CLI11 most of all.
-    target_compile_options(elevation_cli PRIVATE -O1)
+    # The only file that includes CLI11.
     set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()

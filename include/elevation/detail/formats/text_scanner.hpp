@@ -28,22 +28,36 @@ namespace text {
 /// As much of a word as a message should quote.
 [[nodiscard]] constexpr std::string_view excerpt(std::string_view word) { return word.substr(0, 32); }
 
+/// UTF-8, or UTF-16 in either order.
+struct Encoding {
+    std::size_t unit_bytes = 1;
+    std::size_t low_byte = 0;
+
+    /// As the first two bytes of a text show it.
+    [[nodiscard]] static Encoding of(std::span<const std::byte> bytes) {
+        const std::string_view start = as_text(bytes);
+        if (start.size() < 2) {
+            return {};
+        }
+        const bool little = start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0);
+        const bool big = start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0);
+        return {.unit_bytes = little || big ? 2U : 1U, .low_byte = big ? 1U : 0U};
+    }
+};
+
 /// Reads UTF-8 or UTF-16 as ASCII, in which whatever has no counterpart is a question mark.
 class Letters {
 public:
-    explicit Letters(std::span<const std::byte> bytes) : rest_(as_text(bytes)) {
-        if (rest_.size() >= 2) {
-            const bool little = rest_.starts_with("\xFF\xFE") || (rest_[0] != 0 && rest_[1] == 0);
-            const bool big = rest_.starts_with("\xFE\xFF") || (rest_[0] == 0 && rest_[1] != 0);
-            low_byte_ = big ? 1 : 0;
-            wide_ = little || big;
-        }
-    }
+    explicit Letters(std::span<const std::byte> bytes) : Letters(bytes, Encoding::of(bytes)) {}
 
-    [[nodiscard]] bool done() const { return rest_.size() < (wide_ ? 2U : 1U); }
+    /// For a later piece of a text.
+    Letters(std::span<const std::byte> bytes, Encoding encoding) : rest_(as_text(bytes)), encoding_(encoding) {}
+
+    [[nodiscard]] bool done() const { return rest_.size() < encoding_.unit_bytes; }
+    [[nodiscard]] std::string_view rest() const { return rest_; }
 
     char next() {
-        const std::uint32_t code = wide_ ? next_wide() : next_narrow();
+        const std::uint32_t code = encoding_.unit_bytes == 2 ? next_wide() : next_narrow();
         switch (code) {
         case 0x1A:   // The end-of-file mark of DOS.
         case 0xA0:   // No-break space.
@@ -63,7 +77,7 @@ private:
     [[nodiscard]] std::uint32_t at(std::size_t index) const { return static_cast<std::uint8_t>(rest_[index]); }
 
     std::uint32_t next_wide() {
-        const std::uint32_t code = at(low_byte_) | at(1 - low_byte_) << 8U;
+        const std::uint32_t code = at(encoding_.low_byte) | at(1 - encoding_.low_byte) << 8U;
         rest_.remove_prefix(2);
         return code;
     }
@@ -85,8 +99,7 @@ private:
     }
 
     std::string_view rest_;
-    std::size_t low_byte_ = 0;
-    bool wide_ = false;
+    Encoding encoding_;
 };
 
 /// The file as ASCII: itself if it is that already, and otherwise a copy in `storage`.

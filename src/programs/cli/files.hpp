@@ -1,5 +1,7 @@
 #pragma once
 
+// The files that a command line names: how a map is read, and what an output may be called.
+
 #include <elevation/core/map.hpp>
 #include <elevation/formats/read_options.hpp>
 
@@ -44,5 +46,12 @@ inline constexpr std::string_view colours_advice =
 
 /// Gives `colours_advice` on standard error where it applies.
 [[nodiscard]] Map read_map(const MapArgument& map);
+
+/// Throws if `output` is named as a file of some format outside `extensions`, which would mislead or destroy a map.
+/// A name of no known format, such as that of a pipe, passes.
+void require_format(const std::string& output, std::initializer_list<std::string_view> extensions);
+
+/// Throws if writing `output` would replace the map that it is made from.
+void require_another_file(const std::string& output, const std::string& map);
 
 } // namespace elevation::cli

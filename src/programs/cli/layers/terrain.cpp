@@ -4,7 +4,7 @@
 #include <elevation/tiers/level_distance.hpp>
 #include <elevation/tiers/sight.hpp>
 
-#include "cli/layers.hpp"
+#include "cli/layers/layers.hpp"
 
 #include <fmt/format.h>
 

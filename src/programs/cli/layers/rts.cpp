@@ -2,7 +2,7 @@
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>
 
-#include "cli/layers.hpp"
+#include "cli/layers/layers.hpp"
 
 #include <fmt/format.h>
 

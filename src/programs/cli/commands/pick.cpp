@@ -1,8 +1,8 @@
 #include <elevation/surface/pick.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/ray_lines.hpp"
-#include "cli/reading_options.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
+#include "cli/number_lines.hpp"
 
 #include <fmt/format.h>
 
@@ -39,10 +39,12 @@ void run_pick(const PickArguments& arguments) {
     Workspace workspace;
     const PickIndex index = must(PickIndex::create(surface, workspace));
     std::ios::sync_with_stdio(false);
-    RayLines lines{*std::cin.rdbuf()};
+    NumberLines lines{*std::cin.rdbuf(), "a ray is six", {"ox", "oy", "oz", "dx", "dy", "dz"}};
     try {
-        while (const std::optional<Ray> ray = lines.next()) {
-            const Picked picked = pick(surface, index, *ray, arguments.options);
+        Ray ray;
+        while (
+            lines.read(ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z)) {
+            const Picked picked = pick(surface, index, ray, arguments.options);
             must(picked.status);
             if (picked->kind == HitKind::underground && !arguments.details) {
                 fmt::print(stderr, "elevation: line {}: the ray starts underground\n", lines.line_number());

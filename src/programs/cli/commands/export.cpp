@@ -4,10 +4,9 @@
 #include <elevation/io.hpp>
 #include <elevation/surface/height.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
 
 #include <fmt/format.h>
 

@@ -2,12 +2,12 @@
 #include <elevation/world/hills.hpp>
 #include <elevation/world/world.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/world_overview.hpp"
 #include "cli/facts.hpp"
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
 #include "cli/view_options.hpp"
-#include "cli/world_overview.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

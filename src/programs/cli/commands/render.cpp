@@ -1,9 +1,8 @@
-#include "cli/commands.hpp"
-#include "cli/layers.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
+#include "cli/layers/layers.hpp"
+#include "cli/layers/survey_ground.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
-#include "cli/survey_ground.hpp"
 #include "cli/view_options.hpp"
 #include "picture/overlays/contours.hpp"
 

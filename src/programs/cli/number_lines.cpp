@@ -1,17 +1,17 @@
-#include "cli/ray_lines.hpp"
+#include "cli/number_lines.hpp"
 
-#include "cli/values.hpp"
-
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
+#include <numeric>
 #include <utility>
 
 namespace elevation::cli {
 namespace {
 
 constexpr std::size_t longest_line = 4096;
+
+std::span<const std::byte> bytes_of(std::string_view letters) { return std::as_bytes(std::span{letters}); }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
@@ -34,13 +34,8 @@ std::vector<std::string> split(const std::string& line, const char* separators) 
     return fields;
 }
 
-/// The line without its comment, and with a word processor's blanks and minus signs made plain.
-std::string plain(std::string line) {
-    for (const char* blank : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF", "\xC2\xA0", "\x1A"}) {
-        replace_all(line, blank, " ");
-    }
-    replace_all(line, "\xE2\x88\x92", "-");
-    // A spreadsheet's failed cell is no comment: skipping its row would pair later answers with the wrong rays.
+std::string without_comment(std::string line) {
+    // A spreadsheet's failed cell is no comment: skipping its row would pair later answers with the wrong lines.
     for (const char* failure : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
         replace_all(line, failure, failure + 1);
     }
@@ -51,15 +46,15 @@ std::string plain(std::string line) {
 bool has_comma(const std::string& field) { return field.find(',') != std::string::npos; }
 
 /// Commas part numbers only where nothing else parts them, or as in `1,2,3 0,0,-1`. Otherwise a line of decimal commas
-/// that lacks a number could pass for a whole ray.
-std::vector<std::string> fields_of(std::string line) {
+/// that lacks a number could pass for a whole one.
+std::vector<std::string> fields_of(std::string line, std::size_t count) {
     std::vector<std::string> fields = split(line, " \t;\"");
-    if (fields.size() == 6) {
+    if (fields.size() == count) {
         return fields;
     }
     replace_all(line, ", ", ",");
     const std::vector<std::string> groups = split(line, " \t;\"");
-    const bool commas_part = groups.size() == 1 || (groups.size() == 2 && split(groups[0], ",").size() == 3);
+    const bool commas_part = groups.size() == 1 || (groups.size() == 2 && 2 * split(groups[0], ",").size() == count);
     return commas_part ? split(line, " \t;\",") : fields;
 }
 
@@ -95,36 +90,64 @@ bool may_part_thousands(const std::string& field) {
 
 } // namespace
 
-std::optional<std::string> RayLines::next_line() {
-    std::string line;
+NumberLines::NumberLines(std::streambuf& input, std::string rule, std::vector<std::string> headings)
+    : input_(input), rule_(std::move(rule)), headings_(std::move(headings)), columns_(headings_.size()),
+      column_count_(headings_.size()) {
+    std::iota(columns_.begin(), columns_.end(), std::size_t{0});
+}
+
+/// The next byte, or two of UTF-16. Empty at the end.
+std::string NumberLines::next_unit() {
+    const std::size_t wanted = encoding_ ? encoding_->unit_bytes : 2;
+    for (int byte = 0; unread_.size() < wanted && (byte = input_.sbumpc()) != std::streambuf::traits_type::eof();) {
+        unread_ += static_cast<char>(byte);
+    }
+    if (!encoding_) {
+        encoding_ = detail::text::Encoding::of(bytes_of(unread_));
+    }
+    const std::size_t taken = unread_.size() < encoding_->unit_bytes ? 0 : encoding_->unit_bytes;
+    std::string unit = unread_.substr(0, taken);
+    unread_.erase(0, taken);
+    return unit;
+}
+
+std::optional<std::string> NumberLines::next_line() {
     ++line_number_;
-    for (int letter = input_.sbumpc(); letter != std::streambuf::traits_type::eof(); letter = input_.sbumpc()) {
-        if (letter == 0) { // The other half of a digit in UTF-16.
+    std::string bytes;
+    std::string unit;
+    while (!(unit = next_unit()).empty()) {
+        const char letter = detail::text::Letters{bytes_of(unit), *encoding_}.next();
+        if (letter == 0) { // As between the digits that PowerShell appends to a plain file.
             continue;
         }
         const bool ends_a_pair = std::exchange(after_carriage_return_, letter == '\r') && letter == '\n';
-        if (letter != '\r' && letter != '\n') {
-            line += static_cast<char>(letter);
+        if (!detail::text::is_line_end(letter)) {
+            bytes += unit;
         } else if (!ends_a_pair) {
-            return line;
+            break;
         }
-        if (line.size() > longest_line) {
+        if (bytes.size() > longest_line * unit.size()) {
             throw std::runtime_error{"it is longer than " + std::to_string(longest_line) + " characters"};
         }
     }
-    return line.empty() ? std::nullopt : std::optional{line};
+    std::string line;
+    for (detail::text::Letters letters{bytes_of(bytes), *encoding_}; !letters.done();) {
+        const std::string_view rest = letters.rest();
+        const char letter = letters.next();
+        // An error quotes the user's own letters.
+        const bool foreign = letter == '?' && encoding_->unit_bytes == 1;
+        line += foreign ? rest.substr(0, rest.size() - letters.rest().size()) : std::string_view{&letter, 1};
+    }
+    return line.empty() && unit.empty() ? std::nullopt : std::optional{line};
 }
 
-bool RayLines::take_heading(const std::string& line) {
-    constexpr std::array<std::string_view, 6> names{"ox", "oy", "oz", "dx", "dy", "dz"};
+bool NumberLines::take_headings(const std::string& line) {
     std::string lower = line;
-    for (char& letter : lower) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
+    std::transform(lower.begin(), lower.end(), lower.begin(), detail::text::lower);
     for (const char separator : {';', '\t', ',', ' '}) {
         const std::vector<std::string> cells = cells_of(lower, separator);
-        std::array<std::size_t, 6> columns{};
-        std::transform(names.begin(), names.end(), columns.begin(), [&cells](std::string_view name) {
+        std::vector<std::size_t> columns(headings_.size());
+        std::transform(headings_.begin(), headings_.end(), columns.begin(), [&cells](const std::string& name) {
             return static_cast<std::size_t>(std::find(cells.begin(), cells.end(), name) - cells.begin());
         });
         if (std::find(columns.begin(), columns.end(), cells.size()) == columns.end()) {
@@ -137,19 +160,20 @@ bool RayLines::take_heading(const std::string& line) {
     return lower.find("sep=") <= 1; // Excel's note of the separator.
 }
 
-std::vector<std::string> RayLines::six_fields_of(const std::string& line) const {
-    const std::vector<std::string> cells = column_count_ == 6 ? fields_of(line) : cells_of(line, separator_);
+std::vector<std::string> NumberLines::wanted_fields_of(const std::string& line) const {
+    const bool all_wanted = column_count_ == headings_.size();
+    const std::vector<std::string> cells = all_wanted ? fields_of(line, column_count_) : cells_of(line, separator_);
     if (cells.size() != column_count_) {
         throw std::runtime_error{fmt::format("it has {} field{}, and {}", cells.size(), cells.size() == 1 ? "" : "s",
-                                             column_count_ == 6 ? "a ray is six: ox oy oz dx dy dz"
-                                                                : fmt::format("the headings have {}", column_count_))};
+                                             all_wanted ? fmt::format("{}: {}", rule_, fmt::join(headings_, " "))
+                                                        : fmt::format("the headings have {}", column_count_))};
     }
     std::vector<std::string> fields(columns_.size());
     std::transform(columns_.begin(), columns_.end(), fields.begin(), [&](std::size_t column) { return cells[column]; });
     return fields;
 }
 
-void RayLines::settle_commas(std::vector<std::string>& fields) {
+void NumberLines::settle_commas(std::vector<std::string>& fields) {
     const auto is_decimal = [](const std::string& field) { return has_comma(field) && !may_part_thousands(field); };
     seen_a_decimal_comma_ = seen_a_decimal_comma_ || std::any_of(fields.begin(), fields.end(), is_decimal);
     for (std::string& field : fields) {
@@ -160,24 +184,18 @@ void RayLines::settle_commas(std::vector<std::string>& fields) {
     }
 }
 
-std::optional<Ray> RayLines::next() {
-    while (const std::optional<std::string> raw = next_line()) {
-        const std::string line = plain(*raw);
-        if (line.find_first_not_of(" \t;\",") == std::string::npos || (!seen_a_ray_ && take_heading(line))) {
+std::vector<std::string> NumberLines::next_fields() {
+    while (const std::optional<std::string> whole = next_line()) {
+        const std::string line = without_comment(*whole);
+        if (line.find_first_not_of(" \t;\",") == std::string::npos || (!seen_numbers_ && take_headings(line))) {
             continue;
         }
-        std::vector<std::string> fields = six_fields_of(line);
+        std::vector<std::string> fields = wanted_fields_of(line);
         settle_commas(fields);
-        Ray ray;
-        std::size_t field = 0;
-        for (double* number :
-             {&ray.origin.x, &ray.origin.y, &ray.origin.z, &ray.direction.x, &ray.direction.y, &ray.direction.z}) {
-            parse(fields[field++], *number);
-        }
-        seen_a_ray_ = true;
-        return ray;
+        seen_numbers_ = true;
+        return fields;
     }
-    return std::nullopt;
+    return {};
 }
 
 } // namespace elevation::cli

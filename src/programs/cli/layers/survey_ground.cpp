@@ -1,4 +1,4 @@
-#include "cli/survey_ground.hpp"
+#include "cli/layers/survey_ground.hpp"
 
 #include <elevation/core/missing.hpp>
 

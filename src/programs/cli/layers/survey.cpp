@@ -1,7 +1,7 @@
 #include <elevation/survey/land.hpp>
 
-#include "cli/layers.hpp"
-#include "cli/survey_ground.hpp"
+#include "cli/layers/layers.hpp"
+#include "cli/layers/survey_ground.hpp"
 
 #include <fmt/format.h>
 

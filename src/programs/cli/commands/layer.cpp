@@ -1,11 +1,10 @@
 #include <elevation/formats/asc.hpp>
 #include <elevation/io.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/layers.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
+#include "cli/layers/layers.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
 
 namespace elevation::cli {
 namespace {

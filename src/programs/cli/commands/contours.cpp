@@ -1,11 +1,10 @@
 #include <elevation/formats/contour_files.hpp>
 #include <elevation/io.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
+#include "cli/layers/survey_ground.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
-#include "cli/survey_ground.hpp"
 
 #include <algorithm>
 

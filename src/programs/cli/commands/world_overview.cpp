@@ -1,4 +1,4 @@
-#include "cli/world_overview.hpp"
+#include "cli/commands/world_overview.hpp"
 
 #include <elevation/world/world.hpp>
 

@@ -1,10 +1,9 @@
 #include <elevation/generate/generate.hpp>
 #include <elevation/io.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
 
 #include <fmt/format.h>
 

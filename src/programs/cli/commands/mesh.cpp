@@ -1,10 +1,9 @@
 #include <elevation/formats/mesh_files.hpp>
 #include <elevation/io.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/output_name.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/reading_options.hpp"
 
 namespace elevation::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/layers.hpp"
+#include "cli/layers/layers.hpp"
 
 #include <elevation/core/missing.hpp>
 
