@@ -1,107 +1,124 @@
 # Writes the library and a private copy of xsimd as one header.
 #
-#   cmake [-DOUTPUT=FILE] [-DXSIMD_INCLUDE_DIR=FOLDER] -P cmake/amalgamate.cmake
+#   cmake [-DOUTPUT=FILE] [-DPARTS="PART;..."] [-DXSIMD_INCLUDE_DIR=FOLDER] -P cmake/amalgamate.cmake
 #
-# OUTPUT is build/single/elevation.hpp by default. xsimd is looked for where a build or ./dev has put it, then on the
-# system, and is otherwise fetched.
+# OUTPUT is build/single/elevation.hpp by default. PARTS names public folders, which come with what they need; the
+# default is all. xsimd is looked for where a build or ./dev has put it, then on the system, and is otherwise fetched.
 cmake_minimum_required(VERSION 3.25)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+set(here "${CMAKE_CURRENT_LIST_DIR}/single")
+include("${CMAKE_CURRENT_LIST_DIR}/parts.cmake")
 if(NOT OUTPUT)
     set(OUTPUT "${root}/build/single/elevation.hpp")
 endif()
-include("${CMAKE_CURRENT_LIST_DIR}/single/find_xsimd.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/single/embed_xsimd.cmake")
-
-# A header brings its definitions, and those their kernel, in a block like this. Here each kind has a section instead,
-# so nothing is first reached inside an #if and then needed outside it.
-set(conditional_includes "#if ELEVATION_WITH_(DEFINITIONS|KERNELS)\n(#include <[^>\n]+>\n)+#endif\n")
-
-function(read_header name out)
-    file(READ "${root}/include/${name}" text)
-    string(REPLACE "#pragma once\n" "" text "${text}")
-    string(REGEX REPLACE "${conditional_includes}" "" text "${text}")
-    set(${out} "${text}" PARENT_SCOPE)
-endfunction()
-
-# Appends a header to the variable `section`, unless it has been seen, with what it includes in place.
-function(inline_header name)
-    get_property(seen GLOBAL PROPERTY "seen ${name}")
-    if(seen AND NOT name MATCHES "_macros\\.hpp$")
-        return()
+if(NOT PARTS)
+    set(PARTS ${elevation_parts})
+endif()
+list(PREPEND PARTS core)
+list(REMOVE_DUPLICATES PARTS)
+set(chosen "")
+foreach(part IN LISTS PARTS)
+    if(NOT part IN_LIST elevation_parts)
+        list(JOIN elevation_parts ", " names)
+        message(FATAL_ERROR "There is no part named \"${part}\". The parts are ${names}.")
     endif()
-    set_property(GLOBAL PROPERTY "seen ${name}" ON)
-    read_header("${name}" text)
-    string(APPEND section "\n// ---- ${name}\n")
-    while(text MATCHES "#include <(elevation/[^>]+)>\n")
-        set(included "${CMAKE_MATCH_1}")
-        split_around("${CMAKE_MATCH_0}" before text)
-        string(APPEND section "${before}")
-        inline_header("${included}")
+    file(GLOB headers RELATIVE "${root}/include" "${root}/include/elevation/${part}/*.hpp")
+    list(APPEND chosen ${headers})
+endforeach()
+include("${here}/find_xsimd.cmake")
+include("${here}/embed_xsimd.cmake")
+
+# A header brings its definitions, and those their kernels, in a block like this. Here each kind has a section instead,
+# so nothing is first reached inside an #if and then needed outside it.
+set(definitions_or_kernels "#if ELEVATION_WITH_(DEFINITIONS|KERNELS)\n(#include <[^>\n]+>\n)+#endif\n")
+set(any_condition "#if [^\n]+\n(#include <[^>\n]+>\n)+#endif\n")
+
+# Sets `out` to the headers that follow, and all that they include outside the blocks that match `ignored`.
+function(reach out ignored)
+    set(found "")
+    set(waiting ${ARGN})
+    while(waiting)
+        list(POP_FRONT waiting name)
+        if(NOT name IN_LIST found)
+            list(APPEND found "${name}")
+            file(READ "${root}/include/${name}" text)
+            string(REGEX REPLACE "${ignored}" "" text "${text}")
+            string(REGEX MATCHALL "#include <elevation/[^>]+" included "${text}")
+            list(TRANSFORM included REPLACE "#include <" "")
+            list(APPEND waiting ${included})
+        endif()
     endwhile()
-    set(section "${section}${text}" PARENT_SCOPE)
+    set(${out} ${found} PARENT_SCOPE)
 endfunction()
 
-function(inline_matching pattern)
-    file(GLOB names RELATIVE "${root}/include" "${root}/include/elevation/${pattern}")
-    foreach(name IN LISTS names)
-        inline_header("${name}")
+# Sets `out` to the names in the list `first` that are also in the list `second`.
+function(in_both out first second)
+    set(only_first ${${first}})
+    list(REMOVE_ITEM only_first ${${second}})
+    set(both ${${first}})
+    list(REMOVE_ITEM both "" ${only_first})
+    set(${out} ${both} PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the text of the headers that follow, with what they include in place. Each is written only once.
+function(inline_headers out)
+    set(section "")
+    foreach(name IN LISTS ARGN)
+        get_property(written GLOBAL PROPERTY "written ${name}")
+        if(written AND NOT name MATCHES "_macros\\.hpp$")
+            continue()
+        endif()
+        set_property(GLOBAL PROPERTY "written ${name}" ON)
+        file(READ "${root}/include/${name}" text)
+        string(REPLACE "#pragma once\n" "" text "${text}")
+        string(REGEX REPLACE "${definitions_or_kernels}" "" text "${text}")
+        string(APPEND section "\n// ---- ${name}\n")
+        while(text MATCHES "#include <(elevation/[^>]+)>\n")
+            set(included "${CMAKE_MATCH_1}")
+            split_around("${CMAKE_MATCH_0}" before text)
+            inline_headers(inner "${included}")
+            string(APPEND section "${before}${inner}")
+        endwhile()
+        string(APPEND section "${text}")
     endforeach()
-    set(section "${section}" PARENT_SCOPE)
+    set(${out} "${section}" PARENT_SCOPE)
 endfunction()
 
-function(inline_needs_of_definitions)
-    file(GLOB names RELATIVE "${root}/include" "${root}/include/elevation/*/detail/*.ipp")
-    foreach(name IN LISTS names)
-        read_header("${name}" text)
-        string(REGEX REPLACE "#if [^\n]+\n(#include <[^>\n]+>\n)+#endif\n" "" text "${text}")
-        string(REGEX MATCHALL "#include <elevation/[^>]+" lines "${text}")
-        foreach(line IN LISTS lines)
-            string(REPLACE "#include <" "" included "${line}")
-            inline_header("${included}")
-        endforeach()
-    endforeach()
-    set(section "${section}" PARENT_SCOPE)
-endfunction()
+reach(everything "#pragma once" ${chosen})
+list(SORT everything)
+set(public ${everything})
+list(FILTER public EXCLUDE REGEX "/detail/")
+set(definitions ${everything})
+list(FILTER definitions INCLUDE REGEX "\\.ipp$")
+set(kernels ${everything})
+list(FILTER kernels INCLUDE REGEX "_kernel\\.hpp$")
 
+reach(under_public "${any_condition}" ${public})
+reach(under_definitions "${any_condition}" ${definitions})
+reach(under_kernels "${any_condition}" ${kernels})
+list(FILTER under_kernels EXCLUDE REGEX "_macros\\.hpp$")
+in_both(declarations_for_kernels under_kernels under_public)
+in_both(jobs under_kernels under_definitions)
+
+inline_headers(declarations_for_kernels ${declarations_for_kernels})
+inline_headers(declarations ${public})
+inline_headers(formatters elevation/formatters.hpp)
+inline_headers(jobs ${jobs})
+inline_headers(kernels ${kernels})
+inline_headers(definitions ${definitions})
+
+string(REGEX MATCHALL "xsimd::[A-Za-z0-9_]+" used "${kernels}")
+list(TRANSFORM used REPLACE "xsimd::" "")
+embed_xsimd("${XSIMD_INCLUDE_DIR}" "${used}" xsimd)
+string(REPLACE "xsimd::" "elevation_xsimd::" kernels "${kernels}")
+string(REPLACE "XSIMD_" "ELEVATION_XSIMD_" kernels "${kernels}")
+string(REPLACE "#include <xsimd/xsimd.hpp>\n" "${xsimd}" kernels "${kernels}")
+
+list(JOIN PARTS " " parts)
 file(READ "${root}/LICENSE" licence)
-file(READ "${CMAKE_CURRENT_LIST_DIR}/single/xsimd-licence.txt" xsimd_licence)
-set(section "/* elevation, as one header. It is generated: change the sources instead.
-
-Include it anywhere. It uses the instruction set that you compile for. To compile it only once, define
-ELEVATION_DECLARATIONS_ONLY for every file, and ELEVATION_IMPLEMENTATION too for one of them.
-
-${licence}
-It holds a copy of xsimd, under another name, and under this licence:
-
-${xsimd_licence}*/
-
-#ifndef ELEVATION_SINGLE_DECLARATIONS
-#define ELEVATION_SINGLE_DECLARATIONS
-")
-inline_matching("*/*.hpp")
-string(APPEND section "\n#if defined(FMT_VERSION)\n")
-inline_header("elevation/formatters.hpp")
-string(APPEND section "#endif\n")
-string(APPEND section "
-#endif // ELEVATION_SINGLE_DECLARATIONS
-
-#if !defined(ELEVATION_SINGLE_DEFINITIONS) && (defined(ELEVATION_IMPLEMENTATION) || !defined(ELEVATION_DECLARATIONS_ONLY))
-#define ELEVATION_SINGLE_DEFINITIONS
-")
-inline_needs_of_definitions()
-set(single "${section}\n#if ELEVATION_WITH_KERNELS\n")
-
-set(section "")
-inline_matching("*/kernels/*.hpp")
-string(REPLACE "xsimd::" "elevation_xsimd::" section "${section}")
-string(REPLACE "XSIMD_" "ELEVATION_XSIMD_" section "${section}")
-embed_xsimd("${XSIMD_INCLUDE_DIR}" xsimd)
-string(REPLACE "#include <xsimd/xsimd.hpp>\n" "${xsimd}" section "${section}")
-string(APPEND single "${section}\n#endif // ELEVATION_WITH_KERNELS\n")
-
-set(section "")
-inline_matching("*/detail/*.ipp")
-string(APPEND single "${section}\n#endif // ELEVATION_SINGLE_DEFINITIONS\n")
+file(READ "${here}/xsimd-licence.txt" xsimd_licence)
+file(READ "${here}/elevation.hpp.in" outline)
+string(CONFIGURE "${outline}" single @ONLY)
 string(REGEX REPLACE "\n\n\n+" "\n\n" single "${single}")
 
 file(WRITE "${OUTPUT}.new" "${single}")

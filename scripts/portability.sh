@@ -16,6 +16,15 @@ header_only() {
     "$@" "${link_flags[@]}" "$portable/$name.o" -o "$portable/$name"
 }
 
+# dispatching NAME COMPILER: the single header with ELEVATION_DISPATCH, here and on a CPU without AVX.
+dispatching() {
+    debian qemu-user
+    native "$@" -O2 -DELEVATION_DECLARATIONS_ONLY -DELEVATION_IMPLEMENTATION -DELEVATION_DISPATCH
+    qemu-x86_64 -cpu qemu64 "$portable/$1" --only sse2
+    qemu-x86_64 -cpu Haswell "$portable/$1" --only avx2 2>/dev/null
+    objdump -d --no-show-raw-insn "$portable/$1.o" | awk -f tests/portability/wide_code.awk
+}
+
 # cross NAME SYSTEM PROCESSOR COMPILER: builds $portable/NAME/same_bits against the compiled, dispatching library.
 cross() {
     quietly cmake -S tests/portability -B "$portable/$1" -G Ninja -DCMAKE_BUILD_TYPE=Release -DELEVATION_WERROR=ON \
@@ -36,6 +45,9 @@ row_gcc_fast() { native gcc_fast g++ "${fast[@]}"; }
 row_clang_O0() { debian clang; native clang_O0 clang++ -O0; }
 row_clang_fast() { debian clang; native clang_fast clang++ "${fast[@]}"; }
 row_no_xsimd() { native no_xsimd g++ -O1 -DELEVATION_SCALAR_ONLY; }
+
+row_single_gcc() { dispatching single_gcc g++; }
+row_single_clang() { debian clang; dispatching single_clang clang++; }
 
 row_dispatch() { build release same_bits >/dev/null; build/release/tests/portability/same_bits; }
 
@@ -76,7 +88,8 @@ row_wasm() {
 
 portability() {
     install_build_tools
-    local row rows=(gcc_O0 gcc_fast clang_O0 clang_fast no_xsimd dispatch no_avx avx512 aarch64 windows wasm)
+    local row rows=(gcc_O0 gcc_fast clang_O0 clang_fast no_xsimd single_gcc single_clang dispatch no_avx avx512
+        aarch64 windows wasm)
     (($#)) || set -- "${rows[@]}"
     for row in "$@"; do
         declare -F "row_$row" >/dev/null || { echo "dev: the rows are ${rows[*]}" >&2 && return 1; }

@@ -19,7 +19,7 @@ inline constexpr std::span<const Backend> all_backends{detail::backends};
 [[nodiscard]] ELEVATION_API const char* name_of(Backend backend);
 
 /// Whether this build has the back end and this CPU runs it. A header-only build has two: `scalar`, and the best that
-/// its compiler flags allow.
+/// its compiler flags allow. `ELEVATION_DISPATCH` gives the single header all that `elevation::elevation` has.
 [[nodiscard]] ELEVATION_API bool is_available(Backend backend);
 
 /// The fastest available back end, which a new `Workspace` uses.

@@ -5,13 +5,20 @@
 /// - `ELEVATION_DECLARATIONS_ONLY`: the headers declare, and something else is linked. `elevation::elevation` sets it.
 /// - `ELEVATION_IMPLEMENTATION`: this file holds the definitions for those that only declare.
 /// - `ELEVATION_SCALAR_ONLY`: leave out xsimd and the vector kernels.
+/// - `ELEVATION_DISPATCH`: in the single header's implementation file, choose SSE2, AVX2 or AVX-512 at run time.
 ///
-/// Those three, the version below and `ELEVATION_TRY` are API. Every other macro is the library's own, and may change.
+/// Those four, the version below and `ELEVATION_TRY` are API. Every other macro is the library's own, and may change.
 
 #define ELEVATION_VERSION_MAJOR 0
 #define ELEVATION_VERSION_MINOR 1
 #define ELEVATION_VERSION_PATCH 0
 #define ELEVATION_VERSION "0.1.0"
+
+#if defined(ELEVATION_DISPATCH) && !defined(ELEVATION_DECLARATIONS_ONLY) && !defined(ELEVATION_IMPLEMENTATION)
+#error "ELEVATION_DISPATCH needs ELEVATION_DECLARATIONS_ONLY in every file, and ELEVATION_IMPLEMENTATION in one"
+#elif defined(ELEVATION_DISPATCH) && defined(ELEVATION_IMPLEMENTATION) && !defined(ELEVATION_SINGLE_HEADER)
+#error "ELEVATION_DISPATCH needs the single header (./dev single). The CMake target elevation::elevation dispatches too"
+#endif
 
 // ELEVATION_ISA names the instruction set of this translation unit, and goes into the symbol of everything that a
 // kernel or its caller defines inline. Two files built with different flags so never share a definition.

@@ -8,7 +8,7 @@ namespace elevation::detail::inline ELEVATION_ISA {
 
 /// `std::popcount`, which is a library call on the x86 baseline.
 [[nodiscard]] ELEVATION_INLINE std::int32_t count_bits(std::uint64_t bits) {
-#if defined(__POPCNT__) || (defined(__GNUC__) && !defined(__SSE2__))
+#if defined(__POPCNT__) || defined(ELEVATION_PASS_AVX2) || (defined(__GNUC__) && !defined(__SSE2__))
     return __builtin_popcountll(bits);
 #else
     bits -= (bits >> 1U) & 0x5555555555555555U;

@@ -1,13 +1,13 @@
 #pragma once
 
 // A job is a plain struct in `elevation::detail` that holds the checked arguments of one kernel. Two overloads run it:
-// `run_scalar(job)` beside the struct, and `run_vector(job)` in a `kernels/` folder. Results go through its pointers.
+// `run_scalar(job)` beside the struct, and `run_vector(job)` in a `*_kernel.hpp`. Results go through its pointers.
 
 #include <elevation/core/backend.hpp>
 
 namespace elevation::detail {
 
-/// `run_vector`, as compiled for one back end. `ELEVATION_KERNEL` defines it in the dispatching build.
+/// `run_vector`, as compiled for one back end. `ELEVATION_KERNEL` defines it where the library dispatches.
 template <Backend, class Job>
 void run_compiled(const Job& job);
 

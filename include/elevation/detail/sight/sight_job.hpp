@@ -20,6 +20,9 @@ struct SightJob {
     Visible visible;
 };
 
+using SightBitsJob = SightJob<BitGrid>;
+using SightBytesJob = SightJob<Grid<std::uint8_t>>;
+
 inline namespace ELEVATION_ISA {
 
 /// The most whole tiles along an axis that a viewer can see, if no tile is more than `drop` levels below it.

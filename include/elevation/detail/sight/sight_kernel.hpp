@@ -259,5 +259,5 @@ void run_vector(const SightJob<Visible>& shared) {
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
-ELEVATION_KERNEL(SightJob<elevation::BitGrid>);
-ELEVATION_KERNEL(SightJob<elevation::Grid<std::uint8_t>>);
+ELEVATION_KERNEL(SightBitsJob);
+ELEVATION_KERNEL(SightBytesJob);

@@ -121,6 +121,13 @@ ELEVATION_INLINE void fetch_early([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// Ends a job. GCC sometimes leaves this out, and the caller's SSE code then runs several times slower.
+ELEVATION_INLINE void leave_vectors() {
+#if ELEVATION_X86_BITS >= 256
+    _mm256_zeroupper();
+#endif
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 #include <elevation/detail/base/restore_macros.hpp>
@@ -132,14 +139,14 @@ ELEVATION_INLINE void fetch_early([[maybe_unused]] const void* address) {
 #define ELEVATION_UNROLL(count)
 #endif
 
-// Ends a kernel's file, at global scope, once for each job that it runs.
-#if defined(ELEVATION_KERNELS_APART)
+// Ends a kernel's file, at global scope, once for each job that it runs. A job whose template arguments name the
+// library's types goes by an alias. To dispatch, the single header has a definition of its own.
+#if defined(ELEVATION_KERNEL)
+#elif defined(ELEVATION_KERNELS_APART)
 template <elevation::Backend, class Job>
 void elevation::detail::run_compiled(const Job& job) {
     run_vector(job);
-#if ELEVATION_X86_BITS >= 256
-    _mm256_zeroupper(); // GCC sometimes leaves this out, and the caller's SSE code then runs several times slower.
-#endif
+    leave_vectors();
 }
 #define ELEVATION_KERNEL(...)                                                                                          \
     template void elevation::detail::run_compiled<elevation::detail::native_backend>(                                  \
