@@ -72,6 +72,15 @@ use_single_header() (
     ./declared >/dev/null
 )
 
+# Each part alone has all that it needs.
+use_single_parts() (
+    local part
+    for part in $(sed -n 's/^set(elevation_parts \(.*\))$/\1/p' cmake/parts.cmake); do
+        quietly cmake "-DPARTS=$part" "-DOUTPUT=$outside/$part.hpp" -P cmake/amalgamate.cmake
+        echo "$outside/$part.hpp"
+    done | xargs -P "$jobs" -I{} g++ "${strict[@]}" -fsyntax-only -include {} -xc++ /dev/null
+)
+
 use_each_header_alone() {
     (cd include && printf '%s\n' elevation/*/*.hpp) |
         xargs -P "$jobs" -I{} g++ "${strict[@]}" -fsyntax-only -Iinclude -DELEVATION_SCALAR_ONLY \
@@ -100,7 +109,7 @@ consumers() {
     cp -r tests/consumers/* tests/header_only/engine_macros.hpp "$outside"
     local way
     (($#)) || set -- use_static_archive use_moved_shared_install use_as_subproject use_single_header \
-        use_each_header_alone keep_headers_light
+        use_single_parts use_each_header_alone keep_headers_light
     for way in "$@"; do
         echo "consumers: ${way//_/ }"
         "$way"

@@ -1,14 +1,26 @@
+enable_language(C)
+include(manual.cmake)
+
+# A test that says why it cannot run here.
+function(elevation_skip_test name reason)
+    message(NOTICE "The test ${name} is skipped: ${reason}")
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endfunction()
+
+# Tests take longer to optimise than to run.
+add_library(elevation_unoptimised INTERFACE)
+if(NOT MSVC)
+    target_compile_options(elevation_unoptimised INTERFACE $<$<CONFIG:Release>:-O0>)
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(elevation_test_support STATIC ${support_sources})
 elevation_own_target(elevation_test_support)
 target_include_directories(elevation_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(elevation_test_support PUBLIC elevation::io fmt::fmt Catch2::Catch2WithMain)
+target_link_libraries(elevation_test_support PUBLIC elevation::io fmt::fmt Catch2::Catch2WithMain elevation_unoptimised)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
     "ELEVATION_DATA_DIR=\"${ELEVATION_DATA_DIR}\";ELEVATION_FIXTURE_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}/fixtures\"")
-if(NOT MSVC)
-    # Tests take longer to optimise than to run.
-    target_compile_options(elevation_test_support PUBLIC $<$<CONFIG:Release>:-O0>)
-endif()
 if(LINUX)
     # conda-forge's Catch2 needs the newer libstdc++ that lies beside it, which the loader finds and the linker does not.
     target_link_options(elevation_test_support PUBLIC LINKER:--allow-shlib-undefined)
@@ -48,8 +60,10 @@ if(TARGET elevation_c)
     add_subdirectory(c_api)
 endif()
 add_subdirectory(portability)
+add_test(NAME source_shape COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/source_shape.cmake")
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize") # These test that things compile.
-    add_subdirectory(docs)
+    elevation_test_manual(docs "${PROJECT_SOURCE_DIR}")
+    add_subdirectory(released)
     add_subdirectory(generate/float_flags)
     add_subdirectory(header_only)
 endif()

@@ -1,4 +1,3 @@
-enable_language(C)
 add_executable(test_c99 c99_test.c)
 set_target_properties(test_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR}
                                           LINKER_LANGUAGE CXX)
