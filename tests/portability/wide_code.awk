@@ -8,7 +8,7 @@
 /%zmm|%k[0-7]/ {
     if (in_avx512) has_avx512 = 1; else wrong[name] = $2
 }
-$2 ~ /^(v[a-z]|popcnt|pdep|pext|andn$|bextr|bls|bzhi|s[ah][lr]x|rorx|mulx)/ {
+$2 ~ /^(v[a-z]|popcnt|pdep|pext$|andn$|bextr|bls|bzhi|s[ah][lr]x|rorx|mulx)/ {
     if (in_avx2) has_avx2 = 1; else if (!in_avx512) wrong[name] = $2
 }
 END {
