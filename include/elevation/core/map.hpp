@@ -52,6 +52,18 @@ struct AppliedAltitude {
     detail::Relief internal{};    ///< The library's own: what `remove_altitude` goes back to.
 };
 
+/// Where a map lies, in the coordinates of the file that it came from: metres, feet or degrees, as `system` says.
+/// Corner (x, y) is at (`west` + x × `step_x`, `south` + y × `step_y`). A corner is the middle of a raster's pixel.
+struct Georeference {
+    double west = 0;
+    double south = 0;
+    double step_x = 0; ///< Above 0, or 0 if the map has no place.
+    double step_y = 0;
+    Buffer<char> system{}; ///< The coordinate system as well-known text, with no final zero. Empty if unknown.
+
+    [[nodiscard]] bool empty() const { return step_x == 0; }
+};
+
 /// A choice of a map's layers.
 struct MapLayers {
     bool level = false;
@@ -81,6 +93,14 @@ struct Map : Elevation {
 
     /// Chunks of the map's `.elev` file that this version does not know. Saving writes them back.
     Buffer<std::byte> unknown_chunks{};
+
+    Georeference georeference{}; ///< Empty unless the map came from a file that says where it lies.
+
+    /// A tile's true length from west to east over that from south to north: below 1 in a grid of degrees.
+    /// `cell_size` is the side of the square of the same area.
+    double cell_aspect = 1;
+
+    std::optional<float> sea_level{}; ///< The height of the sea, in tiles. Absent: the map has none.
 
     [[nodiscard]] Tiers tiers() const { return {.size = size, .level = level, .ramp = ramp, .blocked = blocked}; }
     [[nodiscard]] Surface surface() const { return {tiers(), smooth, centres, holes, tier_height, smooth_scale}; }

@@ -42,6 +42,9 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     copy.tier_height = tier_height;
     copy.smooth_scale = smooth_scale;
     copy.cell_size = cell_size;
+    copy.cell_aspect = cell_aspect;
+    copy.sea_level = sea_level;
+    copy.georeference = {georeference.west, georeference.south, georeference.step_x, georeference.step_y};
     copy.smooth_recipe = smooth_recipe;
     copy.altitude.internal.recipe = altitude.internal.recipe;
     ELEVATION_TRY(detail::copy_into(copy.level, level, allocator));
@@ -56,6 +59,7 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     ELEVATION_TRY(detail::copy_into(copy.altitude.internal.smooth, altitude.internal.smooth, allocator));
     ELEVATION_TRY(detail::copy_into(copy.altitude.internal.centres, altitude.internal.centres, allocator));
     ELEVATION_TRY(detail::copy_into(copy.unknown_chunks, unknown_chunks, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.georeference.system, georeference.system, allocator));
     return copy;
 }
 
