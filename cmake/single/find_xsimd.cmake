@@ -5,8 +5,8 @@ function(find_xsimd)
     cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
     file(GLOB fetched "${root}/build/*/_deps/xsimd-src")
     set(clone "${root}/build/single-xsimd")
-    foreach(prefix IN LISTS prefixes fetched ITEMS "$ENV{ELEVATION_PACKAGES}/libraries"
-            "$ENV{XDG_CACHE_HOME}/elevation/libraries" "$ENV{HOME}/.cache/elevation/libraries" "$ENV{CONDA_PREFIX}"
+    foreach(prefix IN LISTS prefixes fetched ITEMS "$ENV{ELEVATION_PACKAGES}/essentials"
+            "$ENV{XDG_CACHE_HOME}/elevation/essentials" "$ENV{HOME}/.cache/elevation/essentials" "$ENV{CONDA_PREFIX}"
             /usr/local /opt/homebrew /usr "${clone}")
         set(config "${prefix}/include/xsimd/config/xsimd_config.hpp")
         if(EXISTS "${config}")
