@@ -58,6 +58,10 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/move/links.hpp>
+#include <elevation/move/mover.hpp>
+#include <elevation/move/moves.hpp>
+#include <elevation/move/place.hpp>
 #include <elevation/surface/drape.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/height.hpp>
