@@ -27,8 +27,8 @@ else()
     list(APPEND elevation_build_definitions ELEVATION_SCALAR_ONLY)
 endif()
 
-# detail/base/cpu.hpp asks the CPU for exactly these.
-if(MSVC)
+# detail/base/cpu.hpp asks the CPU for exactly these. Under clang-cl, /arch would allow more.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
     set(elevation_flags_avx2 /arch:AVX2)
     set(elevation_flags_avx512 /arch:AVX512)
 else()
@@ -38,6 +38,12 @@ else()
         list(APPEND elevation_flags_avx2 -Wa,-muse-unaligned-vector-move)
     endif()
     set(elevation_flags_avx512 ${elevation_flags_avx2} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
+endif()
+
+if(MSVC)
+    # Kernels are optimised in every build, which /RTC forbids. The change stays within this project.
+    string(REGEX REPLACE "[-/]RTC[1csu]+" "" CMAKE_CXX_FLAGS_DEBUG "${CMAKE_CXX_FLAGS_DEBUG}")
+    set(CMAKE_MSVC_RUNTIME_CHECKS "")
 endif()
 
 # Makes the object library `target` of kernels for one back end.
@@ -50,8 +56,8 @@ function(elevation_add_kernels target backend source)
         # These checks pin every inlined vector temporary in memory, which makes GCC ten times slower on the kernels.
         target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope
                                                  -fno-sanitize=null,object-size,alignment)
-    elseif(NOT MSVC)
+    else()
         # Unoptimised, xsimd leaves calls to standard templates, which the linker would share between back ends.
-        target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O2>)
+        target_compile_options(${target} PRIVATE "$<$<NOT:$<CONFIG:Release>>:-O2;$<$<BOOL:${MSVC}>:-Ob2>>")
     endif()
 endfunction()

@@ -17,6 +17,8 @@ function(elevation_own_library target)
                                                VISIBILITY_INLINES_HIDDEN ON)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffp-contract=off -fno-math-errno)
+    elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-math-errno)
     endif()
 endfunction()
 

@@ -180,13 +180,13 @@ Grid<T, At> grid_of(const ElvGrid& grid) {
 }
 
 inline Tile tile_of(ElvTile tile) { return {tile.x, tile.y}; }
-inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : std::bit_cast<Rect>(*area); }
+inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : detail::same_bits<Rect>(*area); }
 
 /// Passes on the tiles that a call wrote. `out` may be null.
 inline Status report(const Result<Rect>& tiles, ElvRect* out) {
     ELEVATION_TRY(tiles);
     if (out != nullptr) {
-        *out = std::bit_cast<ElvRect>(*tiles);
+        *out = detail::same_bits<ElvRect>(*tiles);
     }
     return {};
 }

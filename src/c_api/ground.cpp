@@ -251,7 +251,7 @@ ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, El
         const Bill& bill = plan->value.bill;
         return report_sized({size, bill.exposes_groundwater, bill.flood_risk, bill.needs_retaining_wall, 0, bill.cut,
                              bill.fill, bill.wet_cut, bill.cost, plan->value.pad_height.value_or(none),
-                             std::bit_cast<ElvRect>(plan->value.area)},
+                             detail::same_bits<ElvRect>(plan->value.area)},
                             out, size);
     });
 }

@@ -159,8 +159,8 @@ ElvStatus elv_regions_nearest_reachable(ElvContext* context, const ElvRegions* r
         [&] {
             for (std::size_t i = 0; i < count; ++i) {
                 const Tile unit = tile_of(from[i]);
-                out[i] =
-                    std::bit_cast<ElvTile>(regions->value.nearest_reachable(unit, tile_of(target[i])).value_or(unit));
+                out[i] = detail::same_bits<ElvTile>(
+                    regions->value.nearest_reachable(unit, tile_of(target[i])).value_or(unit));
             }
             return Status{};
         });

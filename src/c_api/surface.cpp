@@ -26,7 +26,7 @@ Result<Frame> frame_of(const ElvFrame* frame) {
         ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
         chosen.tile_size = given->tile_size;
     }
-    chosen.origin = std::bit_cast<Point3>(given->origin);
+    chosen.origin = detail::same_bits<Point3>(given->origin);
     return chosen;
 }
 
@@ -52,7 +52,7 @@ template <class Value, class Given, class Convert>
 ElvStatus convert_each(ElvContext* context, const ElvFrame* frame, Given* values, std::size_t count, Convert convert) {
     return attempt_on(context, frame_of(frame), {array("the array", values, count)}, [&](const Frame& engine) {
         for (Given& value : std::span{values, count}) {
-            value = std::bit_cast<Given>(convert(engine, std::bit_cast<Value>(value)));
+            value = detail::same_bits<Given>(convert(engine, detail::same_bits<Value>(value)));
         }
         return Status{};
     });
@@ -104,7 +104,7 @@ void elv_pick_index_destroy(ElvPickIndex* index) { destroy(index); }
 
 void elv_pick_defaults(ElvPickOptions* options, uint32_t size) {
     const PickOptions usual;
-    write_sized({size, 0, usual.max_distance, std::bit_cast<ElvRect>(usual.area)}, options, size);
+    write_sized({size, 0, usual.max_distance, detail::same_bits<ElvRect>(usual.area)}, options, size);
 }
 
 ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index, const ElvRay* rays,
@@ -149,7 +149,7 @@ ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloa
 }
 
 void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size) {
-    write_sized({size, 0, std::bit_cast<ElvRect>(everywhere), nullptr}, options, size);
+    write_sized({size, 0, detail::same_bits<ElvRect>(everywhere), nullptr}, options, size);
 }
 
 ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// As Unreal and <windows.h> define them.
+// As Unreal, <windows.h> and Qt define them.
 // NOLINTBEGIN
 #define check(condition) ((void)(condition))
 #define verify(condition) ((void)(condition))
@@ -11,4 +11,7 @@
 #define max(a, b) (((a) > (b)) ? (a) : (b))
 #define near
 #define far
+#define slots
+#define signals public
+#define emit
 // NOLINTEND

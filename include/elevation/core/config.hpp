@@ -6,8 +6,9 @@
 /// - `ELEVATION_IMPLEMENTATION`: this file holds the definitions for those that only declare.
 /// - `ELEVATION_SCALAR_ONLY`: leave out xsimd and the vector kernels.
 /// - `ELEVATION_DISPATCH`: in the single header's implementation file, choose SSE2, AVX2 or AVX-512 at run time.
+/// - `ELEVATION_MIXED_FLAGS`: under clang-cl, let header-only files for different instruction sets be linked together.
 ///
-/// Those four, the version below and `ELEVATION_TRY` are API. Every other macro is the library's own, and may change.
+/// Those five, the version below and `ELEVATION_TRY` are API. Every other macro is the library's own, and may change.
 
 #define ELEVATION_VERSION_MAJOR 0
 #define ELEVATION_VERSION_MINOR 1
@@ -59,13 +60,21 @@
 
 // ELEVATION_INLINE marks a small function that a kernel may call.
 #if defined(__GNUC__) || defined(__clang__)
-#define ELEVATION_PER_ISA __attribute__((abi_tag(ELEVATION_QUOTE(ELEVATION_ISA))))
 #define ELEVATION_INLINE __attribute__((always_inline)) inline
 #define ELEVATION_NOINLINE __attribute__((noinline))
 #else
-#define ELEVATION_PER_ISA
 #define ELEVATION_INLINE __forceinline
 #define ELEVATION_NOINLINE __declspec(noinline)
+#endif
+
+// ELEVATION_PER_ISA keeps an inline function outside that namespace from being shared. Microsoft's ABI has no tags, so
+// there Clang gives each file its own copy.
+#if defined(_MSC_VER) && defined(__clang__)
+#define ELEVATION_PER_ISA __attribute__((internal_linkage))
+#elif defined(__GNUC__) || defined(__clang__)
+#define ELEVATION_PER_ISA __attribute__((abi_tag(ELEVATION_QUOTE(ELEVATION_ISA))))
+#else
+#define ELEVATION_PER_ISA
 #endif
 
 // ELEVATION_API marks a function that a header declares and its `.ipp` file defines.
@@ -79,6 +88,16 @@
 #define ELEVATION_API __attribute__((visibility("default")))
 #else
 #define ELEVATION_API
+#endif
+
+// Files still share the members of containers, and under MSVC all that is marked above. So Microsoft's linker is told
+// to refuse a program whose files would define them for different instruction sets.
+#if defined(_MSC_VER) && !(defined(__clang__) && defined(ELEVATION_MIXED_FLAGS))
+#if !defined(ELEVATION_DECLARATIONS_ONLY) && !defined(ELEVATION_IMPLEMENTATION)
+#pragma detect_mismatch("elevation_instruction_set", ELEVATION_QUOTE(ELEVATION_ISA))
+#elif !defined(__clang__)
+#pragma detect_mismatch("elevation_instruction_set", "ELEVATION_DECLARATIONS_ONLY")
+#endif
 #endif
 
 // Whether a header brings its `.ipp` file along.

@@ -9,7 +9,7 @@ struct Tile {
     std::int32_t x = 0;
     std::int32_t y = 0;
 
-    friend constexpr bool operator==(Tile, Tile) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Tile, Tile) = default;
 };
 
 /// A corner between tiles. Corner (x, y) is the south-west corner of tile (x, y).
@@ -17,7 +17,7 @@ struct Corner {
     std::int32_t x = 0;
     std::int32_t y = 0;
 
-    friend constexpr bool operator==(Corner, Corner) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Corner, Corner) = default;
 };
 
 /// The longest side that any map may have, in tiles. It keeps the number of tiles within 32 bits.
@@ -43,7 +43,7 @@ struct Size {
         return {detail::saturate_int32(std::int64_t{width} + 1), detail::saturate_int32(std::int64_t{height} + 1)};
     }
 
-    friend constexpr bool operator==(Size, Size) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Size, Size) = default;
 };
 
 /// The tiles with x in [x0, x1) and y in [y0, y1). Edits return one, and bulk calls take one and clip it to the map.
@@ -98,7 +98,7 @@ struct Rect {
                 detail::larger(y1, other.y1)};
     }
 
-    friend constexpr bool operator==(Rect, Rect) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Rect, Rect) = default;
 };
 
 /// Every tile of any map: the default area of a bulk call.

@@ -10,7 +10,7 @@ struct Point2 {
     double x = 0;
     double y = 0;
 
-    friend constexpr bool operator==(Point2, Point2) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Point2, Point2) = default;
 };
 
 /// A position in space, in tiles: x east, y north, z up.
@@ -19,7 +19,7 @@ struct Point3 {
     double y = 0;
     double z = 0;
 
-    friend constexpr bool operator==(Point3, Point3) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Point3, Point3) = default;
 };
 
 /// A direction or an offset.
@@ -28,7 +28,7 @@ struct Vector3 {
     double y = 0;
     double z = 0;
 
-    friend constexpr bool operator==(Vector3, Vector3) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Vector3, Vector3) = default;
 };
 
 /// Three floats as a GPU takes them: a normal, or a position from a nearby origin.
@@ -37,7 +37,7 @@ struct Float3 {
     float y = 0;
     float z = 0;
 
-    friend constexpr bool operator==(Float3, Float3) = default;
+    friend ELEVATION_INLINE constexpr bool operator==(Float3, Float3) = default;
 };
 
 /// A half-line. The direction may have any length but zero.

@@ -18,7 +18,7 @@ concept ConvertsTo = std::is_convertible_v<From, To>;
 template <class T, class At = Tile>
 class Grid {
 public:
-    constexpr Grid() = default;
+    ELEVATION_INLINE constexpr Grid() = default;
 
     /// Rows that follow each other with no gap.
     ELEVATION_INLINE constexpr Grid(T* south_row, Size size) : Grid(south_row, size, size.width) {}

@@ -20,7 +20,7 @@ struct Height {
     float z = missing_height; ///< In tiles; missing unless there is ground.
     Footing footing = Footing::off_map;
 
-    explicit constexpr operator bool() const { return footing == Footing::ground; }
+    ELEVATION_INLINE explicit constexpr operator bool() const { return footing == Footing::ground; }
     [[nodiscard]] constexpr float value_or(float fallback) const { return footing == Footing::ground ? z : fallback; }
 };
 

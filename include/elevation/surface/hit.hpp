@@ -22,7 +22,7 @@ struct Hit {
     HitKind kind = HitKind::miss;
     bool from_behind = false; ///< The ray came from below the surface, by way of a hole or the map's edge.
 
-    explicit constexpr operator bool() const { return kind != HitKind::miss; }
+    ELEVATION_INLINE explicit constexpr operator bool() const { return kind != HitKind::miss; }
 
     friend constexpr bool operator==(const Hit&, const Hit&) = default;
 };

@@ -82,7 +82,7 @@ public:
     /// failure the world still has its edits, and it may be called again.
     [[nodiscard]] ELEVATION_API Status commit();
 
-    [[nodiscard]] std::size_t pool_pages() const { return pool_.slots().size(); }
+    [[nodiscard]] std::size_t pool_pages() const { return pool_.all().size(); }
     [[nodiscard]] const WorldScale& scale() const { return storage_.scale; }
 
     // Queries

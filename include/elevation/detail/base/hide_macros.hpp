@@ -7,6 +7,9 @@
 #pragma push_macro("check")
 #pragma push_macro("verify")
 #pragma push_macro("PI")
+#pragma push_macro("slots")
+#pragma push_macro("signals")
+#pragma push_macro("emit")
 #undef min
 #undef max
 #undef near
@@ -14,3 +17,6 @@
 #undef check
 #undef verify
 #undef PI
+#undef slots
+#undef signals
+#undef emit

@@ -6,3 +6,6 @@
 #pragma pop_macro("check")
 #pragma pop_macro("verify")
 #pragma pop_macro("PI")
+#pragma pop_macro("slots")
+#pragma pop_macro("signals")
+#pragma pop_macro("emit")

@@ -63,22 +63,22 @@ inline void write(StateWriter& out, const FogState& fog) {
 }
 
 /// Also checks that the rest has the length that these imply, before anything is allocated for it.
-inline Status read_options(StateReader& in, Size size, FogOptions& options, std::uint32_t& slots) {
+inline Status read_options(StateReader& in, Size size, FogOptions& options, std::uint32_t& slot_count) {
     std::uint8_t mode = 0;
     in.get(options.teams, mode, options.sight.bias_down_256ths, options.sight.bias_up_256ths,
            options.sight.max_gain_256ths, options.sight.max_loss_256ths, options.heights.eye_256ths,
-           options.heights.target_256ths, slots);
+           options.heights.target_256ths, slot_count);
     options.mode = static_cast<SightMode>(mode);
     ELEVATION_TRY(require_in_range("teams", options.teams, 1, max_teams));
-    ELEVATION_TRY(require_in_range("the number of viewers", slots, 0, max_viewers));
+    ELEVATION_TRY(require_in_range("the number of viewers", slot_count, 0, max_viewers));
     const std::uint64_t team_bytes = 4 + Size{divide_up(size.width, 8), size.height}.area();
-    return in.require_remaining(slots * slot_bytes + static_cast<std::uint64_t>(options.teams) * team_bytes);
+    return in.require_remaining(slot_count * slot_bytes + static_cast<std::uint64_t>(options.teams) * team_bytes);
 }
 
 /// Into a new fog. The viewers are not counted yet.
-inline Status read_body(StateReader& in, std::uint32_t slots, FogState& fog) {
-    ELEVATION_TRY(fog.viewers.reserve(slots));
-    for (std::uint32_t i = 0; i < slots; ++i) {
+inline Status read_body(StateReader& in, std::uint32_t slot_count, FogState& fog) {
+    ELEVATION_TRY(fog.viewers.reserve(slot_count));
+    for (std::uint32_t i = 0; i < slot_count; ++i) {
         Slots<FogViewer, ViewerId>::Slot slot;
         Viewer& viewer = slot.value.viewer;
         std::uint8_t flying = 0;
@@ -284,10 +284,10 @@ ELEVATION_API Result<Fog> Fog::restore(std::span<const std::byte> saved, const T
     Fog fog;
     const auto read = [&]() -> Status {
         FogOptions options;
-        std::uint32_t slots = 0;
-        ELEVATION_TRY(detail::fog_saving::read_options(*in, tiers.size, options, slots));
+        std::uint32_t slot_count = 0;
+        ELEVATION_TRY(detail::fog_saving::read_options(*in, tiers.size, options, slot_count));
         ELEVATION_TRY(assign(fog, create(tiers, options, allocator)));
-        return detail::fog_saving::read_body(*in, slots, fog.state_);
+        return detail::fog_saving::read_body(*in, slot_count, fog.state_);
     };
     if (const Status status = read(); !status) {
         return detail::as_damage(status.error(), "fog");

@@ -194,7 +194,7 @@ private:
     const PickJob job_;
     const PickTables& tables_;
     int loaded_ = 0;
-    Ray last_rays_[width / 2];
+    Ray last_rays_[width / 2]{};
     RayPool pool_;
     PacketPace paces_[most_packets];
     Reals tiles_ahead_[most_packets];

@@ -228,9 +228,9 @@ inline void run_vector(const HeightsJob& job) {
     // The last few points take lanes too, so that no answer depends on where a batch is split.
     constexpr std::size_t width = ground::width;
     if (const std::size_t rest = job.count % width; rest > 0) {
-        Point2 points[width];
-        Height heights[width];
-        Float3 normals[width];
+        Point2 points[width]{};
+        Height heights[width]{};
+        Float3 normals[width]{};
         for (std::size_t i = 0; i < width; ++i) {
             points[i] = job.points[job.count - rest + i % rest];
         }

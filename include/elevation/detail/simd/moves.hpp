@@ -63,7 +63,7 @@ template <class T>
     const auto eight = [&]<int... lane>(const std::int32_t* at, std::integer_sequence<int, lane...>) {
         __m128i values = _mm_cvtsi32_si128(base[at[0]]);
         if constexpr (sizeof(T) == 1) {
-            ((values = _mm_insert_epi8(values, base[at[lane]], 2 * lane)), ...);
+            ((values = _mm_insert_epi8(values, static_cast<char>(base[at[lane]]), 2 * lane)), ...);
         } else {
             ((values = _mm_insert_epi16(values, static_cast<std::int16_t>(base[at[lane]]), lane)), ...);
         }

@@ -143,12 +143,12 @@ Result<Rect> repaint(Patches& patches, const Tiers& tiers, Grid<std::uint8_t> ki
 }
 
 inline Status read_patches(StateReader& in, Size size, Patches& patches) {
-    std::uint32_t slots = 0;
-    in.get(slots);
-    ELEVATION_TRY(require_in_range("the number of sources", slots, 0, max_spread_sources));
-    ELEVATION_TRY(in.require_remaining(slots * slot_bytes));
-    ELEVATION_TRY(patches.reserve(slots));
-    for (std::uint32_t i = 0; i < slots; ++i) {
+    std::uint32_t slot_count = 0;
+    in.get(slot_count);
+    ELEVATION_TRY(require_in_range("the number of sources", slot_count, 0, max_spread_sources));
+    ELEVATION_TRY(in.require_remaining(slot_count * slot_bytes));
+    ELEVATION_TRY(patches.reserve(slot_count));
+    for (std::uint32_t i = 0; i < slot_count; ++i) {
         Patches::Slot slot;
         SpreadSource& source = slot.value.source;
         std::uint8_t withdrawing = 0;

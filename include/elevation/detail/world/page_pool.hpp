@@ -70,7 +70,7 @@ public:
     [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map,
                                                                Allocator allocator);
 
-    [[nodiscard]] std::span<PageSlot> slots() const { return {first_slot(), memory_.empty() ? 0 : count_}; }
+    [[nodiscard]] std::span<PageSlot> all() const { return {first_slot(), memory_.empty() ? 0 : count_}; }
 
     /// One more slot, with no border and no index, through which a page that is not loaded can pass.
     [[nodiscard]] PageSlot& spare() const { return first_slot()[count_]; }

@@ -96,7 +96,7 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
     ELEVATION_TRY(pool.record_.resize(max_page_bytes));
     ELEVATION_TRY(pool.table_.reserve(pages));
     Workspace workspace{allocator};
-    for (PageSlot& slot : pool.slots()) {
+    for (PageSlot& slot : pool.all()) {
         ELEVATION_TRY(assign(slot.index, PickIndex::create(pool.page_in(slot, {}).surface, workspace, allocator)));
     }
     return pool;

@@ -181,7 +181,7 @@ ELEVATION_API Status World::delete_page(PageKey key) {
 ELEVATION_API Status World::flush() {
     ELEVATION_TRY(require_writable());
     ELEVATION_TRY(require_consistent());
-    for (detail::PageSlot& slot : pool_.slots()) {
+    for (detail::PageSlot& slot : pool_.all()) {
         if (slot.state == detail::PageSlot::State::loaded && slot.unsaved) {
             ELEVATION_TRY(pool_.save(storage_, slot));
         }

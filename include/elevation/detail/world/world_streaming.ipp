@@ -16,7 +16,7 @@ public:
 
     StreamReport run(std::int32_t map, Buffer<WantedPage>& wanted) {
         events_.clear();
-        for (PageSlot& slot : pool_.slots()) {
+        for (PageSlot& slot : pool_.all()) {
             if (slot.state == PageSlot::State::deleted) {
                 slot.state = PageSlot::State::free;
                 tell(PageEventKind::unloaded, slot.key);
@@ -114,16 +114,16 @@ private:
 
     /// A free slot, if need be the one whose page is farthest out of range.
     PageSlot* make_room() {
-        const std::span<PageSlot> slots = pool_.slots();
-        for (; next_free_ < slots.size(); ++next_free_) {
-            if (slots[next_free_].state == PageSlot::State::free) {
-                return &slots[next_free_];
+        const std::span<PageSlot> pages = pool_.all();
+        for (; next_free_ < pages.size(); ++next_free_) {
+            if (pages[next_free_].state == PageSlot::State::free) {
+                return &pages[next_free_];
             }
         }
         while (budget_ != 0 && (vacated_ == nullptr || vacated_->state != PageSlot::State::free)) {
             vacated_ = nullptr;
             double farthest = -1;
-            for (PageSlot& slot : slots) {
+            for (PageSlot& slot : pages) {
                 if (const double away = nearest_squared(slot.key); away > farthest && may_leave(slot)) {
                     farthest = away;
                     vacated_ = &slot;
@@ -151,7 +151,7 @@ private:
 
     void unload_distant() {
         const double beyond = (distance_ + margin) * (distance_ + margin);
-        for (PageSlot& slot : pool_.slots()) {
+        for (PageSlot& slot : pool_.all()) {
             if (budget_ != 0 && nearest_squared(slot.key) > beyond && may_leave(slot)) {
                 unload(slot);
             }
@@ -159,7 +159,7 @@ private:
     }
 
     void tell_changes() {
-        for (PageSlot& slot : pool_.slots()) {
+        for (PageSlot& slot : pool_.all()) {
             const Rect area = std::exchange(slot.unreported, {}).grown(page_border).clipped(slot.key.tiles());
             if (!std::exchange(slot.fresh, false) && slot.state == PageSlot::State::loaded && !area.empty()) {
                 static_cast<void>(events_.push_back({PageEventKind::changed, slot.key, area}));
