@@ -63,9 +63,12 @@ struct Frame {
         return origin + to_engine(point - Point3{}) * tile_size;
     }
 
+    /// A point that only rounding keeps off a tile's edge, in doubles or in the engine's floats, lands on that edge.
+    /// So the map's own edges and corners are on the map at any `tile_size`. No point moves by over 1/256 tile.
     [[nodiscard]] constexpr Point3 to_map(Point3 point) const {
-        const Vector3 offset = to_map(point - origin);
-        return {offset.x / tile_size, offset.y / tile_size, offset.z / tile_size};
+        const Vector3 at = to_map(Vector3{point.x, point.y, point.z});
+        const Vector3 zero = to_map(Vector3{origin.x, origin.y, origin.z});
+        return {tiles_between(zero.x, at.x), tiles_between(zero.y, at.y), (at.z - zero.z) / tile_size};
     }
 
     [[nodiscard]] constexpr Ray to_engine(const Ray& ray) const {
@@ -85,6 +88,27 @@ struct Frame {
 private:
     [[nodiscard]] constexpr bool north_is_negative() const {
         return (up == UpAxis::z) == (handedness == Handedness::left);
+    }
+
+    [[nodiscard]] static constexpr bool fits_float(double value) {
+        return detail::magnitude(value) < 1e30 && static_cast<double>(static_cast<float>(value)) == value;
+    }
+
+    /// Along one axis, in the engine's units.
+    [[nodiscard]] constexpr double tiles_between(double zero, double at) const {
+        const double tiles = (at - zero) / tile_size;
+        if (is_missing(tiles) || detail::magnitude(tiles) > 1e9) {
+            return tiles;
+        }
+        const auto whole = static_cast<double>(static_cast<std::int32_t>(tiles < 0 ? tiles - 0.5 : tiles + 0.5));
+        if (detail::magnitude(tiles - whole) > 1.0 / 256) {
+            return tiles;
+        }
+        const double edge = zero + whole * tile_size;
+        const bool is_exact = fits_float(tile_size) && fits_float(zero) && fits_float(edge);
+        const double rounding = is_exact ? 0 : fits_float(at) ? 0x1p-22 : 0x1p-50;
+        const double reach = detail::magnitude(zero) + detail::magnitude(whole * tile_size);
+        return detail::magnitude(at - edge) <= rounding * reach ? whole : tiles;
     }
 };
 

@@ -74,6 +74,8 @@ struct MapLayers {
 };
 
 /// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.
+/// Seen through a `const Elevation&`, its views drop `blocked`, `centres`, `holes` and both scales. So a function of
+/// your own should take the `Map`, or its `tiers()` or `surface()`.
 struct Map : Elevation {
     Layer<std::uint8_t> blocked{}; ///< `blocked_by` bits.
     Layer<float> centres{};        ///< `smooth` at the middle of each tile.

@@ -57,12 +57,28 @@ template <class Out, class AtOut, class In, class AtIn>
     return {};
 }
 
-/// `out` has the map's size, and is none of its grids.
-[[nodiscard]] inline Status require_tier_output(const char* name, Grid<const std::uint8_t> out, const Tiers& tiers) {
-    ELEVATION_TRY(require_grid(name, out, tiers.size));
+/// For a call that reads each cell of `in` only to write that same cell of `out`, and so can work in place.
+template <class Out, class AtOut, class In, class AtIn>
+[[nodiscard]] Status require_own_or_same_grid(const char* name, Grid<Out, AtOut> out, const char* in_name,
+                                              Grid<In, AtIn> in) {
+    const bool is_same = sizeof(Out) == sizeof(In) && !in.empty() && out.size() == in.size() &&
+                         static_cast<const void*>(out.row(0)) == static_cast<const void*>(in.row(0)) &&
+                         (out.stride() == in.stride() || in.height() == 1);
+    return is_same ? Status{} : require_own_grid(name, out, in_name, in);
+}
+
+/// `out` is none of the map's grids.
+template <class Out, class At>
+[[nodiscard]] Status require_apart_from(const char* name, Grid<Out, At> out, const Tiers& tiers) {
     ELEVATION_TRY(require_own_grid(name, out, "level", tiers.level));
     ELEVATION_TRY(require_own_grid(name, out, "ramp", tiers.ramp));
     return require_own_grid(name, out, "blocked", tiers.blocked);
+}
+
+/// `out` has the map's size, and is none of its grids.
+[[nodiscard]] inline Status require_tier_output(const char* name, Grid<const std::uint8_t> out, const Tiers& tiers) {
+    ELEVATION_TRY(require_grid(name, out, tiers.size));
+    return require_apart_from(name, out, tiers);
 }
 
 /// Where a distance is measured from.
