@@ -2,7 +2,7 @@
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
 
-#include "surface/scenes.hpp"
+#include "surface/picker.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,47 +14,6 @@ namespace {
 
 constexpr double degree = std::numbers::pi / 180;
 constexpr Vector3 down{0, 0, -1};
-
-/// Picks each ray in every way that there is: alone and in a batch, on each back end.
-class Picker {
-public:
-    explicit Picker(const Surface& surface) : surface_(surface), workspaces_(every_backend()) {
-        for (Workspace& workspace : workspaces_) {
-            indexes_.push_back(must(PickIndex::create(surface, workspace)));
-        }
-    }
-
-    /// A list of hits for each way.
-    std::vector<std::vector<Hit>> pick_all(std::span<const Ray> rays, const PickOptions& options = {}) {
-        std::vector<std::vector<Hit>> ways(2 * workspaces_.size());
-        for (std::size_t i = 0; i < workspaces_.size(); ++i) {
-            for (const Ray& ray : rays) {
-                const Picked picked = pick(surface_, indexes_[i], ray, options);
-                must(picked.status);
-                ways[i].push_back(picked.hit);
-            }
-            std::vector<Hit>& hits = ways[workspaces_.size() + i];
-            hits.resize(rays.size(), {.kind = HitKind::wall, .from_behind = true});
-            must(pick(surface_, indexes_[i], rays, hits, workspaces_[i], options));
-        }
-        return ways;
-    }
-
-    /// Checks that every way meets `kind`, and unless that is a miss, at `point`.
-    void expect(const Ray& ray, HitKind kind, Point3 point = {}, const PickOptions& options = {}) {
-        CAPTURE(ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z);
-        const std::vector<Ray> batch(20, ray);
-        for (const std::vector<Hit>& hits : pick_all(batch, options)) {
-            CHECK(hits[0].kind == kind);
-            CHECK((kind == HitKind::miss || length_of(hits[0].point - point) < 1e-4));
-        }
-    }
-
-private:
-    Surface surface_;
-    std::vector<Workspace> workspaces_;
-    std::vector<PickIndex> indexes_;
-};
 
 /// Through a point near the ground, at a pitch from 2° to 90°. Some run level or upwards, and some along an axis.
 Ray random_ray(const Surface& surface, Random& random, double farthest) {

@@ -16,8 +16,12 @@ struct Picked {
 };
 
 /// The first of the mesh's triangles that a ray meets. The origin may lie off the map, within 10⁹ tiles on each axis.
-/// A ray goes through a hole, and one that starts on the ground and leads away from it does not hit it there. It runs
-/// on the back end of the workspace that made the index.
+/// A ray goes through a hole. It runs on the back end of the workspace that made the index.
+///
+/// **A graze is a hit.** A ray that only touches the mesh, at the corner of a cliff, along its face or over its brink,
+/// stops there, even at exactly `max_distance`. The one exception is its origin: a ray may leave a wall on which it
+/// starts, and one that starts on the ground is first raised by 10⁻⁶ tile. Single picks and batches all agree on this,
+/// on every back end.
 [[nodiscard]] ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const Ray& ray,
                                         const PickOptions& options = {});
 

@@ -19,6 +19,8 @@ struct PathLanes {
     Mask<float> enters_by_x;
     Mask<float> is_reached; ///< The tile is in the area, and the ray does not end before it.
     Mask<float> is_last;
+    Mask<float> enters_at_corner;
+    Mask<float> leaves_at_corner;
 
     PathLanes() = default;
 
@@ -38,6 +40,9 @@ struct PathLanes {
         enters_by_x = enter_x >= enter_y;
         is_reached = !is_beyond(rays.cell) && enter <= rays.end && rays.end >= Reals{0};
         is_last = is_beyond(next) || leave >= rays.end || rays.end < Reals{0};
+        const Reals slack = larger(pace.x, pace.y);
+        enters_at_corner = smaller(xsimd::abs(enter_x - enter_y), leave - enter) < (enter + slack) * rounding;
+        leaves_at_corner = may_meet_corner(leave_x, leave_y, slack) && leave < rays.end;
 
         const auto unmirror = [&](Wholes flip, Reals way, Reals speed, Reals& at, Reals& rate) {
             const Reals sign = xsimd::bitwise_cast<float>(flip & Wholes{INT32_MIN});
@@ -65,7 +70,7 @@ private:
 struct Intersection {
     Reals above;     ///< The south-west corner, where the ray comes in.
     Reals first_gap; ///< Above the ground there.
-    Reals last_gap;  ///< Above the triangle's plane, where the ray leaves.
+    Reals nearest;   ///< The least size of its gap where it comes in, crosses a crease or leaves.
     Reals dt;        ///< From when it comes in to when it lands.
     XyLanes slope;
     Mask<float> lands;
@@ -79,15 +84,19 @@ struct Intersection {
         const Reals untwisted = xsimd::fnma(path.u, shape.east, xsimd::fnma(path.v, shape.north, above));
         const Reals closing = xsimd::fma(path.du, shape.east, xsimd::fms(path.dv, shape.north, rays.rise));
         const Reals turn = shape.twist * xsimd::fms(path.u, path.dv, path.v * path.du);
-        const Mask<float> north_west =
-            xsimd::fma(path.du - path.dv, untwisted, xsimd::fma(path.u - path.v, closing, turn)) < zero;
+        const Reals crease_gap = // Times a speed, which is at most √2.
+            xsimd::fma(path.du - path.dv, untwisted, xsimd::fma(path.u - path.v, closing, turn));
+        const Mask<float> north_west = crease_gap < zero;
         const Reals gap = xsimd::fnma(xsimd::select(north_west, path.u, path.v), shape.twist, untwisted);
         const Reals rate = xsimd::fma(xsimd::select(north_west, path.du, path.dv), shape.twist, closing);
         first_gap = xsimd::fnma(smaller(path.u, path.v), shape.twist, untwisted);
-        last_gap = xsimd::fnma(rate, path.span, gap);
+        const Reals last_gap = xsimd::fnma(smaller(path.u_after(path.span), path.v_after(path.span)), shape.twist,
+                                           xsimd::fnma(closing, path.span, untwisted));
+        nearest = smaller(smaller(xsimd::abs(first_gap), xsimd::abs(last_gap)),
+                          xsimd::select(shape.twist == zero, Reals{1}, xsimd::abs(crease_gap)));
         dt = gap / larger(rate, Reals{slowest});
         slope = {shape.east + only(north_west, shape.twist), shape.north + unless(north_west, shape.twist)};
-        lands = gap > zero && last_gap <= zero;
+        lands = gap > zero && xsimd::fnma(rate, path.span, gap) <= zero;
     }
 
     /// Over a fan, the gap is straight between the diagonals. The first piece that ends under the ground has the hit.
@@ -108,7 +117,8 @@ struct Intersection {
         const Reals duration = of_piece(times + 1) - of_piece(times);
         const Reals half_way = xsimd::fma(duration, Reals{0.5F}, of_piece(times));
         first_gap = gaps[0];
-        last_gap = gaps[3];
+        nearest = smaller(smaller(xsimd::abs(gaps[0]), xsimd::abs(gaps[1])),
+                          smaller(xsimd::abs(gaps[2]), xsimd::abs(gaps[3])));
         dt = xsimd::fma(duration, of_piece(gaps) / larger(of_piece(gaps) - of_piece(gaps + 1), Reals{slowest}),
                         of_piece(times));
         slope = shape.gradient(path.u_after(half_way), path.v_after(half_way));
@@ -231,10 +241,18 @@ private:
         const PathLanes& path = packets_[packet].path;
         const Intersection& intersection = packets_[packet].intersection;
         const Mask<float> walled = intersection.first_gap <= Reals{0};
-        const Mask<float> doubtful = packets_[packet].shape.irregular || (walled && path.leave < path.enter) ||
-                                     (path.enter == Reals{0} && intersection.first_gap < Reals{close_call}) ||
-                                     (path.is_last && xsimd::abs(intersection.last_gap) < Reals{close_call});
-        outcome.met |= set_of(path.is_reached && (doubtful || walled || intersection.lands), packet);
+        const ShapeLanes<has_centres>& shape = packets_[packet].shape;
+        const RayPacket rays = pool_.packet(packet);
+        const Reals steepness =
+            xsimd::abs(shape.east) + xsimd::abs(shape.north) + xsimd::abs(shape.twist) + xsimd::abs(shape.bump);
+        const Reals error = xsimd::fma(path.enter + 2.0F, steepness + 1.0F, xsimd::abs(rays.z)) * rounding;
+        const Mask<float> meets = walled || intersection.lands;
+        const Mask<float> doubtful =
+            shape.irregular || intersection.nearest < error || (walled && path.enters_at_corner) ||
+            (path.enter == Reals{0} && intersection.first_gap < Reals{close_call}) ||
+            (meets && path.enter + unless(walled, intersection.dt) > rays.end - 2 * close_call) ||
+            (!meets && path.leaves_at_corner);
+        outcome.met |= set_of(path.is_reached && (doubtful || meets), packet);
         outcome.walled |= set_of(walled, packet);
         outcome.doubtful |= set_of(doubtful, packet);
         outcome.ended |= set_of(path.is_last, packet);
@@ -253,7 +271,10 @@ private:
             hits[pool_.ray(place)] = {};
             handed_over |= RaySet{is_beyond_floats(place) ? 1U : 0U} << place;
         });
-        for_each_bit(handed_over, [&](int place) { pick_one(job_, static_cast<std::size_t>(pool_.ray(place))); });
+        for_each_bit(handed_over, [&](int place) {
+            leave_vectors();
+            job_.march(job_, job_.rays[pool_.ray(place)], hits[pool_.ray(place)]);
+        });
         return pool_.in_round() & ~(met | missed);
     }
 

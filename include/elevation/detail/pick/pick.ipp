@@ -76,7 +76,8 @@ ELEVATION_NOINLINE inline void pick_with_care(const Surface& surface, const Pick
     } else if (!is_pickable(ray)) {
         picked.status = fault_of(ray);
     } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
-        march(surface, tables_of(index), ray, area, finite_reach(options.max_distance), picked.hit);
+        march({&surface, &tables_of(index), &ray, &picked.hit, 1, finite_reach(options.max_distance), area, march}, ray,
+              picked.hit);
     }
 }
 
@@ -116,7 +117,7 @@ ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::s
     }
     detail::dispatch(workspace.backend(),
                      detail::PickJob{&surface, &detail::tables_of(index), rays.data(), out.data(), rays.size(),
-                                     detail::finite_reach(options.max_distance), area});
+                                     detail::finite_reach(options.max_distance), area, detail::march});
     return {};
 }
 

@@ -36,6 +36,9 @@ struct PickJob {
     std::size_t count;
     double max_distance; ///< Finite.
     Rect area;           ///< On the map, and not empty.
+
+    /// Decides a ray that a kernel leaves. Every back end calls the same code, so they all graze alike.
+    void (*march)(const PickJob& job, const Ray& ray, Hit& hit);
 };
 
 inline namespace ELEVATION_ISA {
@@ -52,17 +55,19 @@ struct RayMarch {
     Hit& hit;                 ///< Starts as a miss.
     Tally tally{};
 
-    /// The ray is checked, and `area` is on the map and not empty.
-    ELEVATION_INLINE void run(const Ray& given, Rect area, double max_distance) const {
+    /// The ray is checked, and `area` is on the map and not empty. It goes round corners on one `side`, 1 or −1, and
+    /// returns whether it met any.
+    ELEVATION_INLINE bool run(const Ray& given, Rect area, double max_distance, double side = 1) const {
         GridRay ray{given.origin, has_modest_length(given.direction) ? given.direction : unit_length(given.direction),
                     area};
         RayCursor at{};
-        if (!ray.clip(tables, max_distance, at)) {
-            return;
+        if (!ray.clip(tables, max_distance, side, at)) {
+            return false;
         }
         if (tiles_ahead(ray, at) > short_ray || cross_plain_tiles(ray, at, ray.x.end, ray.y.end) == TileTest::unusual) {
-            cross_any_tiles(ray, at);
+            return cross_any_tiles(ray, at);
         }
+        return at.met_corner;
     }
 
 private:
@@ -131,13 +136,14 @@ private:
     }
 
     /// It takes copies, so that the caller's can stay in registers.
-    ELEVATION_NOINLINE void cross_any_tiles(GridRay ray, RayCursor at) const {
+    ELEVATION_NOINLINE bool cross_any_tiles(GridRay ray, RayCursor at) const {
         std::int32_t depth = 0;
         while (depth + 1 < tables.depths &&
                tiles_ahead(ray, at) > short_ray * (1 << (PickTables::block_shift * depth))) {
             ++depth;
         }
         cross_blocks(ray, at, depth, ray.x.end, ray.y.end);
+        return at.met_corner;
     }
 
     /// Through the blocks of one depth, until a hit, or `end_x` or `end_y`.
@@ -184,19 +190,48 @@ inline void run_scalar(const RayCheckJob& job) {
     *job.first_bad = good;
 }
 
-ELEVATION_NOINLINE inline void march(const Surface& surface, const PickTables& tables, const Ray& ray, Rect area,
-                                     double max_distance, Hit& hit) {
-    hit = {};
-    RayMarch<>{surface, tables, hit}.run(ray, area, max_distance);
+/// One march, whose hit stands if it is plainly nearer than `best`. Returns whether it met a corner.
+ELEVATION_NOINLINE inline bool march_once(const PickJob& job, const Ray& ray, double side, Hit& best) {
+    Hit hit;
+    const bool met_corner = RayMarch<>{*job.surface, *job.tables, hit}.run(ray, job.area, job.max_distance, side);
+    if (hit && (!best || hit.distance < best.distance - GridRay::on_ground)) {
+        best = hit;
+        best.distance = smaller(hit.distance, job.max_distance);
+    }
+    return met_corner;
 }
 
-inline void pick_one(const PickJob& job, std::size_t index) {
-    march(*job.surface, *job.tables, job.rays[index], job.area, job.max_distance, job.hits[index]);
+/// The rule for a graze lives here. A ray through a corner, or along a line between tiles, is marched on each side.
+inline void march(const PickJob& job, const Ray& ray, Hit& hit) {
+    hit = {};
+    const double still = longest_part(ray.direction) * 1e-14;
+    const auto keeps_to_line = [still](double from, double speed) {
+        return std::fabs(speed) <= still && std::fabs(from - std::round(from)) <= touching_aside;
+    };
+    const bool on_x = keeps_to_line(ray.origin.x, ray.direction.x);
+    const bool on_y = keeps_to_line(ray.origin.y, ray.direction.y);
+    if (!on_x && !on_y) [[likely]] {
+        if (march_once(job, ray, 1, hit)) {
+            march_once(job, ray, -1, hit);
+        }
+        return;
+    }
+    constexpr double aside = 4 * touching_aside;
+    Ray beside{ray.origin, {on_x ? 0 : ray.direction.x, on_y ? 0 : ray.direction.y, ray.direction.z}};
+    for (int west = 0; west <= (on_x ? 1 : 0); ++west) {
+        for (int south = 0; south <= (on_y ? 1 : 0); ++south) {
+            beside.origin.x = ray.origin.x + (on_x ? aside * (1 - 2 * west) : 0);
+            beside.origin.y = ray.origin.y + (on_y ? aside * (1 - 2 * south) : 0);
+            march_once(job, beside, 1, hit);
+        }
+    }
+    hit.point.x = hit && on_x ? std::round(ray.origin.x) : hit.point.x;
+    hit.point.y = hit && on_y ? std::round(ray.origin.y) : hit.point.y;
 }
 
 inline void run_scalar(const PickJob& job) {
     for (std::size_t i = 0; i < job.count; ++i) {
-        pick_one(job, i);
+        job.march(job, job.rays[i], job.hits[i]);
     }
 }
 

@@ -28,6 +28,7 @@ public:
         const Reals pace_x = pace.x * side;
         const Reals pace_y = pace.y * side;
         const Cells last = pace.last >> shift;
+        const Reals slack = larger(pace.x, pace.y);
         Reals time_x = way_x * pace.x;
         Reals time_y = way_y * pace.y;
         Cells square = rays.cell >> shift;
@@ -35,7 +36,8 @@ public:
             const Mask<float> by_x = time_x <= time_y;
             squares_[i] = square;
             store(offsets_[i].of, offsets_of(smaller(square, last) ^ pace.flip, stride));
-            leaves_[i] = smaller(time_x, time_y);
+            // At a corner it touches a square that is not listed, so it must not get past this one.
+            leaves_[i] = xsimd::select(may_meet_corner(time_x, time_y, slack), Reals{1e30F}, smaller(time_x, time_y));
             time_x += only(by_x, pace_x);
             time_y += unless(by_x, pace_y);
             square = stepped(square, by_x);
@@ -68,7 +70,7 @@ public:
             enter = i == 0 ? unless(lands, enter) : xsimd::select(lands, leaves_[larger(i - 1, 0)], enter);
         }
         squares_[0] = block;
-        leaves_[0] = larger(enter, (pace.z - top) * pace.per_sink);
+        leaves_[0] = smaller(larger(enter, (pace.z - top) * pace.per_sink), Reals{2 * longest_in_floats});
     }
 
     /// The tile where it does. Near a line this may be the one before, which costs a step, but never the one after.

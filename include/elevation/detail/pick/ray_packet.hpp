@@ -49,6 +49,15 @@ inline constexpr float longest_in_floats = 1024;
 /// Where a ray's path begins or ends, a gap this small is too close to call in floats.
 inline constexpr float close_call = 1.0F / 2048;
 
+/// More than the share of a time or a height that rounding can have changed.
+inline constexpr float rounding = 0x1p-20F;
+
+/// Whether a ray may cross a column's line and a row's at once, at a corner. `slack` is the time that a tile takes on
+/// the slower axis.
+[[nodiscard]] ELEVATION_INLINE Mask<float> may_meet_corner(Reals time_x, Reals time_y, Reals slack) {
+    return xsimd::abs(time_x - time_y) < (time_x + slack) * rounding;
+}
+
 /// No speed is less, so that each can be divided by.
 inline constexpr float slowest = 1e-20F;
 
@@ -219,12 +228,20 @@ public:
         const Cells anchor = cells_at(xsimd::to_int(of(x_cell)) & Wholes{next_row - 1}, xsimd::to_int(of(y_cell)));
 
         const Reals to_top = (job.tables->top - of(z_start)) / larger(rise, Reals{slowest});
-        const Reals reach = smaller(of(reach_left), Reals{longest_in_floats});
+        const Reals reach = smaller(of(reach_left) + close_call, Reals{longest_in_floats});
         Reals end = xsimd::select(rise > zero, smaller(reach, to_top), reach);
         end = xsimd::select(larger(of(x_start), of(y_start)) > Reals{1}, Reals{out_of_reach},
                             larger(end, Reals{out_of_reach}));
-        end = xsimd::select(missing_lanes(norm) || norm < Reals{1e-6F} || norm > Reals{1e9F}, Reals{unfit_for_floats},
-                            end);
+
+        // The march takes a ray that runs along a line between tiles, or comes into the area at a corner.
+        const auto on_line = [&](Field field) {
+            return xsimd::abs(xsimd::abs(of(field) - 0.5F) - 0.5F) < Reals{rounding};
+        };
+        const Mask<float> grazes = (on_line(x_start) && speed(x_direction) < Reals{rounding}) ||
+                                   (on_line(y_start) && speed(y_direction) < Reals{rounding}) ||
+                                   (on_line(x_start) && on_line(y_start) && of(head_start) > zero);
+        end = xsimd::select(grazes || missing_lanes(norm) || norm < Reals{1e-6F} || norm > Reals{1e9F},
+                            Reals{unfit_for_floats}, end);
         return {anchor, anchor, within(x_start), within(y_start), of(z_start), speed(x_direction), speed(y_direction),
                 rise,   end,    of(head_start),  of(head_rest),   ray};
     }

@@ -17,6 +17,9 @@ namespace elevation::detail::inline ELEVATION_ISA {
 /// Added to a speed, it changes none that matters and leaves none at zero.
 inline constexpr double least_speed = 1e-30;
 
+/// A ray that passes this near a line between tiles, or a corner, touches the tiles on both sides.
+inline constexpr double touching_aside = 1e-10;
+
 struct RayAxis {
     double start; ///< These two are not mirrored.
     double velocity;
@@ -30,9 +33,6 @@ struct RayAxis {
         : start(from), velocity(direction), origin(from), pace(1 / (std::fabs(direction) + least_speed)),
           flip(-static_cast<std::int32_t>(direction < 0)), first(low - ((low + high) & flip)), end(first + high - low) {
         origin *= 2 * flip + 1;
-        if (std::fabs(direction) < least_speed && origin == end) [[unlikely]] {
-            origin -= 1e-9; // The area's far edge belongs to its last tiles.
-        }
     }
 
     [[nodiscard]] ELEVATION_INLINE double time_at(std::int32_t line) const { return (line - origin) * pace; }
@@ -62,10 +62,13 @@ struct RayCursor {
     double t;
     Entry entry; ///< How the ray came into this cell.
     bool aloft;  ///< Whether it is known to have come from above the ground.
+    double lean; ///< Two lines this near in time meet at a corner. Its sign says which is crossed first.
+    bool met_corner;
 
     /// Moves to whichever of two lines comes first.
     ELEVATION_INLINE void step(std::int32_t line_x, double time_x, std::int32_t line_y, double time_y) {
-        const std::int32_t by_y = time_y < time_x ? 1 : 0;
+        const std::int32_t by_y = time_y < time_x + lean ? 1 : 0;
+        met_corner |= std::fabs(time_x - time_y) <= std::fabs(lean);
         x += (line_x - x) & (by_y - 1);
         y += (line_y - y) & -by_y;
         t = larger(t, smaller(time_x, time_y));
@@ -101,11 +104,12 @@ struct GridRay {
           length(std::sqrt(dot(direction, direction))) {}
 
     /// Sets `end`, and puts the cursor where the ray first could hit. Returns false if it never can.
-    [[nodiscard]] ELEVATION_INLINE bool clip(const PickTables& tables, double max_distance, RayCursor& at) {
+    [[nodiscard]] ELEVATION_INLINE bool clip(const PickTables& tables, double max_distance, double side,
+                                             RayCursor& at) {
         const double enter_x = x.time_at(x.first);
         const double enter_y = y.time_at(y.first);
         const double at_top = time_at_height(tables.top);
-        at = {0, 0, at_top, Entry::within, false};
+        at = {0, 0, at_top, Entry::within, false, side * touching_aside * larger(x.pace, y.pace), false};
         if (const double enter_area = larger(enter_x, enter_y); rise >= 0 || at_top < 0 || at_top <= enter_area)
             [[unlikely]] {
             at.t = larger(enter_area, 0.0);
@@ -117,11 +121,13 @@ struct GridRay {
         if (end * length > max_distance) {
             end = max_distance / length;
         }
+        end += touching_aside / length;
         if (at.t > end || leave_area <= 0) {
             return false;
         }
-        at.x = x.cell_at(at.t, x.first, x.end);
-        at.y = y.cell_at(at.t, y.first, y.end);
+        const bool comes_in = at.entry != Entry::within;
+        at.x = comes_in ? x.cell_before(at.t, x.first, x.end) : x.cell_at(at.t, x.first, x.end);
+        at.y = comes_in ? y.cell_before(at.t, y.first, y.end) : y.cell_at(at.t, y.first, y.end);
         return true;
     }
 
@@ -279,7 +285,8 @@ public:
             ray_.z += GridRay::on_ground - gap;
             gap = GridRay::on_ground;
         }
-        if (at_.entry != Entry::within && gap <= 0 && is_on_wall(at_.t, ray_.side_of(at_.entry))) {
+        if (at_.entry != Entry::within && (gap < -touching_gap || !shape_.solid) &&
+            is_on_wall(at_.t, ray_.side_of(at_.entry))) {
             return ray_.wall_hit_at(tile_, at_.t, ray_.side_of(at_.entry));
         }
         if (shape_.solid) {
@@ -341,7 +348,7 @@ private:
             const double middle = wall.notched ? line[1] : (double{line[0]} + line[2]) / 2;
             return middle + (line[along < 0.5 ? 0 : 2] - middle) * std::fabs(2 * along - 1);
         };
-        return ray_.z_at(t) >= height(wall.foot) - touching_gap && ray_.z_at(t) <= height(wall.top);
+        return ray_.z_at(t) >= height(wall.foot) - touching_gap && ray_.z_at(t) <= height(wall.top) + touching_gap;
     }
 
     const Surface& surface_;

@@ -50,6 +50,7 @@ public:
     [[nodiscard]] ELEVATION_INLINE bool clears_tile() const { return leave() >> step_shift < headroom_[offset()]; }
     [[nodiscard]] ELEVATION_INLINE bool may_lack_corner() const { return headroom_[offset()] == 0; }
     [[nodiscard]] ELEVATION_INLINE bool is_at_last() const { return leave() >= end_; }
+    [[nodiscard]] ELEVATION_INLINE bool leaves_at_corner() const { return magnitude(next_x_ - next_y_) < most_lost; }
     [[nodiscard]] ELEVATION_INLINE bool came_by_x() const { return next_x_ - stride_x_ > next_y_ - stride_y_; }
 
     /// How far below its start the ray comes into the tile, and leaves it.
@@ -68,7 +69,7 @@ public:
     /// Stops at a tile that the ray may touch, or at its last.
     ELEVATION_INLINE void skip_clear_tiles() {
         for (; clears_tile(); step()) {
-            if (is_at_last()) [[unlikely]] {
+            if (is_at_last() || leaves_at_corner()) [[unlikely]] {
                 return;
             }
         }
@@ -144,12 +145,18 @@ public:
         if (!starts_in(low, high) && !come_into(low, high)) [[unlikely]] {
             return false;
         }
+        if (xsimd::any(xsimd::abs(start_ - xsimd::nearbyint(start_)) < Duo{touching_aside})) [[unlikely]] {
+            return false;
+        }
         head_start_ = (job_.ray->origin.z - top_) * length_;
         const Duo rim = xsimd::select(backward_, low, high);
         for (TileDda dda{*job_.tables, start_, top_, pace_, backward_, rim};; dda.step()) {
             dda.skip_clear_tiles();
             if (const TileTest test = intersect_tile(dda); test != TileTest::miss) [[likely]] {
                 return test == TileTest::hit;
+            }
+            if (dda.leaves_at_corner()) [[unlikely]] {
+                return false;
             }
             if (dda.is_at_last()) {
                 return dda.clears_tile(); // If not, it may touch the area's rim.
@@ -175,7 +182,8 @@ private:
         const Duo drop = larger(drops, swapped(drops));
         start_ = xsimd::fma(drop, run_, start_);
         top_ -= drop.first();
-        return starts_in(low, high) && top_ > job_.tables->bottom;
+        return starts_in(low, high) && top_ > job_.tables->bottom &&
+               xsimd::any(xsimd::abs(start_ - xsimd::nearbyint(start_)) > Duo{close_call});
     }
 
     /// `code` is a regular one.
@@ -223,7 +231,7 @@ private:
         const Duo first_gaps = xsimd::fnma(rate, enter, gap);
         const double first_gap = both_of(first_gaps, xsimd::fma(drift, enter, lead) < Duo{0}).first();
         if (first_gap < close_call) [[unlikely]] {
-            const bool is_wall = enter.first() > close_call && first_gap < -close_call;
+            const bool is_wall = enter.first() > close_call && first_gap < -close_call && !dda.leaves_at_corner();
             return is_wall ? intersect_wall(tile, dda.came_by_x()) : TileTest::unusual;
         }
 
@@ -232,9 +240,14 @@ private:
         const DuoMask north_west = both_first(xsimd::fma(drift, gap, lead * rate)) < Duo{0};
         const DuoMask lands = first_gaps > Duo{0} && gap <= rate * leave;
         if ((lands.mask() >> (north_west.mask() & 1U) & 1U) == 0) {
-            return TileTest::miss;
+            const Duo margins =
+                smaller(xsimd::abs(xsimd::fnma(rate, leave, gap)), xsimd::abs(xsimd::fma(drift, gap, lead * rate)));
+            return xsimd::any(margins < Duo{1e-5}) ? TileTest::unusual : TileTest::miss;
         }
         const Duo drop = both_of(gap / rate, north_west);
+        if (std::fabs(head_start_ + drop.first() * length_ - job_.max_distance) < close_call) [[unlikely]] {
+            return TileTest::unusual;
+        }
         const Duo slope = xsimd::zip_lo(both_of(east_rise, north_west), both_of(north_rise, north_west));
         const Duo steepness = xsimd::fma(east_rise, east_rise, xsimd::fma(north_rise, north_rise, Duo{1}));
         const Duo upright = both_of(1.0 / xsimd::sqrt(steepness), north_west);
@@ -255,6 +268,9 @@ private:
         const Duo from = start_ - duo_of(tile.x, tile.y);
         const Duo drops = xsimd::select(backward_, from - 1.0, -from) * pace_;
         const double drop = by_x ? drops.first() : second_of(drops);
+        if (std::fabs(head_start_ + drop * length_ - job_.max_distance) < close_call) {
+            return TileTest::unusual;
+        }
         if (write_hit(tile, within_tile(xsimd::fma(Duo{drop}, run_, from)), top_ - drop, drop, {})) {
             put_on_wall(*job_.hit, side);
         }
