@@ -142,25 +142,6 @@ TEST_CASE("walk distance equals Dijkstra's where corridors loop, cross and open 
     }
 }
 
-TEST_CASE("exits that make no sense give no sense, but the search ends within its grids") {
-    const Size size{77, 63};
-    Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(size));
-    Random random{9};
-    for (const unsigned kept : {0xFFU, 0x55U, 0x15U, 0xAAU}) {
-        for (std::uint8_t& bits : exits.cells()) {
-            bits = static_cast<std::uint8_t>(~(1U << random.below(8)) & (random.below(2) == 0 ? 0xFFU : random.next()) &
-                                             kept);
-        }
-        for (Workspace& workspace : every_backend()) {
-            Strided<std::uint16_t> out{must(Layer<std::uint16_t>::create(size, 3))};
-            const std::vector<Tile> sources = random_tiles(kept, size, 5);
-            must(walk_distance({.size = size}, sources, out.grid(), workspace, {.exits = exits}));
-            CHECK(out.grid()[sources[0]] == 0);
-            CHECK(out.padding_is_intact());
-        }
-    }
-}
-
 TEST_CASE("tiles beyond the limit are unreachable, and those at it are not") {
     const Map map = rolling_map(5, {90, 61});
     for (const std::uint32_t limit : {0U, 4U, 5U, 6U, 7U, 35U, 75U, 247U, 254U, 255U, 256U, 300U, 70000U}) {

@@ -15,11 +15,16 @@ struct WalkOptions {
     std::uint32_t limit = UINT32_MAX;
 
     /// The result of `bake_exits` if you keep one, or a big unit's exits. Absent: the call bakes its own.
-    /// Like those, it must hold each step at both ends, and a diagonal only with the four straight steps around it.
+    /// Any byte may stand anywhere: a step is legal if the tile that it leaves has its bit, and it stays on the map.
+    /// With a one-way step, or a diagonal that lacks a straight step beside it, the search runs at the scalar speed.
     Grid<const std::uint8_t> exits{};
+
+    /// Costs are of routes from the sources, or with this of routes toward them, as a flow field needs.
+    /// The two differ only where `exits` has one-way steps.
+    bool toward = false;
 };
 
-/// Writes each tile's walking cost to its nearest source, over legal steps: 5 a straight step, 7 a diagonal.
+/// Writes each tile's walking cost from its nearest source, over legal steps: 5 a straight step, 7 a diagonal.
 /// Tiles with no route, or beyond `options.limit`, get `unreachable`.
 ///
 /// Sources are on the map, and cost 0. One may be blocked, as a building is: its routes then start with the steps that

@@ -11,6 +11,7 @@ namespace elevation {
 ///
 /// A tile gets 0 if it is a goal, has no route, or is where the routes of a blocked goal begin. Among equal steps a
 /// straight one wins, and then the first `Direction`. `exits` are those that the distances were walked over.
+/// If they have one-way steps, walk the distances with `WalkOptions::toward`.
 /// Only the tiles of `area` are written. It needs no scratch memory.
 [[nodiscard]] ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
                                                    Grid<std::uint8_t> out, Workspace& workspace,

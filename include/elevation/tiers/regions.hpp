@@ -23,6 +23,7 @@ public:
                                                               Allocator allocator = {});
 
     /// From baked exits, such as a big unit's from `bake_footprint_exits`. A tile with no exit is then in no region.
+    /// A one-way step, or a diagonal that lacks a straight step beside it, is an error here and in `update`.
     [[nodiscard]] static ELEVATION_API Result<Regions> create(Grid<const std::uint8_t> exits, Workspace& workspace,
                                                               Allocator allocator = {});
 

@@ -5,10 +5,12 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
 #include <elevation/detail/regions/region_table.hpp>
+#include <elevation/detail/walk/two_way_job.hpp>
 #include <elevation/tiers/regions.hpp>
 
 #if ELEVATION_WITH_KERNELS
 #include <elevation/detail/regions/regions_kernel.hpp>
+#include <elevation/detail/walk/two_way_kernel.hpp>
 #endif
 
 namespace elevation {
@@ -177,6 +179,25 @@ inline bool splits_a_region(const RegionView& before, const RegionView& after, R
     return std::adjacent_find(rim, end, parted) != end;
 }
 
+/// Tests the steps into and out of `area`, which is on the map.
+inline Status require_two_way(Grid<const std::uint8_t> exits, Rect area, Backend backend) {
+    const Rect around = area.grown(1).clipped(Rect::of(exits.size()));
+    OddStep odd;
+    dispatch(backend, TwoWayJob{exits.window(around), &odd});
+    if (odd.kind == OddStep::Kind::none) {
+        return {};
+    }
+    const Tile from{around.x0 + odd.from.x, around.y0 + odd.from.y};
+    const char* const fault = odd.kind == OddStep::Kind::one_way ? " and none back" : " that cuts a corner";
+    return Error{ErrorCode::invalid_argument,
+                 "exits has a step from ",
+                 from,
+                 " to ",
+                 neighbour(from, odd.direction),
+                 fault,
+                 ", which regions cannot follow: use walk_distance"};
+}
+
 } // namespace region_table
 } // namespace detail::inline ELEVATION_ISA
 
@@ -239,6 +260,7 @@ ELEVATION_API Status Regions::update(Grid<const std::uint8_t> exits, Rect dirty,
     if (stops_) {
         return Error{ErrorCode::invalid_argument, "these regions were made from tiers, and must be updated from tiers"};
     }
+    ELEVATION_TRY(detail::region_table::require_two_way(exits, dirty.clipped(Rect::of(size_)), workspace.backend()));
     return refresh({}, exits, dirty, workspace);
 }
 

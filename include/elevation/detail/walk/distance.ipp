@@ -5,12 +5,14 @@
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
+#include <elevation/detail/walk/two_way_job.hpp>
 #include <elevation/detail/walk/walk_blocks.hpp>
 #include <elevation/detail/walk/walk_job.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
 
 #if ELEVATION_WITH_KERNELS
+#include <elevation/detail/walk/two_way_kernel.hpp>
 #include <elevation/detail/walk/walk_kernel.hpp>
 #endif
 
@@ -25,6 +27,33 @@ std::size_t walk_search_bytes(Size size, Backend backend) {
     return static_cast<std::size_t>(smaller<std::uint64_t>(bytes, SIZE_MAX / 2));
 }
 
+/// Only the scalar search follows steps that are one-way, or that cut a corner.
+inline Backend walk_backend(Grid<const std::uint8_t> exits, Backend wanted) {
+    OddStep odd;
+    if (wanted != Backend::scalar && !exits.empty()) {
+        dispatch(wanted, TwoWayJob{exits, &odd});
+    }
+    return odd.kind == OddStep::Kind::none ? wanted : Backend::scalar;
+}
+
+/// Turns every step round.
+inline void reverse_exits(Grid<const std::uint8_t> exits, Grid<std::uint8_t> out) {
+    out.fill(0);
+    for (const Direction direction : all_directions) {
+        const Tile step = neighbour({}, direction);
+        const std::uint8_t back = exit_bit(opposite(direction));
+        const std::uint8_t forth = exit_bit(direction);
+        const std::int32_t end = out.width() - larger(step.x, 0);
+        for (std::int32_t y = larger(-step.y, 0); y < out.height() - larger(step.y, 0); ++y) {
+            const std::uint8_t* const next = exits.row(y + step.y);
+            std::uint8_t* const row = out.row(y);
+            for (std::int32_t x = larger(-step.x, 0); x < end; ++x) {
+                row[x] |= (next[x + step.x] & back) != 0 ? forth : std::uint8_t{0};
+            }
+        }
+    }
+}
+
 template <class Distance>
 Status search_from(std::span<const Tile> sources, const Tiers& tiers, Grid<Distance> out, Workspace& workspace,
                    const WalkOptions& options) {
@@ -36,20 +65,25 @@ Status search_from(std::span<const Tile> sources, const Tiers& tiers, Grid<Dista
     const Rect window = walk_window(sources, options.limit, tiers.size);
     if (!window.empty()) {
         const Tiers part = tiers_within(tiers, window);
-        Scratch scratch{workspace};
-        const Grid<std::uint8_t> baked = scratch.take_grid<std::uint8_t>(options.exits.empty() ? part.size : Size{});
-        std::byte* const memory = scratch.take<std::byte>(walk_search_bytes<Distance>(part.size, workspace.backend()));
-        ELEVATION_TRY(scratch.status());
         Grid<const std::uint8_t> exits = options.exits.window(window);
+        const Backend backend = walk_backend(exits, workspace.backend());
+        const bool reversed = options.toward && backend == Backend::scalar;
+        Scratch scratch{workspace};
+        const Grid<std::uint8_t> baked =
+            scratch.take_grid<std::uint8_t>(exits.empty() || reversed ? part.size : Size{});
+        std::byte* const memory = scratch.take<std::byte>(walk_search_bytes<Distance>(part.size, backend));
+        ELEVATION_TRY(scratch.status());
         if (exits.empty()) {
             ELEVATION_TRY(bake_exits(part, baked, workspace));
+            exits = baked;
+        } else if (reversed) {
+            reverse_exits(exits, baked);
             exits = baked;
         }
 
         bool overflowed = false;
-        dispatch(workspace.backend(),
-                 WalkJob<Distance>{part, exits, sources.data(), sources.size(), Tile{window.x0, window.y0},
-                                   options.limit, memory, out.window(window), &overflowed});
+        dispatch(backend, WalkJob<Distance>{part, exits, sources.data(), sources.size(), Tile{window.x0, window.y0},
+                                            options.limit, memory, out.window(window), &overflowed});
         if (overflowed) {
             return Error{ErrorCode::too_large, "a route costs more than the ", unreachable<Distance> - 1,
                          " that out can hold: set a limit", sizeof(Distance) == 2 ? ", or use 32 bits" : ""};

@@ -1,9 +1,9 @@
 #pragma once
 
-// Dijkstra's algorithm over blocks in place of tiles. The block with the cheapest news on its border is settled whole,
-// in registers, and wakes the neighbours whose borders it improved. Taking blocks in order of cost means that few are
-// visited often, and that every cost still in play lies within 250 of the cheapest, so a lane is one byte wide however
-// long the routes are. Blocks beyond the limit are never touched.
+// Dijkstra's algorithm over blocks in place of tiles. The block with the lowest new cost on its border is settled
+// whole, in registers, and wakes the neighbours whose borders it improved. Taking blocks in order of cost means that
+// few are visited often, and that every cost still in play lies within 250 of the cheapest, so a lane is one byte wide
+// however long the routes are. Blocks beyond the limit are never touched. The exits have passed `TwoWayJob`.
 
 #include <elevation/core/grid.hpp>
 #include <elevation/detail/simd/batch.hpp>
@@ -209,7 +209,7 @@ private:
         queue_.wake(block, cost);
     }
 
-    /// A block that overhangs the map has its exits copied to `padded`, with none beyond the edge.
+    /// A block that overhangs the map has its exits copied to `padded`, with none beyond the edge or across it.
     ELEVATION_INLINE Grid<const std::uint8_t> exits_of(std::int32_t block,
                                                        std::uint8_t (&padded)[block_side][2 * block_side]) const {
         const Tile first{store_.state(block).x, store_.state(block).y};
@@ -227,6 +227,14 @@ private:
             } else {
                 std::memcpy(padded[y] + block_side - width, exits.row(first.y + y), static_cast<std::size_t>(width));
             }
+        }
+        constexpr std::uint8_t not_eastward = 0x7C;
+        constexpr std::uint8_t not_northward = 0xF1;
+        for (std::int32_t y = 0; y < height; ++y) {
+            padded[y][block_pitch] &= width < block_side ? not_eastward : std::uint8_t{0xFF};
+        }
+        for (std::int32_t x = 0; x < block_side; ++x) {
+            padded[height - 1][x] &= height < block_side ? not_northward : std::uint8_t{0xFF};
         }
         return {&padded[0][0] + block_side - width, {block_side, block_side}, 2 * block_side};
     }

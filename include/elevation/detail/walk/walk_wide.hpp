@@ -165,7 +165,7 @@ public:
     }
 
 private:
-    /// Two passes take each route at least a step further. Exits that disagree at their ends might never settle.
+    /// Two passes take each route at least a step further.
     static constexpr std::uint32_t most_passes = 2 * (most_slack / straight_cost + 1);
 
     alignas(LinePair) std::uint8_t steps_[2][block_area];
