@@ -53,7 +53,7 @@ if(TARGET elevation_io)
     if(BUILD_SHARED_LIBS)
         elevation_pkg_config(elevation-io elevation_io elevation "" "")
     else()
-        elevation_pkg_config(elevation-io elevation_io "elevation libpng libtiff-4" "" -lstorm)
+        elevation_pkg_config(elevation-io elevation_io "elevation libpng libtiff-4" "" "${elevation_storm_flags}")
     endif()
 endif()
 

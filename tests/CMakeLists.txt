@@ -46,8 +46,7 @@ foreach(area IN ITEMS core tiers surface move survey edit generate formats world
 endforeach()
 
 # These tests pack their own Warcraft III maps.
-target_include_directories(test_io SYSTEM PRIVATE "${ELEVATION_STORM_INCLUDE_DIR}")
-target_link_libraries(test_io PRIVATE "${ELEVATION_STORM_LIBRARY}")
+target_link_libraries(test_io PRIVATE elevation_storm)
 
 add_subdirectory(bullet)
 if(TARGET test_cli)

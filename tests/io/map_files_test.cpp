@@ -6,7 +6,6 @@
 #include "support/files.hpp"
 #include "support/maps.hpp"
 
-#define STORMLIB_NO_AUTO_LINK
 #include <StormLib.h>
 
 using namespace elevation;

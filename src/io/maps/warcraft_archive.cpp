@@ -8,7 +8,6 @@
 
 #include <memory>
 
-#define STORMLIB_NO_AUTO_LINK
 #include <StormLib.h>
 
 namespace elevation::detail {

@@ -24,6 +24,9 @@ enum class PathKind : std::uint8_t { absent, folder, file };
 /// "cannot `action`: why".
 [[nodiscard]] Error system_failure(std::string_view action, int number = errno);
 
+/// Lets what was written survive a power cut. If it fails, `errno` says why.
+bool flush_to_drive(int descriptor);
+
 /// Lets a file's new name survive a power cut.
 void flush_folder_of(const std::string& path);
 #endif

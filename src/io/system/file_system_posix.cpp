@@ -88,7 +88,7 @@ Status fill(Descriptor& file, std::span<const std::byte> bytes, const FileStatus
         ::fchmod(file.number(), replaced->st_mode & 0777U);
     }
     ELEVATION_TRY(write_all(file.number(), bytes));
-    if ((::fsync(file.number()) != 0 && errno != EINVAL && errno != ENOTSUP) || !file.close()) {
+    if ((!flush_to_drive(file.number()) && errno != EINVAL && errno != ENOTSUP) || !file.close()) {
         return system_failure("write");
     }
     return {};
@@ -127,9 +127,24 @@ Error system_failure(std::string_view action, int number) {
     return Error{code, "cannot ", action, ": ", std::generic_category().message(number)};
 }
 
+bool flush_to_drive(int descriptor) {
+#ifdef F_FULLFSYNC
+    // On Apple's systems fsync leaves the data in the drive's cache. Some of their file systems offer no more.
+    if (::fcntl(descriptor, F_FULLFSYNC) == 0) {
+        return true;
+    }
+#endif
+    while (::fsync(descriptor) != 0) {
+        if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void flush_folder_of(const std::string& path) {
     if (const Descriptor folder{::open(folder_of(path).c_str(), O_RDONLY | O_CLOEXEC)}) {
-        ::fsync(folder.number());
+        flush_to_drive(folder.number());
     }
 }
 
@@ -190,7 +205,9 @@ Status ScratchFile::create(std::span<const std::byte> bytes) {
         return system_failure("make a temporary file");
     }
     path_ = "/dev/fd/" + std::to_string(::fileno(stream_));
-    return write_all(::fileno(stream_), bytes);
+    ELEVATION_TRY(write_all(::fileno(stream_), bytes));
+    // On macOS and the BSDs, opening that path duplicates the descriptor, with its place in the file.
+    return ::lseek(::fileno(stream_), 0, SEEK_SET) == 0 ? Status{} : system_failure("make a temporary file");
 }
 
 ScratchFile::~ScratchFile() {

@@ -114,19 +114,7 @@ Status LockedFile::write(std::uint64_t at, std::span<const std::byte> bytes) {
 }
 
 Status LockedFile::flush() const {
-    const auto descriptor = static_cast<int>(handle_);
-#ifdef F_FULLFSYNC
-    // On Apple's systems fsync leaves the data in the drive's cache.
-    if (::fcntl(descriptor, F_FULLFSYNC) == 0) {
-        return {};
-    }
-#endif
-    while (::fsync(descriptor) != 0) {
-        if (errno != EINTR) {
-            return system_failure("write");
-        }
-    }
-    return {};
+    return flush_to_drive(static_cast<int>(handle_)) ? Status{} : system_failure("write");
 }
 
 } // namespace elevation::detail

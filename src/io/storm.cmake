@@ -1,0 +1,26 @@
+# Finds StormLib. Code that includes it links elevation_storm. An installed library links `storm_library`, for
+# which its users find elevation_storm_packages with CMake, or get elevation_storm_flags from pkg-config.
+add_library(elevation_storm INTERFACE)
+if(NOT TARGET StormLib::storm AND NOT ELEVATION_STORM_LIBRARY)
+    find_package(StormLib CONFIG QUIET)
+endif()
+if(TARGET StormLib::storm)
+    # The package names the targets of zlib and bzip2, but does not look for them.
+    find_package(ZLIB QUIET)
+    find_package(BZip2 QUIET)
+    set(storm_library StormLib::storm)
+    set(elevation_storm_packages StormLib ZLIB BZip2 PARENT_SCOPE)
+    get_target_property(storm_type StormLib::storm TYPE)
+else()
+    find_path(ELEVATION_STORM_INCLUDE_DIR StormLib.h REQUIRED)
+    find_library(ELEVATION_STORM_LIBRARY NAMES storm StormLib REQUIRED)
+    target_include_directories(elevation_storm SYSTEM INTERFACE "${ELEVATION_STORM_INCLUDE_DIR}")
+    set(storm_library "${ELEVATION_STORM_LIBRARY}")
+endif()
+set(elevation_storm_flags -lstorm PARENT_SCOPE)
+if(storm_type STREQUAL "STATIC_LIBRARY" AND UNIX)
+    set(elevation_storm_flags "-lstorm -lz -lbz2" PARENT_SCOPE)
+endif()
+target_link_libraries(elevation_storm INTERFACE "${storm_library}")
+# Under MSVC its header asks the linker for a library of another name. Each of these stops that in some releases.
+target_compile_definitions(elevation_storm INTERFACE STORMLIB_NO_AUTO_LINK __STORMLIB_NO_STATIC_LINK__)
