@@ -29,3 +29,12 @@ lint_python() {
         echo "dev: skipping ruff, which needs micromamba to install" >&2
     fi
 }
+
+lint_workflows() {
+    if conda_forge actionlint actionlint; then PATH="$packages/actionlint/bin:$PATH"; fi
+    if have actionlint; then
+        actionlint .github/workflows/*.yml
+    else
+        echo "dev: skipping actionlint, which needs micromamba to install" >&2
+    fi
+}

@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # Runs tests/portability under other compilers, flags, CPUs and systems. Sourced by ./dev.
-# Each row checks the same pinned hashes on every back end that it has.
+# Each row but msvc_abi checks the same pinned hashes on every back end that it has.
 
 portable="build/portability"
 link_flags=()
+source scripts/microsoft_abi.sh
 
 # header_only NAME COMPILER [FLAGS]: builds $portable/NAME from the single header.
 header_only() {
@@ -44,6 +45,7 @@ row_gcc_O0() { native gcc_O0 g++ -O0 -ffp-contract=off; }
 row_gcc_fast() { native gcc_fast g++ "${fast[@]}"; }
 row_clang_O0() { debian clang; native clang_O0 clang++ -O0; }
 row_clang_fast() { debian clang; native clang_fast clang++ "${fast[@]}"; }
+row_libcxx() { debian clang libc++-dev libc++abi-dev; native libcxx clang++ -O1 -stdlib=libc++; }
 row_no_xsimd() { native no_xsimd g++ -O1 -DELEVATION_SCALAR_ONLY; }
 
 row_single_gcc() { dispatching single_gcc g++; }
@@ -88,8 +90,8 @@ row_wasm() {
 
 portability() {
     install_build_tools
-    local row rows=(gcc_O0 gcc_fast clang_O0 clang_fast no_xsimd single_gcc single_clang dispatch no_avx avx512
-        aarch64 windows wasm)
+    local row rows=(gcc_O0 gcc_fast clang_O0 clang_fast libcxx no_xsimd single_gcc single_clang dispatch no_avx
+        avx512 aarch64 windows msvc_abi wasm)
     (($#)) || set -- "${rows[@]}"
     for row in "$@"; do
         declare -F "row_$row" >/dev/null || { echo "dev: the rows are ${rows[*]}" >&2 && return 1; }

@@ -1,5 +1,5 @@
-# Reads the library's source, and fails if an include points backward, an intrinsic lies outside detail/simd, or an
-# integer feature names a float.
+# Reads the library's source, and fails if an include points backward, an intrinsic lies outside detail/simd, an
+# integer feature names a float, or code has a name that Qt takes or Emscripten lacks.
 #
 #   cmake -P tests/source_shape.cmake
 cmake_minimum_required(VERSION 3.25)
@@ -72,5 +72,15 @@ foreach(source IN LISTS sources)
     file(STRINGS "${source}" lines REGEX "#include.*examples/")
     if(lines)
         message(SEND_ERROR "${source} includes from examples/")
+    endif()
+endforeach()
+
+# Qt defines two of its macros as nothing, so code that uses them may still compile, and mean something else.
+file(GLOB_RECURSE sources "${root}/include/*pp" "${root}/src/io/include/*pp" "${root}/src/c_api/*pp")
+foreach(source IN LISTS sources)
+    file(READ "${source}" code)
+    string(REGEX REPLACE "(//|#include|#undef)[^\n]*|\"[^\"\n]*\"" "" code "${code}")
+    if(code MATCHES "[^A-Za-z0-9_](slots|signals|emit|std::bit_cast)[^A-Za-z0-9_]")
+        message(SEND_ERROR "${source} has ${CMAKE_MATCH_1}: see the rules in docs/architecture.md")
     endif()
 endforeach()

@@ -3,6 +3,7 @@
 // Asks an x86-64 CPU for everything that the flags in cmake/backends.cmake let the compiler use.
 
 #include <elevation/core/backend.hpp>
+#include <elevation/detail/base/arithmetic.hpp>
 
 #if defined(_MSC_VER)
 #include <intrin.h>
