@@ -17,7 +17,10 @@ struct Page {
     static constexpr Rect area{page_border, page_border, page_border + page_side, page_border + page_side};
 
     PageKey key{};
-    Surface surface{}; ///< With a border from its neighbours, which is blocked holes where none is loaded.
+
+    /// With a border from its neighbours, which is blocked holes where none is loaded. It has `level` only while some
+    /// tile of it is above level 0.
+    Surface surface{};
 
     /// Where tile (0, 0) of `surface` lies in the world.
     [[nodiscard]] constexpr Tile origin() const { return {key.tiles().x0 - page_border, key.tiles().y0 - page_border}; }

@@ -113,11 +113,13 @@ public:
 
     /// Writes the layers that `source` has, with its tile (0, 0) at `origin`, locked or not: how to set levels, ramps
     /// and blocking, or to put back a rectangle that was read. Without centres, each takes the mean of its corners.
-    /// Its tiles that lack a height are blocked as holes. `source` must not be a `Page` of this world: `copy` that
-    /// first.
+    /// A tile that loses a height is blocked as a hole, and one that becomes ground again is opened, also just outside
+    /// the rectangle. Writing back an unchanged copy changes nothing. `source` must not be a `Page` of this world:
+    /// `copy` that first.
     [[nodiscard]] ELEVATION_API Result<Rect> write(const Surface& source, Tile origin);
 
-    /// As for `History`. They reach pages that are no longer loaded through the storage.
+    /// As for `History`. They reach pages that are no longer loaded through the storage. After a failure, call
+    /// again: if the storage left the stroke half done, edits and `flush` are `busy` until one of the three succeeds.
     ELEVATION_API void end_stroke();
     [[nodiscard]] ELEVATION_API Result<Rect> undo();
     [[nodiscard]] ELEVATION_API Result<Rect> redo();
@@ -135,12 +137,14 @@ private:
     ELEVATION_API void finish_edit(Rect tiles, std::uint32_t kinds);
     [[nodiscard]] ELEVATION_API Result<Rect> set_holes(Rect area, bool open);
     [[nodiscard]] ELEVATION_API Result<Rect> replay(const detail::Journal::Stroke& stroke, double from, double to);
+    [[nodiscard]] ELEVATION_API Result<Rect> settle(double amount);
 
     PageStorage storage_{};
     WorldOptions options_{};
     detail::PagePool pool_;
     detail::Journal journal_;
-    bool half_replayed_ = false; ///< Some pages are from before the last stroke, and some from after it.
+    bool half_replayed_ = false; ///< Some pages are from before a stroke, and some from after it.
+    bool half_redone_ = false;   ///< That stroke is the first undone, and not the last done.
     Buffer<PageEvent> events_;
     Buffer<detail::WantedPage> wanted_;
 };

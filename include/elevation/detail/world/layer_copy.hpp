@@ -95,13 +95,35 @@ template <class At>
     return false;
 }
 
-/// The layers that pasting `source` changes.
-[[nodiscard]] inline std::uint32_t kinds_pasted(const Surface& source) {
-    const bool blocks = !source.holes.empty() || !source.tiers.blocked.empty() || lacks_some(source.smooth) ||
-                        lacks_some(source.centres);
-    return (source.smooth.empty() ? 0 : height_kinds) | (source.centres.empty() ? 0 : bit_of(LayerKind::centres)) |
-           (blocks ? hole_kinds : 0) | (source.tiers.level.empty() ? 0 : bit_of(LayerKind::level)) |
-           (source.tiers.ramp.empty() ? 0 : bit_of(LayerKind::ramp));
+/// The layers of a surface, with its tile (0, 0) at `origin`.
+[[nodiscard]] inline std::array<ConstLayerView, layer_kinds> layers_of(const Surface& source, Tile origin) {
+    return {ConstLayerView::of(LayerKind::heights, source.smooth, origin),
+            ConstLayerView::of(LayerKind::centres, source.centres, origin),
+            ConstLayerView::of(LayerKind::holes, source.holes, origin),
+            ConstLayerView::of(LayerKind::blocked, source.tiers.blocked, origin),
+            ConstLayerView::of(LayerKind::level, source.tiers.level, origin),
+            ConstLayerView::of(LayerKind::ramp, source.tiers.ramp, origin)};
+}
+
+[[nodiscard]] inline bool has_layers(const Surface& source) {
+    const std::array<ConstLayerView, layer_kinds> layers = layers_of(source, {});
+    return std::any_of(layers.begin(), layers.end(), [](const ConstLayerView& layer) { return !layer.cells.empty(); });
+}
+
+/// The layers in which `source` differs from the cells that it covers.
+[[nodiscard]] inline std::uint32_t kinds_that_differ(const Surface& source, Tile origin, const LayerViews& layers) {
+    std::uint32_t kinds = 0;
+    for (const ConstLayerView& layer : layers_of(source, origin)) {
+        const LayerView to = layers[index_of(layer.kind)].within(layer.cells);
+        const std::size_t bytes = static_cast<std::size_t>(to.cells.size().width) * cell_bytes(to.kind);
+        for (std::int32_t y = to.cells.y0; !to.cells.empty() && y < to.cells.y1; ++y) {
+            if (std::memcmp(to.at(to.cells.x0, y), layer.at(to.cells.x0, y), bytes) != 0) {
+                kinds |= bit_of(layer.kind);
+                break;
+            }
+        }
+    }
+    return kinds;
 }
 
 inline void centre_on_corners(const LayerViews& layers, Rect tiles) {
@@ -119,37 +141,11 @@ inline void centre_on_corners(const LayerViews& layers, Rect tiles) {
     }
 }
 
-/// Makes holes 0 or 1, and blocks them and the tiles that lack a height. `unblock` also takes that reason from the
-/// rest.
-inline void block_holes(const LayerViews& layers, Rect tiles, bool unblock) {
-    const LayerViews part = layers_within(layers, tiles.clipped(layers[index_of(LayerKind::holes)].cells));
-    const Grid<const float> corners = grid_of<float>(part[index_of(LayerKind::heights)]);
-    const Grid<const float> centres = grid_of<float>(part[index_of(LayerKind::centres)]);
-    const Grid<std::uint8_t> holes = grid_of<std::uint8_t>(part[index_of(LayerKind::holes)]);
-    const Grid<std::uint8_t> blocked = grid_of<std::uint8_t>(part[index_of(LayerKind::blocked)]);
-    const int kept = unblock ? ~blocked_by::hole : blocked_by::anything;
-    for (std::int32_t y = 0; y < holes.height(); ++y) {
-        for (std::int32_t x = 0; x < holes.width(); ++x) {
-            holes[{x, y}] = holes[{x, y}] != 0 ? 1 : 0;
-            const bool is_ground =
-                holes[{x, y}] == 0 && all_finite(centres[{x, y}], corners[{x, y}], corners[{x + 1, y}],
-                                                 corners[{x, y + 1}], corners[{x + 1, y + 1}]);
-            blocked[{x, y}] = static_cast<std::uint8_t>((blocked[{x, y}] & kept) | (is_ground ? 0 : blocked_by::hole));
-        }
-    }
-}
-
 /// Copies the layers that `source` has.
 inline void paste(const Surface& source, Tile origin, const LayerViews& layers) {
-    const auto copy = [&](LayerKind kind, auto grid) {
-        copy_overlap(ConstLayerView::of(kind, grid, origin), layers[index_of(kind)]);
-    };
-    copy(LayerKind::heights, source.smooth);
-    copy(LayerKind::centres, source.centres);
-    copy(LayerKind::holes, source.holes);
-    copy(LayerKind::blocked, source.tiers.blocked);
-    copy(LayerKind::level, source.tiers.level);
-    copy(LayerKind::ramp, source.tiers.ramp);
+    for (const ConstLayerView& layer : layers_of(source, origin)) {
+        copy_overlap(layer, layers[index_of(layer.kind)]);
+    }
     if (!source.smooth.empty() && source.centres.empty()) {
         centre_on_corners(layers, Rect::at(origin, source.size()));
     }

@@ -28,6 +28,7 @@ struct PageSlot {
     State state = State::free;
     bool unsaved = false;
     bool fresh = false;      ///< Loaded by the call of `stream` that is under way.
+    bool has_levels = false; ///< Some tile, its own or of its border, is above level 0.
     std::uint32_t kinds = 0; ///< The page's own part of every other layer is zeros.
     Rect unreported{};       ///< Changed tiles of the world, which may lie in the border.
     Rect unindexed{};        ///< The same, for `index`.

@@ -30,7 +30,13 @@ void for_each_neighbour(PageKey key, Visit visit) {
     }
 }
 
-inline void note_change(PageSlot& slot, Rect tiles) {
+/// `kinds` are the layers that may have changed.
+inline void note_change(PageSlot& slot, Rect tiles, std::uint32_t kinds) {
+    if ((kinds & bit_of(LayerKind::level)) != 0) {
+        // All are zero if the first is, and each equals the next.
+        const std::byte* const levels = slot.memory + offsets[index_of(LayerKind::level)];
+        slot.has_levels = levels[0] != std::byte{0} || std::memcmp(levels, levels + 1, side * side - 1) != 0;
+    }
     const Rect part = tiles.clipped(slot.key.tiles().grown(page_border));
     slot.unreported = slot.unreported.joined(part);
     slot.unindexed = slot.unindexed.joined(part);
@@ -111,8 +117,9 @@ ELEVATION_API Page PagePool::page_in(const PageSlot& slot, const WorldScale& sca
         const auto* const first = reinterpret_cast<const std::uint8_t*>(slot.memory + pooling::offsets[index_of(kind)]);
         return {(kinds_ & bit_of(kind)) != 0 ? first : nullptr, size};
     };
+    const Grid<const std::uint8_t> levels = slot.has_levels ? bytes(LayerKind::level) : Grid<const std::uint8_t>{};
     return {slot.key,
-            {{size, bytes(LayerKind::level), bytes(LayerKind::ramp), bytes(LayerKind::blocked)},
+            {{size, levels, bytes(LayerKind::ramp), bytes(LayerKind::blocked)},
              {floats(LayerKind::heights), size.corners()},
              {floats(LayerKind::centres), size},
              bytes(LayerKind::holes),
@@ -146,8 +153,7 @@ ELEVATION_API void PagePool::occupy(PageSlot& slot, PageKey key, PageSlot::State
     slot.key = key;
     slot.state = state;
     slot.unsaved = false;
-    slot.unreported = {};
-    slot.unindexed = key.tiles().grown(page_border);
+    slot.unindexed = {};
     table_.set(key, static_cast<std::uint32_t>(&slot - first_slot()));
     if (state != PageSlot::State::loaded) {
         return;
@@ -163,8 +169,10 @@ ELEVATION_API void PagePool::occupy(PageSlot& slot, PageKey key, PageSlot::State
         const LayerViews others = other->layers();
         copy_overlap(layers_within(others, tiles), whole, kinds_);
         copy_overlap(own, others, kinds_);
-        pooling::note_change(*other, key.tiles());
+        pooling::note_change(*other, key.tiles(), kinds_);
     });
+    pooling::note_change(slot, everywhere, kinds_);
+    slot.unreported = {};
 }
 
 ELEVATION_API void PagePool::vacate(PageSlot& slot) {
@@ -175,7 +183,7 @@ ELEVATION_API void PagePool::vacate(PageSlot& slot) {
     pooling::for_each_neighbour(slot.key, [&](Tile place, Rect /*tiles*/) {
         if (PageSlot* const other = loaded(place.x, place.y)) {
             pooling::void_border(*other, slot.key.tiles(), kinds_);
-            pooling::note_change(*other, slot.key.tiles());
+            pooling::note_change(*other, slot.key.tiles(), kinds_);
         }
     });
 }
@@ -184,7 +192,7 @@ ELEVATION_API void PagePool::edited(PageSlot& slot, Rect tiles, std::uint32_t ki
     slot.unsaved = true;
     slot.kinds |= kinds;
     kinds_ |= kinds;
-    pooling::note_change(slot, tiles);
+    pooling::note_change(slot, tiles, kinds);
     const LayerViews changed = only(layers_within(slot.own_layers(), tiles), kinds);
     pooling::for_each_neighbour(slot.key, [&](Tile place, Rect others) {
         if (tiles.grown(page_border + 1).clipped(others).empty()) {
@@ -192,10 +200,10 @@ ELEVATION_API void PagePool::edited(PageSlot& slot, Rect tiles, std::uint32_t ki
         }
         if (PageSlot* const other = loaded(place.x, place.y)) {
             copy_overlap(changed, other->layers(), kinds);
-            pooling::note_change(*other, tiles);
+            pooling::note_change(*other, tiles, kinds);
         } else if ((kinds & tier_kinds) != 0) {
             pooling::void_border(slot, others, kinds_);
-            pooling::note_change(slot, tiles.grown(page_border));
+            pooling::note_change(slot, tiles.grown(page_border), kinds);
         }
     });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/world/layer_copy.hpp>
+#include <elevation/detail/world/ground_gaps.hpp>
 #include <elevation/detail/world/page_record.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/world/world.hpp>
@@ -141,7 +141,7 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
     if (state_of(key) != PageState::absent) {
         return detail::page_error(ErrorCode::invalid_argument, key, " exists already");
     }
-    if (source.size() != Size{} || detail::kinds_pasted(source) != 0) {
+    if (source.size() != Size{} || detail::has_layers(source)) {
         ELEVATION_TRY(detail::require_source(source, origin, storage_.scale));
         if (const Rect tiles = Rect::at(origin, source.size()); tiles.clipped(key.tiles()).empty()) {
             return detail::page_error(ErrorCode::invalid_argument, key, " has none of the source's tiles, ", tiles);
@@ -152,14 +152,18 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
     slot.kinds = detail::all_kinds;
     const detail::LayerViews layers = slot.own_layers();
     detail::fill_new_page(source, origin, layers);
-    for (const Direction direction : all_directions) {
-        const Tile place = neighbour({key.x(), key.y()}, direction);
-        const Result<PageKey> other = PageKey::create(key.map(), place.x, place.y);
-        if (other && state_of(*other) != PageState::absent) {
-            ELEVATION_TRY(detail::adopt_edge(storage_, pool_, *other, layers));
+    Status adopted;
+    const auto adopt_edges = [&] {
+        for (const Direction direction : all_directions) {
+            const Tile place = neighbour({key.x(), key.y()}, direction);
+            const Result<PageKey> other = PageKey::create(key.map(), place.x, place.y);
+            if (adopted && other && state_of(*other) != PageState::absent) {
+                adopted = detail::adopt_edge(storage_, pool_, *other, layers);
+            }
         }
-    }
-    detail::block_holes(layers, key.tiles(), false);
+    };
+    detail::GroundTiles{layers, key.tiles()}.follow(adopt_edges, key.tiles());
+    ELEVATION_TRY(adopted);
     return pool_.save(storage_, slot);
 }
 

@@ -3,7 +3,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/edit/dab.hpp>
-#include <elevation/detail/world/layer_copy.hpp>
+#include <elevation/detail/world/ground_gaps.hpp>
 #include <elevation/edit/holes.hpp>
 #include <elevation/edit/sculpt.hpp>
 #include <elevation/world/world.hpp>
@@ -14,6 +14,36 @@ namespace detail::inline ELEVATION_ISA {
 /// The tiles whose pages hold some of the cells of `tiles`: a corner on a border is in every page around it.
 inline Rect reach_of_edit(Rect tiles, std::uint32_t kinds) {
     return (kinds & bit_of(LayerKind::heights)) != 0 ? tiles.grown(1) : tiles;
+}
+
+/// The tiles that an edit changes in more than a corner. One that opens or closes a gap in the corner heights decides
+/// whether the tiles around it are ground.
+inline Rect tiles_of_edit(Rect tiles, std::uint32_t kinds) {
+    return (kinds & hole_kinds) != 0 ? reach_of_edit(tiles, kinds) : tiles;
+}
+
+/// The cells of a page that an edit may change.
+inline LayerViews cells_of_edit(const PageSlot& slot, Rect tiles, std::uint32_t kinds) {
+    const LayerViews own = slot.own_layers();
+    LayerViews cells = layers_within(own, tiles);
+    for (const LayerKind kind : {LayerKind::centres, LayerKind::blocked}) {
+        cells[index_of(kind)] = own[index_of(kind)].within(tiles_of_edit(tiles, kinds));
+    }
+    return only(cells, kinds);
+}
+
+/// The layers that writing `source` changes.
+inline std::uint32_t kinds_written(const PagePool& pool, const Surface& source, Tile origin) {
+    const Rect tiles = Rect::at(origin, source.size());
+    std::uint32_t kinds = !source.smooth.empty() && source.centres.empty() ? bit_of(LayerKind::centres) : 0;
+    bool has_gaps = lacks_some(source.smooth) || lacks_some(source.centres);
+    pool.for_each_loaded(tiles.grown(1), [&](const PageSlot& slot) {
+        const LayerViews layers = slot.own_layers();
+        kinds |= kinds_that_differ(source, origin, layers);
+        has_gaps = has_gaps || GroundTiles{layers, tiles.grown(1)}.lacks_a_height();
+    });
+    const bool blocks = (kinds & hole_kinds) != 0 || (has_gaps && (kinds & height_kinds) != 0);
+    return kinds | (blocks ? hole_kinds : 0) | ((kinds & height_kinds) != 0 ? bit_of(LayerKind::centres) : 0);
 }
 
 /// A page's own tiles, from (0, 0).
@@ -65,9 +95,7 @@ ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
     if (!journal_.has_memory()) {
         return {};
     }
-    const auto part_of = [&](const detail::PageSlot& slot) {
-        return detail::only(detail::layers_within(slot.own_layers(), tiles), kinds);
-    };
+    const auto part_of = [&](const detail::PageSlot& slot) { return detail::cells_of_edit(slot, tiles, kinds); };
     std::size_t blocks = 0;
     pool_.for_each_loaded(reach,
                           [&](const detail::PageSlot& slot) { blocks += journal_.count_new_blocks(part_of(slot)); });
@@ -79,8 +107,8 @@ ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
 
 ELEVATION_API void World::finish_edit(Rect tiles, std::uint32_t kinds) {
     pool_.for_each_loaded(detail::reach_of_edit(tiles, kinds), [&](detail::PageSlot& slot) {
-        journal_.note_after(detail::only(detail::layers_within(slot.own_layers(), tiles), kinds));
-        pool_.edited(slot, tiles, kinds);
+        journal_.note_after(detail::cells_of_edit(slot, tiles, kinds));
+        pool_.edited(slot, detail::tiles_of_edit(tiles, kinds), kinds);
     });
 }
 
@@ -95,6 +123,7 @@ ELEVATION_API Result<Rect> World::sculpt(const Brush& brush, Workspace& workspac
         pool_.for_each_loaded(tiles, [&](const detail::PageSlot& slot) {
             const Rect page = slot.key.tiles();
             detail::apply_hole_dab(detail::ground_of(slot, options_.locked_by), {page.x0, page.y0}, brush);
+            detail::GroundTiles{slot.own_layers(), tiles}.block_gaps();
         });
     } else if (!tiles.empty()) {
         // Smoothing reads across borders and levelling averages across them, so the dab works on one copy.
@@ -133,6 +162,7 @@ ELEVATION_API Result<Rect> World::set_holes(Rect area, bool open) {
         const Rect page = slot.key.tiles();
         detail::set_holes(detail::ground_of(slot, options_.locked_by),
                           detail::shifted(tiles.clipped(page), -page.x0, -page.y0), open);
+        detail::GroundTiles{slot.own_layers(), tiles}.block_gaps();
     });
     finish_edit(tiles, detail::hole_kinds);
     return tiles;
@@ -144,13 +174,22 @@ ELEVATION_API Result<Rect> World::repair_holes(Rect area) { return set_holes(are
 ELEVATION_API Result<Rect> World::write(const Surface& source, Tile origin) {
     ELEVATION_TRY(detail::require_source(source, origin, scale()));
     const Rect tiles = Rect::at(origin, source.size());
-    const std::uint32_t kinds = detail::kinds_pasted(source);
+    const Rect reach = source.smooth.empty() ? tiles : tiles.grown(1);
+    ELEVATION_TRY(require_writable());
+    ELEVATION_TRY(require_consistent());
+    ELEVATION_TRY(require_loaded(reach));
+    const std::uint32_t kinds = detail::kinds_written(pool_, source, origin);
+    if (kinds == 0) {
+        return Rect{};
+    }
     ELEVATION_TRY(begin_edit(tiles, kinds));
-    const Rect reach = detail::reach_of_edit(tiles, kinds);
-    pool_.for_each_loaded(reach, [&](const detail::PageSlot& slot) {
-        detail::paste(source, origin, slot.own_layers());
+    pool_.for_each_loaded(detail::reach_of_edit(tiles, kinds), [&](const detail::PageSlot& slot) {
+        const detail::LayerViews layers = slot.own_layers();
+        const auto paste = [&] { detail::paste(source, origin, layers); };
         if ((kinds & detail::hole_kinds) != 0) {
-            detail::block_holes(slot.own_layers(), tiles, !source.holes.empty() && source.tiers.blocked.empty());
+            detail::GroundTiles{layers, detail::tiles_of_edit(tiles, kinds)}.follow(paste, tiles);
+        } else {
+            paste();
         }
     });
     finish_edit(tiles, kinds);
@@ -185,7 +224,7 @@ ELEVATION_API Result<Rect> World::replay(const detail::Journal::Stroke& stroke, 
     if (const Status status = rewrite_stored(to, SIZE_MAX); !status) {
         if (!rewrite_stored(from, rewritten)) {
             half_replayed_ = true;
-            return status.error().within("the last stroke is left half undone, until undo or blend succeeds");
+            return status.error().within("a stroke is left half undone, until undo, redo or blend succeeds");
         }
         return status.error();
     }
@@ -202,16 +241,29 @@ ELEVATION_API Result<Rect> World::replay(const detail::Journal::Stroke& stroke, 
 
 ELEVATION_API Status World::require_consistent() const {
     if (half_replayed_) {
-        return Error{ErrorCode::busy, "the storage failed with the last stroke half undone: undo or blend it again"};
+        return Error{ErrorCode::busy, "the storage failed with a stroke half undone: undo, redo or blend it again"};
     }
     return {};
 }
 
 ELEVATION_API void World::end_stroke() { journal_.close_stroke(1); }
 
+/// A stroke that a failed `redo` left half done is the one to move, and counts as done only once that succeeds.
+ELEVATION_API Result<Rect> World::settle(double amount) {
+    const detail::Journal::Stroke stroke = half_redone_ ? journal_.next() : journal_.previous();
+    Result<Rect> changed = replay(stroke, half_redone_ ? 0 : journal_.blend(), amount);
+    if (changed && std::exchange(half_redone_, false)) {
+        journal_.step_forward();
+    }
+    if (changed) {
+        journal_.set_blend(amount);
+    }
+    return changed;
+}
+
 ELEVATION_API Result<Rect> World::undo() {
     end_stroke();
-    Result<Rect> changed = replay(journal_.previous(), journal_.blend(), 0);
+    Result<Rect> changed = settle(0);
     if (changed) {
         journal_.step_back();
     }
@@ -220,11 +272,13 @@ ELEVATION_API Result<Rect> World::undo() {
 
 ELEVATION_API Result<Rect> World::redo() {
     end_stroke();
-    ELEVATION_TRY(require_consistent());
+    if (half_replayed_) {
+        return settle(1);
+    }
     ELEVATION_TRY(journal_.require_settled());
-    const detail::Journal::Stroke stroke = journal_.next();
-    Result<Rect> changed = replay(stroke, 0, 1);
-    if (changed || half_replayed_) {
+    Result<Rect> changed = replay(journal_.next(), 0, 1);
+    half_redone_ = half_replayed_;
+    if (changed) {
         journal_.step_forward();
     }
     return changed;
@@ -233,11 +287,7 @@ ELEVATION_API Result<Rect> World::redo() {
 ELEVATION_API Result<Rect> World::blend(double amount) {
     ELEVATION_TRY(detail::require_between("amount", amount, 0, 1));
     end_stroke();
-    Result<Rect> changed = replay(journal_.previous(), journal_.blend(), amount);
-    if (changed) {
-        journal_.set_blend(amount);
-    }
-    return changed;
+    return settle(amount);
 }
 
 } // namespace elevation
