@@ -29,6 +29,27 @@ bool flush_to_drive(int descriptor);
 
 /// Lets a file's new name survive a power cut.
 void flush_folder_of(const std::string& path);
+
+/// With its slash, so that a name can follow.
+[[nodiscard]] std::string folder_of(const std::string& path);
+
+/// What a file is called until it is whole. On Linux that is nothing, so the file ends with its process however that
+/// ends. Elsewhere it is a hidden name in the same folder. After a failure `errno` says why.
+class DraftName {
+public:
+    DraftName() = default;
+    DraftName(const DraftName&) = delete;
+    DraftName& operator=(const DraftName&) = delete;
+    ~DraftName() { drop(); }
+
+    /// The descriptor of an empty file that can become `path`, or -1.
+    [[nodiscard]] int create(const std::string& path, unsigned permissions);
+    [[nodiscard]] bool become(int descriptor, const std::string& path, bool may_replace);
+    void drop();
+
+private:
+    std::string hidden_;
+};
 #endif
 
 [[nodiscard]] PathKind kind_of(const std::string& path);

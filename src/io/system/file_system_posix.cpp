@@ -22,13 +22,15 @@ public:
     explicit Descriptor(int number) : number_(number) {}
     Descriptor(const Descriptor&) = delete;
     Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() { close(); }
+
+    ~Descriptor() {
+        if (number_ >= 0) {
+            ::close(number_);
+        }
+    }
 
     explicit operator bool() const { return number_ >= 0; }
     [[nodiscard]] int number() const { return number_; }
-
-    /// A network file system may report a full disk only now.
-    bool close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0 || errno == EINTR; }
 
 private:
     int number_;
@@ -44,12 +46,6 @@ Status write_all(int descriptor, std::span<const std::byte> bytes) {
         bytes = bytes.subspan(static_cast<std::size_t>(larger<ssize_t>(count, 0)));
     }
     return {};
-}
-
-/// With its slash, so that a name can follow.
-std::string folder_of(const std::string& path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
 }
 
 /// The open descriptor that a path stands for. Its file may have been opened to append, or have no name at all.
@@ -81,43 +77,20 @@ Result<std::string> follow_links(std::string path) {
     return system_failure("write", ELOOP);
 }
 
-Status fill(Descriptor& file, std::span<const std::byte> bytes, const FileStatus* replaced) {
+Status write_beside_and_rename(const std::string& path, std::span<const std::byte> bytes, const FileStatus* replaced) {
+    DraftName draft;
+    const Descriptor file{draft.create(path, replaced != nullptr ? 0600 : 0666)};
+    if (!file) {
+        return system_failure("write in its folder");
+    }
+    ELEVATION_TRY(write_all(file.number(), bytes));
     if (replaced != nullptr) {
         // Only root may give a file away, and some file systems have no modes. Neither should stop a save.
         [[maybe_unused]] const int given = ::fchown(file.number(), replaced->st_uid, replaced->st_gid);
         ::fchmod(file.number(), replaced->st_mode & 0777U);
     }
-    ELEVATION_TRY(write_all(file.number(), bytes));
-    if ((!flush_to_drive(file.number()) && errno != EINVAL && errno != ENOTSUP) || !file.close()) {
-        return system_failure("write");
-    }
-    return {};
-}
-
-Status write_beside_and_rename(const std::string& path, std::span<const std::byte> bytes, const FileStatus* replaced) {
-    const std::string folder = folder_of(path);
-    for (unsigned attempt = 0;; ++attempt) {
-        const std::string temporary =
-            folder + ".elevation-" + std::to_string(::getpid()) + "-" + std::to_string(attempt) + ".tmp";
-        const mode_t mode = replaced != nullptr ? 0600 : 0666;
-        Descriptor file{::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)};
-        if (!file && errno == EEXIST) {
-            continue;
-        }
-        if (!file) {
-            return system_failure("write in its folder");
-        }
-        Status status = fill(file, bytes, replaced);
-        if (status && std::rename(temporary.c_str(), path.c_str()) != 0) {
-            status = system_failure("write");
-        }
-        if (!status) {
-            ::unlink(temporary.c_str());
-        } else {
-            flush_folder_of(path);
-        }
-        return status;
-    }
+    const bool flushed = flush_to_drive(file.number()) || errno == EINVAL || errno == ENOTSUP;
+    return flushed && draft.become(file.number(), path, true) ? Status{} : system_failure("write");
 }
 
 } // namespace
@@ -125,6 +98,11 @@ Status write_beside_and_rename(const std::string& path, std::span<const std::byt
 Error system_failure(std::string_view action, int number) {
     const ErrorCode code = number == ENOENT ? ErrorCode::not_found : ErrorCode::io;
     return Error{code, "cannot ", action, ": ", std::generic_category().message(number)};
+}
+
+std::string folder_of(const std::string& path) {
+    const std::size_t slash = path.rfind('/');
+    return slash == std::string::npos ? "./" : path.substr(0, slash + 1);
 }
 
 bool flush_to_drive(int descriptor) {

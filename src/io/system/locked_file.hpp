@@ -2,9 +2,7 @@
 
 // What each operating system provides, in locked_file_posix.cpp and locked_file_windows.cpp. No error names its path.
 
-#include <elevation/core/result.hpp>
-
-#include <string>
+#include "file_system.hpp"
 
 namespace elevation::detail {
 
@@ -18,7 +16,7 @@ public:
         peek, ///< Reads, whoever holds the file.
         read,
         write,
-        create, ///< Writes a file that must be new.
+        create, ///< Writes a file that must be new, and that is gone again unless it is kept.
     };
 
     /// Mappings start at a multiple of this, which suits every system.
@@ -31,8 +29,8 @@ public:
 
     [[nodiscard]] Status open(const std::string& path, Mode mode);
 
-    /// Closes and deletes a file that was just created.
-    void discard(const std::string& path);
+    /// Makes a file that was created last beyond this object and its process. It replaces no other.
+    [[nodiscard]] Status keep(const std::string& path);
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
@@ -44,6 +42,9 @@ public:
     /// The file grows as needed, and mappings see the new bytes.
     [[nodiscard]] Status write(std::uint64_t at, std::span<const std::byte> bytes);
 
+    /// Nothing may be mapped.
+    [[nodiscard]] Status shorten(std::uint64_t bytes);
+
     /// Returns once all that was written would survive a power cut.
     [[nodiscard]] Status flush() const;
 
@@ -52,6 +53,9 @@ private:
 
     std::intptr_t handle_ = -1;
     std::uint64_t size_ = 0;
+#ifndef _WIN32
+    DraftName draft_;
+#endif
 };
 
 [[nodiscard]] inline Error held_by_another(LockedFile::Mode mode) {

@@ -18,26 +18,18 @@
 #include <unistd.h>
 
 namespace elevation::detail {
-namespace {
-
-int flags_for(LockedFile::Mode mode) {
-    // Without O_NONBLOCK, opening a pipe would wait for its other end.
-    constexpr int always = O_CLOEXEC | O_NONBLOCK;
-    switch (mode) {
-    case LockedFile::Mode::create: return always | O_RDWR | O_CREAT | O_EXCL;
-    case LockedFile::Mode::write: return always | O_RDWR;
-    default: return always | O_RDONLY;
-    }
-}
-
-} // namespace
 
 Status LockedFile::open(const std::string& path, Mode mode) {
     struct stat status {};
     if (mode != Mode::create && ::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
         return Error{ErrorCode::invalid_argument, "it is not a plain file"};
     }
-    const int descriptor = ::open(path.c_str(), flags_for(mode), 0666);
+    if (mode == Mode::create && (::lstat(path.c_str(), &status) == 0 || errno != ENOENT)) {
+        return system_failure("create", status.st_mode != 0 ? EEXIST : errno);
+    }
+    // Without O_NONBLOCK, opening a pipe would wait for its other end.
+    const int flags = O_CLOEXEC | O_NONBLOCK | (mode == Mode::write ? O_RDWR : O_RDONLY);
+    const int descriptor = mode == Mode::create ? draft_.create(path, 0666) : ::open(path.c_str(), flags);
     if (descriptor < 0) {
         return system_failure(mode == Mode::create ? "create" : "open");
     }
@@ -50,9 +42,6 @@ Status LockedFile::open(const std::string& path, Mode mode) {
         return system_failure("open");
     }
     size_ = static_cast<std::uint64_t>(status.st_size);
-    if (mode == Mode::create) {
-        flush_folder_of(path);
-    }
     return {};
 }
 
@@ -62,11 +51,16 @@ void LockedFile::close() {
     }
 }
 
-void LockedFile::discard(const std::string& path) {
-    if (handle_ >= 0) {
-        ::unlink(path.c_str());
+Status LockedFile::keep(const std::string& path) {
+    return draft_.become(static_cast<int>(handle_), path, false) ? Status{} : system_failure("create");
+}
+
+Status LockedFile::shorten(std::uint64_t bytes) {
+    if (::ftruncate(static_cast<int>(handle_), static_cast<off_t>(bytes)) != 0) {
+        return system_failure("shorten");
     }
-    close();
+    size_ = bytes;
+    return {};
 }
 
 Status LockedFile::read(std::uint64_t at, std::span<std::byte> out) const {

@@ -23,6 +23,12 @@ OVERLAPPED position(std::uint64_t at) {
     return where;
 }
 
+/// The system deletes a doomed file once its last handle closes, however the process ends.
+bool set_doomed(HANDLE handle, bool doomed) {
+    FILE_DISPOSITION_INFO fate{static_cast<BOOLEAN>(doomed)};
+    return ::SetFileInformationByHandle(handle, FileDispositionInfo, &fate, sizeof fate) != 0;
+}
+
 } // namespace
 
 Status LockedFile::open(const std::string& path, Mode mode) {
@@ -33,16 +39,20 @@ Status LockedFile::open(const std::string& path, Mode mode) {
     std::wstring name;
     ELEVATION_TRY(assign(name, wide_path(path)));
     const bool writes = mode == Mode::write || mode == Mode::create;
+    const DWORD access = GENERIC_READ | (writes ? GENERIC_WRITE : 0) | (mode == Mode::create ? DELETE : 0);
     // A handle that shares only reading keeps writers out, and cannot itself be had while there is one.
     const HANDLE handle =
-        ::CreateFileW(name.c_str(), writes ? GENERIC_READ | GENERIC_WRITE : GENERIC_READ,
-                      mode == Mode::peek ? FILE_SHARE_READ | FILE_SHARE_WRITE : FILE_SHARE_READ, nullptr,
-                      mode == Mode::create ? CREATE_NEW : OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
+        ::CreateFileW(name.c_str(), access,
+                      mode == Mode::peek ? FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE : FILE_SHARE_READ,
+                      nullptr, mode == Mode::create ? CREATE_NEW : OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
     if (handle == INVALID_HANDLE_VALUE) {
         return ::GetLastError() == ERROR_SHARING_VIOLATION ? held_by_another(mode)
                                                            : system_failure(mode == Mode::create ? "create" : "open");
     }
     handle_ = reinterpret_cast<std::intptr_t>(handle);
+    if (mode == Mode::create && !set_doomed(handle, true)) {
+        return system_failure("create");
+    }
     LARGE_INTEGER size{};
     if (::GetFileSizeEx(handle, &size) == 0) {
         return system_failure("open");
@@ -57,12 +67,18 @@ void LockedFile::close() {
     }
 }
 
-void LockedFile::discard(const std::string& path) {
-    const bool is_ours = handle_ != -1;
-    close();
-    if (const Result<std::wstring> name = wide_path(path); is_ours && name) {
-        ::DeleteFileW(name->c_str());
+Status LockedFile::keep(const std::string& /*path*/) {
+    return set_doomed(handle_of(handle_), false) ? Status{} : system_failure("create");
+}
+
+Status LockedFile::shorten(std::uint64_t bytes) {
+    FILE_END_OF_FILE_INFO end{};
+    end.EndOfFile.QuadPart = static_cast<LONGLONG>(bytes);
+    if (::SetFileInformationByHandle(handle_of(handle_), FileEndOfFileInfo, &end, sizeof end) == 0) {
+        return system_failure("shorten");
     }
+    size_ = bytes;
+    return {};
 }
 
 Status LockedFile::read(std::uint64_t at, std::span<std::byte> out) const {

@@ -17,6 +17,8 @@ Result<detail::WorldStore*> new_store(std::string_view path, Allocator allocator
     return ::new (memory) detail::WorldStore{path, allocator};
 }
 
+Error never_opened() { return Error{ErrorCode::invalid_argument, "the world file was moved from, or never opened"}; }
+
 } // namespace
 
 WorldFile::~WorldFile() {
@@ -57,7 +59,7 @@ PageStorage WorldFile::storage() const {
 
 Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const {
     if (store_ == nullptr) {
-        return Error{ErrorCode::invalid_argument, "the world file was moved from, or never opened"};
+        return never_opened();
     }
     Buffer<PageKey> keys{allocator};
     ELEVATION_TRY(keys.reserve(store_->entries().size()));
@@ -67,6 +69,8 @@ Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const {
     std::sort(keys.begin(), keys.end(), [](PageKey a, PageKey b) { return a.bits() < b.bits(); });
     return keys;
 }
+
+Status WorldFile::compact() { return store_ == nullptr ? never_opened() : store_->compact(); }
 
 std::uint64_t WorldFile::commit_count() const { return store_ == nullptr ? 0 : store_->header().commits; }
 

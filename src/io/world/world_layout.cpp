@@ -146,7 +146,7 @@ Status find_free_space(const Header& header, std::span<const Entry> entries, Buf
         ELEVATION_TRY(extent.at == end ? Status{} : gaps.push_back({end, extent.at - end}));
         end = extent.at + round_up(extent.bytes, block);
     }
-    return gaps.push_back({end, UINT64_MAX});
+    return gaps.push_back({end, UINT64_MAX - end});
 }
 
 } // namespace elevation::detail::world_layout

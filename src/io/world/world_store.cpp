@@ -9,7 +9,6 @@ namespace {
 
 using world_layout::block;
 using world_layout::Entry;
-using world_layout::Extent;
 using world_layout::Header;
 
 constexpr std::uint64_t window_stride = 32 * LockedFile::granularity;
@@ -18,7 +17,7 @@ constexpr std::size_t window_bytes = window_stride + max_page_bytes;
 } // namespace
 
 WorldStore::WorldStore(std::string_view path, Allocator allocator)
-    : path_(path), entries_(allocator), table_(allocator), gaps_(allocator), windows_(allocator) {}
+    : path_(path), entries_(allocator), table_(allocator), free_(allocator), windows_(allocator) {}
 
 WorldStore::~WorldStore() {
     for (const Window& window : windows_) {
@@ -38,16 +37,14 @@ Status WorldStore::create(const WorldScale& scale, const WorldFileOptions& optio
         }
         header_ = {.directory_checksum = world_layout::encode_directory({}, {}), .scale = scale};
         ELEVATION_TRY(reserve_windows(options));
-        ELEVATION_TRY(world_layout::find_free_space(header_, {}, gaps_));
+        ELEVATION_TRY(free_.find(header_, {}));
         ELEVATION_TRY(file_.open(path_, LockedFile::Mode::create));
-        return publish(header_);
+        ELEVATION_TRY(publish(header_));
+        return is_draft_ ? Status{} : file_.keep(path_);
     };
-    const Status status = naming(path_, make());
-    if (!status) {
-        file_.discard(path_);
-    }
     writable_ = true;
-    return status;
+    is_draft_ = options.appears_at_commit;
+    return naming(path_, make());
 }
 
 Status WorldStore::open(const WorldFileOptions& options) {
@@ -67,7 +64,7 @@ Status WorldStore::load_directory() {
     ELEVATION_TRY(directory.resize(header_.directory_bytes()));
     ELEVATION_TRY(file_.read(header_.directory_at, directory));
     ELEVATION_TRY(world_layout::parse_directory(header_, directory, file_.size(), entries_));
-    ELEVATION_TRY(world_layout::find_free_space(header_, entries_, gaps_));
+    ELEVATION_TRY(free_.find(header_, entries_));
     ELEVATION_TRY(table_.reserve(entries_.size()));
     index_entries();
 
@@ -125,10 +122,6 @@ Status WorldStore::require_sure() const {
     return {};
 }
 
-Extent& WorldStore::gap_for(std::uint64_t bytes) {
-    return *std::find_if(gaps_.begin(), gaps_.end(), [bytes](Extent gap) { return gap.bytes >= bytes; });
-}
-
 Status WorldStore::write(PageKey key, std::span<const std::byte> bytes) {
     return naming(path_, store_page(key, bytes));
 }
@@ -142,33 +135,24 @@ Status WorldStore::store_page(PageKey key, std::span<const std::byte> bytes) {
     if (index == PageTable::absent && entries_.size() == world_layout::most_pages) {
         return Error{ErrorCode::too_large, "it has ", entries_.size(), " pages, which is the limit"};
     }
-    const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(bytes.size(), block));
-    const auto reused =
-        std::find_if(released_.begin(), released_.end(), [room](Extent old) { return old.bytes >= room; });
-    Extent& space = reused != released_.end() ? *reused : gap_for(room);
-    ELEVATION_TRY(file_.write(space.at, bytes));
-    const Entry entry{key, static_cast<std::uint32_t>(bytes.size()), space.at,
-                      reused != released_.end() ? static_cast<std::uint32_t>(space.bytes) : room};
+    const std::uint64_t at = free_.first_fit(round_up<std::uint64_t>(bytes.size(), block));
+    ELEVATION_TRY(file_.write(at, bytes));
     if (index == PageTable::absent) {
+        ELEVATION_TRY(free_.reserve(entries_.size() + 1));
         ELEVATION_TRY(table_.reserve(entries_.size() + 1));
-        ELEVATION_TRY(entries_.push_back(entry));
+        ELEVATION_TRY(entries_.push_back({key}));
         table_.set(key, static_cast<std::uint32_t>(entries_.size() - 1));
     }
-    space = {space.at + entry.room, space.bytes - entry.room};
-    if (index != PageTable::absent) {
-        release(std::exchange(entries_[index], entry));
-    }
+    place(entries_[table_.find(key)], static_cast<std::uint32_t>(bytes.size()), at);
     changed_ = true;
     return {};
 }
 
-/// What does not fit in the list is found again by the next commit.
-void WorldStore::release(const Entry& entry) {
-    Extent& smallest =
-        *std::min_element(released_.begin(), released_.end(), [](Extent a, Extent b) { return a.bytes < b.bytes; });
-    if (smallest.bytes < entry.room) {
-        smallest = {entry.at, entry.room};
-    }
+void WorldStore::place(Entry& entry, std::uint32_t bytes, std::uint64_t at) {
+    const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(bytes, block));
+    free_.take({at, room});
+    free_.release({entry.at, entry.room});
+    entry = {entry.key, bytes, at, room};
 }
 
 Status WorldStore::erase(PageKey key) {
@@ -177,7 +161,7 @@ Status WorldStore::erase(PageKey key) {
     if (index == PageTable::absent) {
         return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
     }
-    release(entries_[index]);
+    free_.release({entries_[index].at, entries_[index].room});
     entries_[index] = entries_.back();
     table_.set(entries_[index].key, index);
     table_.erase(key);
@@ -190,9 +174,13 @@ Status WorldStore::commit() { return naming(path_, store_commit()); }
 
 Status WorldStore::store_commit() {
     ELEVATION_TRY(require_sure());
-    if (!changed_) {
-        return {};
-    }
+    ELEVATION_TRY(changed_ ? write_directory(0) : Status{});
+    ELEVATION_TRY(is_draft_ ? file_.keep(path_) : Status{});
+    is_draft_ = false;
+    return {};
+}
+
+Status WorldStore::write_directory(std::uint64_t from) {
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.key.bits() < b.key.bits(); });
     index_entries();
@@ -201,15 +189,14 @@ Status WorldStore::store_commit() {
     Buffer<std::byte> directory{allocator()};
     ELEVATION_TRY(directory.resize(next.directory_bytes()));
     next.directory_checksum = world_layout::encode_directory(entries_, directory);
-    next.directory_at = gap_for(directory.size()).at;
-    Buffer<Extent> gaps{allocator()};
-    ELEVATION_TRY(world_layout::find_free_space(next, entries_, gaps));
+    next.directory_at = free_.first_fit(directory.size(), from);
+    FreeSpace free{allocator()};
+    ELEVATION_TRY(free.find(next, entries_));
     ELEVATION_TRY(file_.write(next.directory_at, directory));
     ELEVATION_TRY(publish(next));
 
     header_ = next;
-    gaps_ = std::move(gaps);
-    released_ = {};
+    free_ = std::move(free);
     for (Entry& entry : entries_) {
         entry.room = 0;
     }

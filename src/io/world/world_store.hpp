@@ -3,8 +3,8 @@
 #include <elevation/detail/world/page_table.hpp>
 #include <elevation/io/world_file.hpp>
 
+#include "free_space.hpp"
 #include "system/locked_file.hpp"
-#include "world_layout.hpp"
 
 namespace elevation::detail {
 
@@ -25,6 +25,7 @@ public:
     [[nodiscard]] Status write(PageKey key, std::span<const std::byte> bytes);
     [[nodiscard]] Status erase(PageKey key);
     [[nodiscard]] Status commit();
+    [[nodiscard]] Status compact();
 
     [[nodiscard]] const world_layout::Header& header() const { return header_; }
     [[nodiscard]] std::span<const world_layout::Entry> entries() const { return entries_; }
@@ -43,11 +44,19 @@ private:
     [[nodiscard]] Status load_directory();
     [[nodiscard]] Result<std::span<const std::byte>> mapped(std::uint64_t at, std::size_t bytes);
     [[nodiscard]] Status require_sure() const;
-    [[nodiscard]] world_layout::Extent& gap_for(std::uint64_t bytes);
     [[nodiscard]] Status store_page(PageKey key, std::span<const std::byte> bytes);
     [[nodiscard]] Status store_commit();
+    [[nodiscard]] Status store_compactly();
+
+    /// One round of compaction. True if there was nothing left to do.
+    [[nodiscard]] Result<bool> slide_pages();
+
+    /// Commits, with the directory no earlier in the file than `from`.
+    [[nodiscard]] Status write_directory(std::uint64_t from);
     [[nodiscard]] Status publish(const world_layout::Header& header);
-    void release(const world_layout::Entry& entry);
+
+    /// Notes that a page was written to free blocks.
+    void place(world_layout::Entry& entry, std::uint32_t bytes, std::uint64_t at);
     void index_entries();
 
     std::string path_;
@@ -55,13 +64,13 @@ private:
     world_layout::Header header_{};
     Buffer<world_layout::Entry> entries_;
     PageTable table_;
-    Buffer<world_layout::Extent> gaps_;
-    std::array<world_layout::Extent, 8> released_{}; ///< Used and given up since the last commit.
+    FreeSpace free_;
     Buffer<Window> windows_;
     std::uint64_t reads_ = 0;
     bool writable_ = false;
     bool changed_ = false;
-    bool unsure_ = false; ///< A commit failed in a way that leaves either it or the one before on the disk.
+    bool is_draft_ = false; ///< The file was created, and is yet to be kept.
+    bool unsure_ = false;   ///< A commit failed in a way that leaves either it or the one before on the disk.
 };
 
 } // namespace elevation::detail

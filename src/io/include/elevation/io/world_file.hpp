@@ -19,6 +19,9 @@ struct WorldFileOptions {
     /// How much of the file is mapped at once, which bounds what it adds to the process's memory. It is rounded down
     /// to windows of about 2 MiB, of which there are 1 to 4,096.
     std::size_t mapped_bytes = std::size_t{64} << 20U;
+
+    /// For `create`: the file is not there until its first commit, so a program that is stopped sooner leaves none.
+    bool appears_at_commit = false;
 };
 
 /// The pages of up to 1,024 maps in one memory-mapped file. Writes count only from the next commit, which is atomic:
@@ -53,6 +56,10 @@ public:
 
     /// The pages of every map, in order of their keys' bits.
     [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> pages(Allocator allocator = {}) const;
+
+    /// Moves the pages together and gives the free space back to the disk. It is as safe as a commit, of which it makes
+    /// several, and needs up to about 32 MiB of disk meanwhile. Changes that are not yet committed make it `busy`.
+    [[nodiscard]] ELEVATION_IO_API Status compact();
 
     /// How many commits the file has had since it was made. One that changes nothing does not count.
     [[nodiscard]] ELEVATION_IO_API std::uint64_t commit_count() const;
