@@ -78,6 +78,34 @@ TEST_CASE("a damaged archive is refused, and never read as half a map") {
     CHECK(fails(decode_map(archive, {}, {.limits = {.max_side = 5}}), ErrorCode::too_large, "6 x 5"));
 }
 
+TEST_CASE("an archive loads whatever a map protector did to its header") {
+    const FileBytes archive = pack({"war3map.w3e", "war3map.wpm"});
+    const auto word = [&](std::size_t at) { return detail::read_number<std::uint32_t>(&archive[at]); };
+    const std::pair<std::size_t, std::uint32_t> tricks[]{{4, 0x504F7856},
+                                                         {8, 0},
+                                                         {8, 0xFFFFFFFF},
+                                                         {12, word(12) | 0x5A000003U},
+                                                         {12, word(12) | 0x00200000U},
+                                                         {24, word(24) | 0x10000000U},
+                                                         {28, 0x15201},
+                                                         {28, 0x319601},
+                                                         {28, 0xFFFFFFFF},
+                                                         {28, word(28) | 0x80000000U}};
+    for (const auto& [at, value] : tricks) {
+        CAPTURE(at, value);
+        check_ramp_map(decode_map(patched(archive, at, value)), true);
+    }
+    check_ramp_map(decode_map(patched(patched(archive, 28, 0x15201U), 8, word(20) + 16 * 0x15201U)), true);
+    const FileBytes inflated = patched(archive, 28, 0x15201U);
+    CHECK(fails(decode_map(std::span{inflated}.first(inflated.size() - 16)), ErrorCode::corrupt, "truncated"));
+
+    // Decoys come first, and the block table lies before the header.
+    FileBytes disguised = patched(patched(FileBytes(1024), 0, 0x1B51504DU), 512, 0x1A51504DU);
+    std::copy(archive.begin() + word(20), archive.end(), disguised.begin() + 600);
+    disguised.insert(disguised.end(), archive.begin(), archive.end());
+    check_ramp_map(decode_map(patched(patched(disguised, 1024 + 20, 600U - 1024U), 1024 + 28, 0x15201U)), true);
+}
+
 TEST_CASE("a saved map loads under any name, and a failed save keeps the old file") {
     const TemporaryFolder folder;
     const Map map = random_map(1, {9, 7});
@@ -97,13 +125,37 @@ TEST_CASE("a headerless file is known by its name, whatever its first samples sp
     CHECK(fails(decode_map(floats, "a.r16"), ErrorCode::ambiguous, "option raw_size"));
 }
 
+TEST_CASE("a file with a header is known by it, even if it is named as raw samples") {
+    for (const char* const name : {"binary.pgm", "text.pgm", "plane.asc", "grey16.png", "int16_strips.tif"}) {
+        const FileBytes bytes = file_bytes(fixture("heightmaps/") + name);
+        for (const char* const alias : {"a.raw", "a.r16", "N44W072.hgt"}) {
+            CAPTURE(name, alias);
+            CHECK(difference(must(decode_map(bytes, alias)).smooth.grid(), must(decode_map(bytes)).smooth.grid()) ==
+                  same);
+        }
+    }
+    CHECK(must(decode_map(bytes_of("P5\n7 2\n255\nabcdefghijklmn"), "square.raw")).size == Size{6, 1});
+    check_ramp_map(decode_map(member("war3map.w3e"), "a.raw"), false);
+    CHECK(fails(decode_map(bytes_of("PK\3\4..."), "N44W072.hgt"), ErrorCode::unsupported, "unpack"));
+    CHECK(fails(decode_map(bytes_of("<html>404</html>"), "N44W072.hgt"), ErrorCode::unsupported, "web page"));
+}
+
 TEST_CASE("a file that is no map says what it is") {
     const TemporaryFolder folder;
     CHECK(fails(load_map(folder.path()), ErrorCode::not_found, "no war3map.w3e"));
     CHECK(
         fails(load_map(fixture("warcraft/war3map.wpm")), ErrorCode::unsupported, "war3map.wpm: it is a map's pathing"));
     CHECK(fails(decode_map(bytes_of("PK\3\4"), "N44W072.hgt.zip"), ErrorCode::unsupported, "unpack"));
-    CHECK(fails(decode_map(bytes_of("<html>"), "dem"), ErrorCode::unsupported, "option raw_sample"));
+    for (const auto& [content, words] : {std::pair{"<html>", "web page"},
+                                         {"\xEF\xBB\xBF<?xml version='1.0'?>", "XML"},
+                                         {"<VRTDataset>\n</VRTDataset>", "XML"},
+                                         {"v/1\1\2", "OpenEXR"},
+                                         {"LASF", "point cloud"},
+                                         {"1 2 3\n4 5 6\n", "'ncols W'"},
+                                         {"Dear reader,", "it is text"},
+                                         {"\1\2\3\4", "option raw_sample"}}) {
+        CHECK(fails(decode_map(bytes_of(content), "dem"), ErrorCode::unsupported, words));
+    }
     CHECK(fails(decode_map(bytes_of("<html>404</html>"), "dem.png"), ErrorCode::corrupt, "Not a PNG"));
     CHECK(fails(decode_map({}, "a.elev"), ErrorCode::corrupt, "empty"));
 }

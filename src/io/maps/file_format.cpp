@@ -1,7 +1,10 @@
 #include "file_format.hpp"
 
+#include <elevation/detail/formats/decimal.hpp>
 #include <elevation/detail/formats/elev_layout.hpp>
 #include <elevation/detail/formats/text_scanner.hpp>
+
+#include <cmath>
 
 namespace elevation::detail {
 namespace {
@@ -13,9 +16,19 @@ struct Mark {
     FileFormat format;
 };
 
+/// A format's usual first eight bytes come before the fewer that all its files have.
 constexpr std::array signatures{Mark{elev::signature, FileFormat::elev},
                                 Mark{"\x89PNG\r\n\x1A\n", FileFormat::png},
+                                Mark{"W3E!\x0B\0\0\0"sv, FileFormat::w3e},
+                                Mark{"W3E!\x0C\0\0\0"sv, FileFormat::w3e},
+                                Mark{"HM3W\0\0\0\0"sv, FileFormat::warcraft_archive},
+                                Mark{"MPQ\x1A\x20\0\0\0"sv, FileFormat::warcraft_archive},
+                                Mark{"II*\0\x08\0\0\0"sv, FileFormat::tiff},
+                                Mark{"MM\0*\0\0\0\x08"sv, FileFormat::tiff},
+                                Mark{"II+\0\x08\0\0\0"sv, FileFormat::tiff},
+                                Mark{"MM\0+\0\x08\0\0"sv, FileFormat::tiff},
                                 Mark{"W3E!", FileFormat::w3e},
+                                Mark{"MPQ\x1B", FileFormat::warcraft_archive},
                                 Mark{"MPQ\x1A", FileFormat::warcraft_archive},
                                 Mark{"HM3W", FileFormat::warcraft_archive},
                                 Mark{"II*\0"sv, FileFormat::tiff},
@@ -38,24 +51,90 @@ constexpr std::array extensions{Mark{".elev", FileFormat::elev},
                                 Mark{".r16", FileFormat::raw},
                                 Mark{".r32", FileFormat::raw}};
 
-/// Files that people try, and what to tell them.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 4> near_misses{
-    {{"PK\x03\x04", "it is a zip archive: unpack it first"},
-     {"\x1F\x8B", "it is compressed with gzip: unpack it first"},
-     {"\xFF\xD8\xFF", "it is a JPEG, which cannot be read: convert it to PNG"},
-     {"MP3W", "it is a map's pathing alone: open the .w3e beside it"}}};
+/// A kind of file that people try, and what to tell them.
+struct NearMiss {
+    std::string_view signature;
+    std::string_view name;
+    std::string_view advice;
+};
 
-std::optional<FileFormat> text_format(std::span<const std::byte> bytes) {
+constexpr std::string_view unpack = ": unpack it first";
+constexpr std::string_view to_png = ", which cannot be read: convert it to PNG";
+constexpr std::string_view to_tiff = ", which cannot be read: convert it to TIFF, as `gdal_translate IN OUT.tif` does";
+constexpr std::string_view to_grid = ", not a grid of heights: make a GeoTIFF of it first";
+
+constexpr std::array near_misses{
+    NearMiss{"PK\x03\x04", "a zip archive", unpack},
+    NearMiss{"\x1F\x8B", "compressed with gzip", unpack},
+    NearMiss{"BZh", "compressed with bzip2", unpack},
+    NearMiss{"\xFD\x37zXZ", "compressed with xz", unpack},
+    NearMiss{"\x28\xB5\x2F\xFD", "compressed with zstd", unpack},
+    NearMiss{"7z\xBC\xAF", "a 7z archive", unpack},
+    NearMiss{"Rar!", "a RAR archive", unpack},
+    NearMiss{"\xFF\xD8\xFF", "a JPEG", to_png},
+    NearMiss{"GIF8", "a GIF", to_png},
+    NearMiss{"RIFF", "a WebP picture or other RIFF file", to_png},
+    NearMiss{"8BPS", "a Photoshop file", to_png},
+    NearMiss{"DDS ", "a DDS texture", to_png},
+    NearMiss{"P6\n", "a colour PPM", to_png},
+    NearMiss{"P3\n", "a colour PPM", to_png},
+    NearMiss{"v/1\x01", "an OpenEXR image", ", which cannot be read: convert it to a TIFF of floats"},
+    NearMiss{"\0\0\0\x0CjP  "sv, "a JPEG 2000", to_tiff},
+    NearMiss{"CDF\x01", "netCDF", to_tiff},
+    NearMiss{"CDF\x02", "netCDF", to_tiff},
+    NearMiss{"\x89HDF\r\n\x1A\n", "HDF5 or netCDF", to_tiff},
+    NearMiss{"EHFA_HEADER", "an ERDAS image", to_tiff},
+    NearMiss{"SQLite format", "a GeoPackage or other SQLite file", to_tiff},
+    NearMiss{"TERRAGEN", "a Terragen terrain", to_tiff},
+    NearMiss{"binterr", "a BT terrain", to_tiff},
+    NearMiss{"UHL1", "DTED", to_tiff},
+    NearMiss{"LASF", "a lidar point cloud", to_grid},
+    NearMiss{"glTF", "a glTF model", to_grid},
+    NearMiss{"%PDF", "a PDF", to_grid},
+    NearMiss{"MP3W", "a map's pathing alone", ": open the .w3e beside it"}};
+
+/// The first letters of a file, in lower case.
+std::string start_of(std::span<const std::byte> bytes) {
     constexpr std::size_t header_letters = 4096;
     std::string start;
     for (text::Letters letters{bytes}; !letters.done() && start.size() < header_letters;) {
         start += text::lower(letters.next());
     }
+    return start;
+}
+
+/// One word could as well be samples.
+bool is_prose(std::string_view start) {
+    const auto is_control = [](char letter) { return letter < ' ' && !text::is_space(letter); };
+    return std::none_of(start.begin(), start.end(), is_control) &&
+           std::any_of(start.begin(), start.end(), text::is_space) &&
+           4 * static_cast<std::size_t>(std::count(start.begin(), start.end(), '?')) < start.size();
+}
+
+bool is_markup(std::string_view start) {
     const std::string_view first = text::Scanner{start}.word();
-    if (first == "p2" || first == "p5") {
-        return FileFormat::pgm;
+    return first.starts_with("<?xml") || first.starts_with("<!doctype") || first.starts_with("<html") ||
+           (first.starts_with('<') && is_prose(start) && start.find("</") != std::string_view::npos);
+}
+
+/// A PGM's first word and three numbers, the first two large enough for a map.
+bool has_pgm_header(std::string_view start) {
+    text::Scanner scanner{start};
+    const std::string_view first = scanner.word();
+    bool holds = first == "p2" || first == "p5";
+    for (const std::int64_t least : {2, 2, 1}) {
+        holds = holds && text::parse_whole(scanner.word()).value_or(0) >= least;
     }
-    return start.find("ncols") != std::string::npos ? std::optional{FileFormat::asc} : std::nullopt;
+    return holds;
+}
+
+/// Whether a file is as long as a square of samples of one, two or four bytes.
+bool fits_a_square(std::uint64_t bytes) {
+    const auto is_square = [](std::uint64_t count) {
+        const auto side = static_cast<std::uint64_t>(std::llround(std::sqrt(static_cast<double>(count))));
+        return side * side == count;
+    };
+    return is_square(bytes) || is_square(2 * bytes);
 }
 
 } // namespace
@@ -76,29 +155,51 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
     for (const Mark& mark : extensions) {
         named = mark.text == extension ? mark.format : named;
     }
-    if (!named && (options.raw_size != Size{} || options.raw_sample != RawSample::automatic)) {
-        named = FileFormat::raw;
-    }
-    // Any samples may start a headerless file, so only a long signature outweighs its name.
+    const bool said_raw = options.raw_size != Size{} || options.raw_sample != RawSample::automatic;
+    named = !named && said_raw ? FileFormat::raw : named;
+    // Any samples may start a headerless file. So a short signature outweighs its name only if the length does too.
     const bool headerless = named == FileFormat::raw || named == FileFormat::hgt;
+    const bool may_be_samples = headerless && (said_raw || fits_a_square(bytes.size()));
+    const auto starts_with = [&](std::string_view signature) {
+        return as_text(bytes).starts_with(signature) && (!may_be_samples || signature.size() >= 8);
+    };
     for (const Mark& mark : signatures) {
-        if (as_text(bytes).starts_with(mark.text) && (!headerless || mark.text.size() >= 8)) {
+        if (starts_with(mark.text)) {
             return mark.format;
         }
     }
-    if (headerless) {
-        return *named;
-    }
-    for (const auto& [signature, advice] : near_misses) {
-        if (as_text(bytes).starts_with(signature)) {
-            return Error{ErrorCode::unsupported, advice};
+    for (const NearMiss& miss : near_misses) {
+        if (starts_with(miss.signature)) {
+            return Error{ErrorCode::unsupported, "it is ", miss.name, miss.advice};
         }
     }
-    if (const std::optional<FileFormat> format = text_format(bytes); format || named) {
-        return format ? *format : *named;
+    const std::string start = start_of(bytes);
+    const auto mentions = [&start](std::string_view word) { return start.find(word) != std::string::npos; };
+    if ((headerless || !named) && is_markup(start)) {
+        return Error{ErrorCode::unsupported,
+                     "it is XML or a web page, and holds no grid of heights: open the raster that it describes, or "
+                     "download that again"};
     }
-    return Error{ErrorCode::unsupported, "it is not .elev, Warcraft III, PNG, TIFF, PGM, .asc or .hgt; if it is raw "
-                                         "samples, set the option raw_sample"};
+    const std::string_view first = text::Scanner{start}.word();
+    if (headerless ? has_pgm_header(start) : first == "p2" || first == "p5") {
+        return FileFormat::pgm;
+    }
+    if (mentions("ncols") && (!headerless || mentions("nrows"))) {
+        return FileFormat::asc;
+    }
+    if (named) {
+        return *named;
+    }
+    if (is_prose(start)) {
+        return Error{ErrorCode::unsupported,
+                     "it is text with no .asc or PGM header: put the lines 'ncols W' and 'nrows H' above rows of "
+                     "heights, or convert rows of x y z with gdal_translate"};
+    }
+    if (as_text(bytes).starts_with("BM") && bytes.size() > 6 && read_number<std::uint32_t>(&bytes[2]) == bytes.size()) {
+        return Error{ErrorCode::unsupported, "it is a BMP", to_png};
+    }
+    return Error{ErrorCode::unsupported, "it is not .elev, Warcraft III, PNG, TIFF, PGM, .asc or .hgt: convert it to "
+                                         "one, or if it is raw samples, set the option raw_sample"};
 }
 
 } // namespace elevation::detail

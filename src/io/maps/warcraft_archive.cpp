@@ -15,9 +15,23 @@ namespace {
 
 using Handle = std::unique_ptr<void, bool(WINAPI*)(HANDLE)>;
 
+/// The fields of an archive's header that map protectors falsify, because the game takes them modulo something or never
+/// reads as far as they claim.
+struct HonestHeader {
+    std::size_t at = 0;
+    std::uint8_t sector_shift = 0;
+    std::uint32_t blocks = 0;
+
+    void write_into(std::span<std::byte> archive) const {
+        write_number(&archive[at + 14], sector_shift);
+        write_number(&archive[at + 28], blocks);
+    }
+};
+
 /// StormLib allocates whatever the header claims, so its claims are tested first.
-Status require_sane_header(std::span<const std::byte> bytes, const Limits& limits) {
+Result<HonestHeader> read_header(std::span<const std::byte> bytes, const Limits& limits) {
     constexpr std::size_t alignment = 512;
+    constexpr std::uint64_t entry_bytes = 16;
     for (std::size_t at = 0; at < bytes.size(); at += alignment) {
         ByteReader in{bytes.subspan(at)};
         if (as_text(in.bytes(4)) != "MPQ\x1A" || in.binary<std::uint32_t>() < MPQ_HEADER_SIZE_V1) {
@@ -25,21 +39,28 @@ Status require_sane_header(std::span<const std::byte> bytes, const Limits& limit
         }
         const std::uint64_t length = in.binary<std::uint32_t>();
         in.bytes(2); // The version, which the game ignores.
-        const auto sector_shift = in.binary<std::uint8_t>();
+        const auto sector_shift = static_cast<std::uint8_t>(in.binary<std::uint8_t>() % 32);
         in.bytes(1);
         const std::uint64_t hashes_at = in.binary<std::uint32_t>();
         const std::uint64_t blocks_at = in.binary<std::uint32_t>();
         constexpr std::uint32_t count_mask = 0x0FFFFFFF;
         const std::uint64_t hashes = in.binary<std::uint32_t>() & count_mask;
         const std::uint64_t blocks = in.binary<std::uint32_t>() & count_mask;
-        const std::uint64_t room = larger<std::uint64_t>(bytes.size() / 16, 1U << 16U);
-        if (in.overran() || sector_shift > 15 || hashes == 0 || hashes > room || blocks > room) {
-            return Error{ErrorCode::corrupt,     "the archive is truncated or damaged: its header claims ",
-                         larger(hashes, blocks), " entries and sectors of 2^",
-                         sector_shift + 9,       " bytes"};
+        if (in.overran() || sector_shift > 22 || hashes == 0 ||
+            hashes > larger<std::uint64_t>(bytes.size() / entry_bytes, HASH_TABLE_SIZE_MAX)) {
+            return Error{ErrorCode::corrupt,
+                         "the archive is truncated or damaged: its header claims ",
+                         hashes,
+                         " entries and sectors of 2^",
+                         sector_shift + 9,
+                         " bytes"};
         }
-        // StormLib passes over a table's missing end. Map protectors garble the length, so it counts only if it fits.
-        if (length > bytes.size() - at && length == larger(hashes_at + 16 * hashes, blocks_at + 16 * blocks)) {
+        // StormLib passes over a table's missing end. Map protectors garble the length, so it counts only if it fits
+        // the tables. No archive has more blocks than hashes, so with such a claim it has to fit some true count.
+        const std::uint64_t true_blocks =
+            blocks <= hashes ? blocks : smaller((length - smaller(length, blocks_at)) / entry_bytes, hashes);
+        if (length > bytes.size() - at &&
+            length == larger(hashes_at + entry_bytes * hashes, blocks_at + entry_bytes * true_blocks)) {
             return Error{ErrorCode::corrupt,
                          "the archive is truncated or damaged: it has ",
                          bytes.size() - at,
@@ -47,7 +68,12 @@ Status require_sane_header(std::span<const std::byte> bytes, const Limits& limit
                          length,
                          " bytes"};
         }
-        return admit_bytes(limits, bytes.size() + larger(hashes, blocks) * (sizeof(TMPQHash) + sizeof(TFileEntry)));
+        // Offsets wrap at 32 bits, which puts a table before the header.
+        const std::uint64_t table_at = smaller<std::uint64_t>((at + blocks_at) & UINT32_MAX, bytes.size());
+        const std::uint64_t present = smaller(blocks, (bytes.size() - table_at) / entry_bytes);
+        ELEVATION_TRY(admit_bytes(limits, bytes.size() + (std::uint64_t{512} << sector_shift) +
+                                              larger(hashes, present) * (sizeof(TMPQHash) + sizeof(TFileEntry))));
+        return HonestHeader{at, sector_shift, static_cast<std::uint32_t>(present)};
     }
     return Error{ErrorCode::corrupt, "it holds no MPQ archive, as a Warcraft III map does"};
 }
@@ -115,10 +141,16 @@ Status read_member(std::span<const std::byte> whole, HANDLE archive, const char*
 } // namespace
 
 Result<Map> decode_warcraft_archive(std::span<const std::byte> bytes, const ReadOptions& options, Allocator allocator) {
-    ELEVATION_TRY(require_sane_header(bytes, options.limits));
+    const Result<HonestHeader> header = read_header(bytes, options.limits);
+    ELEVATION_TRY(header);
     // StormLib reads only by name, and takes parts of a name, such as "http:" or "*", as instructions.
     ScratchFile copy;
-    ELEVATION_TRY(copy.create(bytes));
+    {
+        Buffer<std::byte> honest{allocator};
+        ELEVATION_TRY(honest.assign(bytes));
+        header->write_into(honest);
+        ELEVATION_TRY(copy.create(honest));
+    }
     constexpr DWORD flags = MPQ_OPEN_READ_ONLY | MPQ_OPEN_FORCE_MPQ_V1 | MPQ_OPEN_NO_LISTFILE | MPQ_OPEN_NO_ATTRIBUTES |
                             MPQ_OPEN_CHECK_SECTOR_CRC;
     HANDLE opened = nullptr;
