@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
 
 namespace elevation::test {
 namespace {
@@ -49,6 +50,12 @@ void add_pieces(CornerGrid<const float> heights, Corner cell, double level, std:
     }
 }
 
+/// Removes each piece that is also there backwards.
+void drop_retraced(std::vector<Piece>& pieces) {
+    const std::set<Piece> all{pieces.begin(), pieces.end()};
+    std::erase_if(pieces, [&all](const Piece& p) { return all.contains({p[0], p[3], p[4], p[1], p[2]}); });
+}
+
 double signed_area(std::span<const Point2> ring) {
     double twice = 0;
     for (std::size_t i = 1; i < ring.size(); ++i) {
@@ -75,6 +82,7 @@ TEST_CASE("contours are the pieces of marching squares, joined as far as they go
             for_corners({size.width - 1, size.height - 1},
                         [&](Corner cell) { add_pieces(heights, cell, rung / 2.0, expected); });
         }
+        drop_retraced(expected);
         std::vector<Piece> actual;
         std::vector<Piece> loose_ends;
         bool rings_close = true;
@@ -130,6 +138,38 @@ TEST_CASE("a plateau at a contour's height is outlined, and a lone peak or a pla
     CHECK(contours.lines[0].count == 5);
     CHECK(signed_area(contours.points) == 1);
     CHECK(contours_of(blank<float>({5, 5}), {}).lines.empty());
+}
+
+TEST_CASE("a ridge one sample wide at a contour's height has no line, and takes none from what it touches") {
+    const ContourOptions at_one{.base = 1, .lowest = 1, .highest = 1};
+    CHECK(contours_of(rows_of({{0, 0, 0, 0, 0}, {0, 1, 1, 1, 0}, {0, 0, 0, 0, 0}}), at_one).lines.empty());
+    CHECK(contours_of(rows_of({{0, 1, 0}, {0, 1, 0}, {0, 1, 0}}), at_one).lines.empty());
+    const Contours hills =
+        contours_of(rows_of({{0, 0, 0, 0, 0, 0, 0, 0}, {0, 1, 1, 2, 1, 1, 2, 0}, {0, 0, 0, 0, 0, 0, 0, 0}}), at_one);
+    REQUIRE(hills.lines.size() == 2);
+    CHECK(signed_area(hills.points_of(hills.lines[0])) + signed_area(hills.points_of(hills.lines[1])) == 1.75);
+
+    Random random{3};
+    for (std::int32_t trial = 0; trial < 150; ++trial) {
+        const CornerLayer<float> heights = shaped({9, 8}, [&](double, double) {
+            return std::array{0.F, 0.F, 0.F, 1.F, 1.F, 1.F, 2.F, trial % 3 == 0 ? gap : 0.F}[static_cast<std::size_t>(
+                random.below(8))];
+        });
+        std::vector<Piece> expected;
+        for_corners({8, 7}, [&](Corner cell) { add_pieces(heights, cell, 1, expected); });
+        drop_retraced(expected);
+        const Contours contours = contours_of(heights, at_one);
+        std::vector<Piece> actual;
+        for (const Contour& line : contours.lines) {
+            const std::span<const Point2> points = contours.points_of(line);
+            REQUIRE((!line.closed || points.front() == points.back()));
+            for (std::size_t i = 1; i < points.size(); ++i) {
+                actual.push_back(piece(1, points[i - 1], points[i]));
+            }
+        }
+        CAPTURE(trial);
+        REQUIRE(std::is_permutation(actual.begin(), actual.end(), expected.begin(), expected.end()));
+    }
 }
 
 TEST_CASE("contours of heights at tile centres lie half a tile in") {

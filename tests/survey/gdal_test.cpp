@@ -110,6 +110,19 @@ void add_pieces(CornerGrid<const float> heights, double level, double interval, 
             };
             comparable &= high(0, 0) != high(1, 1) || high(0, 1) != high(1, 0) || high(0, 0) == high(0, 1);
         });
+        // GDAL goes up and down a ridge of no width.
+        for (const Corner along : {Corner{1, 0}, Corner{0, 1}}) {
+            const Point2 end{middle.x - 0.5 * along.x, middle.y - 0.5 * along.y};
+            const Corner first{static_cast<std::int32_t>(std::lround(end.x)),
+                               static_cast<std::int32_t>(std::lround(end.y))};
+            bool is_ridge = std::hypot(end.x - first.x, end.y - first.y) < 1e-3;
+            for (const Corner at : {first, Corner{first.x + along.x, first.y + along.y}}) {
+                is_ridge &= heights.value_or(at, gap) == level &&
+                            heights.value_or({at.x + along.y, at.y + along.x}, gap) < level &&
+                            heights.value_or({at.x - along.y, at.y - along.x}, gap) < level;
+            }
+            comparable &= !is_ridge;
+        }
         if (comparable) {
             pieces.push_back({std::llround(level / interval), cell, middle, length});
         }

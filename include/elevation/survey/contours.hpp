@@ -34,7 +34,8 @@ struct ContourOptions {
 /// The contours of `heights`, each joined from end to end, in memory from the workspace's allocator.
 ///
 /// Points lie on the lines between neighbouring samples, and a cell with a missing corner has no contours. A sample at
-/// exactly a contour's height counts as above it, so a plateau at that height is outlined and a lone peak is not.
+/// exactly a contour's height counts as above it, so a plateau at that height is outlined. A lone peak is not, and
+/// nor is a ridge one sample wide: no stretch is drawn twice.
 /// A saddle is decided by the bilinear surface through its four corners.
 [[nodiscard]] ELEVATION_API Result<Contours> find_contours(Samples<const float> heights, Workspace& workspace,
                                                            const ContourOptions& options = {});

@@ -56,6 +56,29 @@ struct CutEdge {
     }
 };
 
+/// Two neighbouring samples at exactly the contour's height, with lower ground on both sides, are a ridge of no width.
+/// If the way ahead runs along one, this moves `edge` round to the other side of it, as if it were cut.
+ELEVATION_INLINE bool turn_at_ridge(Grid<const float> heights, float threshold, CutEdge& edge) {
+    if (edge.high_height != threshold) {
+        return false;
+    }
+    const Tile step{edge.high.y - edge.low.y, edge.low.x - edge.high.x};
+    const Tile ahead{edge.high.x + step.x, edge.high.y + step.y};
+    const Tile across{2 * edge.high.x - edge.low.x, 2 * edge.high.y - edge.low.y};
+    if (!heights.contains(ahead) || !heights.contains(across) || is_missing(heights[ahead]) ||
+        heights[ahead] != threshold) {
+        return false;
+    }
+    for (const Tile side :
+         {Tile{edge.low.x + step.x, edge.low.y + step.y}, across, {across.x + step.x, across.y + step.y}}) {
+        if (is_missing(heights[side]) || heights[side] >= threshold) {
+            return false;
+        }
+    }
+    edge = {edge.high, across, edge.high_height, heights[across]};
+    return true;
+}
+
 /// Moves `edge` to the side by which the contour leaves the cell ahead. Returns false if that cell has no ground.
 ELEVATION_INLINE bool cross_cell(Grid<const float> heights, float threshold, CutEdge& edge) {
     const Tile step{edge.high.y - edge.low.y, edge.low.x - edge.high.x};

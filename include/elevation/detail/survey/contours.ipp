@@ -3,6 +3,7 @@
 // Each contour is walked from end to end, so nothing is joined afterwards. Every sample first gets its band: the
 // number of contours at or below it. Open lines start where the bands differ along the rim of the ground. A ring has
 // to cross some edge that rises eastwards, so only those crossings carry a mark to say that they have been walked.
+// A ridge of no width is not walked along, and the few rings that this leaves with no such edge are found last.
 
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/survey/contour_walk.hpp>
@@ -108,6 +109,7 @@ public:
         std::memset(marks_, 0, marks + 1);
         ELEVATION_TRY(trace_open_lines(has_gaps, out.lines));
         ELEVATION_TRY(trace_rings(out.lines));
+        ELEVATION_TRY(met_a_ridge_ ? trace_rings_behind_ridges(out.lines) : Status{});
         return out.points.assign({points_, point_count_});
     }
 
@@ -222,7 +224,48 @@ private:
         return {x, y};
     }
 
-    Status walk(Tile high, Tile low, std::int32_t number, Buffer<Contour>& lines) {
+    /// A ring with no mark turns back at the east end of some ridge, coming from its north side.
+    Status trace_rings_behind_ridges(Buffer<Contour>& lines) {
+        for (std::int32_t y = 1; y + 1 < heights_.height(); ++y) {
+            const std::int32_t* const south = bands_.row(y - 1);
+            const std::int32_t* const bands = bands_.row(y);
+            const std::int32_t* const north = bands_.row(y + 1);
+            for (std::int32_t x = 1; x < heights_.width(); ++x) {
+                const std::int32_t beside = larger(larger(south[x - 1], south[x]), larger(north[x - 1], north[x]));
+                if (smaller(bands[x - 1], bands[x]) <= beside || north[x] == no_band) {
+                    continue;
+                }
+                if (const std::uint32_t steps = steps_round_unmarked_ring({x, y}); steps != 0) {
+                    ELEVATION_TRY(walk({x, y}, {x, y + 1}, bands[x] - 1, lines, steps));
+                }
+            }
+        }
+        return {};
+    }
+
+    /// 0 unless such a ring turns back at `start`, and at no sample before it in the order of rows.
+    [[nodiscard]] std::uint32_t steps_round_unmarked_ring(Tile start) const {
+        const float threshold = thresholds_[bands_[start] - 1];
+        const Tile north{start.x, start.y + 1};
+        CutEdge edge{start, north, heights_[start], heights_[north]};
+        if (!turn_at_ridge(heights_, threshold, edge)) {
+            return 0;
+        }
+        for (std::uint32_t steps = 1; edge.high.x <= edge.low.x; ++steps) {
+            if (edge.high == start && edge.low == north) {
+                return steps;
+            }
+            const bool is_earlier =
+                edge.low.y > edge.high.y && std::pair{edge.high.y, edge.high.x} < std::pair{start.y, start.x};
+            if (turn_at_ridge(heights_, threshold, edge) ? is_earlier : !cross_cell(heights_, threshold, edge)) {
+                break;
+            }
+        }
+        return 0;
+    }
+
+    /// A ring with no mark closes after `steps`.
+    Status walk(Tile high, Tile low, std::int32_t number, Buffer<Contour>& lines, std::uint32_t steps = UINT32_MAX) {
         const Grid<const float> heights = heights_;
         const Grid<const std::uint32_t> offsets = mark_offsets_;
         const Point2 origin = origin_;
@@ -230,9 +273,16 @@ private:
         std::uint8_t* const marks = marks_;
         Point2* const first = points_ + point_count_;
         Point2* next = first;
+        bool met_a_ridge = met_a_ridge_;
         CutEdge edge{high, low, heights[high], heights[low]};
+        const auto advance = [&] {
+            const bool turned = turn_at_ridge(heights, threshold, edge);
+            met_a_ridge = met_a_ridge || turned;
+            return turned || cross_cell(heights, threshold, edge);
+        };
         bool closed = false;
         do {
+            closed = steps-- == 0;
             const Point2 point = edge.point(threshold);
             *next = {point.x + origin.x, point.y + origin.y};
             next += next == first || *next != next[-1] ? 1 : 0;
@@ -241,7 +291,8 @@ private:
                 closed = mark != 0;
                 mark = 1;
             }
-        } while (!closed && cross_cell(heights, threshold, edge));
+        } while (!closed && advance());
+        met_a_ridge_ = met_a_ridge;
         const auto count = static_cast<std::uint32_t>(next - first);
         if (count < 2) {
             return {};
@@ -260,6 +311,7 @@ private:
     std::uint8_t* marks_ = nullptr;
     Point2* points_ = nullptr;
     std::uint32_t point_count_ = 0;
+    bool met_a_ridge_ = false;
 };
 
 } // namespace detail::inline ELEVATION_ISA::survey
