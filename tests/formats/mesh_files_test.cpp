@@ -68,6 +68,23 @@ TEST_CASE("binary glTF holds the mesh exactly, in aligned chunks") {
     survives_refusals([&](Allocator allocator) { return encode_glb(mesh, UpAxis::z, allocator); });
 }
 
+TEST_CASE("a file's triangles run anticlockwise round their normals, whatever the frame") {
+    const Map map = draw({"0ab1", "0021"});
+    for (const Frame frame : {Frame{}, Frame::unreal(), Frame::unity(), Frame::godot(), Frame::ogre()}) {
+        // A mirror turns a triangle over, and clockwise fronts turn it back.
+        Frame filed = frame;
+        filed.clockwise_fronts = frame.handedness == Handedness::left;
+        const Mesh mesh = mesh_of(map.surface(), {.frame = frame});
+        const Mesh expected = mesh_of(map.surface(), {.frame = filed});
+        const std::string first_face = "f " + std::to_string(expected.indices[0] + 1) + "//" +
+                                       std::to_string(expected.indices[0] + 1) + " " +
+                                       std::to_string(expected.indices[1] + 1) + "//";
+        CHECK(text_of(must(encode_obj(mesh))).find("ground\n" + first_face) != std::string::npos);
+        CHECK(text_of(must(encode_obj(mesh))) == text_of(must(encode_obj(expected))));
+        CHECK(text_of(must(encode_glb(mesh))).ends_with(text_of(std::as_bytes(std::span{expected.indices}))));
+    }
+}
+
 TEST_CASE("a flat mesh with no normals has neither walls nor normals in its files") {
     Mesh mesh = mesh_of(draw({"0"}).surface());
     mesh.normals.clear();

@@ -50,6 +50,25 @@ inline Status require_sound(const Mesh& mesh) {
     return require_finite_vectors("normal", mesh.normals);
 }
 
+/// Whether the triangles run clockwise round their normals, as they do for some engines and in neither format.
+inline bool runs_clockwise(const Mesh& mesh) {
+    const auto point = [&mesh](std::size_t i) {
+        const Float3 at = mesh.positions[mesh.indices[i]];
+        return Point3{at.x, at.y, at.z};
+    };
+    double agreement = 0;
+    for (std::size_t i = 0; !mesh.normals.empty() && i < mesh.indices.size(); i += 3) {
+        const Float3 normal = mesh.normals[mesh.indices[i]];
+        agreement += dot(cross(point(i + 1) - point(i), point(i + 2) - point(i)), {normal.x, normal.y, normal.z});
+    }
+    return agreement < 0;
+}
+
+/// Index `i` of triangles that are `reversed` or not.
+inline std::uint32_t index_at(std::span<const std::uint32_t> indices, std::size_t i, bool reversed) {
+    return indices[reversed ? i - i % 3 + (3 - i % 3) % 3 : i];
+}
+
 inline void describe_primitives(ByteWriter& json, std::span<const Part> parts, bool has_normals) {
     const std::size_t attributes = has_normals ? 2 : 1;
     json.text(R"("meshes":[{"name":"terrain","primitives":[)");
@@ -125,12 +144,13 @@ ELEVATION_API Result<Buffer<std::byte>> encode_obj(const Mesh& mesh, Allocator a
     for (const Float3 normal : mesh.normals) {
         out.text("vn ", normal.x, " ", normal.y, " ", normal.z, "\n");
     }
+    const bool reversed = detail::mesh_files::runs_clockwise(mesh);
     for (const detail::mesh_files::Part& part : detail::mesh_files::parts_of(mesh)) {
         if (!part.indices.empty()) {
             out.text("g ", part.name, "\n");
         }
         for (std::size_t i = 0; i < part.indices.size(); ++i) {
-            const std::uint64_t vertex = std::uint64_t{part.indices[i]} + 1;
+            const std::uint64_t vertex = std::uint64_t{detail::mesh_files::index_at(part.indices, i, reversed)} + 1;
             out.text(i % 3 == 0 ? "f " : "", vertex);
             if (!mesh.normals.empty()) {
                 out.text("//", vertex);
@@ -168,7 +188,10 @@ ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up, 
             out.binary(std::span<const float>{axes});
         }
     }
-    out.binary(std::span<const std::uint32_t>{mesh.indices});
+    const bool reversed = detail::mesh_files::runs_clockwise(mesh);
+    for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+        out.binary(detail::mesh_files::index_at(mesh.indices, i, reversed));
+    }
     return out.finish();
 }
 
