@@ -89,6 +89,20 @@ TEST_CASE("pick answers each line, however the lines were saved") {
     CHECK(program.run("pick terrace.elev", "1 1 5 0 0 0\n").is_failure("line 1"));
 }
 
+TEST_CASE("pick passes over a title, but never over a bad ray or unknown headings") {
+    const Program program;
+    import_terrace(program);
+    const std::string ray = "3.5 1.5 9 0 0 -1\n";
+    for (const std::string title : {"Rays for level 3\n\n", "Rays,,,,,\nExported 25 12 2026\nox,oy,oz,dx,dy,dz\n",
+                                    "Rays cast over the northern ridge\nox oy oz dx dy dz\n"}) {
+        CHECK(program.output_of("pick terrace.elev", title + ray) == "3.500000 1.500000 1.000000\n");
+    }
+    CHECK(program.run("pick terrace.elev", "Rays\nu v w x y z\n" + ray).is_failure("line 2: 'u'"));
+    CHECK(program.run("pick terrace.elev", "3.5 1.5 nine\n" + ray).is_failure("line 1: it has 3 fields"));
+    CHECK(program.run("pick terrace.elev", "No rays here\n").is_failure("line 1: it has 3 fields"));
+    CHECK(program.run("pick terrace.elev", "ox oy oz dx dy dz\nRays\n" + ray).is_failure("line 2"));
+}
+
 TEST_CASE("pick reads the text that an .asc file may be saved as") {
     const Program program;
     import_terrace(program);
@@ -140,6 +154,15 @@ TEST_CASE("a failure is one line and status 1, and writes nothing") {
         {"info level.asc --raw-north-first", "--raw-north-first is only for RAW"},
         {"import --level level.asc --dense-levels -o out", "--dense-levels is only for Warcraft III"},
         {"layer terrace.elev distance --at 0,0 --flying -o out", "--flying is only for"},
+        {"render terrace.elev --sea-level 300 -o out", "--sea-level is only for the layers flow,"},
+        {"layer terrace.elev filled --sea-level 1 -o out", "--sea-level is only for"},
+        {"layer terrace.elev flow --rain 0.8 -o out", "--rain is only for"},
+        {"layer terrace.elev slope --at 0,0 -o out", "--at is only for"},
+        {"layer terrace.elev level-distance --at 0,0 --radius 2 -o out", "--radius is only for"},
+        {"layer terrace.elev land-value --radius 2 -o out", "give --at"},
+        {"render terrace.elev --pitch 30 -o out", "--pitch is only for --view perspective"},
+        {"world render w --bearing 30 -o out", "--bearing is only for --view perspective"},
+        {"world create --seed 1 --fill-gaps -o out", "--fill-gaps is only for reading a MAP"},
         {"info nowhere.elev", "nowhere.elev"},
         {"layer terrace.elev moisture -o out", "the layers are level, ramp"},
         {"layer terrace.elev distance -o out", "needs --at"},

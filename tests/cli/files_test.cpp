@@ -133,6 +133,12 @@ TEST_CASE("mesh writes the library's own space unless asked otherwise") {
     CHECK(!has_vertex("--area 0,0,1x1", "2 1 2"));
     program.output_of("mesh m.elev -o m.glb");
     CHECK(file_text(program.path("m.glb")).starts_with("glTF"));
+    for (const std::string name : {"m.obj", "m.glb"}) {
+        program.output_of("mesh m.elev --frame ogre -o " + name);
+        const std::string anticlockwise = file_text(program.path(name));
+        program.output_of("mesh m.elev --frame godot -o " + name);
+        CHECK(file_text(program.path(name)) == anticlockwise);
+    }
     CHECK(program.run("mesh m.elev -o m.glb --frame unity").is_failure("glTF"));
 }
 

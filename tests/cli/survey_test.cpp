@@ -41,6 +41,23 @@ TEST_CASE("ground in cells of kilometres is not all river") {
     CHECK(layer_of(program, "buildable")[{1, 1}] == 1);
 }
 
+TEST_CASE("contours with no interval suit the range of the heights") {
+    const Program program;
+    for (const auto& [top, words] : {std::pair{"65535", "every 2000;"}, {"1", "every 0.05;"}, {"900", ""}}) {
+        put_file(program.path("h.asc"), std::string{"ncols 2 nrows 2 0 0 0 "} + top);
+        const std::string printed = program.output_of("contours h.asc -o out.svg");
+        CHECK((*words == 0 ? printed.empty() : printed.find(words) != std::string::npos));
+        CHECK(file_text(program.path("out.svg")).find("<path") != std::string::npos);
+    }
+}
+
+TEST_CASE("info claims no symmetry for a heightmap") {
+    const Program program;
+    put_file(program.path("hill.asc"), "ncols 3 nrows 3 1 2 3 4 5 6 7 8 0");
+    CHECK(program.output_of("info hill.asc").find("symmetr") == std::string::npos);
+    CHECK(program.output_of("info hill.asc --json").find("\"symmetry\": null") != std::string::npos);
+}
+
 TEST_CASE("contours are drawn over survey layers unless declined, and export by the file's name") {
     const Program program;
     put_file(program.path("hill.asc"), hillside);

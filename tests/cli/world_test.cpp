@@ -49,6 +49,20 @@ TEST_CASE("a seeded world is inspected and drawn, and its damaged pages are name
     CHECK(file_bytes(program.path("sound.png")) != file_bytes(program.path("damaged.png")));
 }
 
+TEST_CASE("world compact gives back the room of deleted pages") {
+    const Program program;
+    program.output_of("world create --seed 3 --size 384x100 -o w.world");
+    {
+        const WorldFile file = must(WorldFile::open(program.path("w.world")));
+        World world = must(World::create(file.storage(), {.load_distance = 0}));
+        must(world.delete_page(must(PageKey::create(0, 0, 0))));
+        must(world.commit());
+        CHECK(program.run("world compact w.world").is_failure("open elsewhere"));
+    }
+    CHECK(program.output_of("world compact w.world").starts_with("311360 bytes, from "));
+    CHECK(program.output_of("world info w.world --json").find("\"pages\": 2,") != std::string::npos);
+}
+
 TEST_CASE("a world that cannot be made leaves no file") {
     const Program program;
     CHECK(program.run("world create -o w.world").is_failure("either MAP, or --seed"));

@@ -76,9 +76,26 @@ void Command::flag(const std::string& names, const std::string& help, bool& targ
     app_->add_flag(names, target, help)->group(heading_);
 }
 
+void Command::only_for(const std::string& name, const std::string& purpose, std::function<bool()> heeded) {
+    checks_->push_back([app = app_, name, purpose, heeded = std::move(heeded)] {
+        for (const CLI::Option* const option : app->get_options()) {
+            if (option->count() != 0 && (option->get_name() == name || option->get_group() == name) && !heeded()) {
+                throw std::runtime_error{option->get_name() + " is only for " + purpose};
+            }
+        }
+    });
+}
+
 void Command::footer(const std::string& text) { app_->footer(text); }
 
-void Command::when_parsed(std::function<void()> run) { app_->final_callback(std::move(run)); }
+void Command::when_parsed(std::function<void()> run) {
+    app_->final_callback([checks = checks_, run = std::move(run)] {
+        for (const std::function<void()>& require : *checks) {
+            require();
+        }
+        run();
+    });
+}
 
 int run_program(int argc, char** argv, void (*define)(Command&)) {
     CLI::App app{"Height for tile games: makes, converts, queries and draws maps.", "elevation"};

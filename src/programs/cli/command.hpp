@@ -63,6 +63,10 @@ public:
 
     void flag(const std::string& names, const std::string& help, bool& target);
 
+    /// Refuses the option called `name`, or any under that heading, unless `heeded()` once all are parsed.
+    /// `purpose` completes "it is only for".
+    void only_for(const std::string& name, const std::string& purpose, std::function<bool()> heeded);
+
     /// Text for the end of `--help`.
     void footer(const std::string& text);
 
@@ -79,6 +83,8 @@ private:
 
     CLI::App* app_;
     std::string heading_ = "OPTIONS";
+    std::shared_ptr<std::vector<std::function<void()>>> checks_ =
+        std::make_shared<std::vector<std::function<void()>>>();
 };
 
 /// Lets `define` add the commands, and runs the one on the command line. A failure is one line on stderr and status 1.

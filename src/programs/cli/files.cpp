@@ -82,7 +82,7 @@ void add_limit_options(Command& command, Limits& limits) {
 }
 
 void add_reading_options(Command& command, ReadOptions& reading) {
-    Command group = command.group("READING THE MAP");
+    Command group = command.group(reading_heading);
     add_format_options(group, reading);
     add_heightmap_options(group, reading);
     add_limit_options(group, reading.limits);

@@ -15,7 +15,9 @@ struct MapArgument {
     ReadOptions reading{};
 };
 
-/// The options that settle how a file is read.
+inline constexpr const char* reading_heading = "READING THE MAP";
+
+/// The options that settle how a file is read, under that heading.
 void add_reading_options(Command& command, ReadOptions& reading);
 
 void add_range_option(Command& command, const std::string& name, const std::string& help,

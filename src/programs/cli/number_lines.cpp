@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <utility>
 
@@ -88,6 +89,12 @@ bool may_part_thousands(const std::string& field) {
     return comma > first && comma <= first + 3 && field[first] != '0' && field.size() == comma + 4;
 }
 
+bool is_number(const std::string& word) {
+    char* end = nullptr;
+    static_cast<void>(std::strtod(word.c_str(), &end));
+    return *end == '\0';
+}
+
 } // namespace
 
 NumberLines::NumberLines(std::streambuf& input, std::string rule, std::vector<std::string> headings)
@@ -154,10 +161,32 @@ bool NumberLines::take_headings(const std::string& line) {
             columns_ = columns;
             column_count_ = cells.size();
             separator_ = separator;
+            seen_headings_ = true;
+            doubtful_.reset();
             return true;
         }
     }
     return lower.find("sep=") <= 1; // Excel's note of the separator.
+}
+
+/// Skipping a slip in the first row would pair later answers with the wrong lines, and skipping unknown headings would
+/// guess at their order. So a line that could be either is a title only if the headings follow it.
+bool NumberLines::take_title(const std::string& line) {
+    std::string lower = line;
+    std::transform(lower.begin(), lower.end(), lower.begin(), detail::text::lower);
+    const std::vector<std::string> words = split(lower, " \t;\",");
+    const auto numbers = static_cast<std::size_t>(std::count_if(words.begin(), words.end(), is_number));
+    const std::size_t count = headings_.size();
+    if (seen_headings_ || numbers == words.size() || numbers >= std::max<std::size_t>(count - 1, 2)) {
+        return false;
+    }
+    const bool is_plain =
+        !is_number(words[0]) && 2 * numbers < count && words.size() != count && split(lower, "\t;\",").size() < count &&
+        std::find_first_of(words.begin(), words.end(), headings_.begin(), headings_.end()) == words.end();
+    if (!doubtful_ || (doubtful_->is_plain && !is_plain)) {
+        doubtful_ = Title{line, line_number_, is_plain};
+    }
+    return true;
 }
 
 std::vector<std::string> NumberLines::wanted_fields_of(const std::string& line) const {
@@ -185,17 +214,26 @@ void NumberLines::settle_commas(std::vector<std::string>& fields) {
 }
 
 std::vector<std::string> NumberLines::next_fields() {
-    while (const std::optional<std::string> whole = next_line()) {
-        const std::string line = without_comment(*whole);
-        if (line.find_first_not_of(" \t;\",") == std::string::npos || (!seen_numbers_ && take_headings(line))) {
-            continue;
+    std::optional<std::string> line;
+    while ((line = next_line())) {
+        line = without_comment(*line);
+        if (line->find_first_not_of(" \t;\",") != std::string::npos &&
+            (seen_numbers_ || !(take_headings(*line) || take_title(*line)))) {
+            break;
         }
-        std::vector<std::string> fields = wanted_fields_of(line);
-        settle_commas(fields);
-        seen_numbers_ = true;
-        return fields;
     }
-    return {};
+    // A title with nothing under it is no list. Read as numbers, it fails with its own line's error.
+    if (const std::optional<Title> title = std::exchange(doubtful_, {}); title && (!line || !title->is_plain)) {
+        line = title->text;
+        line_number_ = title->line_number;
+    }
+    if (!line) {
+        return {};
+    }
+    std::vector<std::string> fields = wanted_fields_of(*line);
+    settle_commas(fields);
+    seen_numbers_ = true;
+    return fields;
 }
 
 } // namespace elevation::cli

@@ -10,7 +10,7 @@ namespace elevation::cli {
 
 /// Reads lines that each hold the same few numbers, as people and spreadsheets save them: with any line ending, a byte
 /// order mark or UTF-16; spaces, tabs, commas or semicolons between numbers; quotes, decimal commas and `#` comments.
-/// A row of headings may put the columns in any order, among others.
+/// A row of headings may put the columns in any order, among others, and a title may stand above it all.
 class NumberLines {
 public:
     /// `headings` name the numbers, in lower case. `rule` leads up to them in an error, as "a ray is six" does.
@@ -34,10 +34,17 @@ public:
     [[nodiscard]] std::size_t line_number() const { return line_number_; }
 
 private:
+    struct Title {
+        std::string text;
+        std::size_t line_number;
+        bool is_plain; ///< It looks like neither numbers nor headings.
+    };
+
     [[nodiscard]] std::string next_unit();
     [[nodiscard]] std::optional<std::string> next_line();
     [[nodiscard]] std::vector<std::string> next_fields();
     [[nodiscard]] bool take_headings(const std::string& line);
+    [[nodiscard]] bool take_title(const std::string& line);
     [[nodiscard]] std::vector<std::string> wanted_fields_of(const std::string& line) const;
     void settle_commas(std::vector<std::string>& fields);
 
@@ -49,6 +56,8 @@ private:
     std::string unread_; ///< Bytes that were taken from the input to tell its encoding.
     std::size_t line_number_ = 0;
     bool after_carriage_return_ = false;
+    std::optional<Title> doubtful_; ///< The least likely line of a title that no headings have followed.
+    bool seen_headings_ = false;
     bool seen_numbers_ = false;
     bool seen_a_decimal_comma_ = false;
 

@@ -15,6 +15,9 @@ inline void add_view_options(Command& command, picture::PictureOptions& view) {
     command.value("--pitch", "DEGREES", "How far the camera looks down, 1 to 90 [40]", view.pitch);
     command.value("--relief", "FACTOR", "Multiplies smooth heights [1, or less for tall ones with no scale]",
                   view.relief);
+    for (const char* const name : {"--bearing", "--pitch"}) {
+        command.only_for(name, "--view perspective", [&view] { return view.view == picture::View::perspective; });
+    }
 }
 
 } // namespace elevation::cli

@@ -180,6 +180,15 @@ void add_fairness_facts(const Map& map, std::vector<Fact>& facts) {
     const Result<FairnessReport> report = assess_fairness(map.tiers(), map.starts, map.expansions, workspace);
     if (report) {
         add_report(*report, facts);
+        // Symmetry is that of the tiers, and would misdescribe ground whose shape is all in its smooth heights.
+        const std::span<const std::uint8_t> levels = map.level.cells();
+        const bool is_heightmap = !map.smooth.empty() && map.starts.empty() &&
+                                  std::adjacent_find(levels.begin(), levels.end(), std::not_equal_to{}) == levels.end();
+        for (Fact& fact : facts) {
+            if (is_heightmap && (fact.key == "symmetry" || fact.key == "sites_symmetric")) {
+                fact = {fact.key, "null", ""};
+            }
+        }
         return;
     }
     // Such as with too many starts. The rest of the description still holds, and a script finds the same keys.

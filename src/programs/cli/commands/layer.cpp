@@ -18,7 +18,6 @@ struct LayerArguments {
 
 void run_layer(const LayerArguments& arguments) {
     const LayerKind& kind = layer_named(arguments.name);
-    require_heeded(arguments.request, &kind);
     require_format(arguments.output, {".asc"});
     require_another_file(arguments.output, arguments.map.path);
     const Map map = read_map(arguments.map);
@@ -38,7 +37,7 @@ void add_layer(Command& program) {
     Command command = program.subcommand("layer", "Write one grid of a map as an ESRI ASCII grid");
     LayerArguments& arguments = command.runs(run_layer);
     command.output("OUT.asc", "The grid to write", arguments.output);
-    add_layer_options(command, arguments.request);
+    add_layer_options(command, arguments.request, arguments.name);
     add_map_argument(command, arguments.map);
     command.value("NAME", "", "One of the layers below", arguments.name, Occurs::once);
 }

@@ -22,8 +22,9 @@ void run_mesh(const MeshArguments& arguments) {
     const bool binary = has_extension(arguments.output, {".glb"});
     require_format(arguments.output, {".obj", ".glb"});
     require_another_file(arguments.output, arguments.map.path);
-    if (binary && (options.frame.handedness == Handedness::left || options.frame.clockwise_fronts)) {
-        throw std::runtime_error{"glTF has a space of its own, which engines convert: leave out --frame, or use ogre"};
+    if (binary && options.frame.handedness == Handedness::left) {
+        throw std::runtime_error{
+            "glTF has a space of its own, which engines convert: leave out --frame, or use godot or ogre"};
     }
     const Map map = read_map(arguments.map);
     const Progress progress{"meshing"};
@@ -39,7 +40,7 @@ void add_mesh(Command& program) {
     MeshArguments& arguments = command.runs(run_mesh);
     command.output("OUT.obj", "The mesh to write: .obj or .glb", arguments.output);
     command.value("--area", "X,Y,WxH", "Only these tiles", arguments.mesh.area);
-    command.choice("--frame", "An engine's axes, units and winding [map: x east, y north, z up]", arguments.mesh.frame,
+    command.choice("--frame", "An engine's axes and units [map: x east, y north, z up]", arguments.mesh.frame,
                    {{"map", Frame{}},
                     {"unreal", Frame::unreal()},
                     {"unity", Frame::unity()},

@@ -24,7 +24,6 @@ struct RenderArguments {
 
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
-    require_heeded(arguments.request, kind);
     require_format(arguments.output, {".png"});
     require_another_file(arguments.output, arguments.map.path);
     const Map map = read_map(arguments.map);
@@ -77,7 +76,7 @@ void add_render(Command& program) {
                        }
                    });
     command.value("--layer", "NAME", "Lay one of the layers below over the ground", arguments.layer);
-    add_layer_options(command, arguments.request);
+    add_layer_options(command, arguments.request, arguments.layer, true);
     add_map_argument(command, arguments.map);
 }
 

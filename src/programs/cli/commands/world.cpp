@@ -41,7 +41,13 @@ struct WorldRenderArguments {
     std::string output{};
 };
 
-/// Makes a file with the pages that `tiles` lie on. `add` creates one of them. A failure leaves no file.
+struct WorldCompactArguments {
+    std::string path{};
+};
+
+std::filesystem::path path_of(const std::string& name) { return std::u8string{name.begin(), name.end()}; }
+
+/// Makes a file with the pages that `tiles` lie on. `add` creates one of them. It appears only once it is whole.
 void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale& scale,
                  const std::function<Status(World&, PageKey)>& add) {
     if (tiles.empty() || tiles.clipped(world_bounds) != tiles) {
@@ -51,30 +57,23 @@ void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale&
     const PageKey first = must(PageKey::containing(arguments.map, {tiles.x0, tiles.y0}));
     const PageKey last = must(PageKey::containing(arguments.map, {tiles.x1 - 1, tiles.y1 - 1}));
     const Size pages{last.x() - first.x() + 1, last.y() - first.y() + 1};
-    const std::filesystem::path path{std::u8string{arguments.output.begin(), arguments.output.end()}};
-    WorldFile file = must(WorldFile::create(arguments.output, scale));
+    const WorldFile file = must(WorldFile::create(arguments.output, scale, {.appears_at_commit = true}));
     std::error_code unknown;
-    try {
-        const std::uintmax_t needed = std::uintmax_t{pages.area()} * 2 * sizeof(float) * page_side * page_side;
-        if (const std::uintmax_t room = std::filesystem::space(path, unknown).available; room < needed) {
-            throw std::runtime_error{fmt::format("{}: {} pages need at least {} MB, and the disk has {} MB free",
-                                                 arguments.output, pages.area(), needed / 1'000'000, room / 1'000'000)};
-        }
-        Progress progress{"writing pages"};
-        World world =
-            must(World::create(file.storage(), {.map = arguments.map, .load_distance = 0, .history_bytes = 0}));
-        for (std::int32_t y = 0; y < pages.height; ++y) {
-            for (std::int32_t x = 0; x < pages.width; ++x) {
-                progress.set((y + static_cast<double>(x) / pages.width) / pages.height);
-                must(add(world, must(PageKey::create(arguments.map, first.x() + x, first.y() + y))));
-            }
-        }
-        must(world.commit());
-    } catch (...) {
-        file = {};
-        std::filesystem::remove(path, unknown);
-        throw;
+    const std::filesystem::path folder = std::filesystem::absolute(path_of(arguments.output), unknown).parent_path();
+    const std::uintmax_t needed = std::uintmax_t{pages.area()} * 2 * sizeof(float) * page_side * page_side;
+    if (const std::uintmax_t room = std::filesystem::space(folder, unknown).available; room < needed) {
+        throw std::runtime_error{fmt::format("{}: {} pages need at least {} MB, and the disk has {} MB free",
+                                             arguments.output, pages.area(), needed / 1'000'000, room / 1'000'000)};
     }
+    Progress progress{"writing pages"};
+    World world = must(World::create(file.storage(), {.map = arguments.map, .load_distance = 0, .history_bytes = 0}));
+    for (std::int32_t y = 0; y < pages.height; ++y) {
+        for (std::int32_t x = 0; x < pages.width; ++x) {
+            progress.set((y + static_cast<double>(x) / pages.width) / pages.height);
+            must(add(world, must(PageKey::create(arguments.map, first.x() + x, first.y() + y))));
+        }
+    }
+    must(world.commit());
 }
 
 void create_from_seed(const CreateArguments& arguments) {
@@ -177,10 +176,21 @@ void run_world_info(const WorldInfoArguments& arguments) {
     }
 }
 
+void run_world_compact(const WorldCompactArguments& arguments) {
+    WorldFile file = must(WorldFile::open(arguments.path));
+    const std::uintmax_t before = std::filesystem::file_size(path_of(arguments.path));
+    {
+        const Progress progress{"compacting"};
+        must(file.compact());
+    }
+    fmt::print("{} bytes, from {}\n", std::filesystem::file_size(path_of(arguments.path)), before);
+}
+
 void run_world_render(const WorldRenderArguments& arguments) {
     if (is_world_file(arguments.output)) {
         throw std::runtime_error{fmt::format("{}: it is a world, and the picture would replace it", arguments.output)};
     }
+    require_format(arguments.output, {".png"});
     const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
     std::map<std::int32_t, std::vector<PageKey>> maps = pages_by_map(file);
     const std::int32_t map = arguments.map.value_or(maps.empty() ? 0 : maps.begin()->first);
@@ -217,18 +227,22 @@ void add_create(Command& world) {
     command.value("--origin", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
     command.value("--map", "N", "Which of the file's maps it is, 0 to 1023 [0]", arguments.map);
     add_reading_options(command, arguments.source.reading);
+    command.only_for(reading_heading, "reading a MAP", [&arguments] { return !arguments.source.path.empty(); });
 }
 
 } // namespace
 
 void add_world(Command& program) {
-    Command world = program.subcommand("world", "Create, inspect or draw a streamed world");
+    Command world = program.subcommand("world", "Create, inspect, compact or draw a streamed world");
     add_create(world);
 
     Command info = world.subcommand("info", "Describe a world and check every page; fail if any is damaged");
     WorldInfoArguments& inspected = info.runs(run_world_info);
     info.value("WORLD", "", "A world file", inspected.path, Occurs::once);
     info.flag("--json", "Print JSON", inspected.json);
+
+    Command compact = world.subcommand("compact", "Give a world's free space back to the disk; safe to interrupt");
+    compact.value("WORLD", "", "A world file", compact.runs(run_world_compact).path, Occurs::once);
 
     Command render = world.subcommand("render", "Draw a world of any size, with damaged pages in red");
     WorldRenderArguments& drawn = render.runs(run_world_render);

@@ -2,8 +2,9 @@
 
 #include <elevation/core/missing.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace elevation::cli {
@@ -63,20 +64,32 @@ const LayerKind& layer_named(const std::string& name) {
     throw std::runtime_error{fmt::format("there is no layer '{}'; the layers are {}", name, names)};
 }
 
-void require_heeded(const LayerRequest& request, const LayerKind* kind) {
-    if (request.flying && (kind == nullptr || std::string_view{kind->name} != "sight")) {
-        throw std::runtime_error{"--flying is only for the layer sight"};
-    }
-}
-
-void add_layer_options(Command& command, LayerRequest& request) {
+void add_layer_options(Command& command, LayerRequest& request, const std::string& name, bool marks_tiles) {
     command.value("--at", "X,Y", "A source, a viewer or a polluter; repeat it for more [the map's starts]", request.at,
                   Occurs::repeatedly);
     command.value("--radius", "R", "In tiles: the range of sight [6] or coverage [8], or a cap on distance",
                   request.radius);
     command.flag("--flying", "The viewers of sight are flyers", request.flying);
-    command.value("--sea-level", "METRES", "For flow and the layers after it [no sea]", request.sea_level);
-    command.value("--rain", "METRES", "The runoff of a year [0.8]", request.rain);
+    command.value("--sea-level", "METRES", "The height of the sea, for flow and the layers after it [no sea]",
+                  request.sea_level);
+    command.value("--rain", "METRES", "The runoff of a year, for water_table and the layers after it [0.8]",
+                  request.rain);
+    const auto only_for = [&](const char* option, const std::vector<std::string>& layers) {
+        command.only_for(option, fmt::format("the layer{} {}", layers.size() == 1 ? "" : "s", fmt::join(layers, ", ")),
+                         [&name, layers] {
+                             return !name.empty() &&
+                                    std::count(layers.begin(), layers.end(), layer_named(name).name) != 0;
+                         });
+    };
+    if (!marks_tiles) {
+        only_for("--at", {"distance", "level_distance", "coverage", "sight", "land_value"});
+    }
+    only_for("--radius", {"distance", "coverage", "sight", "land_value"});
+    command.only_for("--radius", "sources of pollution here: give --at",
+                     [&] { return snake_case(name) != "land_value" || !request.at.empty(); });
+    only_for("--flying", {"sight"});
+    only_for("--sea-level", {"flow", "water_table", "buildable", "land_value"});
+    only_for("--rain", {"water_table", "buildable", "land_value"});
     std::string list = "Layers:";
     for (const LayerKind* kind : all_layers()) {
         list += fmt::format("\n  {:<15} {}", kind->name, kind->meaning);

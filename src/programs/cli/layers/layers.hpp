@@ -50,11 +50,9 @@ struct LayerKind {
 /// The error lists the names.
 [[nodiscard]] const LayerKind& layer_named(const std::string& name);
 
-/// Throws for a flag that would seem to change the layer, and does not. `kind` may be null.
-void require_heeded(const LayerRequest& request, const LayerKind* kind);
-
-/// The options of `LayerRequest`, and a list of the layers for `--help`.
-void add_layer_options(Command& command, LayerRequest& request);
+/// The options of `LayerRequest`, and a list of the layers for `--help`. An option that does nothing to the layer
+/// called `name` is refused. With `marks_tiles`, `--at` is of use with any layer or none.
+void add_layer_options(Command& command, LayerRequest& request, const std::string& name, bool marks_tiles = false);
 
 /// The tiles of `--at`, which must be on the map, or else the map's starts.
 [[nodiscard]] std::vector<Tile> sources_of(const Map& map, const LayerRequest& request);
