@@ -1,9 +1,14 @@
 #include <elevation/edit/tier_edits.hpp>
+#include <elevation/formats/warcraft.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 
+#include "support/files.hpp"
 #include "tiers/terrain_trials.hpp"
+
+#include <algorithm>
+#include <filesystem>
 
 namespace elevation::test {
 
@@ -100,6 +105,97 @@ TEST_CASE("after any edits to levels and ramps, an updated pick index picks as a
         }
     }
     CHECK(hits > 1000);
+}
+
+TEST_CASE("a face goes with its cliff, also from just outside the edit") {
+    Map map = draw({"0000000", //
+                    "0011002", //
+                    "0000000"});
+    must(place_blocker(map, {1, 0, 6, 3}, blocked_by::cliff_face));
+    must(remove_blocker(map, {2, 1, 4, 2}, blocked_by::cliff_face));
+    map.blocked[{1, 0}] |= blocked_by::obstacle;
+    CHECK(must(set_level(map, {2, 1, 4, 2}, 3)) == Rect{2, 1, 4, 2});
+    CHECK(must(set_level(map, {2, 1, 3, 2}, 0)) == Rect{1, 0, 3, 3});
+    CHECK(map.tiers().is_open({1, 1}));
+    CHECK(map.blocked[{1, 0}] == blocked_by::obstacle);
+    CHECK_FALSE(map.tiers().is_open({2, 0}));
+
+    // The face becomes the plateau's top, and the other cliff keeps its own.
+    CHECK(must(set_level(map, {4, 1, 5, 2}, 3)) == Rect{4, 1, 5, 2});
+    CHECK(map.tiers().is_open({4, 1}));
+    CHECK_FALSE(map.tiers().is_open({5, 1}));
+}
+
+TEST_CASE("a steep slope stays blocked when no cliff goes") {
+    Map map = draw({"00000"});
+    must(place_blocker(map, {2, 0, 3, 1}, blocked_by::cliff_face));
+    CHECK(must(set_level(map, everywhere, 0)).empty());
+    must(set_level(map, {1, 0, 4, 1}, 1));
+    CHECK_FALSE(map.tiers().is_open({2, 0}));
+}
+
+TEST_CASE("a cut that would open no route is refused, and changes nothing") {
+    for (const std::string_view row : {"22433", "00133", "00#11"}) {
+        Map map = draw({row});
+        must(place_blocker(map, {1, 0, 4, 1}, blocked_by::cliff_face));
+        const Map before = must(map.clone());
+        CHECK(fails(carve_ramp(map, everywhere), ErrorCode::impossible, "would open no route"));
+        CHECK(difference(map.ramp.grid(), before.ramp.grid()) == same);
+        CHECK(difference(map.blocked.grid(), before.blocked.grid()) == same);
+    }
+    Map rocks = draw({"00#11"});
+    CHECK(must(carve_ramp(rocks, everywhere, blocked_by::cliff_face)) == Rect{2, 0, 4, 1});
+}
+
+TEST_CASE("a cut passes a taller cliff that lies outside it, and a wide one may turn a corner") {
+    Map map = draw({"03000", //
+                    "00011"});
+    must(place_blocker(map, {1, 0, 3, 1}, blocked_by::cliff_face));
+    must(carve_ramp(map, {0, 0, 5, 1}));
+    CHECK(can_walk_straight(map.tiers(), {0, 0}, {4, 0}));
+
+    Map bend = draw({"00#4", //
+                     "#011"});
+    must(place_blocker(bend, {1, 0, 2, 2}, blocked_by::cliff_face));
+    must(carve_ramp(bend, everywhere));
+    CHECK((can_step(bend.tiers(), {0, 1}, {1, 1}) && can_step(bend.tiers(), {1, 0}, {2, 0})));
+}
+
+TEST_CASE("on the real maps, a cut through a face joins its ends or fails, and levelling leaves no face") {
+    int routes = 0;
+    for (const std::string& folder : entries_of(real_data("w3e"))) {
+        CAPTURE(folder);
+        const std::string wpm = folder + "/war3map.wpm";
+        Map map = must(decode_w3e(file_bytes(folder + "/war3map.w3e"),
+                                  std::filesystem::exists(wpm) ? file_bytes(wpm) : std::vector<std::byte>{}));
+        const Map before = must(map.clone());
+        const Tiers old = before.tiers();
+        for (const Tile from : tiles_in(map.size)) {
+            for (const Direction along : {Direction::east, Direction::north}) {
+                Tile to = neighbour(from, along);
+                if (!old.is_open(from) || old.is_open(to)) {
+                    continue;
+                }
+                while (old.blocked.value_or(to, 0) == blocked_by::cliff_face) {
+                    to = neighbour(to, along);
+                }
+                const Rect cut = Rect::at(from).joined(Rect::at(to));
+                if (!old.is_open(to) || !carve_ramp(map, cut)) {
+                    continue;
+                }
+                CAPTURE(cut);
+                REQUIRE(can_walk_straight(map.tiers(), from, to));
+                ++routes;
+                for (Tile tile = from; cut.contains(tile); tile = neighbour(tile, along)) {
+                    map.ramp[tile] = before.ramp[tile];
+                    map.blocked[tile] = before.blocked[tile];
+                }
+            }
+        }
+        must(set_level(map, everywhere, 2));
+        CHECK(std::count(map.blocked.cells().begin(), map.blocked.cells().end(), blocked_by::cliff_face) == 0);
+    }
+    CHECK(routes > 2000);
 }
 
 } // namespace elevation::test

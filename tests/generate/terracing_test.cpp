@@ -211,4 +211,16 @@ TEST_CASE("a levelled footprint is flat and buildable, and nothing changes outsi
     CHECK(fails(level_footprint(map, {0, 0, 4, 4}), ErrorCode::impossible, "hole at (1, 1)"));
 }
 
+TEST_CASE("a levelled footprint takes the faces of its cliffs with it") {
+    Map map = draw({"000102"});
+    map.blocked[{4, 0}] = blocked_by::cliff_face;
+    must(level_footprint(map, {1, 0, 4, 1}, {.margin = 0}));
+    CHECK_FALSE(map.tiers().is_open({4, 0}));
+
+    map = draw({"000100"});
+    map.blocked[{2, 0}] = map.blocked[{4, 0}] = blocked_by::cliff_face;
+    CHECK(must(level_footprint(map, {1, 0, 4, 1}, {.margin = 0})).contains({4, 0}));
+    CHECK((map.tiers().is_open({2, 0}) && map.tiers().is_open({4, 0})));
+}
+
 } // namespace elevation::test

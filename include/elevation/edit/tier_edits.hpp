@@ -9,12 +9,18 @@
 namespace elevation {
 
 /// Puts the tiles on `level`, 0..255. Ramps keep their flags, and so work wherever they still join two levels.
+/// `blocked_by::cliff_face` goes with its cliff, in `area` and from the tiles next to it. Where a cliff goes, so does
+/// any face in `area` that touches none, such as a ridge thinner than a tile. A cliff that this makes gets no face.
 [[nodiscard]] ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level);
 
 /// Makes a ramp of each one-level cliff within `area`, which must hold the tiles on both of its sides. It clears
-/// `blocked_by::cliff_face` from the ramp, and from the rest of `area` except beside a taller cliff.
-/// Fails with `ErrorCode::impossible` if no two neighbours are a level apart.
-[[nodiscard]] ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area);
+/// `blocked_by::cliff_face` from the ramp, and from the rest of `area` except beside a taller cliff within it.
+///
+/// It opens a route, or fails with `ErrorCode::impossible` and changes nothing: when no two neighbours are a level
+/// apart, or no ramp would lead to ground at both ends. Ground is a tile that was open, or at the top two in a row that
+/// touch no cliff or obstacle. The route is for a mover that the reasons in `stops` stop, so leave out `obstacle` to
+/// carve under rocks.
+[[nodiscard]] ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, std::uint8_t stops = blocked_by::anything);
 
 /// Turns the ramps within `area` back into cliffs.
 [[nodiscard]] ELEVATION_API Result<Rect> destroy_ramp(Map& map, Rect area);

@@ -11,8 +11,8 @@ struct FootprintOptions {
 /// Makes a base's footprint dead level, and returns the tiles that changed. Allocates nothing.
 ///
 /// It takes the level that most of it has, the lower in a tie, and the mean of its `smooth`. Ramps on it and next to it
-/// go, since they would tilt it: if one was the only way up, run `generate_ramps` again. Its `cliff_face` bits go too.
-/// The footprint must lie wholly on the map, and hold no hole.
+/// go, since they would tilt it: if one was the only way up, run `generate_ramps` again. Its `cliff_face` bits go too,
+/// and those next to it whose cliff is gone. The footprint must lie wholly on the map, and hold no hole.
 [[nodiscard]] ELEVATION_API Result<Rect> level_footprint(Map& map, Rect footprint,
                                                          const FootprintOptions& options = {});
 

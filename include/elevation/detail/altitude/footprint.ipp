@@ -2,6 +2,7 @@
 
 #include <elevation/core/samples.hpp>
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/grid/cliff_faces.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
 #include <elevation/generate/footprint.hpp>
 
@@ -62,6 +63,7 @@ ELEVATION_API Result<Rect> level_footprint(Map& map, Rect footprint, const Footp
     detail::base_pad::Pad pad{};
     ELEVATION_TRY(assign(pad, detail::base_pad::choose(map.surface(), footprint)));
 
+    detail::cliff_faces::clear_for(map.level, footprint, pad.level, map.blocked);
     map.level.grid().window(footprint).fill(pad.level);
     map.ramp.grid().window(footprint.grown(1)).fill(0);
     const Grid<std::uint8_t> blocked = map.blocked.grid().window(footprint);

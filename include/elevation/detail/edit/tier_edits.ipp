@@ -1,8 +1,9 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/edit/ramp_cut.hpp>
+#include <elevation/detail/grid/cliff_faces.hpp>
 #include <elevation/edit/tier_edits.hpp>
-#include <elevation/tiers/crossing.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
@@ -34,53 +35,39 @@ Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, E
     return dirty;
 }
 
-/// Whether ramps would join a tile to an edge neighbour within `area`, where nothing else would.
-inline bool ramp_would_climb(Grid<const std::uint8_t> levels, Rect area, Tile tile) {
-    bool climbs = false;
-    for (const Direction direction : {Direction::east, Direction::north, Direction::west, Direction::south}) {
-        const Tile other = neighbour(tile, direction);
-        if (area.contains(other) && levels.contains(other)) {
-            climbs |= levels[tile] != levels[other] && crossable(levels[tile], levels[other], true, true);
-        }
-    }
-    return climbs;
-}
-
-/// Whether a tile touches, even at a corner, a cliff too tall for any ramp.
-inline bool touches_tall_cliff(Grid<const std::uint8_t> levels, Tile tile) {
-    bool touches = false;
-    for (const Direction direction : all_directions) {
-        touches |= !crossable(levels[tile], levels.value_or(neighbour(tile, direction), levels[tile]), true, true);
-    }
-    return touches;
-}
-
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level) {
     ELEVATION_TRY(detail::require_in_range("level", level, 0, 255));
     ELEVATION_TRY(detail::require_layer("level", map.level));
-    return detail::edit_bytes(map, map.level, area, [&](Tile, std::uint8_t) { return level; });
+    ELEVATION_TRY(validate(map.tiers()));
+    const Rect opened = detail::cliff_faces::clear_for(map.level, area, static_cast<std::uint8_t>(level), map.blocked);
+    const Result<Rect> moved = detail::edit_bytes(map, map.level, area, [&](Tile, std::uint8_t) { return level; });
+    ELEVATION_TRY(moved);
+    return moved->joined(opened);
 }
 
-ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area) {
+ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, std::uint8_t stops) {
     ELEVATION_TRY(detail::require_layer("ramp", map.ramp));
-    bool found = false;
-    const Result<Rect> flagged = detail::edit_bytes(map, map.ramp, area, [&](Tile tile, std::uint8_t ramp) {
-        const bool climbs = detail::ramp_would_climb(map.level, area, tile);
-        found |= climbs;
-        return climbs && ramp == 0 ? 1 : ramp;
-    });
-    ELEVATION_TRY(flagged);
-    if (!found) {
+    ELEVATION_TRY(validate(map.tiers()));
+    const detail::RampCut cut{map.tiers().stopped_by(stops), area};
+    const detail::RampCut::Survey survey = cut.survey();
+    if (!survey.has_step) {
         return Error{ErrorCode::impossible, "no two neighbouring tiles in ", area, " are one level apart"};
     }
-    // The face of an imported cliff is often thicker than the two tiles that become a ramp.
-    const Result<Rect> opened = detail::edit_bytes(map, map.blocked, area, [&](Tile tile, std::uint8_t reasons) {
-        const bool opens =
-            detail::ramp_would_climb(map.level, area, tile) || !detail::touches_tall_cliff(map.level, tile);
-        return opens ? reasons & ~blocked_by::cliff_face : reasons;
-    });
+    if (!survey.has_route) {
+        return Error{ErrorCode::impossible,
+                     "a ramp in ",
+                     area,
+                     " would open no route: a taller cliff or a blocked tile cuts ",
+                     survey.dead_end,
+                     " off from open ground"};
+    }
+    const Result<Rect> flagged = detail::edit_bytes(
+        map, map.ramp, area, [&](Tile tile, std::uint8_t ramp) { return ramp == 0 && cut.climbs(tile) ? 1 : ramp; });
+    ELEVATION_TRY(flagged);
+    const Result<Rect> opened =
+        detail::edit_bytes(map, map.blocked, area, [&](Tile tile, std::uint8_t) { return cut.reasons_after(tile); });
     ELEVATION_TRY(opened);
     return flagged->joined(*opened);
 }
