@@ -1,6 +1,8 @@
+#include <elevation/generate/generate.hpp>
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/tiers/crossing.hpp>
+#include <elevation/tiers/distance.hpp>
 
 #include "generate/fields.hpp"
 
@@ -108,6 +110,40 @@ TEST_CASE("a traced hillside stays walkable, and a tile with no ground becomes a
     CHECK(fails(levels_from_trace(trace_of(map, {.height = 1})), ErrorCode::impossible, "every ray missed"));
     CHECK(fails(levels_from_trace(trace_of(map), {.tier_height = 0.01F}), ErrorCode::too_large, "256 levels"));
     CHECK(fails(levels_from_trace(trace_of(map), {.levels = 0}), ErrorCode::invalid_argument, "levels"));
+}
+
+TEST_CASE("no cliff of a traced map can be stepped over, and its ground stays in one piece") {
+    Workspace workspace;
+    for (std::uint64_t seed = 4; seed < 10; ++seed) {
+        Map map = must(generate({.seed = seed, .width = 64, .height = 64}));
+        for (float& height : map.smooth.cells()) {
+            height += 1; // A trace sees nothing below zero.
+        }
+        const Trace traced = trace_of(map);
+        for (const TracedLevelOptions& options : {TracedLevelOptions{}, {.levels = 8}, {.tier_height = 1.0F}}) {
+            const Map found = must(levels_from_trace(traced, options));
+            const Tiers tiers = found.tiers();
+            Layer<std::uint32_t> distance = must(Layer<std::uint32_t>::create(map.size));
+            must(walk_distance(tiers, {&map.starts[0].tile, 1}, distance, workspace));
+            CAPTURE(seed, options.levels);
+            CHECK(distance[map.starts[1].tile] != unreachable<std::uint32_t>);
+            CHECK(first_against(map.size, [&](int x, int y) {
+                      const auto leaks = [&](Tile to) {
+                          return !connects(map.tiers(), {x, y}, to) && can_step(tiers, {x, y}, to);
+                      };
+                      return !leaks({x + 1, y}) && !leaks({x, y + 1});
+                  }) == nowhere);
+        }
+    }
+}
+
+TEST_CASE("a wall that one level has no room for is blocked at its foot") {
+    Trace traced = must(Trace::create({2, 1}));
+    traced[{0, 0}] = {{1, 0, 1, 0}};
+    traced[{1, 0}] = {{1, 0, 1, 0}};
+    const Map found = must(levels_from_trace(traced, {.tier_height = 1.0F}));
+    CHECK(found.blocked[{0, 0}] == blocked_by::cliff_face);
+    CHECK(found.tiers().is_open({1, 0}));
 }
 
 } // namespace elevation::test

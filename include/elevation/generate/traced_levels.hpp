@@ -17,6 +17,8 @@ struct TracedLevelOptions {
 /// the nearest level, and two levels are joined by a ramp where the step between their tiles is under a third of a
 /// level. `smooth` keeps the remainder, and a tile that every ray missed is a blocked hole.
 ///
+/// No taller step can be crossed. Beside one, a tile may take its other nearest level, or be blocked as a `cliff_face`.
+///
 /// One ray a tile sees any slope as steps, so trace four. To cut new cliffs into rolling ground, pass the result's
 /// surface to `terrace`.
 [[nodiscard]] ELEVATION_API Result<Map>

@@ -3,23 +3,11 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
 #include <elevation/detail/terracing/mark_hole.hpp>
+#include <elevation/detail/terracing/traced_edges.hpp>
 #include <elevation/generate/traced_levels.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::traced_levels {
-
-constexpr bool was_hit(const TracedTile& tile, unsigned ray) { return (unsigned{tile.missed} >> ray & 1U) == 0; }
-
-/// Of the rays that hit, if any did.
-inline std::optional<double> mean_of(const TracedTile& tile) {
-    double sum = 0;
-    double hits = 0;
-    for (unsigned ray = 0; ray < 4; ++ray) {
-        sum += was_hit(tile, ray) ? tile.heights[ray] : 0;
-        hits += was_hit(tile, ray) ? 1 : 0;
-    }
-    return hits > 0 ? std::optional{sum / hits} : std::nullopt;
-}
 
 struct Extent {
     double low = 1e30;
@@ -44,25 +32,6 @@ inline Result<Extent> extent_of(Grid<const TracedTile> traced) {
         return Error{ErrorCode::impossible, "the trace has no ground: every ray missed"};
     }
     return extent;
-}
-
-/// Makes ramps of a tile and its neighbour east or north, if they are a level apart with no step between them.
-inline void join_if_unbroken(Grid<const TracedTile> traced, Tile tile, bool eastwards, Map& map) {
-    const Tile other = neighbour(tile, eastwards ? Direction::east : Direction::north);
-    if (!map.size.contains(other) || !crossable(map.level[tile], map.level[other], true, true) ||
-        map.level[tile] == map.level[other]) {
-        return;
-    }
-    const unsigned across = eastwards ? 1 : 2; // From one of the neighbour's rays to the ray that faces it.
-    for (const unsigned ray : {0U, 3 - across}) {
-        const float step = traced[tile].heights[ray + across] - traced[other].heights[ray];
-        if (!was_hit(traced[tile], ray + across) || !was_hit(traced[other], ray) ||
-            3 * magnitude(step) >= map.tier_height) {
-            return;
-        }
-    }
-    map.ramp[tile] = 1;
-    map.ramp[other] = 1;
 }
 
 /// The mean of what the tiles around a corner stand above their levels there.
@@ -124,12 +93,7 @@ ELEVATION_API Result<Map> levels_from_trace(Grid<const TracedTile> traced, const
             }
         }
     }
-    for (std::int32_t y = 0; y < size.height; ++y) {
-        for (std::int32_t x = 0; x < size.width; ++x) {
-            join_if_unbroken(traced, {x, y}, true, map);
-            join_if_unbroken(traced, {x, y}, false, map);
-        }
-    }
+    ELEVATION_TRY(TracedEdges(traced, extent.low, extent.high, map).settle(allocator));
     for (std::int32_t y = 0; y <= size.height; ++y) {
         for (std::int32_t x = 0; x <= size.width; ++x) {
             map.smooth[{x, y}] = remainder_at(traced, {x, y}, map);
