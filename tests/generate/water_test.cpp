@@ -250,4 +250,61 @@ TEST_CASE("levelling water starts afresh each time, and a failure changes nothin
     CHECK(difference(altitude.offsets(), altitude.raw()) == same);
 }
 
+TEST_CASE("water that is said not to flow is flat, whatever its mouths") {
+    const Size size{64, 40};
+    const auto slope = [&] { return altitude_of(size, [](int x, int y) { return 0.05 * (x + y); }); };
+    Wet sea = wet_in(size, {{0, 0, 16, 40}});
+    sea.grid().window({0, 10, 2, 12}).fill(0);
+    sea.grid().window({0, 30, 2, 32}).fill(0);
+    CHECK_FALSE(is_flat(levelled(slope(), sea), {2, 0, 16, 40}));
+    CHECK(is_flat(levelled(slope(), sea, {.flowing = wet_in(size, {})}), {2, 0, 16, 40}));
+
+    // A river crosses a lake on its way from the east edge, which is the lower, to the sea.
+    const Wet wet = wet_in(size, {{0, 0, 16, 40}, {16, 20, 64, 22}, {30, 15, 40, 27}});
+    const Wet flowing = wet_in(size, {{16, 20, 30, 22}, {40, 20, 64, 22}});
+    const Altitude altitude =
+        levelled(altitude_of(size, [](int x, int) { return x < 62 ? 0.05 * x : -0.5; }), wet, {.flowing = flowing});
+    CHECK(is_flat(altitude, {0, 0, 16, 40}));
+    CHECK(is_flat(altitude, {30, 15, 40, 27}));
+    CHECK(altitude.offset_at({35, 21}) > altitude.offset_at({8, 21}) + 0.5);
+    CHECK(first_against({64, 1}, [&](int x, int) {
+              return altitude.offsets()[{x + 1, 21}] >= altitude.offsets()[{x, 21}];
+          }) == nowhere);
+    CHECK(steepest_water(altitude, wet) <= 0.08);
+}
+
+TEST_CASE("a river runs from its spring, or to its outlet, on the edge or inland") {
+    const Size size{64, 20};
+    const std::array west{Tile{8, 10}};
+    const std::array east{Tile{55, 10}};
+    const auto fall = [&](Rect course, const LevelWaterOptions& options) {
+        const Altitude river =
+            levelled(altitude_of(size, [](int x, int) { return 0.05 * x; }), wet_in(size, {course}), options);
+        return river.offset_at({54, 10}) - river.offset_at({10, 10});
+    };
+    const Rect one_mouth{0, 10, 56, 12};
+    const Rect inland{8, 10, 56, 12};
+    const Rect across{0, 10, 64, 12};
+    CHECK(fall(one_mouth, {}) == 0);
+    CHECK(is_close(fall(one_mouth, {.springs = east}), 2.2, 0.05));
+    CHECK(is_close(fall(inland, {.springs = east}), 2.2, 0.05));
+    CHECK(is_close(fall(inland, {.outlets = west}), 2.2, 0.05));
+    CHECK(is_close(fall(inland, {.flowing = wet_in(size, {inland})}), 2.2, 0.05));
+
+    // Told to run against the slope, it lies level rather than run uphill.
+    CHECK(is_close(fall(across, {}), 2.2, 0.05));
+    CHECK(is_close(fall(across, {.springs = std::array{Tile{0, 10}}}), 0));
+    CHECK(is_close(fall(across, {.outlets = std::array{Tile{63, 11}}}), 0));
+
+    Workspace workspace;
+    Altitude altitude = rolling_altitude(size);
+    const Wet wet = wet_in(size, {{0, 0, 4, 4}});
+    CHECK(fails(altitude.level_water(wet, workspace, {.springs = east}), ErrorCode::invalid_argument,
+                "spring 0 is at (55, 10), which is dry"));
+    CHECK(fails(altitude.level_water(wet, workspace, {.outlets = std::array{Tile{-1, 0}}}), ErrorCode::invalid_argument,
+                "off the map"));
+    CHECK(fails(altitude.level_water(wet, workspace, {.flowing = wet_in({3, 3}, {})}), ErrorCode::size_mismatch,
+                "flowing"));
+}
+
 } // namespace elevation::test

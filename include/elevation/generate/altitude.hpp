@@ -10,6 +10,13 @@ struct LevelWaterOptions {
     double max_grade = 8;   ///< A river's steepest, in percent; from 0 to 100. At 0, rivers lie as flat as lakes.
     double shore_width = 3; ///< Land within this many tiles of water takes the water's offset; from 0.
     double fade_width = 7;  ///< Land this far from water keeps the raw field; from `shore_width` to 32.
+
+    /// Non-zero on the wet tiles that flow. Each stretch of other water is flat, such as the sea at a river's mouth or
+    /// a lake along its course. Absent: a whole body flows if it has a spring, an outlet or several mouths.
+    Grid<const std::uint8_t> flowing{};
+
+    std::span<const Tile> springs{}; ///< Wet tiles that their water runs away from.
+    std::span<const Tile> outlets{}; ///< Wet tiles that their water runs to. One in a mouth names that whole mouth.
 };
 
 /// A field of offsets that lies under a map's relief and lifts all of it, in tiles. It blocks nothing.
@@ -34,9 +41,11 @@ public:
     /// Corrects the offsets so that water lies as water does. `wet` is non-zero on water; absent, there is none.
     /// It starts from the raw field each time, so calls do not add up. Tiles that touch at a corner are one body.
     ///
-    /// - A body that meets the map's edge in one place or none is flat, at the mean of the raw field over it.
-    /// - Any other is a river, and drains to the mouth with the lowest mean. Its height depends only on the distance
-    ///   to that mouth by water, and never falls as that grows.
+    /// - A body in which nothing flows is flat, at the mean of the raw field over it. Unless the options say otherwise,
+    ///   that is one with one mouth or none. A mouth is a place where it meets the map's edge.
+    /// - Any other drains to its `outlets`. With none, it takes a mouth that holds no spring: one of still water first,
+    ///   and then the lowest. With no such mouth, it takes the tile farthest from its springs, or else its lowest.
+    /// - A river's height depends only on the distance to its outlet over flowing water, and never falls as that grows.
     /// - The bed shares the water's offset, so it keeps its depth. The shore is drawn to it.
     [[nodiscard]] ELEVATION_API Status level_water(Grid<const std::uint8_t> wet, Workspace& workspace,
                                                    const LevelWaterOptions& options = {});

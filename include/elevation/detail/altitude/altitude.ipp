@@ -3,6 +3,7 @@
 #include <elevation/core/missing.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/altitude/checks.hpp>
+#include <elevation/detail/altitude/shores.hpp>
 #include <elevation/detail/altitude/water_bodies.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/grid/triangle.hpp>
@@ -145,6 +146,9 @@ ELEVATION_API Status Altitude::level_water(Grid<const std::uint8_t> wet, Workspa
         return {};
     }
     ELEVATION_TRY(detail::require_grid("wet", wet, size()));
+    ELEVATION_TRY(detail::allow_grid("flowing", options.flowing, size()));
+    ELEVATION_TRY(require_wet("spring ", options.springs, wet));
+    ELEVATION_TRY(require_wet("outlet ", options.outlets, wet));
 
     CornerLayer<float> levelled;
     ELEVATION_TRY(assign(levelled, CornerLayer<float>::copy_of(raw_, allocator_)));
@@ -154,7 +158,8 @@ ELEVATION_API Status Altitude::level_water(Grid<const std::uint8_t> wet, Workspa
     const CornerGrid<Pull> pulls = scratch.take_grid<Pull, Corner>(raw_.size());
     ELEVATION_TRY(scratch.status());
 
-    Leveller leveller{wet, raw_, options.max_grade / 100, seen, distance, workspace.allocator()};
+    const Courses courses{options.max_grade, options.flowing, options.springs, options.outlets};
+    Leveller leveller{wet, raw_, courses, seen, distance, workspace.allocator()};
     ELEVATION_TRY(leveller.level_all(levelled));
     blend_shores(wet, {options.shore_width, options.fade_width}, pulls, levelled);
     levelled_ = std::move(levelled);

@@ -2,8 +2,7 @@
 
 // Levels each body of water. Tiles that touch, even at a corner, share a height there and so are one body.
 //
-// The land beside water is then drawn to its height. The nearest shore sets how strongly. The height is a blend of all
-// shores in reach, since taking the nearest alone would leave a step halfway between two waters.
+// A river's height is a function of the distance to its outlet. Still water adds no distance, and so lies flat.
 
 #include <elevation/core/grid.hpp>
 #include <elevation/core/layer.hpp>
@@ -31,21 +30,49 @@ constexpr std::int32_t place_on_rim(Size size, Tile tile) {
     return tile.x == 0 || tile.y == size.height - 1 ? 2 * (size.width + size.height - 2) - tile.x - tile.y : -1;
 }
 
+inline Status require_wet(const char* name, std::span<const Tile> tiles, Grid<const std::uint8_t> wet) {
+    for (std::size_t i = 0; i < tiles.size(); ++i) {
+        if (wet.value_or(tiles[i], 0) == 0) {
+            return Error{ErrorCode::invalid_argument,
+                         name,
+                         i,
+                         " is at ",
+                         tiles[i],
+                         wet.contains(tiles[i]) ? ", which is dry" : ", off the map"};
+        }
+    }
+    return {};
+}
+
+/// The fields of `LevelWaterOptions` that say how water runs.
+struct Courses {
+    double max_grade;
+    Grid<const std::uint8_t> flowing;
+    std::span<const Tile> springs;
+    std::span<const Tile> outlets;
+};
+
 /// Writes the water's height at the corners of wet tiles, one body at a time.
 class Leveller {
 public:
-    /// `max_grade` is rise over run. `seen` and `distance` are scratch space.
-    Leveller(Grid<const std::uint8_t> wet, CornerGrid<const float> raw, double max_grade, Grid<std::uint8_t> seen,
-             CornerGrid<std::uint32_t> distance, Allocator allocator)
-        : wet_(wet), raw_(raw), max_grade_(max_grade), seen_(seen), distance_(distance), body_(allocator),
-          edge_(allocator), frontier_(allocator), profile_(allocator), pools_(allocator) {}
+    /// `marks` and `distance` are scratch space.
+    Leveller(Grid<const std::uint8_t> wet, CornerGrid<const float> raw, const Courses& options,
+             Grid<std::uint8_t> marks, CornerGrid<std::uint32_t> distance, Allocator allocator)
+        : wet_(wet), raw_(raw), options_(options), marks_(marks), distance_(distance), body_(allocator),
+          edge_(allocator), mouths_(allocator), frontier_(allocator), profile_(allocator), pools_(allocator) {}
 
     Status level_all(CornerGrid<float> out) {
-        seen_.fill(0);
+        marks_.fill(0);
+        for (const Tile tile : options_.springs) {
+            marks_[tile] |= spring_mark;
+        }
+        for (const Tile tile : options_.outlets) {
+            marks_[tile] |= outlet_mark;
+        }
         distance_.fill(UINT32_MAX);
         for (std::int32_t y = 0; y < wet_.height(); ++y) {
             for (std::int32_t x = 0; x < wet_.width(); ++x) {
-                if (wet_[{x, y}] != 0 && seen_[{x, y}] == 0) {
+                if (wet_[{x, y}] != 0 && (marks_[{x, y}] & seen_mark) == 0) {
                     ELEVATION_TRY(find_body({x, y}));
                     ELEVATION_TRY(level_body(out));
                 }
@@ -55,6 +82,10 @@ public:
     }
 
 private:
+    static constexpr std::uint8_t seen_mark = 1;
+    static constexpr std::uint8_t spring_mark = 2;
+    static constexpr std::uint8_t outlet_mark = 4;
+
     struct Visit {
         std::uint32_t distance;
         Corner corner;
@@ -73,7 +104,7 @@ private:
     Status find_body(Tile first) {
         body_.clear();
         edge_.clear();
-        seen_[first] = 1;
+        marks_[first] |= seen_mark;
         ELEVATION_TRY(body_.push_back(first));
         for (std::size_t next = 0; next < body_.size(); ++next) {
             const Tile tile = body_[next];
@@ -82,8 +113,8 @@ private:
             }
             for (std::int32_t i = 0; i < 9; ++i) {
                 const Tile beside{tile.x + i % 3 - 1, tile.y + i / 3 - 1};
-                if (wet_.value_or(beside, 0) != 0 && seen_[beside] == 0) {
-                    seen_[beside] = 1;
+                if (wet_.value_or(beside, 0) != 0 && (marks_[beside] & seen_mark) == 0) {
+                    marks_[beside] |= seen_mark;
                     ELEVATION_TRY(body_.push_back(beside));
                 }
             }
@@ -99,45 +130,129 @@ private:
         return sum / static_cast<double>(tiles.size());
     }
 
-    /// The lowest of the body's mouths, which are its unbroken runs of the rim. Empty unless it has several.
-    std::span<const Tile> find_outlet() {
+    [[nodiscard]] bool flows(Tile tile) const { return options_.flowing.value_or(tile, 1) != 0; }
+
+    [[nodiscard]] bool any_marked(std::span<const Tile> tiles, std::uint8_t mark) const {
+        return std::any_of(tiles.begin(), tiles.end(), [&](Tile tile) { return (marks_[tile] & mark) != 0; });
+    }
+
+    [[nodiscard]] std::span<const Tile> body() const { return {body_.data(), body_.size()}; }
+
+    /// Splits the body's tiles on the rim into their unbroken runs.
+    Status find_mouths() {
         const Size size = wet_.size();
         std::sort(edge_.begin(), edge_.end(),
                   [size](Tile a, Tile b) { return place_on_rim(size, a) < place_on_rim(size, b); });
         const auto is_gap = [](Tile a, Tile b) { return magnitude(a.x - b.x) > 1 || magnitude(a.y - b.y) > 1; };
-        Tile* const first_gap = std::adjacent_find(edge_.begin(), edge_.end(), is_gap);
-        if (first_gap == edge_.end()) {
-            return {};
-        }
         // Starting after a gap keeps a mouth whole where it spans the ring's seam.
-        std::rotate(edge_.begin(), first_gap + 1, edge_.end());
-        std::span<const Tile> lowest;
-        double lowest_mean = 0;
+        if (Tile* const first_gap = std::adjacent_find(edge_.begin(), edge_.end(), is_gap); first_gap != edge_.end()) {
+            std::rotate(edge_.begin(), first_gap + 1, edge_.end());
+        }
+        mouths_.clear();
         for (std::size_t from = 0, to = 1; to <= edge_.size(); ++to) {
             if (to == edge_.size() || is_gap(edge_[to - 1], edge_[to])) {
-                const std::span<const Tile> mouth{&edge_[from], to - from};
-                if (const double mean = mean_of(mouth); lowest.empty() || mean < lowest_mean) {
-                    lowest = mouth;
-                    lowest_mean = mean;
-                }
+                ELEVATION_TRY(mouths_.push_back({&edge_[from], to - from}));
                 from = to;
             }
         }
-        return lowest.size() == edge_.size() ? std::span<const Tile>{} : lowest;
+        return {};
+    }
+
+    [[nodiscard]] bool is_river() const {
+        if (options_.flowing.empty()) {
+            return mouths_.size() > 1 || any_marked(body(), spring_mark | outlet_mark);
+        }
+        return std::any_of(body_.begin(), body_.end(), [this](Tile tile) { return flows(tile); });
+    }
+
+    /// Of the mouths with no spring, a sea's before a river's, and then the lowest. Empty if there is none.
+    [[nodiscard]] std::span<const Tile> best_mouth() const {
+        std::span<const Tile> best;
+        std::pair<bool, double> best_rank;
+        for (const std::span<const Tile> mouth : mouths_) {
+            const std::pair rank{std::all_of(mouth.begin(), mouth.end(), [this](Tile tile) { return flows(tile); }),
+                                 mean_of(mouth)};
+            if (!any_marked(mouth, spring_mark) && (best.empty() || rank < best_rank)) {
+                best = mouth;
+                best_rank = rank;
+            }
+        }
+        return best;
+    }
+
+    Status start_at_mouth(std::span<const Tile> mouth) {
+        for (const Tile tile : mouth) {
+            for (const Corner corner : corners_of(tile)) {
+                if (corner.x == 0 || corner.y == 0 || corner.x == wet_.width() || corner.y == wet_.height()) {
+                    ELEVATION_TRY(offer(corner, 0));
+                }
+            }
+        }
+        return {};
+    }
+
+    Status start_at_tiles(std::uint8_t mark) {
+        for (const Tile tile : body_) {
+            for (const Corner corner : corners_of(tile)) {
+                ELEVATION_TRY((marks_[tile] & mark) != 0 ? offer(corner, 0) : Status{});
+            }
+        }
+        return {};
+    }
+
+    /// Gives a river that has no way out an outlet: the tile farthest from its springs, or with none the lowest.
+    Status mark_sink() {
+        ELEVATION_TRY(start_at_tiles(spring_mark));
+        const bool has_spring = !frontier_.empty();
+        ELEVATION_TRY(measure());
+        const auto height_of = [&](Tile tile) {
+            double distance = 0;
+            for (const Corner corner : corners_of(tile)) {
+                distance += distance_[corner];
+            }
+            return has_spring ? -distance : mean_over(raw_, tile);
+        };
+        const auto is_lower = [&](Tile a, Tile b) { return height_of(a) < height_of(b); };
+        marks_[*std::min_element(body_.begin(), body_.end(), is_lower)] |= outlet_mark;
+        for (const Tile tile : body_) {
+            distance_.window(Rect::at(tile)).fill(UINT32_MAX);
+        }
+        return {};
+    }
+
+    Status start_at_outlets() {
+        if (!any_marked(body(), outlet_mark)) {
+            if (const std::span<const Tile> mouth = best_mouth(); !mouth.empty()) {
+                return start_at_mouth(mouth);
+            }
+            ELEVATION_TRY(mark_sink());
+        }
+        for (const std::span<const Tile> mouth : mouths_) {
+            // A river that runs along the map's edge has its spring in the same mouth as its outlet.
+            if (any_marked(mouth, outlet_mark) && !any_marked(mouth, spring_mark)) {
+                ELEVATION_TRY(start_at_mouth(mouth));
+                for (const Tile tile : mouth) {
+                    marks_[tile] = seen_mark;
+                }
+            }
+        }
+        return start_at_tiles(outlet_mark);
     }
 
     Status level_body(CornerGrid<float> out) {
-        const std::span<const Tile> outlet = max_grade_ > 0 ? find_outlet() : std::span<const Tile>{};
+        ELEVATION_TRY(find_mouths());
+        const bool is_graded = options_.max_grade > 0 && is_river();
         const auto still = static_cast<float>(mean_of(body_));
-        if (!outlet.empty()) {
-            ELEVATION_TRY(measure_from(outlet));
+        if (is_graded) {
+            ELEVATION_TRY(start_at_outlets());
+            ELEVATION_TRY(measure());
             ELEVATION_TRY(fit_rising_profile());
             // The margin covers rounding to floats.
-            limit_rise(0.999 * max_grade_ / steepest_distance_gradient());
+            limit_rise(0.999 * (options_.max_grade / 100) / steepest_distance_gradient());
         }
         for (const Tile tile : body_) {
             for (const Corner corner : corners_of(tile)) {
-                out[corner] = outlet.empty() ? still : profile_at(distance_[corner]);
+                out[corner] = is_graded ? profile_at(distance_[corner]) : still;
             }
         }
         return {};
@@ -153,14 +268,7 @@ private:
     }
 
     /// Dijkstra along the sides and diagonals of wet tiles, so that no route jumps the neck of a meander.
-    Status measure_from(std::span<const Tile> outlet) {
-        for (const Tile tile : outlet) {
-            for (const Corner corner : corners_of(tile)) {
-                if (corner.x == 0 || corner.y == 0 || corner.x == wet_.width() || corner.y == wet_.height()) {
-                    ELEVATION_TRY(offer(corner, 0));
-                }
-            }
-        }
+    Status measure() {
         while (!frontier_.empty()) {
             std::pop_heap(frontier_.begin(), frontier_.end(), is_farther);
             const Visit visit = frontier_.back();
@@ -169,10 +277,11 @@ private:
             for (std::int32_t i = 0; i < 4 && visit.distance == distance_[at]; ++i) {
                 const std::int32_t dx = i % 2 * 2 - 1;
                 const std::int32_t dy = i / 2 * 2 - 1;
-                if (wet_.value_or({at.x + i % 2 - 1, at.y + i / 2 - 1}, 0) != 0) {
-                    ELEVATION_TRY(offer({at.x + dx, at.y}, visit.distance + straight_cost));
-                    ELEVATION_TRY(offer({at.x, at.y + dy}, visit.distance + straight_cost));
-                    ELEVATION_TRY(offer({at.x + dx, at.y + dy}, visit.distance + diagonal_cost));
+                if (const Tile tile{at.x + i % 2 - 1, at.y + i / 2 - 1}; wet_.value_or(tile, 0) != 0) {
+                    const std::uint32_t counted = flows(tile) ? 1 : 0;
+                    ELEVATION_TRY(offer({at.x + dx, at.y}, visit.distance + counted * straight_cost));
+                    ELEVATION_TRY(offer({at.x, at.y + dy}, visit.distance + counted * straight_cost));
+                    ELEVATION_TRY(offer({at.x + dx, at.y + dy}, visit.distance + counted * diagonal_cost));
                 }
             }
         }
@@ -250,85 +359,15 @@ private:
 
     Grid<const std::uint8_t> wet_;
     CornerGrid<const float> raw_;
-    double max_grade_;
-    Grid<std::uint8_t> seen_;
+    Courses options_;
+    Grid<std::uint8_t> marks_;
     CornerGrid<std::uint32_t> distance_; ///< From the outlet, in fifths of a tile.
     Buffer<Tile> body_;
     Buffer<Tile> edge_; ///< The body's tiles on the rim.
+    Buffer<std::span<const Tile>> mouths_;
     Buffer<Visit> frontier_;
     Buffer<RiverPoint> profile_;
     Buffer<RiverPoint> pools_;
 };
-
-/// What one corner knows of the shores around it.
-struct Pull {
-    float nearest; ///< In tiles; 0 in the water.
-    float weight;
-    float height;
-};
-
-struct ShoreWidths {
-    double full; ///< Tiles inland.
-    double none;
-};
-
-inline std::int32_t wet_tiles_at(Grid<const std::uint8_t> wet, Corner corner) {
-    std::int32_t count = 0;
-    for (std::int32_t i = 0; i < 4; ++i) {
-        // Beyond the map, the edge goes on as it is.
-        const Tile tile{clamped(corner.x - i % 2, 0, wet.width() - 1), clamped(corner.y - i / 2, 0, wet.height() - 1)};
-        count += wet[tile] != 0 ? 1 : 0;
-    }
-    return count;
-}
-
-/// Makes one corner of a shore known to the dry ones within `reach`.
-inline void spread(Corner shore, float height, float reach, CornerGrid<Pull> pulls) {
-    const auto span = static_cast<std::int32_t>(reach);
-    const Rect around = Rect::at({shore.x, shore.y}).grown(span).clipped(Rect::of(pulls.size()));
-    for (std::int32_t y = around.y0; y < around.y1; ++y) {
-        for (std::int32_t x = around.x0; x < around.x1; ++x) {
-            const auto squared = static_cast<float>((x - shore.x) * (x - shore.x) + (y - shore.y) * (y - shore.y));
-            if (Pull& pull = pulls[{x, y}]; pull.nearest > 0 && squared < reach * reach) {
-                const float distance = std::sqrt(squared);
-                const float weight = larger(reach - distance, 1e-6F) / squared;
-                pull.nearest = smaller(pull.nearest, distance);
-                // A running mean gives a lone lake's height to the bit.
-                pull.weight += weight;
-                pull.height += (height - pull.height) * (weight / pull.weight);
-            }
-        }
-    }
-}
-
-/// `offsets` holds the water's height at wet corners, and the raw field elsewhere. `pulls` is scratch space.
-inline void blend_shores(Grid<const std::uint8_t> wet, ShoreWidths widths, CornerGrid<Pull> pulls,
-                         CornerGrid<float> offsets) {
-    const auto reach = static_cast<float>(widths.none + 0.5);
-    for (std::int32_t y = 0; y < pulls.height(); ++y) {
-        for (std::int32_t x = 0; x < pulls.width(); ++x) {
-            pulls[{x, y}] = {wet_tiles_at(wet, {x, y}) > 0 ? 0 : reach, 0, 0};
-        }
-    }
-    for (std::int32_t y = 0; y < pulls.height(); ++y) {
-        for (std::int32_t x = 0; x < pulls.width(); ++x) {
-            if (pulls[{x, y}].nearest == 0 && wet_tiles_at(wet, {x, y}) < 4) {
-                spread({x, y}, offsets[{x, y}], reach, pulls);
-            }
-        }
-    }
-    for (std::int32_t y = 0; y < pulls.height(); ++y) {
-        for (std::int32_t x = 0; x < pulls.width(); ++x) {
-            const Pull& pull = pulls[{x, y}];
-            float& offset = offsets[{x, y}];
-            if (pull.weight > 0 && pull.nearest <= widths.full) {
-                offset = pull.height;
-            } else if (pull.weight > 0 && pull.nearest < widths.none) {
-                const double t = (widths.none - pull.nearest) / (widths.none - widths.full);
-                offset = static_cast<float>(offset + (double{pull.height} - offset) * t * t * (3 - 2 * t));
-            }
-        }
-    }
-}
 
 } // namespace elevation::detail::inline ELEVATION_ISA::water_bodies
