@@ -292,4 +292,59 @@ TEST_CASE("sculpting allocates nothing once the workspace is reserved") {
     CHECK(counter.allocations == allocations);
 }
 
+TEST_CASE("numbered dabs add up on high ground at any frame rate, as they do near zero") {
+    Workspace workspace;
+    for (const BrushTool tool :
+         {BrushTool::pull, BrushTool::push, BrushTool::noise, BrushTool::level, BrushTool::smooth}) {
+        for (const std::uint32_t rate : {144U, 1000U}) {
+            const auto stroked = [&](float base, bool is_numbered) {
+                Map map = flat_ground({16, 16}, base);
+                map.smooth[{7, 9}] += 1;
+                map.centres[{9, 7}] += 1;
+                Brush brush{.tool = tool, .centre = {8, 8}, .radius = 6, .seconds = 1.0 / rate, .height = base + 2};
+                for (std::uint32_t frame = 1; frame <= 4 * rate; ++frame) {
+                    brush.dab_number = is_numbered ? frame : 0;
+                    must(sculpt(EditableGround::of(map), brush, workspace));
+                }
+                return map;
+            };
+            const Map low = stroked(0, false);
+            for (const float base : {40'000.0F, -40'000.0F, 32'768.0F}) {
+                const Map high = stroked(base, true);
+                float worst = std::abs(high.centres[{9, 7}] - base - low.centres[{9, 7}]);
+                for (std::int32_t i = 0; i < 17 * 17; ++i) {
+                    const Corner at{i % 17, i / 17};
+                    worst = std::max(worst, std::abs(high.smooth[at] - base - low.smooth[at]));
+                }
+                CAPTURE(tool, rate, base);
+                CHECK(worst < 0.03F);
+                if (tool == BrushTool::pull) {
+                    CHECK(std::abs(high.smooth[{8, 8}] - base - 4) < 0.005F);
+                    CHECK(std::abs(high.smooth[{13, 8}] - base - 0.296F) < 0.008F);
+                }
+            }
+        }
+    }
+}
+
+TEST_CASE("numbered dabs give the same bits on every back end, and leave flat ground flat") {
+    std::vector<Map> results;
+    for (Workspace& workspace : every_backend()) {
+        Map map = rough_ground(3, {37, 20});
+        Map flat = flat_ground({20, 20}, 1024);
+        Random random{4};
+        for (std::uint32_t number = 1; number <= 100; ++number) {
+            Brush brush = random_brush(random, Rect::of(map.size), 14);
+            brush.dab_number = number;
+            must(sculpt(EditableGround::of(map), brush, workspace));
+            brush.tool = BrushTool::smooth;
+            must(sculpt(EditableGround::of(flat), brush, workspace));
+        }
+        results.push_back(std::move(map));
+        CHECK(difference(results.back().smooth.grid(), results[0].smooth.grid()) == same);
+        CHECK(difference(results.back().centres.grid(), results[0].centres.grid()) == same);
+        CHECK(difference(flat.smooth.grid(), flat_ground({20, 20}, 1024).smooth.grid()) == same);
+    }
+}
+
 } // namespace elevation::test

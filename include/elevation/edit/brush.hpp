@@ -34,6 +34,11 @@ struct Brush {
     std::optional<float> height{}; ///< The goal of `pinch`, which needs one, and of `level`.
     std::uint64_t seed = 0;        ///< Of `noise`.
     double feature_size = 4;       ///< The width of a bump of `noise`; from 1 to 10⁶.
+
+    /// Count a stroke's dabs here, from 1, and small ones add up on high ground too. Floats near 40,000 are 0.004
+    /// apart, so a dab of 0.001 would round to nothing every time. Numbered dabs round up or down by turns, in the
+    /// share that keeps their sum true. At 0 each rounds to the nearest float. `pinch` does not read it.
+    std::uint32_t dab_number = 0;
 };
 
 /// Whether every field is within its range.

@@ -45,6 +45,7 @@ struct DabJob {
     float amount = 0; ///< A height to add, or a share of the way.
     float goal = 0;   ///< Of `level`.
     NoiseRows noise{};
+    float dither = 0; ///< Added before rounding, in steps between floats; within ±0.5.
 };
 
 /// Sums each column's weights, and its weighted heights above `reference`. Adding down the columns gives the same
@@ -64,6 +65,7 @@ struct FollowCornersJob {
     Grid<float> centres;
     Falloff falloff;
     float wear; ///< The share of a centre's own detail that goes at full weight.
+    float dither;
 };
 
 inline namespace ELEVATION_ISA {
@@ -84,10 +86,10 @@ class Passes {
 public:
     static void run(const DabJob& job) {
         switch (job.mode) {
-        case DabMode::lift: return move_samples<DabMode::lift>(job);
-        case DabMode::level: return move_samples<DabMode::level>(job);
-        case DabMode::smooth: return move_samples<DabMode::smooth>(job);
-        case DabMode::roughen: return move_samples<DabMode::roughen>(job);
+        case DabMode::lift: return move<DabMode::lift>(job);
+        case DabMode::level: return move<DabMode::level>(job);
+        case DabMode::smooth: return move<DabMode::smooth>(job);
+        case DabMode::roughen: return move<DabMode::roughen>(job);
         }
     }
 
@@ -109,7 +111,13 @@ public:
         }
     }
 
-    static void run(const FollowCornersJob& job) { job.wear == 0 ? move_centres<false>(job) : move_centres<true>(job); }
+    static void run(const FollowCornersJob& job) {
+        if (job.wear == 0) {
+            job.dither == 0 ? move_centres<false, false>(job) : move_centres<false, true>(job);
+        } else {
+            job.dither == 0 ? move_centres<true, false>(job) : move_centres<true, true>(job);
+        }
+    }
 
 private:
     using Value = typename Lanes::Value;
@@ -128,27 +136,54 @@ private:
         return Lanes::select(Lanes::missing(back) || Lanes::missing(ahead), Value{0}, (back - here) + (ahead - here));
     }
 
-    template <DabMode Mode>
+    /// The power of two at or below a value's magnitude: its exponent's bits, masked in two parts that are both finite.
+    static ELEVATION_INLINE Value binade_of(Value value) {
+        if constexpr (Lanes::count == 1) {
+            return same_bits<float>(same_bits<std::uint32_t>(value) & 0x7F800000U);
+        } else {
+            return (value & Value{0x1p127F}) | (value & Value{0x1p-126F});
+        }
+    }
+
+    /// `here + change`. With dither it rounds either way, though never against the change.
+    template <bool Dithers>
+    static ELEVATION_INLINE Value added(Value here, Value change, float dither) {
+        if constexpr (Dithers) {
+            const Value zero{0};
+            const Value nudged = change + binade_of(here) * (dither * 0x1p-23F);
+            return here + Lanes::select(change > zero, larger(nudged, zero),
+                                        Lanes::select(change < zero, smaller(nudged, zero), zero));
+        } else {
+            return here + change;
+        }
+    }
+
+    template <DabMode Mode, bool Dithers>
     static ELEVATION_INLINE Value moved(const DabJob& job, std::int32_t x, std::int32_t y, Value here, Value share) {
         if constexpr (Mode == DabMode::lift) {
-            return here + share;
+            return added<Dithers>(here, share, job.dither);
         } else if constexpr (Mode == DabMode::level) {
             const Value goal{job.goal};
-            return Lanes::select(share >= Value{1}, goal, here + (goal - here) * share);
+            return Lanes::select(share >= Value{1}, goal, added<Dithers>(here, (goal - here) * share, job.dither));
         } else if constexpr (Mode == DabMode::smooth) {
             const float* const at = job.before.row(y) + x;
             const std::ptrdiff_t north = job.before.stride();
             const Value straight = curvature(at, 1, here) + curvature(at, north, here);
             const Value diagonal = curvature(at, north + 1, here) + curvature(at, north - 1, here);
-            return here + (straight * 0.125F + diagonal * 0.0625F) * share;
+            return added<Dithers>(here, (straight * 0.125F + diagonal * 0.0625F) * share, job.dither);
         } else {
             const Value low = Lanes::load(job.noise.lattice.row(job.noise.below[y]) + x);
             const Value high = Lanes::load(job.noise.lattice.row(job.noise.below[y] + 1) + x);
-            return here + (low + (high - low) * job.noise.blend[y]) * share;
+            return added<Dithers>(here, (low + (high - low) * job.noise.blend[y]) * share, job.dither);
         }
     }
 
     template <DabMode Mode>
+    static void move(const DabJob& job) {
+        job.dither == 0 ? move_samples<Mode, false>(job) : move_samples<Mode, true>(job);
+    }
+
+    template <DabMode Mode, bool Dithers>
     static void move_samples(const DabJob& arguments) {
         const DabJob job = arguments; // A copy, which no store of a height can alias.
         for (std::int32_t y = 0; y < job.out.height(); ++y) {
@@ -160,7 +195,7 @@ private:
                 }
                 const Value share = weight_at(squared, job.falloff.steepness) * job.amount;
                 const Value here = Lanes::load(job.before.row(y) + x);
-                const Value height = moved<Mode>(job, x, y, here, share);
+                const Value height = moved<Mode, Dithers>(job, x, y, here, share);
                 const Flag kept = (share == Value{0}) || Lanes::missing(here) || Lanes::missing(height);
                 Lanes::store_first(job.out.row(y) + x, Lanes::select(kept, here, height), count);
             });
@@ -174,7 +209,7 @@ private:
                0.25F;
     }
 
-    template <bool Wears>
+    template <bool Wears, bool Dithers>
     static ELEVATION_INLINE Value followed(const FollowCornersJob& job, std::int32_t x, std::int32_t y,
                                            std::int32_t count) {
         const Value before = corner_mean(job.before.row(y) + x, job.before.stride(), Lanes::count);
@@ -182,17 +217,19 @@ private:
         const Value centre = Lanes::load_first(job.centres.row(y) + x, count);
         Flag still = before == after;
         Value offset = centre - before;
+        Value change = after - before;
         if constexpr (Wears) {
             const Value squared = Lanes::load(job.falloff.columns + x) + job.falloff.rows[y];
             const Value worn = weight_at(squared, job.falloff.steepness) * job.wear;
             still = still && (worn == Value{0});
+            change = change - offset * worn;
             offset = offset * (Value{1} - worn);
         }
-        const Value height = after + offset;
+        const Value height = Dithers ? added<true>(centre, change, job.dither) : after + offset;
         return Lanes::select(still || Lanes::missing(height), centre, height);
     }
 
-    template <bool Wears>
+    template <bool Wears, bool Dithers>
     static void move_centres(const FollowCornersJob& arguments) {
         const FollowCornersJob job = arguments;
         const std::int32_t width = job.centres.width();
@@ -200,13 +237,13 @@ private:
         for (std::int32_t y = 0; y < job.centres.height(); ++y) {
             float* const row = job.centres.row(y);
             if (last < 0) {
-                Lanes::store_first(row, followed<Wears>(job, 0, y, width), width);
+                Lanes::store_first(row, followed<Wears, Dithers>(job, 0, y, width), width);
                 continue;
             }
             // Centres move in place, so the run that overlaps its neighbour is worked out before that is stored.
-            const Value tail = followed<Wears>(job, last, y, Lanes::count);
+            const Value tail = followed<Wears, Dithers>(job, last, y, Lanes::count);
             for (std::int32_t x = 0; x < last; x += Lanes::count) {
-                Lanes::store(row + x, followed<Wears>(job, x, y, Lanes::count));
+                Lanes::store(row + x, followed<Wears, Dithers>(job, x, y, Lanes::count));
             }
             Lanes::store(row + last, tail);
         }

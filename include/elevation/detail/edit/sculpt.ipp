@@ -69,6 +69,17 @@ inline float lattice_value(std::uint64_t row_seed, std::int32_t column) {
            1;
 }
 
+// The fractions of the golden ratio and of √2. Centres move when their corners do, so they need a dither of their own.
+inline constexpr std::uint32_t height_dither_step = 0x9E3779B9;
+inline constexpr std::uint32_t centre_dither_step = 0x6A09E667;
+
+/// Multiples of an irrational step, of which any run, and any regular choice from a run, covers the range evenly.
+inline float dither_of(const Brush& brush, std::uint32_t step) {
+    const std::uint32_t turn = brush.dab_number * step;
+    const bool is_dithered = brush.dab_number != 0 && brush.tool != BrushTool::pinch;
+    return is_dithered ? (static_cast<float>(turn >> 12U) + 0.5F) * 0x1p-20F - 0.5F : 0;
+}
+
 /// One dab of a tool that moves heights.
 class HeightDab {
 public:
@@ -135,6 +146,7 @@ private:
         const auto pressure = static_cast<float>(brush_.speed * brush_.seconds);
         const float share = smaller(static_cast<float>(brush_.rate * brush_.seconds), 1.0F);
         job.amount = pressure;
+        job.dither = dither_of(brush_, height_dither_step);
         switch (brush_.tool) {
         case BrushTool::push: job.amount = -pressure; return true;
         case BrushTool::pinch: return aim_pinch(job);
@@ -262,7 +274,8 @@ private:
                                             {heights_.row(tiles_.y0) + tiles_.x0, corners, heights_.stride()},
                                             ground_.centres.window(tiles_),
                                             falloff(tiles_, {middle_.x - 0.5, middle_.y - 0.5}),
-                                            wear});
+                                            wear,
+                                            dither_of(brush_, centre_dither_step)});
         for_each_locked([&](Tile tile) { ground_.centres[tile] = old_centre(tile); });
     }
 
