@@ -26,6 +26,8 @@ struct Incline {
 
 /// The deck of a rigid bridge between two landings on the relief. It meets each where the altitude has moved it, runs
 /// straight whatever lies under it, and is level from side to side. The landings must lie apart on the map.
+///
+/// It only says where to draw a prop. It changes no map, so no unit can cross the deck or pass under it.
 [[nodiscard]] ELEVATION_API Result<Incline> place_bridge(const Altitude& altitude, Point3 landing,
                                                          Point3 other_landing);
 
