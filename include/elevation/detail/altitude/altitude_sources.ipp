@@ -2,6 +2,7 @@
 
 #include <elevation/detail/altitude/altitude_job.hpp>
 #include <elevation/detail/altitude/checks.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
@@ -57,6 +58,7 @@ Status sample(Grid<const Pixel> pixels, const AltitudeImage& image, CornerGrid<f
     }
     ELEVATION_TRY(require_in_range("the width of pixels", pixels.width(), 1, 1 << 24));
     ELEVATION_TRY(require_grid("pixels", pixels, pixels.size()));
+    ELEVATION_TRY(require_own_grid("out", out, "pixels", pixels));
     float full = 1;
     if constexpr (std::is_same_v<Pixel, float>) {
         ELEVATION_TRY(require_values_between("pixels", pixels, 0, 1));

@@ -3,6 +3,7 @@
 // Where units may walk and build, and how low they may fly, from the ground and the water on it.
 
 #include <elevation/detail/altitude/checks.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/grid/infill.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
 #include <elevation/generate/flight.hpp>
@@ -66,7 +67,13 @@ Status derive(const Surface& surface, const Water& water, Grid<std::uint8_t> out
               Judge judge) {
     ELEVATION_TRY(validate(surface));
     ELEVATION_TRY(require_water(water, surface.size(), options.area));
-    ELEVATION_TRY(require_grid("out", out, surface.size()));
+    ELEVATION_TRY(require_tier_output("out", out, {surface.size(), surface.tiers.level, surface.tiers.ramp}));
+    ELEVATION_TRY(require_own_grid("out", out, "smooth", surface.smooth));
+    ELEVATION_TRY(require_own_grid("out", out, "centres", surface.centres));
+    ELEVATION_TRY(require_own_grid("out", out, "water.offsets", water.offsets));
+    ELEVATION_TRY(require_own_or_same_grid("out", out, "blocked", surface.tiers.blocked));
+    ELEVATION_TRY(require_own_or_same_grid("out", out, "holes", surface.holes));
+    ELEVATION_TRY(require_own_or_same_grid("out", out, "water.wet", water.wet));
     ELEVATION_TRY(require_between("walk_slope", options.walk_slope, 0, 1e30));
     ELEVATION_TRY(require_between("build_slope", options.build_slope, 0, 1e30));
     ELEVATION_TRY(require_between("wading_depth", options.wading_depth, 0, 1e30));

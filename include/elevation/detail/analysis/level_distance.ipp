@@ -58,6 +58,7 @@ ELEVATION_API Status level_distance(const Tiers& tiers, std::span<const Tile> so
     using detail::by_level::Source;
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_apart_from("out", out, tiers));
     if (sources.size() > INT32_MAX) {
         return Error{ErrorCode::too_large, sources.size(), " sources are over the limit of ", INT32_MAX};
     }

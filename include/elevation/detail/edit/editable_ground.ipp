@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/edit/editable_ground.hpp>
 
 namespace elevation {
@@ -24,9 +25,13 @@ ELEVATION_API Status detail::require_grids(const EditableGround& ground) {
         return Error{ErrorCode::invalid_argument, "centres needs heights at corners, and these are at tile centres"};
     }
     ELEVATION_TRY(detail::allow_grid("centres", ground.centres, tiles));
+    ELEVATION_TRY(detail::require_own_grid("centres", ground.centres, "heights", ground.heights.cells()));
     ELEVATION_TRY(detail::allow_grid("holes", ground.holes, tiles));
     ELEVATION_TRY(detail::allow_grid("blocked", ground.blocked, tiles));
-    return detail::allow_grid("locked", ground.locked, tiles);
+    ELEVATION_TRY(detail::allow_grid("locked", ground.locked, tiles));
+    ELEVATION_TRY(detail::require_own_or_same_grid("holes", ground.holes, "blocked", ground.blocked));
+    ELEVATION_TRY(detail::require_own_or_same_grid("holes", ground.holes, "locked", ground.locked));
+    return detail::require_own_or_same_grid("blocked", ground.blocked, "locked", ground.locked);
 }
 
 } // namespace elevation

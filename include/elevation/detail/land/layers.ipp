@@ -15,6 +15,7 @@ ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const 
     ELEVATION_TRY(detail::require_grid("filled", filled.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("runoff", runoff.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
+    ELEVATION_TRY(require_aligned_output(out, heights, filled, runoff));
     const WaterModel model{heights.cells(), filled.cells(), runoff.cells(), options};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
@@ -32,6 +33,7 @@ ELEVATION_API Status estimate_water_table(Samples<const float> runoff, Samples<c
     ELEVATION_TRY(detail::require_grid("out", out.cells(), runoff.size()));
     ELEVATION_TRY(allow_factors("drainage", options.drainage, runoff.size(), everywhere,
                                 [&](Tile at) { return !is_missing(runoff.cells()[at]); }));
+    ELEVATION_TRY(require_aligned_output(out, runoff, slope, water, options.drainage));
     const WaterTableModel model{runoff.cells(), slope.cells(), water.cells(), cell_size, options};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
@@ -47,6 +49,7 @@ ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<con
     ELEVATION_TRY(detail::require_grid("slope", slope.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("water", water.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
+    ELEVATION_TRY(require_aligned_output(out, heights, filled, slope, water));
     const BuildabilityModel model{heights.cells(), filled.cells(), slope.cells(), water.cells(), options};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
@@ -73,6 +76,7 @@ ELEVATION_API Status carry_water_pollution(Samples<const float> ground_pollution
     ELEVATION_TRY(require_directions(directions));
     ELEVATION_TRY(detail::require_grid("ground_pollution", ground_pollution.cells(), size));
     ELEVATION_TRY(detail::require_grid("water", water.cells(), size));
+    ELEVATION_TRY(require_aligned_output(out, directions, water));
     ELEVATION_TRY(require_separate_output(out, ground_pollution));
     ELEVATION_TRY(
         require_rainfall(rainfall, size, everywhere, [&](Tile at) { return directions.cells()[at] != flow_missing; }));
@@ -109,6 +113,7 @@ ELEVATION_API Status appraise_land(Samples<const float> heights, Samples<const f
     ELEVATION_TRY(detail::require_grid("ground_pollution", ground_pollution.cells(), size));
     ELEVATION_TRY(detail::require_grid("water_pollution", water_pollution.cells(), size));
     ELEVATION_TRY(require_separate_output(out, heights));
+    ELEVATION_TRY(require_aligned_output(out, slope, water, ground_pollution));
 
     detail::Scratch scratch{workspace};
     const Grid<std::uint8_t> appeal = scratch.take_grid<std::uint8_t>(size);
@@ -135,6 +140,7 @@ ELEVATION_API Status pack_layer(Samples<const float> layer, Samples<std::uint8_t
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("layer", layer));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), layer.size()));
+    ELEVATION_TRY(require_aligned_output(out, layer));
     ELEVATION_TRY(detail::require_between("zero_at", options.zero_at, -1e38, 1e38));
     ELEVATION_TRY(detail::require_between("full_at", options.full_at, -1e38, 1e38));
     if (detail::magnitude(options.full_at - options.zero_at) < 1e-38) {

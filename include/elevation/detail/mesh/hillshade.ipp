@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/mesh/shading.hpp>
 #include <elevation/detail/shape/arguments.hpp>
 #include <elevation/surface/hillshade.hpp>
@@ -47,6 +48,10 @@ ELEVATION_API Status hillshade(const Surface& surface, Grid<std::uint8_t> out, W
     ELEVATION_TRY(validate(surface));
     ELEVATION_TRY(detail::require_in_range("pixels_per_tile", scale, 1, 256));
     ELEVATION_TRY(detail::require_grid("out", out, {surface.size().width * scale, surface.size().height * scale}));
+    ELEVATION_TRY(detail::require_apart_from("out", out, surface.tiers));
+    ELEVATION_TRY(detail::require_own_grid("out", out, "holes", surface.holes));
+    ELEVATION_TRY(detail::require_own_grid("out", out, "smooth", surface.smooth));
+    ELEVATION_TRY(detail::require_own_grid("out", out, "centres", surface.centres));
     ELEVATION_TRY(detail::require_between("light.ambient", options.light.ambient, 0, 1));
     if (!detail::points_somewhere(sun)) {
         return Error{ErrorCode::invalid_argument,         "light.towards_sun is (", sun.x, ", ", sun.y, ", ", sun.z,

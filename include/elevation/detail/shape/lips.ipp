@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/shape/tile_shape.hpp>
 #include <elevation/surface/lips.hpp>
 
@@ -32,7 +33,7 @@ namespace detail::inline ELEVATION_ISA {
 
 ELEVATION_API Status bake_lips(const Tiers& tiers, Grid<std::uint8_t> out, Workspace& /*workspace*/, Rect area) {
     ELEVATION_TRY(validate(tiers));
-    ELEVATION_TRY(detail::require_grid("out", out, tiers.size));
+    ELEVATION_TRY(detail::require_tier_output("out", out, tiers));
     const Rect inside = area.clipped(Rect::of(tiers.size));
     for (std::int32_t y = inside.y0; y < inside.y1; ++y) {
         for (std::int32_t x = inside.x0; x < inside.x1; ++x) {

@@ -62,6 +62,15 @@ template <class T, class Input>
     return {};
 }
 
+/// An output that may be one of its inputs, since each sample is read only to write that same one, but no part of one.
+template <class T, class... Inputs>
+[[nodiscard]] Status require_aligned_output(Samples<T> out, Samples<Inputs>... inputs) {
+    for (const Status& status : {require_own_or_same_grid("out", out.cells(), "an input", inputs.cells())...}) {
+        ELEVATION_TRY(status);
+    }
+    return {};
+}
+
 /// The columns and rows that belong to the tiles of `area`. Each corner belongs to one tile, so that areas which share
 /// no tile can be written side by side: the tile to its north-east, or on the far edges the last.
 template <class T>

@@ -60,6 +60,8 @@ Status search_from(std::span<const Tile> sources, const Tiers& tiers, Grid<Dista
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(allow_grid("exits", options.exits, tiers.size));
     ELEVATION_TRY(require_grid("out", out, tiers.size));
+    ELEVATION_TRY(require_apart_from("out", out, tiers));
+    ELEVATION_TRY(require_own_grid("out", out, "exits", options.exits));
     ELEVATION_TRY(require_sources(sources, tiers.size));
 
     const Rect window = walk_window(sources, options.limit, tiers.size);
