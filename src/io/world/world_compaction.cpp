@@ -37,16 +37,17 @@ Status WorldStore::store_compactly() {
 
 Result<bool> WorldStore::slide_pages() {
     using world_layout::Entry;
-    Buffer<Entry*> order{allocator()};
-    ELEVATION_TRY(order.reserve(entries_.size()));
+    // Pages that were lost when the file was cut short take no room, and go first.
+    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+        return std::pair{a.bytes != 0, a.at} < std::pair{b.bytes != 0, b.at};
+    });
+    index_entries();
     std::uint64_t final_end = world_layout::data_start + room_for(header_.directory_bytes());
     bool committed = true;
-    for (Entry& entry : entries_) {
-        ELEVATION_TRY(entry.bytes == 0 ? Status{} : order.push_back(&entry));
+    for (const Entry& entry : entries_) {
         final_end += room_for(entry.bytes);
         committed = committed && entry.room == 0;
     }
-    std::sort(order.begin(), order.end(), [](const Entry* a, const Entry* b) { return a->at < b->at; });
 
     Buffer<std::byte> bytes{allocator()};
     const auto move = [&](Entry& entry, std::uint64_t to) -> Status {
@@ -58,16 +59,16 @@ Result<bool> WorldStore::slide_pages() {
         return {};
     };
     std::uint64_t packed_end = world_layout::data_start;
-    Entry** next = order.begin();
-    for (; next != order.end(); packed_end += room_for((*next++)->bytes)) {
-        if ((*next)->at != packed_end) {
-            if (free_.first_fit(room_for((*next)->bytes), packed_end) != packed_end) {
+    Entry* next = std::find_if(entries_.begin(), entries_.end(), [](const Entry& entry) { return entry.bytes != 0; });
+    for (; next != entries_.end(); packed_end += room_for((next++)->bytes)) {
+        if (next->at != packed_end) {
+            if (free_.first_fit(room_for(next->bytes), packed_end) != packed_end) {
                 break;
             }
-            ELEVATION_TRY(move(**next, packed_end));
+            ELEVATION_TRY(move(*next, packed_end));
         }
     }
-    if (next == order.end()) {
+    if (next == entries_.end()) {
         if (committed && header_.directory_at == packed_end) {
             return true;
         }
@@ -76,8 +77,8 @@ Result<bool> WorldStore::slide_pages() {
     }
     // Whatever stands in the way of the next round goes beyond it.
     const std::uint64_t cleared_end = smaller(packed_end + round_bytes, final_end);
-    for (; next != order.end() && (*next)->at < cleared_end; ++next) {
-        ELEVATION_TRY(move(**next, free_.first_fit(room_for((*next)->bytes), cleared_end)));
+    for (; next != entries_.end() && next->at < cleared_end; ++next) {
+        ELEVATION_TRY(move(*next, free_.first_fit(room_for(next->bytes), cleared_end)));
     }
     ELEVATION_TRY(write_directory(cleared_end));
     return false;
