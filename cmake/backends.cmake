@@ -11,6 +11,7 @@ elevation_target_has("defined(__aarch64__) || defined(_M_ARM64)" ELEVATION_TARGE
 elevation_target_has("defined(__wasm_simd128__)" ELEVATION_TARGET_WASM)
 
 set(elevation_backends "")
+set(elevation_feature_definitions "")
 set(elevation_build_definitions ELEVATION_BUILDING ELEVATION_KERNELS_APART)
 list(LENGTH CMAKE_OSX_ARCHITECTURES elevation_apple_slices)
 if(elevation_apple_slices GREATER 1)
@@ -18,13 +19,26 @@ if(elevation_apple_slices GREATER 1)
     set(elevation_build_definitions ELEVATION_BUILDING)
 elseif(ELEVATION_TARGET_X86)
     set(elevation_backends sse2 avx2 avx512)
-    list(APPEND elevation_build_definitions ELEVATION_DISPATCH_X86)
+    set(elevation_feature_definitions ELEVATION_DISPATCH_X86)
 elseif(ELEVATION_TARGET_NEON)
     set(elevation_backends neon)
 elseif(ELEVATION_TARGET_WASM)
     set(elevation_backends wasm)
 else()
     list(APPEND elevation_build_definitions ELEVATION_SCALAR_ONLY)
+endif()
+
+# Kernels are most of a first run's work, so it compiles only those of the CPU that it is built on.
+if(ELEVATION_DEMO_ONLY AND elevation_feature_definitions AND NOT CMAKE_CROSSCOMPILING)
+    try_run(widest compiled SOURCE_FROM_CONTENT widest.cpp "#define ELEVATION_DECLARATIONS_ONLY
+#include <elevation/detail/base/cpu.hpp>
+int main() { return static_cast<int>(elevation::detail::widest_x86_backend()); }\n"
+            NO_CACHE CXX_STANDARD 20 CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${PROJECT_SOURCE_DIR}/include")
+    if(compiled)
+        math(EXPR widest "${widest} - 1")
+        list(GET elevation_backends ${widest} elevation_backends)
+        set(elevation_feature_definitions ELEVATION_ISA=isa_sse2 ELEVATION_NATIVE=${elevation_backends})
+    endif()
 endif()
 
 # detail/base/cpu.hpp asks the CPU for exactly these. Under clang-cl, /arch would allow more.

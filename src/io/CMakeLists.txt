@@ -20,6 +20,7 @@ set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 target_link_libraries(elevation_map_files PRIVATE elevation_storm)
 target_link_libraries(elevation_map_files PUBLIC elevation_declarations PRIVATE ${map_libraries})
 if(ELEVATION_DEMO_ONLY)
+    elevation_optimise_lightly(elevation_map_files)
     return()
 endif()
 
