@@ -78,6 +78,15 @@ TEST_CASE("a damaged archive is refused, and never read as half a map") {
     CHECK(fails(decode_map(archive, {}, {.limits = {.max_side = 5}}), ErrorCode::too_large, "6 x 5"));
 }
 
+TEST_CASE("an archive whose header gives the wrong size of sector is refused") {
+    const FileBytes archive = file_bytes(real_data("archives/Blank32x128.w3m"));
+    CHECK(must(decode_map(patched(archive, 28, 0x15201U))).size == must(decode_map(archive)).size);
+    for (std::uint8_t shift = 0; shift < 32; ++shift) {
+        CAPTURE(shift);
+        CHECK(static_cast<bool>(decode_map(patched(archive, 14, shift))) == (shift == 3));
+    }
+}
+
 TEST_CASE("an archive loads whatever a map protector did to its header") {
     const FileBytes archive = pack({"war3map.w3e", "war3map.wpm"});
     const auto word = [&](std::size_t at) { return detail::read_number<std::uint32_t>(&archive[at]); };

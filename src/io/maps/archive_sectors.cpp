@@ -58,6 +58,22 @@ bool is_sound_sector(std::span<const std::byte> archive, std::uint32_t at, std::
     return method == zlib || method == pkware || method == bzip2;
 }
 
+/// Whether the table of sectors goes on past `entries` words to reach the file's end, as when the header's sector size
+/// is too large. StormLib would then leave most of each sector unwritten, and not say so.
+bool has_more_sectors(std::span<const std::byte> archive, const PackedMember& member, std::uint32_t entries) {
+    Cipher table{member.key != 0, member.key - 1};
+    const std::uint32_t table_bytes = table.next(&archive[member.at]);
+    if (table_bytes >= member.packed_size || !holds(archive, member.at, table_bytes)) {
+        return false;
+    }
+    for (std::uint32_t entry = 1; entry < table_bytes / 4; ++entry) {
+        if (table.next(&archive[member.at + std::size_t{4} * entry]) == member.packed_size) {
+            return entry >= entries;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 bool has_sound_sectors(std::span<const std::byte> archive, const PackedMember& member) {
@@ -68,7 +84,7 @@ bool has_sound_sectors(std::span<const std::byte> archive, const PackedMember& m
     }
     const auto sectors = static_cast<std::uint32_t>(divide_up<std::uint64_t>(member.size, member.sector_size));
     const std::uint32_t entries = sectors + (member.has_checksums ? 2 : 1);
-    if (!holds(archive, member.at, std::uint64_t{entries} * 4)) {
+    if (!holds(archive, member.at, std::uint64_t{entries} * 4) || has_more_sectors(archive, member, entries)) {
         return false;
     }
     Cipher table{encrypted, member.key - 1};
