@@ -62,6 +62,7 @@
 #include <elevation/move/mover.hpp>
 #include <elevation/move/moves.hpp>
 #include <elevation/move/place.hpp>
+#include <elevation/move/travel_distance.hpp>
 #include <elevation/surface/drape.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/height.hpp>

@@ -65,6 +65,19 @@ struct RandomLand {
         return {{on.origin.x + tile.x, on.origin.y + tile.y}, deck};
     }
 
+    /// Places that have a step out.
+    [[nodiscard]] std::vector<Place> open_places(std::uint64_t seed, std::size_t count) const {
+        Random random{seed};
+        std::vector<Place> places;
+        while (places.size() < count) {
+            const Place place = any_place(random);
+            if (const Floor& on = floors[static_cast<std::size_t>(place.deck)]; on.exits[on.local(place.tile)] != 0) {
+                places.push_back(place);
+            }
+        }
+        return places;
+    }
+
     [[nodiscard]] Mover mover() const {
         return {floors[0], std::span{floors}.subspan(1), &links, options.climb_cost, options.side};
     }

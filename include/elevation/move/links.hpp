@@ -28,6 +28,9 @@ struct Link {
     friend constexpr bool operator==(const Link&, const Link&) = default;
 };
 
+/// Whether `Links` for a map of `size` tiles would take it: both ends are on the map, and the cost is in range.
+[[nodiscard]] ELEVATION_API Status validate(const Link& link, Size size);
+
 namespace detail {
 
 /// Links in the order of one of their ends, with a directory of the tiles where that end lies.

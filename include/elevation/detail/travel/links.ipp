@@ -25,20 +25,7 @@ struct LinkOrder {
 
 [[nodiscard]] inline Status require_links(std::span<const Link> links, Size size) {
     for (const Link& link : links) {
-        const auto fault = [&](ErrorCode code, const auto&... what) {
-            return Error{code, "the link from ", link.from.tile, " to ", link.to.tile, what...};
-        };
-        if (!size.contains(link.from.tile) || !size.contains(link.to.tile)) {
-            return fault(ErrorCode::invalid_argument, " has an end off the map of ", size);
-        }
-        for (const std::int32_t deck : {link.from.deck, link.to.deck}) {
-            if (deck < 0 || deck > max_decks) {
-                return fault(ErrorCode::invalid_argument, " has an end on deck ", deck, ", outside 0..", max_decks);
-            }
-        }
-        if (link.cost > max_link_cost) {
-            return fault(ErrorCode::too_large, " costs ", link.cost, ", over the limit of ", max_link_cost);
-        }
+        ELEVATION_TRY(validate(link, size));
     }
     return {};
 }
@@ -115,6 +102,24 @@ template <Place Link::*End>
 }
 
 } // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Status validate(const Link& link, Size size) {
+    const auto fault = [&](ErrorCode code, const auto&... what) {
+        return Error{code, "the link from ", link.from.tile, " to ", link.to.tile, what...};
+    };
+    if (!size.contains(link.from.tile) || !size.contains(link.to.tile)) {
+        return fault(ErrorCode::invalid_argument, " has an end off the map of ", size);
+    }
+    for (const std::int32_t deck : {link.from.deck, link.to.deck}) {
+        if (deck < 0 || deck > max_decks) {
+            return fault(ErrorCode::invalid_argument, " has an end on deck ", deck, ", outside 0..", max_decks);
+        }
+    }
+    if (link.cost > max_link_cost) {
+        return fault(ErrorCode::too_large, " costs ", link.cost, ", over the limit of ", max_link_cost);
+    }
+    return {};
+}
 
 ELEVATION_API Result<Links> Links::create(Size size, std::span<const Link> links, Allocator allocator) {
     ELEVATION_TRY(detail::require_map_size(size));

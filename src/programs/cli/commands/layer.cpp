@@ -20,6 +20,7 @@ void run_layer(const LayerArguments& arguments) {
     const LayerKind& kind = layer_named(arguments.name);
     require_format(arguments.output, {".asc"});
     require_another_file(arguments.output, arguments.map.path);
+    require_other_files(arguments.output, arguments.request.mover);
     const Map map = read_map(arguments.map);
     const Progress progress{kind.name};
     Workspace workspace;

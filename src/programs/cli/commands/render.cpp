@@ -26,6 +26,7 @@ void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
     require_format(arguments.output, {".png"});
     require_another_file(arguments.output, arguments.map.path);
+    require_other_files(arguments.output, arguments.request.mover);
     const Map map = read_map(arguments.map);
     Progress progress{"rendering"};
     Workspace workspace;

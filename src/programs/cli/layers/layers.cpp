@@ -70,6 +70,8 @@ void add_layer_options(Command& command, LayerRequest& request, const std::strin
     command.value("--radius", "R", "In tiles: the range of sight [6] or coverage [8], or a cap on distance",
                   request.radius);
     command.flag("--flying", "The viewers of sight are flyers", request.flying);
+    add_mover_options(command, request.mover);
+    command.flag("--toward", "Distance is that of routes to the sources, and not from them", request.toward);
     command.value("--sea-level", "METRES", "The height of the sea, for flow and the layers after it [no sea]",
                   request.sea_level);
     command.value("--rain", "METRES", "The runoff of a year, for water_table and the layers after it [0.8]",
@@ -87,6 +89,9 @@ void add_layer_options(Command& command, LayerRequest& request, const std::strin
     only_for("--radius", {"distance", "coverage", "sight", "land_value"});
     command.only_for("--radius", "sources of pollution here: give --at",
                      [&] { return snake_case(name) != "land_value" || !request.at.empty(); });
+    for (const char* option : {"--weights", "--links", "--toward"}) {
+        only_for(option, {"distance"});
+    }
     only_for("--flying", {"sight"});
     only_for("--sea-level", {"flow", "water_table", "buildable", "land_value"});
     only_for("--rain", {"water_table", "buildable", "land_value"});

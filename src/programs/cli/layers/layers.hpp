@@ -4,6 +4,7 @@
 #include <elevation/survey/drainage.hpp>
 
 #include "cli/command.hpp"
+#include "cli/mover_files.hpp"
 #include "picture/map_picture.hpp"
 
 #include <variant>
@@ -15,6 +16,8 @@ struct LayerRequest {
     std::vector<Tile> at{};
     std::optional<double> radius{}; ///< In tiles.
     bool flying = false;
+    MoverFiles mover{};
+    bool toward = false;
     std::optional<double> sea_level{}; ///< In metres.
     double rain = Rainfall{}.depth;    ///< In metres a year.
 };

@@ -1,3 +1,4 @@
+#include <elevation/move/travel_distance.hpp>
 #include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
@@ -80,7 +81,15 @@ LayerGrid distance(const Map& map, const LayerRequest& request, Workspace& works
     if (request.radius) {
         options.limit = static_cast<std::uint32_t>(radius_of(request, 0, straight_cost, 5e8));
     }
-    must(walk_distance(map.tiers(), sources_of(map, request), costs, workspace, options));
+    const std::vector<Tile> sources = sources_of(map, request);
+    if (request.mover.weights || request.mover.links) {
+        const LoadedMover loaded = read_mover(map, request.mover, workspace);
+        const std::vector<Place> places{sources.begin(), sources.end()};
+        must((request.toward ? distance_toward : distance_from)(loaded.mover(), places, costs.cells(), workspace,
+                                                                {options.limit}));
+    } else {
+        must(walk_distance(map.tiers(), sources, costs, workspace, options));
+    }
     LayerGrid grid{.values = std::move(costs), .missing = unreachable<std::uint32_t>};
     grid.colour_by_range(near_to_far());
     return grid;
