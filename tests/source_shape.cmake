@@ -8,6 +8,8 @@ include("${root}/cmake/parts.cmake")
 
 set(integer_code "^elevation/(tiers|detail/(travel|exits|walk|regions|sight|fog|spread|analysis|ramps|mapgen))/")
 set(makes_float_heights "/mapgen/smooth\\.ipp$")
+string(APPEND integer_code "|/water/(cells|ledger|pollution|scale|seasons|settling|state|step_job|step_kernel|wading|waterworks|weather|works)\\.[hi]pp$")
+string(APPEND integer_code "|/water/simulation\\.ipp$|/base/whole_maths\\.hpp$")
 
 set(features "")
 foreach(part IN LISTS elevation_parts)

@@ -102,6 +102,10 @@
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>
+#include <elevation/water/ledger.hpp>
+#include <elevation/water/simulation.hpp>
+#include <elevation/water/waterworks.hpp>
+#include <elevation/water/weather.hpp>
 #include <elevation/world/hills.hpp>
 #include <elevation/world/page.hpp>
 #include <elevation/world/page_key.hpp>

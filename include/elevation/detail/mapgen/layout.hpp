@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/buffer.hpp>
+#include <elevation/detail/base/whole_maths.hpp>
 #include <elevation/generate/symmetry.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::mapgen {
@@ -8,15 +9,6 @@ namespace elevation::detail::inline ELEVATION_ISA::mapgen {
 [[nodiscard]] inline std::int64_t squared(std::int64_t value) { return value * value; }
 
 [[nodiscard]] inline std::int64_t distance_squared(Tile a, Tile b) { return squared(a.x - b.x) + squared(a.y - b.y); }
-
-/// Rounded down. `value` is from 0 to 2³² − 1.
-[[nodiscard]] inline std::int32_t whole_root(std::int64_t value) {
-    std::int32_t root = 0;
-    for (std::int32_t bit = 1 << 15; bit != 0; bit >>= 1) {
-        root |= squared(root | bit) <= value ? bit : 0;
-    }
-    return root;
-}
 
 /// The tile about `distance` from `from`, in one of 16 directions that turn left from east.
 [[nodiscard]] inline Tile towards(Tile from, std::int32_t bearing, std::int32_t distance) {

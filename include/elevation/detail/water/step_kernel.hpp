@@ -1,0 +1,40 @@
+#pragma once
+
+#include <elevation/detail/simd/logarithms.hpp>
+#include <elevation/detail/simd/products.hpp>
+#include <elevation/detail/simd/slide.hpp>
+#include <elevation/detail/simd/vector_lanes.hpp>
+#include <elevation/detail/water/step_job.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+namespace water {
+
+struct VectorCells : VectorLanes<std::int32_t> {
+    static ELEVATION_INLINE Value abs(Value values) { return xsimd::abs(values); }
+    static ELEVATION_INLINE Value log(Value values) { return rough_logs(values); }
+    static ELEVATION_INLINE Value exp(Value values) { return rough_exps(values); }
+
+    static ELEVATION_INLINE Value short_product(Value a, Value b) {
+        return ELEVATION_X86_BITS != 0 ? products_of_halves(a, b) : a * b;
+    }
+
+    static ELEVATION_INLINE Value third(Value values) {
+        return ELEVATION_X86_BITS != 0 ? products_of_halves(values, all(21845 << 16)) : (values >> 16) * all(21845);
+    }
+
+    static ELEVATION_INLINE Value negated_where(Flag flag, Value values) { return select(flag, -values, values); }
+    static ELEVATION_INLINE Value previous(Value before, Value values) { return previous_lanes(before, values); }
+
+private:
+    static ELEVATION_INLINE Value products_of_halves(Value a, Value b) {
+        return paired_products(xsimd::bitwise_cast<std::int16_t>(a), xsimd::bitwise_cast<std::int16_t>(b));
+    }
+};
+
+} // namespace water
+
+inline void run_vector(const WaterStepJob& job) { water::Sweep<water::VectorCells>::run(job); }
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
+ELEVATION_KERNEL(WaterStepJob);
