@@ -27,7 +27,8 @@ public:
     [[nodiscard]] static ELEVATION_API Result<Regions> create(Grid<const std::uint8_t> exits, Workspace& workspace,
                                                               Allocator allocator = {});
 
-    /// Follows an edit to the tiles of `dirty`. The cost is that of the 64 × 64 chunks that it touches.
+    /// Follows an edit to the tiles of `dirty`. The cost is that of the 64 × 64 chunks that it touches, on a map
+    /// of any size. If it splits a region or joins two, add a search that is about as wide as the smaller part.
     /// `tiers` has the `stops` that these regions were made with: keep one `Regions` for each kind of mover.
     [[nodiscard]] ELEVATION_API Status update(const Tiers& tiers, Rect dirty, Workspace& workspace);
 
@@ -37,16 +38,18 @@ public:
     /// What any call here needs of a workspace, on a map of this size.
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(Size size);
 
-    [[nodiscard]] Size size() const { return chunks_.empty() ? Size{} : size_; }
-    [[nodiscard]] std::uint32_t count() const { return chunks_.empty() ? 0 : count_; }
+    [[nodiscard]] Size size() const { return state_.before_band.empty() ? Size{} : size_; }
+    [[nodiscard]] std::uint32_t count() const {
+        return state_.before_band.empty() ? 0 : state_.before_band[state_.before_band.size() - 1];
+    }
 
     /// From 1 to `count()`, or `no_region`. Constant time.
     [[nodiscard]] ELEVATION_API std::uint32_t region_at(Tile tile) const;
 
     /// Whether a route exists. Constant time. False if either tile is in no region.
     [[nodiscard]] ELEVATION_PER_ISA bool can_reach(Tile from, Tile to) const {
-        const std::uint32_t region = region_at(from);
-        return region != no_region && region == region_at(to);
+        const std::uint32_t name = name_at(from);
+        return name != no_region && name == name_at(to);
     }
 
     /// Where to send a unit at `from` that is ordered to `target`, which may be anywhere, even off the map: the tile of
@@ -54,6 +57,7 @@ public:
     [[nodiscard]] ELEVATION_API std::optional<Tile> nearest_reachable(Tile from, Tile target) const;
 
     /// Whether blocking `footprint` would part any two tiles outside it that can reach each other now.
+    /// It costs what `update` would.
     /// For a big unit's regions, extend a building by `side` − 1 to the west and south: it cannot stand there either.
     [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Workspace& workspace) const;
 
@@ -67,15 +71,13 @@ private:
     [[nodiscard]] static ELEVATION_API Result<Regions> allocate(Size size, Allocator allocator);
     [[nodiscard]] ELEVATION_API Status refresh(const Tiers& tiers, Grid<const std::uint8_t> exits, Rect dirty,
                                                Workspace& workspace);
-    [[nodiscard]] ELEVATION_API detail::RegionView view() const;
 
-    Buffer<detail::RegionChunk> chunks_;
-    Buffer<detail::RegionChunkPointer> pointers_;
-    Buffer<std::uint16_t> piece_of_run_;    ///< Reserved for the worst map, and touched only as far as this one needs.
-    Buffer<std::uint32_t> region_of_piece_; ///< Likewise.
+    /// Tells regions apart as `region_at` does, without working out their numbers.
+    [[nodiscard]] ELEVATION_API std::uint32_t name_at(Tile tile) const;
+
+    detail::RegionState state_;
     Size size_{};
     std::optional<std::uint8_t> stops_{}; ///< Nothing for regions made from exits.
-    std::uint32_t count_ = 0;
 };
 
 } // namespace elevation

@@ -4,7 +4,7 @@
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
-#include <elevation/detail/regions/region_table.hpp>
+#include <elevation/detail/regions/region_search.hpp>
 #include <elevation/detail/walk/two_way_job.hpp>
 #include <elevation/tiers/regions.hpp>
 
@@ -22,8 +22,8 @@ namespace region_table {
 /// Searches rings of chunks around a target, until a ring lies farther off than the best tile so far.
 class NearestSearch {
 public:
-    NearestSearch(const RegionView& view, std::uint32_t region, Tile target)
-        : view_(view), region_(region), target_(target) {}
+    NearestSearch(const RegionView& view, std::uint32_t name, Tile target)
+        : view_(view), name_(name), target_(target) {}
 
     [[nodiscard]] Tile run() {
         const Rect all = Rect::of(view_.chunks.size());
@@ -58,8 +58,8 @@ private:
     }
 
     [[nodiscard]] bool holds_region(Tile chunk) const {
-        for (std::uint32_t piece = 0; piece < view_.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
-            if (region_of(view_, chunk, piece) == region_) {
+        for (std::uint32_t piece = 0; piece < view_.chunks[chunk].pieces_before[region_chunk_side]; ++piece) {
+            if (name_of(view_, chunk, piece) == name_) {
                 return true;
             }
         }
@@ -72,8 +72,8 @@ private:
         }
         const Rect tiles = tiles_of(chunk);
         for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
-            for_each_run(view_, chunk, y - tiles.y0, [&](std::int32_t first, std::int32_t end, std::uint32_t region) {
-                if (region == region_) {
+            for_each_run(view_, chunk, y - tiles.y0, [&](std::int32_t first, std::int32_t end, std::uint32_t name) {
+                if (name == name_) {
                     consider(nearest_in({tiles.x0 + first, y, tiles.x0 + end, y + 1}));
                 }
             });
@@ -90,21 +90,19 @@ private:
     }
 
     RegionView view_;
-    std::uint32_t region_;
+    std::uint32_t name_;
     Tile target_;
     Tile best_{};
     std::uint64_t best_distance_ = UINT64_MAX;
 };
 
-inline std::size_t trial_scratch_bytes(Size tiles) {
-    const std::size_t chunks = chunks_for(tiles).area();
-    return Scratch::bytes_for<RegionChunkPointer>(chunks) + Scratch::bytes_for<RegionChunk>(chunks) +
-           Scratch::bytes_for<std::uint16_t>(chunks * region_chunk_area) +
-           Scratch::bytes_for<std::uint32_t>(chunks * region_chunk_area);
+inline std::size_t trial_scratch_bytes(Size chunks) {
+    return Scratch::bytes_for<RegionChunk>(chunks.area()) +
+           Scratch::bytes_for<std::uint16_t>(chunks.area() * region_chunk_area);
 }
 
 /// Closes the tiles of `footprint` that lie in a chunk, whose runs then live in `piece_of_run`.
-inline bool close_tiles(RegionChunk& chunk, Tile at, Rect footprint, std::uint16_t* piece_of_run) {
+inline void close_tiles(RegionChunk& chunk, Tile at, Rect footprint, std::uint16_t* piece_of_run) {
     const Rect tiles = tiles_of(at);
     const Rect part = footprint.clipped(tiles);
     const std::uint64_t columns =
@@ -113,44 +111,41 @@ inline bool close_tiles(RegionChunk& chunk, Tile at, Rect footprint, std::uint16
         chunk.open[y - tiles.y0] &= ~columns;
     }
     chunk.piece_of_run = piece_of_run;
-    return region_runs::label(chunk);
+    region_runs::label(chunk);
 }
 
-/// The regions as they would be with `footprint` blocked, which is on the map and not empty. They live in `scratch`.
-inline Result<RegionView> trial(const RegionView& view, Rect footprint, Scratch& scratch) {
-    const Size size = view.chunks.size();
+/// Blocks `footprint`, which is on the map and not empty, in copies of the chunks around it. Returns
+/// `ask(identity_of)`, which tells the regions that tiles would then be in.
+template <class Ask>
+Result<bool> try_blocking(const RegionView& view, Rect footprint, Scratch& scratch, const Ask& ask) {
     const Rect closed = chunks_under(footprint);
-    const Rect copied{larger(closed.x0 - 1, 0), larger(closed.y0 - 1, 0), closed.x1, closed.y1};
-    const Grid<RegionChunkPointer> chunks = scratch.take_grid<RegionChunkPointer>(size);
-    RegionChunk* copy = scratch.take<RegionChunk>(copied.size().area());
+    const Rect copied = closed.grown(1).clipped(Rect::of(view.chunks.size()));
+    const Grid<RegionChunk> copies = scratch.take_grid<RegionChunk>(copied.size());
     std::uint16_t* runs = scratch.take<std::uint16_t>(closed.size().area() * region_chunk_area);
+    PieceSearch search{view, closed, scratch};
     ELEVATION_TRY(scratch.status());
 
-    bool changed = false;
-    std::size_t most_pieces = 0;
-    for (std::int32_t y = 0; y < size.height; ++y) {
-        for (std::int32_t x = 0; x < size.width; ++x) {
-            RegionChunk*& chunk = chunks[{x, y}].chunk;
-            chunk = view.chunks[{x, y}].chunk;
-            if (copied.contains({x, y})) {
-                chunk = ::new (copy++) RegionChunk{*chunk};
-            }
+    for (std::int32_t y = copied.y0; y < copied.y1; ++y) {
+        for (std::int32_t x = copied.x0; x < copied.x1; ++x) {
+            RegionChunk* const copy = ::new (&copies[{x - copied.x0, y - copied.y0}]) RegionChunk{view.chunks[{x, y}]};
             if (closed.contains({x, y})) {
-                changed |= close_tiles(*chunk, {x, y}, footprint, runs);
+                close_tiles(*copy, {x, y}, footprint, runs);
                 runs += region_chunk_area;
             }
-            most_pieces = larger<std::size_t>(most_pieces, chunk->pieces_before[region_chunk_side]);
         }
     }
-    changed |= match_borders(chunks, closed);
-    if (!changed) {
-        return RegionView{chunks, view.region_of_piece};
-    }
-    std::uint32_t* const table = scratch.take<std::uint32_t>(most_pieces * size.area());
-    ELEVATION_TRY(scratch.status());
-    number(chunks, table);
-    return RegionView{chunks, table};
+    match_borders(copies, seen_from(copied, closed));
+    const ChunkOverlay after{view.chunks, copies, {copied.x0, copied.y0}};
+    search.start();
+    search.run(after);
+    return ask([&](Tile tile) { return search.identity_of(after, tile); });
 }
+
+/// The region of a tile beside a footprint, before it is blocked and after.
+struct RimTile {
+    std::uint32_t before;
+    std::uint64_t after;
+};
 
 inline std::size_t rim_length(Size footprint) {
     return 2 * (static_cast<std::size_t>(footprint.width) + static_cast<std::size_t>(footprint.height));
@@ -158,12 +153,12 @@ inline std::size_t rim_length(Size footprint) {
 
 /// Every part of a region that a footprint has split touches the footprint, so the tiles beside it tell.
 /// `rim` has room for `rim_length`.
-inline bool splits_a_region(const RegionView& before, const RegionView& after, Rect footprint, Size map,
-                            std::uint64_t* rim) {
-    std::uint64_t* end = rim;
+template <class IdentityOf>
+bool splits_a_region(const RegionView& before, const IdentityOf& after, Rect footprint, Size map, RimTile* rim) {
+    RimTile* end = rim;
     const auto note = [&](Tile tile) {
         if (map.contains(tile)) {
-            *end++ = std::uint64_t{region_at(before, tile)} << 32U | region_at(after, tile);
+            *end++ = {name_at(before, tile), after(tile)};
         }
     };
     for (std::int32_t x = footprint.x0; x < footprint.x1; ++x) {
@@ -174,8 +169,8 @@ inline bool splits_a_region(const RegionView& before, const RegionView& after, R
         note({footprint.x0 - 1, y});
         note({footprint.x1, y});
     }
-    std::sort(rim, end);
-    const auto parted = [](std::uint64_t a, std::uint64_t b) { return a != b && a >> 32U == b >> 32U; };
+    std::sort(rim, end, [](RimTile a, RimTile b) { return a.before < b.before; });
+    const auto parted = [](RimTile a, RimTile b) { return a.before == b.before && a.after != b.after; };
     return std::adjacent_find(rim, end, parted) != end;
 }
 
@@ -202,22 +197,28 @@ inline Status require_two_way(Grid<const std::uint8_t> exits, Rect area, Backend
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<Regions> Regions::allocate(Size size, Allocator allocator) {
-    const std::size_t chunks = detail::region_table::chunks_for(size).area();
+    const Size chunks = detail::region_table::chunks_for(size);
+    const auto bands = static_cast<std::size_t>(chunks.height);
     Regions regions;
     regions.size_ = size;
-    regions.chunks_ = Buffer<detail::RegionChunk>{allocator};
-    regions.pointers_ = Buffer<detail::RegionChunkPointer>{allocator};
-    regions.piece_of_run_ = Buffer<std::uint16_t>{allocator};
-    regions.region_of_piece_ = Buffer<std::uint32_t>{allocator};
+    detail::RegionState& state = regions.state_;
+    state.piece_of_run = Buffer<std::uint16_t>{allocator};
+    state.name_of_piece = Buffer<std::uint32_t>{allocator};
+    state.first_of_label = Buffer<std::uint32_t>{allocator};
+    state.before_band = Buffer<std::uint32_t>{allocator};
+    state.before_row = Buffer<std::uint32_t>{allocator};
+    state.before_chunk = Buffer<std::uint16_t>{allocator};
     // A stride of a power of two would put the start of every chunk's runs in one set of the cache.
-    constexpr std::size_t stride = detail::region_chunk_area + 224;
-    ELEVATION_TRY(regions.region_of_piece_.reserve(chunks * detail::region_chunk_area));
-    ELEVATION_TRY(regions.piece_of_run_.reserve(chunks * stride));
-    ELEVATION_TRY(regions.chunks_.resize(chunks));
-    ELEVATION_TRY(regions.pointers_.resize(chunks));
-    for (std::size_t i = 0; i < chunks; ++i) {
-        regions.chunks_[i].piece_of_run = regions.piece_of_run_.data() + i * stride;
-        regions.pointers_[i].chunk = &regions.chunks_[i];
+    constexpr std::size_t stride = detail::region_chunk_area + 96;
+    ELEVATION_TRY(state.name_of_piece.reserve(chunks.area() * detail::region_chunk_area));
+    ELEVATION_TRY(state.piece_of_run.reserve(chunks.area() * stride));
+    ELEVATION_TRY(state.first_of_label.reserve(chunks.area() * detail::region_table::labels_per_chunk));
+    ELEVATION_TRY(state.before_band.resize(bands + 1));
+    ELEVATION_TRY(state.before_row.resize(bands * detail::region_chunk_side));
+    ELEVATION_TRY(state.before_chunk.resize(chunks.area() * detail::region_chunk_side));
+    ELEVATION_TRY(assign(state.chunks, Layer<detail::RegionChunk>::create(chunks, {}, allocator)));
+    for (std::size_t i = 0; i < chunks.area(); ++i) {
+        state.chunks.cells()[i].piece_of_run = state.piece_of_run.data() + i * stride;
     }
     return regions;
 }
@@ -276,7 +277,7 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
     // A step belongs to the tile on its west or south.
     const Rect stale = Rect{dirty.x0 - 1, dirty.y0 - 1, dirty.x1, dirty.y1}.clipped(map);
     const Rect area = detail::region_table::chunks_under(stale);
-    const detail::region_table::Chunks chunks = view().chunks;
+    const Grid<detail::RegionChunk> chunks = state_.chunks.grid();
 
     detail::Scratch scratch{workspace};
     Grid<std::uint8_t> baked;
@@ -284,6 +285,13 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
         // Baked before any chunk changes, so that a failure loses nothing.
         const Rect rows = Rect{area.x0 * side, stale.y0, area.x1 * side + 1, stale.y1 + 1}.clipped(map);
         ELEVATION_TRY(assign(baked, detail::exits_within(tiers, rows, scratch, workspace)));
+    }
+    // After an edit to most of the map, it is quicker to start again.
+    std::optional<detail::region_table::PieceSearch> search;
+    if (2 * area.size().area() <= chunks.size().area()) {
+        search.emplace(state_.view(), area, scratch);
+        ELEVATION_TRY(scratch.status());
+        search->start();
     }
     bool changed = dirty == map;
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
@@ -293,11 +301,14 @@ ELEVATION_API Status Regions::refresh(const Tiers& tiers, Grid<const std::uint8_
             exits.empty() ? baked.window(Rect::at({0, band.y0 - stale.y0}, band.size())) : exits.window(band);
         detail::dispatch(workspace.backend(),
                          detail::RegionsJob{band_exits, tiers.blocked.window(band), tiers.stops, !exits.empty(),
-                                            chunks[{area.x0, y}].chunk, band.y0 % side, &changed});
+                                            &chunks[{area.x0, y}], band.y0 % side, &changed});
     }
     changed |= detail::region_table::match_borders(chunks, area);
-    if (changed) {
-        count_ = detail::region_table::number(chunks, region_of_piece_.data());
+    if (changed && search) {
+        search->run({chunks});
+        search->apply(state_);
+    } else if (changed) {
+        detail::region_table::name_all(state_);
     }
     return {};
 }
@@ -306,38 +317,42 @@ ELEVATION_API std::size_t Regions::scratch_bytes(Size size) {
     if (!detail::require_map_size(size)) {
         return 0;
     }
-    return detail::larger(detail::exits_within_scratch_bytes(size),
-                          detail::region_table::trial_scratch_bytes(size) +
-                              detail::Scratch::bytes_for<std::uint64_t>(detail::region_table::rim_length(size)));
-}
-
-ELEVATION_API detail::RegionView Regions::view() const {
-    return {{pointers_.data(), detail::region_table::chunks_for(size_)}, region_of_piece_.data()};
+    namespace table = detail::region_table;
+    const Size chunks = table::chunks_for(size);
+    return table::PieceSearch::scratch_bytes(chunks) +
+           detail::larger(detail::exits_within_scratch_bytes(size),
+                          table::trial_scratch_bytes(chunks) +
+                              detail::Scratch::bytes_for<table::RimTile>(table::rim_length(size)));
 }
 
 ELEVATION_API std::uint32_t Regions::region_at(Tile tile) const {
-    return size().contains(tile) ? detail::region_table::region_at(view(), tile) : no_region;
+    return size().contains(tile) ? detail::region_table::region_at(state_.view(), tile) : no_region;
+}
+
+ELEVATION_API std::uint32_t Regions::name_at(Tile tile) const {
+    return size().contains(tile) ? detail::region_table::name_at(state_.view(), tile) : no_region;
 }
 
 ELEVATION_API std::optional<Tile> Regions::nearest_reachable(Tile from, Tile target) const {
-    const std::uint32_t region = region_at(from);
-    if (region == no_region) {
+    const std::uint32_t name = name_at(from);
+    if (name == no_region) {
         return std::nullopt;
     }
-    return region_at(target) == region ? target : detail::region_table::NearestSearch{view(), region, target}.run();
+    return name_at(target) == name ? target : detail::region_table::NearestSearch{state_.view(), name, target}.run();
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& workspace) const {
+    namespace table = detail::region_table;
     ELEVATION_TRY(detail::require_made("Regions", size()));
     footprint = footprint.clipped(Rect::of(size()));
     if (footprint.empty()) {
         return false;
     }
     detail::Scratch scratch{workspace};
-    std::uint64_t* const rim = scratch.take<std::uint64_t>(detail::region_table::rim_length(footprint.size()));
-    const Result<detail::RegionView> after = detail::region_table::trial(view(), footprint, scratch);
-    ELEVATION_TRY(after);
-    return detail::region_table::splits_a_region(view(), *after, footprint, size_, rim);
+    table::RimTile* const rim = scratch.take<table::RimTile>(table::rim_length(footprint.size()));
+    return table::try_blocking(state_.view(), footprint, scratch, [&](const auto& identity_of) {
+        return table::splits_a_region(state_.view(), identity_of, footprint, size_, rim);
+    });
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const {
@@ -347,16 +362,15 @@ ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile t
         return false;
     }
     detail::Scratch scratch{workspace};
-    const Result<detail::RegionView> after = detail::region_table::trial(view(), footprint, scratch);
-    ELEVATION_TRY(after);
-    const std::uint32_t region = detail::region_table::region_at(*after, from);
-    return region == no_region || region != detail::region_table::region_at(*after, to);
+    return detail::region_table::try_blocking(state_.view(), footprint, scratch, [&](const auto& identity_of) {
+        return identity_of(from) == no_region || identity_of(from) != identity_of(to);
+    });
 }
 
 ELEVATION_API Status Regions::write(Grid<std::uint32_t> out, Workspace& workspace) const {
     ELEVATION_TRY(detail::require_made("Regions", size()));
     ELEVATION_TRY(detail::require_grid("out", out, size()));
-    detail::dispatch(workspace.backend(), detail::RegionNumbersJob{view(), out});
+    detail::dispatch(workspace.backend(), detail::RegionNumbersJob{state_.view(), out});
     return {};
 }
 

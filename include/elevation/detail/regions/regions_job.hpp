@@ -144,30 +144,73 @@ inline void run_scalar(const RegionsJob& job) {
 
 namespace region_table {
 
-// From a tile to its region: its run, that run's piece, and the table's entry for that piece.
+// From a tile to its region's number: its run, that run's piece, that piece's name, and the rank of the name's leader.
 
-using Chunks = Grid<const RegionChunkPointer>;
+/// Where a piece starts: its row of the map, then 9 bits for its chunk's column, and 6 for its order in that row of the
+/// chunk. Places sort as first tiles do.
+using Place = std::uint32_t;
 
-/// Marks an entry of the table that holds a region's number. While the table is being made, others hold a parent.
-inline constexpr std::uint32_t numbered = 0x80000000U;
+/// A name is `named` and the place of a region's only piece, or `named`, `labelled` and an index of `first_of_label`.
+/// While the table is being made, an entry without `named` holds a parent.
+inline constexpr std::uint32_t named = 0x80000000U;
+inline constexpr std::uint32_t labelled = 0x40000000U;
+inline constexpr std::uint32_t name_bits = labelled - 1;
+inline constexpr std::uint32_t no_piece = UINT32_MAX;
+
+struct PlaceParts {
+    std::int32_t y; ///< In tiles.
+    Tile chunk;
+    std::int32_t row; ///< Within the chunk.
+    std::int32_t order;
+};
+
+ELEVATION_INLINE Place place_at(Tile chunk, std::int32_t row, std::int32_t order) {
+    static_assert(max_side == 1 << 15);
+    return static_cast<Place>((chunk.y * region_chunk_side + row) << 15 | chunk.x << 6 | order);
+}
+
+ELEVATION_INLINE PlaceParts parts_of(Place place) {
+    const auto bits = static_cast<std::int32_t>(place);
+    return {bits >> 15, {bits >> 6 & 511, bits >> 21}, bits >> 15 & 63, bits & 63};
+}
 
 /// Every chunk's first piece, then every chunk's second: a usual map touches only the start of the table.
-ELEVATION_INLINE std::uint32_t entry_of(Chunks chunks, Tile chunk, std::uint32_t piece) {
-    return piece * static_cast<std::uint32_t>(chunks.width() * chunks.height()) +
-           static_cast<std::uint32_t>(chunk.y * chunks.width() + chunk.x);
+ELEVATION_INLINE std::uint32_t entry_of(Size chunks, Tile chunk, std::uint32_t piece) {
+    return piece * static_cast<std::uint32_t>(chunks.width * chunks.height) +
+           static_cast<std::uint32_t>(chunk.y * chunks.width + chunk.x);
 }
 
-ELEVATION_INLINE std::uint32_t region_of(const RegionView& view, Tile chunk, std::uint32_t piece) {
-    return view.region_of_piece[entry_of(view.chunks, chunk, piece)] & ~numbered;
+ELEVATION_INLINE std::uint32_t name_of(const RegionView& view, Tile chunk, std::uint32_t piece) {
+    return view.name_of_piece[entry_of(view.chunks.size(), chunk, piece)];
 }
 
-/// `tile` is on the map.
-inline std::uint32_t region_at(const RegionView& view, Tile tile) {
-    const Tile at{tile.x / region_chunk_side, tile.y / region_chunk_side};
-    const RegionChunk& chunk = *view.chunks[at];
+ELEVATION_INLINE std::uint32_t number_of(const RegionView& view, std::uint32_t name) {
+    const PlaceParts first =
+        parts_of((name & labelled) != 0 ? view.first_of_label[name & name_bits] : name & name_bits);
+    const std::uint64_t leaders = view.chunks[first.chunk].leaders[first.row];
+    return view.before_band[first.chunk.y] + view.before_row[first.y] +
+           view.before_chunk[first.y * view.chunks.width() + first.chunk.x] +
+           region_runs::count(leaders & region_runs::up_to(region_runs::bit(first.order)));
+}
+
+ELEVATION_INLINE Tile chunk_holding(Tile tile) { return {tile.x / region_chunk_side, tile.y / region_chunk_side}; }
+
+/// `chunk` holds `tile`. A blocked tile has `no_piece`.
+ELEVATION_INLINE std::uint32_t piece_holding(const RegionChunk& chunk, Tile tile) {
     const std::int32_t row = tile.y % region_chunk_side;
     const std::uint64_t bit = region_runs::bit(tile.x % region_chunk_side);
-    return (chunk.open[row] & bit) == 0 ? 0 : region_of(view, at, region_runs::piece_at(chunk, row, bit));
+    return (chunk.open[row] & bit) == 0 ? no_piece : region_runs::piece_at(chunk, row, bit);
+}
+
+/// `tile` is on the map. A blocked one has the name 0.
+inline std::uint32_t name_at(const RegionView& view, Tile tile) {
+    const std::uint32_t piece = piece_holding(view.chunks[chunk_holding(tile)], tile);
+    return piece == no_piece ? 0 : name_of(view, chunk_holding(tile), piece);
+}
+
+inline std::uint32_t region_at(const RegionView& view, Tile tile) {
+    const std::uint32_t name = name_at(view, tile);
+    return name == 0 ? 0 : number_of(view, name);
 }
 
 } // namespace region_table

@@ -40,23 +40,44 @@ using Numbers = Batch<std::uint32_t>;
 
 /// The region of all a chunk's pieces, or 0 if they have several.
 inline std::uint32_t sole_region(const RegionView& view, Tile chunk) {
-    std::uint32_t sole = 0;
-    for (std::uint32_t piece = 0; piece < view.chunks[chunk]->pieces_before[region_chunk_side]; ++piece) {
-        const std::uint32_t region = region_table::region_of(view, chunk, piece);
-        if (piece != 0 && region != sole) {
+    const std::uint32_t pieces = view.chunks[chunk].pieces_before[region_chunk_side];
+    for (std::uint32_t piece = 1; piece < pieces; ++piece) {
+        if (region_table::name_of(view, chunk, piece) != region_table::name_of(view, chunk, 0)) {
             return 0;
         }
-        sole = region;
     }
-    return sole;
+    return pieces == 0 ? 0 : region_table::number_of(view, region_table::name_of(view, chunk, 0));
 }
 
+/// The numbers of the names last seen, since most runs belong to a few regions.
+class RecentNumbers {
+public:
+    ELEVATION_INLINE std::uint32_t of(const RegionView& view, std::uint32_t name) {
+        const std::uint32_t slot = name * 0x9E3779B1U >> 22U;
+        if (names_[slot] != name) {
+            names_[slot] = name;
+            numbers_[slot] = region_table::number_of(view, name);
+        }
+        return numbers_[slot];
+    }
+
+private:
+    std::uint32_t names_[1024]{};
+    std::uint32_t numbers_[1024]{};
+};
+
 /// Gives each tile the region of the last run that starts at or before it. `staged` has room for two rows.
-ELEVATION_INLINE void paint_runs(const RegionView& view, Tile at, std::int32_t row, std::uint32_t* staged) {
-    const RegionChunk& chunk = *view.chunks[at];
+ELEVATION_INLINE void paint_runs(const RegionView& view, Tile at, std::int32_t row, RecentNumbers& recent,
+                                 std::uint32_t* staged) {
+    const RegionChunk& chunk = view.chunks[at];
     const std::uint16_t* piece = chunk.piece_of_run + chunk.runs_before[row];
-    for (std::uint64_t left = starts(chunk, row); left != 0; left &= left - 1) {
-        const Numbers region{region_table::region_of(view, at, *piece++)};
+    std::uint32_t last_piece = region_table::no_piece;
+    Numbers region{0};
+    for (std::uint64_t left = starts(chunk, row); left != 0; left &= left - 1, ++piece) {
+        if (*piece != last_piece) {
+            last_piece = *piece;
+            region = Numbers{recent.of(view, region_table::name_of(view, at, last_piece))};
+        }
         std::uint32_t* const first = staged + count(lowest(left) - 1);
         for (std::int32_t x = 0; x < region_chunk_side; x += lanes<std::uint32_t>) {
             store(first + x, region);
@@ -92,6 +113,7 @@ inline void run_vector(const RegionNumbersJob& job) {
     const Grid<std::uint32_t> out = job.out;
     std::uint32_t sole[max_side / side];
     std::uint32_t staged[2 * side]{};
+    region_runs::RecentNumbers recent;
     for (std::int32_t y = 0; y < out.height(); ++y) {
         const std::int32_t row = y % side;
         for (Tile at{0, y / side}; at.x < view.chunks.width(); ++at.x) {
@@ -100,11 +122,11 @@ inline void run_vector(const RegionNumbersJob& job) {
             }
             std::uint32_t* const cells = out.row(y) + at.x * side;
             const std::int32_t tiles = out.width() - at.x * side;
-            const std::uint64_t open = view.chunks[at]->open[row];
+            const std::uint64_t open = view.chunks[at].open[row];
             if (const std::uint32_t region = sole[at.x]; region != 0) {
                 region_runs::store_open(cells, tiles, open, [&](std::int32_t) { return region_runs::Numbers{region}; });
             } else {
-                region_runs::paint_runs(view, at, row, staged);
+                region_runs::paint_runs(view, at, row, recent, staged);
                 region_runs::store_open(cells, tiles, open, [&](std::int32_t x) { return load(staged + x); });
             }
         }
