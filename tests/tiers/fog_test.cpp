@@ -155,6 +155,38 @@ TEST_CASE("after any moves and edits, fog equals every viewer looking afresh, in
     }
 }
 
+TEST_CASE("fog on a highland with pits and peaks equals every viewer looking afresh") {
+    const FogOptions modes[]{{},
+                             {.sight = {.bias_down_256ths = 60, .bias_up_256ths = 0}},
+                             {.sight = {.bias_down_256ths = 5, .bias_up_256ths = 4}},
+                             {.sight = {.max_gain_256ths = 2000, .max_loss_256ths = 300}},
+                             {.mode = SightMode::occluded, .heights = {9000, 9000}}};
+    Random random{8};
+    for (Workspace& workspace : every_backend()) {
+        for (const FogOptions& options : modes) {
+            Map map = random_map(random.next(), {90, 20}, 5);
+            const std::int32_t lift = random.below(2) == 0 ? 127 : 60 + 130 * random.below(2);
+            for (std::uint8_t& level : map.level.cells()) {
+                level = static_cast<std::uint8_t>(level + lift);
+            }
+            Fog fog = must(Fog::create(map.tiers(), options));
+            PlainFog plain{options};
+            for (int event = 0; event < 50; ++event) {
+                CAPTURE(name_of(workspace.backend()), options.sight.bias_down_256ths, options.mode, event);
+                if (event % 3 == 0) {
+                    const Tile tile = random_tile(random, Rect::of(map.size));
+                    map.level[tile] = static_cast<std::uint8_t>(event % 2 == 0 ? random.below(20) : 255);
+                    must(fog.update(map.tiers(), Rect::at(tile), workspace));
+                } else {
+                    play_one_event(fog, plain, map, random, workspace);
+                }
+                plain.look(map.tiers());
+                REQUIRE(difference(texture_of(fog, 0).grid(), plain.known[0].grid()) == same);
+            }
+        }
+    }
+}
+
 TEST_CASE("a crowd with a hundred different radii leaves nothing visible behind it") {
     const Map map = random_map(2, {70, 70}, 6);
     for (Workspace& workspace : every_backend()) {

@@ -157,6 +157,47 @@ TEST_CASE("a large army sees the same on a highland as the plain loop") {
     }
 }
 
+TEST_CASE("from a highland, far pits and lowlands are seen as the plain loop sees them") {
+    Random random{6};
+    for (std::int32_t trial = 0; trial < 12; ++trial) {
+        Map map = random_map(6, {170, 70});
+        const std::int32_t lift = trial % 3 == 0 ? 40 : (trial % 3 == 1 ? 127 : 250);
+        for (std::uint8_t& level : map.level.cells()) {
+            level = static_cast<std::uint8_t>(level + lift);
+        }
+        for (std::int32_t i = 0; i < 1 + trial * trial / 4; ++i) {
+            const std::int32_t side = i % 8 == 7 ? 12 : 1;
+            map.level.grid()
+                .window(Rect::at(random_tile(random, map.size), {side, side}))
+                .fill(static_cast<std::uint8_t>(i == 0 ? 0 : random.below(256)));
+        }
+        const SightOptions options{.bias_down_256ths = trial < 6 ? 256 : random.between(10, 150),
+                                   .bias_up_256ths = trial % 2 * 256};
+        count_seen(map.tiers(), random_army(random, map.size, trial % 4 == 3 ? 25 : 3, 8 * sight_unit), options,
+                   trial % 5 == 4 ? Rect{37, 9, 150, 61} : everywhere);
+    }
+}
+
+TEST_CASE("a crowd on a highland sees the pits in its range, few or many, shallow or deep") {
+    Random random{7};
+    for (const std::int32_t pits : {1, 3, 9}) {
+        Map map = random_map(7, {300, 34});
+        for (std::uint8_t& level : map.level.cells()) {
+            level = static_cast<std::uint8_t>(level + 90);
+        }
+        for (std::int32_t i = 0; i < pits; ++i) {
+            map.level[random_tile(random, map.size)] = static_cast<std::uint8_t>(i % 3 * 40);
+        }
+        count_seen(map.tiers(), random_army(random, map.size, 24, pits * 2 * sight_unit));
+    }
+}
+
+TEST_CASE("two viewers far apart on a highland each see the pit in their own range") {
+    Layer<std::uint8_t> level = must(Layer<std::uint8_t>::create({600, 40}, 50));
+    level[{60, 3}] = level[{300, 3}] = level[{530, 3}] = 0;
+    CHECK(count_seen({level.size(), level}, {{{10, 20}, 6 * sight_unit}, {{580, 20}, 6 * sight_unit}}) == 2 * 114);
+}
+
 TEST_CASE("a viewer off the map sees nothing") {
     CHECK(count_seen({.size = {70, 9}}, {{{-1, 4}, 999}, {{3, 9}, 999}}) == 0);
     CHECK_FALSE(sees({.size = {70, 9}}, {{INT32_MIN, INT32_MAX}, max_sight}, {0, 0}));

@@ -133,6 +133,7 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     const std::size_t padded = static_cast<std::size_t>(state.stride) * static_cast<std::size_t>(tiers.size.height);
     const std::uint64_t cells = std::uint64_t{padded} * static_cast<std::uint64_t>(options.teams);
     state.levels = Buffer<std::uint8_t>{allocator};
+    state.lowest = Buffer<std::uint8_t>{allocator};
     state.cells = Buffer<std::int16_t>{allocator};
     state.stencils = Buffer<std::int8_t>{allocator};
     state.viewers = detail::Slots<detail::FogViewer, ViewerId>{allocator};
@@ -140,7 +141,9 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     ELEVATION_TRY(state.levels.resize(padded));
     ELEVATION_TRY(state.stencils.resize(detail::fog_stencil_count * counting::stencil_bytes, counting::never_seen));
     ELEVATION_TRY(assign(state.seen, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
-    counting::widen_level_bounds(state, tiers, Rect::of(tiers.size));
+    ELEVATION_TRY(state.lowest.resize(detail::low_ground::bytes_for(tiers.size, counting::ground_shift)));
+    state.ground.level = state.level_grid();
+    detail::low_ground::lay_out(state.ground, Rect::of(tiers.size), counting::ground_shift, state.lowest.data());
     counting::copy_levels(state, tiers, Rect::of(tiers.size));
     return fog;
 }
@@ -212,10 +215,10 @@ ELEVATION_API Status Fog::update(const Tiers& tiers, Rect dirty, Workspace& work
         return {};
     }
     ELEVATION_TRY(counting::prepare(workspace));
-    counting::widen_level_bounds(state_, tiers, dirty);
-    ELEVATION_TRY(counting::count_near(state_, dirty, -1, workspace));
+    const std::uint8_t lowest = counting::lowest_at_stake(state_, tiers, dirty);
+    ELEVATION_TRY(counting::count_near(state_, dirty, lowest, -1, workspace));
     counting::copy_levels(state_, tiers, dirty);
-    return counting::count_near(state_, dirty, 1, workspace);
+    return counting::count_near(state_, dirty, lowest, 1, workspace);
 }
 
 ELEVATION_API Status Fog::share_sight(std::int32_t from, std::int32_t to, bool shared) {
@@ -292,7 +295,7 @@ ELEVATION_API Result<Fog> Fog::restore(std::span<const std::byte> saved, const T
     if (const Status status = read(); !status) {
         return detail::as_damage(status.error(), "fog");
     }
-    ELEVATION_TRY(detail::fog_counting::count_near(fog.state_, everywhere, 1, workspace));
+    ELEVATION_TRY(detail::fog_counting::count_near(fog.state_, everywhere, 0, 1, workspace));
     return fog;
 }
 

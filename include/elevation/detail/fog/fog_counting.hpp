@@ -1,13 +1,15 @@
 #pragma once
 
-// How a viewer gets onto a fog's counts, and off them. What it sees is a function of the fog's own levels, so nothing
-// is stored for it: removing it works that out again. A stencil serves the usual viewer. One that sees too far for a
-// stencil, or whose sight the terrain blocks, is drawn by `reveal` and counted from there.
+// How a viewer gets onto a fog's counts, and off them. What it sees is a function of the fog's own levels, so removing
+// it works that out again. A stencil serves the usual viewer. One that sees too far for a stencil, or whose sight the
+// terrain blocks, is drawn by `reveal` and counted from there. Either covers the range that the viewer has over its
+// floor, and the pits that it sees beyond are counted one by one.
 
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/fog/fog_job.hpp>
 #include <elevation/detail/fog/fog_state.hpp>
+#include <elevation/detail/sight/ground_in_reach.hpp>
 #include <elevation/tiers/sight.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -24,6 +26,7 @@ inline constexpr std::int32_t stencil_levels = 126;
 inline constexpr std::size_t stencil_bytes = std::size_t{2 * fog_stencil_margin + 1} * fog_stencil_stride;
 inline constexpr std::ptrdiff_t stencil_middle = fog_stencil_margin * (fog_stencil_stride + 1);
 inline constexpr std::int8_t never_seen = INT8_MIN;
+inline constexpr std::int32_t ground_shift = 4;
 
 inline void draw_stencil(std::int8_t* stencil, const Viewer& viewer, const SightOptions& sight) {
     std::array<std::int8_t, 2 * stencil_reach * stencil_reach + 1> by_square{};
@@ -62,10 +65,17 @@ inline const std::int8_t* stencil_of(FogState& fog, FogViewer& owner) {
     return &fog.stencils[owner.stencil * stencil_bytes] + stencil_middle;
 }
 
-/// The most whole tiles along an axis that a viewer on the map can see.
-inline std::int32_t reach_of(const FogState& fog, const Viewer& viewer) {
-    const std::int64_t range = sight_range(viewer, fog.level_grid()[viewer.tile] - fog.lowest, fog.sight);
-    return static_cast<std::int32_t>(range / sight_unit);
+/// A viewer on the map, and the ground that it looks over.
+struct Lookout {
+    Viewer viewer;
+    std::uint8_t level;
+    std::uint8_t floor;
+    std::int32_t reach; ///< Over its floor, in whole tiles along an axis.
+};
+
+ELEVATION_INLINE Lookout lookout_of(const FogState& fog, const Viewer& viewer, std::uint8_t floor) {
+    const std::uint8_t level = fog.level_grid()[viewer.tile];
+    return {viewer, level, floor, sight_reach(viewer, level - floor, fog.sight)};
 }
 
 inline Rect box_of(const FogState& fog, Tile tile, std::int32_t reach) {
@@ -77,22 +87,52 @@ inline bool is_occluded(const FogState& fog, const Viewer& viewer) {
     return fog.options.mode == SightMode::occluded && !viewer.flying;
 }
 
-inline bool stencil_serves(const FogState& fog, const Viewer& viewer, std::int32_t reach) {
-    return reach <= stencil_reach && fog.highest - fog.lowest <= stencil_levels && !is_occluded(fog, viewer);
+/// A stencil knows only `stencil_levels` up and down, which will do if no level beyond them changes the range.
+ELEVATION_INLINE bool stencil_serves(const FogState& fog, const Lookout& at) {
+    const auto range = [&](std::int32_t drop) {
+        return larger<std::int64_t>(sight_range(at.viewer, drop, fog.sight), -1);
+    };
+    return at.reach <= stencil_reach && !is_occluded(fog, at.viewer) &&
+           (at.level - at.floor <= stencil_levels || range(at.level - at.floor) == range(stencil_levels)) &&
+           (fog.highest - at.level <= stencil_levels || range(at.level - fog.highest) == range(-stencil_levels));
 }
 
 /// One pass over `box`. An end that is null sees nothing.
-inline void apply_stencil(FogState& fog, FogViewer& owner, const Tile* before, const Tile* after, Rect box,
+inline void apply_stencil(FogState& fog, FogViewer& owner, const Lookout* before, const Lookout* after, Rect box,
                           Backend backend) {
     const std::int8_t* const stencil = stencil_of(fog, owner);
-    const auto side = [&](const Tile* tile) {
-        return tile == nullptr ? FogSide{fog.stencils.data(), 0}
-                               : FogSide{stencil + ((box.y0 - tile->y) * fog_stencil_stride + (box.x0 - tile->x)),
-                                         fog.level_grid()[*tile]};
+    const auto side = [&](const Lookout* at) {
+        if (at == nullptr) {
+            return FogSide{fog.stencils.data(), 0, 0, 0};
+        }
+        const Tile tile = at->viewer.tile;
+        return FogSide{stencil + ((box.y0 - tile.y) * fog_stencil_stride + (box.x0 - tile.x)), at->level,
+                       static_cast<std::uint8_t>(larger<std::int32_t>(at->floor, at->level - stencil_levels)),
+                       static_cast<std::uint8_t>(smaller(at->level + stencil_levels, 255))};
     };
+    const std::uint8_t lowest = low_ground::lowest_of_all(fog.ground);
+    const bool clamps = fog.highest - lowest > stencil_levels || (before != nullptr && before->floor > lowest) ||
+                        (after != nullptr && after->floor > lowest);
     const Tile first{box.x0, box.y0};
     dispatch(backend, FogJob{&fog.level_grid()[first], &fog.cells_of(owner.team)[first], fog.stride,
-                             Size{box.x1 - box.x0, box.y1 - box.y0}, side(before), side(after)});
+                             Size{box.x1 - box.x0, box.y1 - box.y0}, side(before), side(after), clamps});
+}
+
+/// Counts the pits that the pass over the floor leaves out, and returns whether there are pits at all.
+ELEVATION_INLINE bool count_pits(FogState& fog, std::uint8_t team, const Lookout& at, const GroundInReach& ground,
+                                 std::int32_t change) {
+    bool any = false;
+    ground.for_each_pit([&](Tile pit) {
+        any = true;
+        const bool counted = stencil_serves(fog, at) ? in_sight(at.viewer, pit, at.level - at.floor, fog.sight)
+                                                     : box_of(fog, at.viewer.tile, at.reach).contains(pit);
+        if (!counted && (!is_occluded(fog, at.viewer) ||
+                         line_of_sight(Tiers{fog.size, fog.level_grid()}, at.viewer.tile, pit, fog.options.heights))) {
+            std::int16_t& cell = fog.cells_of(team)[pit];
+            cell = recounted(cell, change);
+        }
+    });
+    return any;
 }
 
 inline void hide_occluded(FogState& fog, Tile eye, Rect box) {
@@ -115,17 +155,13 @@ inline void hide_occluded(FogState& fog, Tile eye, Rect box) {
 /// After this has succeeded, `count` cannot fail.
 inline Status prepare(Workspace& workspace) { return workspace.reserve(reveal_scratch_bytes()); }
 
-/// Adds a viewer to the counts (`change` is 1) or takes it off them (−1).
-inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Workspace& workspace) {
-    const Viewer& viewer = owner.viewer;
-    if (!fog.size.contains(viewer.tile)) {
-        return {};
-    }
-    const std::int32_t reach = reach_of(fog, viewer);
-    const Rect box = box_of(fog, viewer.tile, reach);
-    if (stencil_serves(fog, viewer, reach)) {
-        apply_stencil(fog, owner, change < 0 ? &viewer.tile : nullptr, change > 0 ? &viewer.tile : nullptr, box,
-                      workspace.backend());
+/// Counts what a viewer sees over its floor.
+inline Status count_floor(FogState& fog, FogViewer& owner, const Lookout& at, std::int32_t change,
+                          Workspace& workspace) {
+    const Viewer& viewer = at.viewer;
+    const Rect box = box_of(fog, viewer.tile, at.reach);
+    if (stencil_serves(fog, at)) {
+        apply_stencil(fog, owner, change < 0 ? &at : nullptr, change > 0 ? &at : nullptr, box, workspace.backend());
         return {};
     }
     ELEVATION_TRY(reveal(Tiers{fog.size, fog.level_grid()}, viewer, fog.seen.grid(), workspace, fog.sight, box));
@@ -143,44 +179,61 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
     return {};
 }
 
+/// Adds a viewer to the counts (`change` is 1) or takes it off them (−1).
+inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Workspace& workspace) {
+    if (!fog.size.contains(owner.viewer.tile)) {
+        return {};
+    }
+    if (change > 0 || owner.has_pits) {
+        const GroundInReach ground{fog.ground, fog.sight, owner.viewer};
+        owner.floor = ground.floor();
+        owner.has_pits = count_pits(fog, owner.team, lookout_of(fog, owner.viewer, owner.floor), ground, change);
+    }
+    return count_floor(fog, owner, lookout_of(fog, owner.viewer, owner.floor), change, workspace);
+}
+
 /// Moves a viewer in one pass if it can, and returns whether it did.
 inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
-    const Viewer before = owner.viewer;
-    if (!fog.size.contains(before.tile) || !fog.size.contains(to) || magnitude(to.x - before.tile.x) > short_move ||
-        magnitude(to.y - before.tile.y) > short_move) {
+    const Tile from = owner.viewer.tile;
+    if (!fog.size.contains(from) || !fog.size.contains(to) || magnitude(to.x - from.x) > short_move ||
+        magnitude(to.y - from.y) > short_move) {
         return false;
     }
-    const std::int32_t reach_before = reach_of(fog, before);
-    const std::int32_t reach_after = reach_of(fog, {to, before.radius_256ths, before.flying});
-    if (!stencil_serves(fog, before, larger(reach_before, reach_after))) {
+    const Viewer moved{to, owner.viewer.radius_256ths, owner.viewer.flying};
+    const GroundInReach ground{fog.ground, fog.sight, moved};
+    const Lookout after = lookout_of(fog, moved, ground.floor());
+    Lookout before = lookout_of(fog, owner.viewer, owner.floor);
+    if (!stencil_serves(fog, after) || (!owner.has_pits && !stencil_serves(fog, before))) {
         return false;
     }
-    const Rect box = box_of(fog, before.tile, reach_before).joined(box_of(fog, to, reach_after));
-    apply_stencil(fog, owner, &before.tile, &to, box, backend);
-    owner.viewer.tile = to;
+    if (owner.has_pits) {
+        const GroundInReach old_ground{fog.ground, fog.sight, owner.viewer};
+        before = lookout_of(fog, owner.viewer, old_ground.floor());
+        if (!stencil_serves(fog, before)) {
+            return false;
+        }
+        count_pits(fog, owner.team, before, old_ground, -1);
+    }
+    apply_stencil(fog, owner, &before, &after, box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach)),
+                  backend);
+    owner.viewer = moved;
+    owner.floor = after.floor;
+    owner.has_pits = count_pits(fog, owner.team, after, ground, 1);
     return true;
 }
 
-inline void widen_level_bounds(FogState& fog, const Tiers& tiers, Rect area) {
-    std::uint8_t lowest = fog.lowest;
-    std::uint8_t highest = fog.highest;
-    for (std::int32_t y = area.y0; y < area.y1; ++y) {
-        for (std::int32_t x = area.x0; x < area.x1; ++x) {
-            lowest = smaller(lowest, tiers.level_at({x, y}));
-            highest = larger(highest, tiers.level_at({x, y}));
-        }
-    }
-    fog.lowest = lowest;
-    fog.highest = highest;
-}
-
+/// Copies the levels of `area`, which is not empty.
 inline void copy_levels(FogState& fog, const Tiers& tiers, Rect area) {
+    std::uint8_t highest = fog.highest;
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
         std::uint8_t* const row = fog.levels.data() + y * fog.stride;
         for (std::int32_t x = area.x0; x < area.x1; ++x) {
             row[x] = tiers.level_at({x, y});
+            highest = larger(highest, row[x]);
         }
     }
+    fog.highest = highest;
+    low_ground::measure(fog.ground, area);
 }
 
 /// The bounds of the tiles in `area` whose levels the fog has wrong.
@@ -196,13 +249,27 @@ inline Rect changed_levels(const FogState& fog, const Tiers& tiers, Rect area) {
     return changed;
 }
 
-/// Counts every viewer that might see into `area`. Unless a viewer stands in `area`, new levels there do not change
-/// its box, so a call before an edit and one after it meet the same viewers.
-inline Status count_near(FogState& fog, Rect area, std::int32_t change, Workspace& workspace) {
+/// The lowest tile whose being seen an edit of `area` can change, before the edit or after it.
+inline std::uint8_t lowest_at_stake(const FogState& fog, const Tiers& tiers, Rect area) {
+    std::uint8_t lowest = fog.options.mode == SightMode::occluded ? low_ground::lowest_of_all(fog.ground) : 255;
+    for (std::int32_t y = area.y0; y < area.y1; ++y) {
+        for (std::int32_t x = area.x0; x < area.x1; ++x) {
+            lowest = smaller(lowest, smaller(fog.level_grid()[{x, y}], tiers.level_at({x, y})));
+        }
+    }
+    return lowest;
+}
+
+/// Counts every viewer that would see into `area` if it lay on level `lowest`. Unless a viewer stands in `area`, new
+/// levels there do not change that, so a call before an edit and one after it meet the same viewers.
+inline Status count_near(FogState& fog, Rect area, std::uint8_t lowest, std::int32_t change, Workspace& workspace) {
     for (Slots<FogViewer, ViewerId>::Slot& slot : fog.viewers.all()) {
         const Viewer& viewer = slot.value.viewer;
-        if (slot.in_use() && fog.size.contains(viewer.tile) &&
-            !box_of(fog, viewer.tile, reach_of(fog, viewer)).clipped(area).empty()) {
+        if (!slot.in_use() || !fog.size.contains(viewer.tile)) {
+            continue;
+        }
+        const std::int32_t reach = sight_reach(viewer, larger(fog.level_grid()[viewer.tile] - lowest, 0), fog.sight);
+        if (!box_of(fog, viewer.tile, reach).clipped(area).empty()) {
             ELEVATION_TRY(count(fog, slot.value, change, workspace));
         }
     }

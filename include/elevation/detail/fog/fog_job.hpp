@@ -13,9 +13,11 @@ inline constexpr std::int32_t fog_stencil_stride = 128;
 struct FogSide {
     const std::int8_t* stencil; ///< At the job's first tile.
     std::uint8_t level;
+    std::uint8_t floor; ///< Lower levels count as this one, and higher levels than `ceiling` as that.
+    std::uint8_t ceiling;
 };
 
-/// Takes away what a viewer saw and adds what it sees, in one pass. No two levels are over 126 apart.
+/// Takes away what a viewer saw and adds what it sees, in one pass. A side's levels are within 126 of its own.
 struct FogJob {
     const std::uint8_t* levels;
     std::int16_t* cells;
@@ -23,6 +25,7 @@ struct FogJob {
     Size size;
     FogSide before;
     FogSide after;
+    bool clamps; ///< False if no level lies outside the floor and ceiling of a side that sees anything.
 };
 
 inline namespace ELEVATION_ISA {
@@ -37,7 +40,8 @@ inline void run_scalar(const FogJob& job) {
         for (std::int32_t x = 0; x < job.size.width; ++x) {
             const std::int32_t level = job.levels[y * job.stride + x];
             const auto sees = [&](FogSide side) {
-                return level - side.level < side.stencil[y * fog_stencil_stride + x];
+                return clamped<std::int32_t>(level, side.floor, side.ceiling) - side.level <
+                       side.stencil[y * fog_stencil_stride + x];
             };
             std::int16_t& cell = job.cells[y * job.stride + x];
             cell = recounted(cell, (sees(job.after) ? 1 : 0) - (sees(job.before) ? 1 : 0));

@@ -13,22 +13,39 @@ ELEVATION_INLINE void recount_lanes(std::int16_t* cells, WindowBatch<std::int8_t
     store_window(cells, larger(load_window(cells), change) + change);
 }
 
-inline void run_vector(const FogJob& job) {
+/// How far each tile rises above one end of a move.
+template <bool Clamps>
+class FogRise {
+public:
+    ELEVATION_INLINE explicit FogRise(FogSide side) : level_(side.level), floor_(side.floor), ceiling_(side.ceiling) {}
+
+    [[nodiscard]] ELEVATION_INLINE WindowBatch<std::int8_t> of(WindowBatch<std::uint8_t> levels) const {
+        return xsimd::bitwise_cast<std::int8_t>((Clamps ? smaller(larger(levels, floor_), ceiling_) : levels) - level_);
+    }
+
+private:
+    WindowBatch<std::uint8_t> level_;
+    WindowBatch<std::uint8_t> floor_;
+    WindowBatch<std::uint8_t> ceiling_;
+};
+
+template <bool Clamps>
+ELEVATION_INLINE void recount_window(const FogJob& job) {
     using Bytes = WindowBatch<std::int8_t>;
     const Size size = job.size;
     const std::ptrdiff_t stride = job.stride;
-    const Bytes level_before{static_cast<std::int8_t>(job.before.level)};
-    const Bytes level_after{static_cast<std::int8_t>(job.after.level)};
+    const FogRise<Clamps> rise_before{job.before};
+    const FogRise<Clamps> rise_after{job.after};
     for (std::int32_t x = 0; x < size.width; x += window_lanes<std::int8_t>) {
         const std::uint8_t* levels = job.levels + x;
         std::int16_t* cells = job.cells + x;
         const std::int8_t* const before = job.before.stencil + x;
         const std::int8_t* const after = job.after.stencil + x;
         for (std::int32_t at = 0; at < size.height * fog_stencil_stride; at += fog_stencil_stride) {
-            const Bytes level = xsimd::bitwise_cast<std::int8_t>(load_window(levels));
+            const WindowBatch<std::uint8_t> level = load_window(levels);
             // A true lane is −1.
-            const Bytes change = xsimd::bitwise_cast(load_window(before + at) > level - level_before) -
-                                 xsimd::bitwise_cast(load_window(after + at) > level - level_after);
+            const Bytes change = xsimd::bitwise_cast(load_window(before + at) > rise_before.of(level)) -
+                                 xsimd::bitwise_cast(load_window(after + at) > rise_after.of(level));
             recount_lanes(cells, xsimd::zip_lo(change, change));
             recount_lanes(cells + window_lanes<std::int16_t>, xsimd::zip_hi(change, change));
             levels += stride;
@@ -36,6 +53,8 @@ inline void run_vector(const FogJob& job) {
         }
     }
 }
+
+inline void run_vector(const FogJob& job) { job.clamps ? recount_window<true>(job) : recount_window<false>(job); }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 

@@ -2,6 +2,7 @@
 
 #include <elevation/core/layer.hpp>
 #include <elevation/detail/base/slots.hpp>
+#include <elevation/detail/sight/low_ground.hpp>
 #include <elevation/tiers/fog_options.hpp>
 
 namespace elevation::detail {
@@ -10,6 +11,8 @@ struct FogViewer {
     Viewer viewer{};
     std::uint8_t team = 0;
     std::uint8_t stencil = 0; ///< Where its stencil was last found.
+    std::uint8_t floor = 0;   ///< As `GroundInReach` gave it when the viewer was last counted.
+    bool has_pits = false;
 };
 
 inline constexpr std::size_t fog_stencil_count = 32;
@@ -22,9 +25,10 @@ struct FogState {
     SightOptions sight{}; ///< With the mode folded in.
     std::ptrdiff_t stride = 0;
     Buffer<std::uint8_t> levels;
-    Buffer<std::int16_t> cells; ///< One team's grid after another.
-    std::uint8_t lowest = 255;  ///< No level is lower. Edits only widen these two.
-    std::uint8_t highest = 0;
+    Buffer<std::int16_t> cells;  ///< One team's grid after another.
+    Buffer<std::uint8_t> lowest; ///< What `ground` points into.
+    LowGround ground{};
+    std::uint8_t highest = 0; ///< No level is higher. Edits only raise it.
     std::array<std::uint32_t, max_teams>
         shared_with{}; ///< For each team, a bit for each other team whose sight it has.
     Slots<FogViewer, ViewerId> viewers;

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <elevation/detail/sight/ground_in_reach.hpp>
 #include <elevation/tiers/bit_grid.hpp>
-#include <elevation/tiers/viewer.hpp>
 
 namespace elevation::detail {
 
 /// The vector kernel keeps its stencils in this much scratch memory.
 inline constexpr std::size_t sight_stencil_bytes = std::size_t{192} * 1024;
+
+/// A `LowGround` follows them.
+inline constexpr std::size_t sight_ground_bytes = std::size_t{18} * 1024;
 
 /// `Visible` is a `BitGrid` or a grid of bytes.
 template <class Visible>
@@ -25,17 +28,166 @@ using SightBytesJob = SightJob<Grid<std::uint8_t>>;
 
 inline namespace ELEVATION_ISA {
 
-/// The most whole tiles along an axis that a viewer can see, if no tile is more than `drop` levels below it.
-ELEVATION_INLINE std::int32_t sight_reach(const Viewer& viewer, std::int32_t drop, const SightOptions& options) {
-    return static_cast<std::int32_t>(sight_range(viewer, drop, options) / sight_unit);
-}
-
 ELEVATION_INLINE void mark_seen(BitGrid visible, Tile tile) { visible.set(tile); }
 ELEVATION_INLINE void mark_seen(Grid<std::uint8_t> visible, Tile tile) { visible[tile] = 1; }
 
+/// Finds the floor of each viewer of a job, and reveals its pits. The ground is measured only for a viewer that stands
+/// high: once for all such, or around each if they are few and far apart.
 template <class Visible>
-void reveal_tile_by_tile(const SightJob<Visible> job, const Viewer viewer) {
-    const std::int32_t reach = sight_reach(viewer, job.tiers.level_at(viewer.tile), job.options);
+class FloorFinder {
+public:
+    /// No tile to be revealed is below `lowest`.
+    FloorFinder(const SightJob<Visible>& job, std::uint8_t lowest, low_ground::LowerColumns lower)
+        : job_(job), lower_(lower), lowest_(lowest),
+          shallow_drop_(low_ground::drop_within(low_ground::shallow_gain, job.options)),
+          nearby_drop_(low_ground::drop_within(low_ground::nearby_gain, job.options)) {
+        ground_.level = job.tiers.level;
+    }
+
+    /// How far the floor lies below a viewer on the map, which stands on `level`.
+    ELEVATION_INLINE std::int32_t drop_for(const Viewer& viewer, std::int32_t level) {
+        return is_high(viewer, level) ? search(viewer, level) : larger(viewer.flying ? 0 : level - lowest_, 0);
+    }
+
+private:
+    static constexpr std::int32_t district_shift = 7;
+    static constexpr std::int32_t district_side = 1 << district_shift;
+    static constexpr std::size_t district_slots = 256;
+    static constexpr std::int32_t radius_step = 16 * sight_unit;
+
+    /// What serves all the viewers on one level of a square of the map, up to some radius.
+    struct District {
+        static constexpr std::int32_t most_pits = 4;
+
+        std::int32_t drop;
+        std::int32_t pit_count; ///< Over `most_pits` if each viewer must search for itself.
+        std::int32_t pits[most_pits][2];
+    };
+
+    [[nodiscard]] ELEVATION_INLINE bool is_high(const Viewer& viewer, std::int32_t level) const {
+        return level - lowest_ > shallow_drop_ && !viewer.flying;
+    }
+
+    /// All that it could see.
+    [[nodiscard]] ELEVATION_INLINE Rect box_of(const Viewer& viewer, std::int32_t level) const {
+        const std::int32_t reach = sight_reach(viewer, level - lowest_, job_.options);
+        const Tile at = viewer.tile;
+        return Rect{at.x - reach, at.y - reach, at.x + reach + 1, at.y + reach + 1}.clipped(job_.area);
+    }
+
+    void measure(Rect area) {
+        std::int32_t shift = 5;
+        while (low_ground::bytes_for(area.size(), shift) > sight_ground_bytes) {
+            ++shift;
+        }
+        low_ground::lay_out(ground_, area, shift, job_.scratch + sight_stencil_bytes);
+        low_ground::measure(ground_, area, lower_);
+    }
+
+    /// `first` is the first viewer that stands high. Returns whether it has measured the ground for them all.
+    bool measure_for_all(const Viewer* first) {
+        Rect bounds{};
+        std::uint64_t tiles_apart = 0;
+        for (const Viewer* viewer = first; viewer != job_.viewers + job_.viewer_count; ++viewer) {
+            if (const std::int32_t level = job_.tiers.level_at(viewer->tile); is_high(*viewer, level)) {
+                const Rect box = box_of(*viewer, level);
+                bounds = bounds.joined(box);
+                tiles_apart += box.size().area();
+            }
+            if (tiles_apart >= job_.area.size().area() * std::uint64_t{2} &&
+                2 * bounds.size().area() > job_.area.size().area()) {
+                bounds = job_.area;
+                break;
+            }
+        }
+        if (bounds.empty() || bounds.size().area() > tiles_apart) {
+            return false;
+        }
+        measure(bounds);
+        lowest_ = bounds == job_.area ? low_ground::lowest_of_all(ground_) : lowest_;
+        return true;
+    }
+
+    /// A viewer in the middle of the square, with a radius that is longer by the way to its corners, sees all that
+    /// they do. Its floor serves them if it is not deep.
+    const District& district_of(const Viewer& viewer, std::int32_t level) {
+        const Tile square{viewer.tile.x >> district_shift, viewer.tile.y >> district_shift};
+        const std::int32_t steps = viewer.radius_256ths / radius_step + 1;
+        const std::uint64_t key = static_cast<std::uint64_t>(steps) << 24U |
+                                  static_cast<std::uint64_t>(level << 16 | square.y << 8 | square.x);
+        const std::size_t slot =
+            static_cast<std::size_t>(square.x + 11 * square.y + 128 * level + 37 * (level / 2 + steps)) %
+            district_slots;
+        District& district = districts_[slot];
+        if (district_keys_[slot] != key) {
+            district_keys_[slot] = key;
+            const Viewer middle{
+                {square.x * district_side + district_side / 2, square.y * district_side + district_side / 2},
+                steps * radius_step + district_side * sight_unit * 3 / 4};
+            const GroundInReach ground{ground_, job_.options, middle, static_cast<std::uint8_t>(level)};
+            district.drop = level - ground.floor();
+            district.pit_count = district.drop > nearby_drop_ ? District::most_pits + 1 : 0;
+            ground.for_each_pit([&district](Tile pit) {
+                if (const std::int32_t i = district.pit_count++; i < District::most_pits) {
+                    district.pits[i][0] = pit.x;
+                    district.pits[i][1] = pit.y;
+                }
+            });
+        }
+        return district;
+    }
+
+    ELEVATION_NOINLINE std::int32_t search(const Viewer& viewer, std::int32_t level) {
+        if (!planned_) {
+            planned_ = true;
+            measured_for_all_ = measure_for_all(&viewer);
+            crowded_ = measured_for_all_ &&
+                       job_.viewer_count >= 4 * low_ground::squares_over(ground_.area.size(), district_shift).area();
+            std::memset(district_keys_, 0, crowded_ ? sizeof district_keys_ : 0);
+        }
+        if (crowded_) {
+            if (const District& district = district_of(viewer, level); district.pit_count <= District::most_pits) {
+                for (std::int32_t i = 0; i < district.pit_count; ++i) {
+                    const Tile pit{district.pits[i][0], district.pits[i][1]};
+                    if (in_sight(viewer, pit, level - ground_.level[pit], job_.options)) {
+                        mark_seen(job_.visible, pit);
+                    }
+                }
+                return district.drop;
+            }
+        }
+        if (!crowded_ && level - lowest_ <= nearby_drop_) {
+            return larger(level - lowest_, 0); // A search of its own would cost more than it saves.
+        }
+        if (!measured_for_all_) {
+            const Rect box = box_of(viewer, level);
+            if (box.empty()) {
+                return 0;
+            }
+            measure(box);
+        }
+        const GroundInReach ground{ground_, job_.options, viewer};
+        ground.for_each_pit([this](Tile pit) { mark_seen(job_.visible, pit); });
+        return level - ground.floor();
+    }
+
+    const SightJob<Visible>& job_;
+    low_ground::LowerColumns lower_;
+    std::int32_t lowest_;
+    std::int32_t shallow_drop_;
+    std::int32_t nearby_drop_;
+    bool planned_ = false;
+    bool measured_for_all_ = false;
+    bool crowded_ = false; ///< Enough viewers share each district to repay a search for it.
+    LowGround ground_;
+    std::uint64_t district_keys_[district_slots];
+    District districts_[district_slots];
+};
+
+/// As far as the viewer sees ground that lies `drop` levels down.
+template <class Visible>
+void reveal_tile_by_tile(const SightJob<Visible> job, const Viewer viewer, std::int32_t drop) {
+    const std::int32_t reach = sight_reach(viewer, drop, job.options);
     const Rect box = Rect::at(viewer.tile).grown(reach).clipped(job.area);
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         for (std::int32_t x = box.x0; x < box.x1; ++x) {
@@ -48,8 +200,11 @@ void reveal_tile_by_tile(const SightJob<Visible> job, const Viewer viewer) {
 
 template <class Visible>
 void run_scalar(const SightJob<Visible>& job) {
+    FloorFinder<Visible> floors{job, 0, low_ground::lower_columns};
     for (std::size_t i = 0; i < job.viewer_count; ++i) {
-        reveal_tile_by_tile(job, job.viewers[i]);
+        if (const Viewer& viewer = job.viewers[i]; job.tiers.size.contains(viewer.tile)) {
+            reveal_tile_by_tile(job, viewer, floors.drop_for(viewer, job.tiers.level_at(viewer.tile)));
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
 // Range never grows with a tile's level, so at each offset from a viewer the hidden levels are those from some bound
-// up. Viewers of one radius and level share a stencil of these bounds, and a row of sight is then one addition.
+// up. Levels count from the viewer's floor, so viewers of one radius and one height above it share a stencil of these
+// bounds, and a row of sight is then a subtraction and an addition.
 
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/sight/sight_job.hpp>
@@ -25,11 +26,10 @@ struct Stencil {
 /// The stencils of one call to `reveal`, each made when a viewer first needs it.
 class Stencils {
 public:
-    /// `memory` holds `sight_stencil_bytes`. No tile to be revealed is below `lowest_level`.
-    Stencils(std::uint8_t* memory, const SightOptions& options, std::uint8_t lowest_level)
-        : memory_(memory), options_(options), lowest_level_(lowest_level) {}
+    /// `memory` holds `sight_stencil_bytes`.
+    Stencils(std::uint8_t* memory, const SightOptions& options) : memory_(memory), options_(options) {}
 
-    /// The result lasts until the next call.
+    /// `level` is the viewer's, above its floor. The result lasts until the next call.
     ELEVATION_INLINE const Stencil& find(const Viewer& viewer, std::uint8_t level) {
         const std::uint64_t key =
             (static_cast<std::uint64_t>(viewer.radius_256ths) << 9U) + (viewer.flying ? 257U : level + 1U);
@@ -54,7 +54,7 @@ private:
 
     ELEVATION_NOINLINE const Stencil& add(std::uint64_t key, std::size_t slot, const Viewer& viewer,
                                           std::uint8_t level) {
-        const std::int32_t reach = sight_reach(viewer, larger(level - lowest_level_, 0), options_);
+        const std::int32_t reach = sight_reach(viewer, level, options_);
         const bool fits = reach <= longest_reach && tabulate(viewer, level, reach);
         const std::int32_t side = fits ? 2 * reach + 1 : 0;
         const std::int32_t stride = round_up(side + Stencil::margin, 64);
@@ -112,7 +112,6 @@ private:
 
     std::uint8_t* memory_;
     SightOptions options_;
-    std::uint8_t lowest_level_;
     std::size_t used_ = table_bytes;
     std::size_t count_ = 0;
     Stencil slots_[slot_count]{};
@@ -133,11 +132,12 @@ struct Strip {
     Tile first;
     std::int32_t early;
     std::int32_t height;
+    std::uint8_t floor;
 
     /// Each lane's top bit is the carry of level + 1 + the stencil's byte, and so says that the tile is hidden.
     template <bool SeesEveryLevel>
     [[nodiscard]] ELEVATION_INLINE Bytes hidden(std::ptrdiff_t row, std::int32_t column) const {
-        const Bytes level = load_window(levels + row * level_stride + column);
+        const Bytes level = xsimd::ssub(load_window(levels + row * level_stride + column), Bytes{floor});
         return xsimd::avgr(SeesEveryLevel ? smaller(level, Bytes{254}) : level,
                            load_window(stencil + row * stencil_stride + column));
     }
@@ -179,7 +179,7 @@ ELEVATION_INLINE void apply_stencil(const Strip strip, Grid<std::uint8_t> visibl
 
 /// Applies a stencil in strips of `Width` columns. The area is at least that wide.
 template <std::int32_t Width, bool SeesEveryLevel, class Visible>
-ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at) {
+ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at, std::uint8_t floor) {
     static constexpr std::uint8_t flat[64]{};
     const Grid<const std::uint8_t> level = job.tiers.level;
     const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
@@ -194,7 +194,8 @@ ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& 
                                               stencil.stride,
                                               {x, y},
                                               next - x,
-                                              height},
+                                              height,
+                                              floor},
                                              job.visible);
     }
 }
@@ -215,6 +216,26 @@ inline std::uint8_t lowest_in(Grid<const std::uint8_t> level) {
     return level.empty() ? 0 : each[0];
 }
 
+/// A `low_ground::LowerColumns`.
+inline void lower_columns(Grid<const std::uint8_t> level, std::uint8_t* lowest) {
+    constexpr std::int32_t together = 8;
+    if (level.width() < vector_width || level.height() < together) {
+        return low_ground::lower_columns(level, lowest);
+    }
+    for (std::int32_t y = 0; y < level.height(); y += together) {
+        const std::uint8_t* const rows = level.row(smaller(y, level.height() - together));
+        for (std::int32_t next = 0; next < level.width(); next += vector_width) {
+            const std::int32_t x = smaller(next, level.width() - vector_width);
+            Bytes least = load_window(lowest + x);
+            ELEVATION_UNROLL(8)
+            for (std::int32_t row = 0; row < together; ++row) {
+                least = smaller(least, load_window(rows + row * level.stride() + x));
+            }
+            store_window(lowest + x, least);
+        }
+    }
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA::seeing
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -230,8 +251,9 @@ void run_vector(const SightJob<Visible>& shared) {
     }
     // Knowing the lowest ground trims every stencil, which repays the search for it if the army is large enough.
     const bool trim = area.area() / 512 < job.viewer_count;
-    seeing::Stencils stencils{job.scratch, shared.options,
-                              trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0}};
+    seeing::Stencils stencils{job.scratch, shared.options};
+    FloorFinder<Visible> floors{shared, trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0},
+                                seeing::lower_columns};
     const std::int32_t narrow_reach = area.width < wide ? INT32_MAX : (narrow - 1) / 2;
     // All the work for a viewer waits on the level of its own tile, which on a large map is far from the core.
     constexpr std::size_t lead = 4;
@@ -244,15 +266,18 @@ void run_vector(const SightJob<Visible>& shared) {
         if (!job.tiers.size.contains(viewer.tile)) {
             continue;
         }
-        const seeing::Stencil& stencil = stencils.find(viewer, job.tiers.level_at(viewer.tile));
+        const std::uint8_t level = job.tiers.level_at(viewer.tile);
+        const auto drop = static_cast<std::uint8_t>(floors.drop_for(viewer, level));
+        const auto floor = static_cast<std::uint8_t>(level - drop);
+        const seeing::Stencil& stencil = stencils.find(viewer, drop);
         if (stencil.centre == nullptr) {
-            reveal_tile_by_tile(shared, viewer);
+            reveal_tile_by_tile(shared, viewer, drop);
         } else if (stencil.sees_every_level) {
-            seeing::apply_strips<narrow, true>(job, stencil, viewer.tile);
+            seeing::apply_strips<narrow, true>(job, stencil, viewer.tile, floor);
         } else if (stencil.reach > narrow_reach) {
-            seeing::apply_strips<wide, false>(job, stencil, viewer.tile);
+            seeing::apply_strips<wide, false>(job, stencil, viewer.tile, floor);
         } else {
-            seeing::apply_strips<narrow, false>(job, stencil, viewer.tile);
+            seeing::apply_strips<narrow, false>(job, stencil, viewer.tile, floor);
         }
     }
 }
