@@ -118,6 +118,24 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
     }
 }
 
+TEST_CASE("an edit is followed down a long river for as far as its flow changes, and no farther") {
+    CornerLayer<float> heights = shaped({600, 21}, [](double x, double y) { return x * 0.25 + std::abs(y - 10); });
+    std::vector<PollutionSource> sources;
+    LandInputs inputs{.heights = heights, .cell_size = 16, .land_value = {.water_reach = 100, .view_reach = 100}};
+    Workspace workspace;
+    Land land = must(Land::create(inputs, workspace));
+    CHECK(must(land.update(inputs, {}, workspace)).empty());
+
+    heights[{560, 14}] += 3;
+    CHECK(must(land.update(inputs, Rect::at({560, 14}), workspace)).x0 > 500);
+    check_layers(land, inputs);
+
+    sources.push_back({{570, 10}, 50, 0.5});
+    inputs.sources = sources;
+    CHECK(must(land.update(inputs, {}, workspace)).x0 == 0);
+    check_layers(land, inputs);
+}
+
 TEST_CASE("a dam makes a lake and sends the river, with its pollution, down the next valley") {
     CountingAllocator memory;
     Workspace workspace{memory.hook()};

@@ -36,6 +36,7 @@ struct LandGrids {
     Layer<std::int32_t> nearness{};
     Layer<float> view{};
     Layer<float> land_value{};
+    Layer<std::uint8_t> marks{}; ///< Zeros between stages, so that none has to clear a whole grid.
 };
 
 /// Every number in a `LandInputs`, and which of its optional parts are there.
@@ -43,7 +44,7 @@ using LandSettings = std::array<double, 24>;
 
 } // namespace detail
 
-/// Every layer of a survey, kept up to date. Each is what its pure function gives. It holds 47 bytes a sample, and
+/// Every layer of a survey, kept up to date. Each is what its pure function gives. It holds 48 bytes a sample, and
 /// no view of its inputs.
 class Land {
 public:

@@ -22,14 +22,16 @@ public:
           ways_(scratch.take<std::uint8_t>(filled.size().area())) {}
 
     /// Routes `area` and the whole of every flat that reaches into it, and returns the samples that it wrote.
-    Rect route(Rect area) {
+    /// If `before` is present, each sample that is written leaves its old direction there.
+    Rect route(Rect area, Grid<std::uint8_t> before = {}) {
+        for_samples(before.empty() ? Rect{} : area, [&](Tile at) { before[at] = directions_[at]; });
         for_samples(area, [&](Tile at) {
             directions_[at] = steepest_descent(at);
             if (directions_[at] == level_ground) {
                 flats_.push(at);
             }
         });
-        const Rect written = area == Rect::of(filled_.size()) ? area : gather_flats_beyond(area);
+        const Rect written = area == Rect::of(filled_.size()) ? area : gather_flats_beyond(area, before);
         count_steps();
         for (std::size_t i = 0; i < flats_.size(); ++i) {
             ways_[i] = way_across(flats_[i]);
@@ -39,6 +41,9 @@ public:
         }
         return written;
     }
+
+    /// The samples of the flats that `route` wrote.
+    [[nodiscard]] std::span<const Spot> flats() const { return flats_.spots(); }
 
 private:
     /// Stands in `directions_` for a sample of a flat, until all are resolved.
@@ -69,13 +74,16 @@ private:
         return way == level_ground && on_rim ? flow_outlet : way;
     }
 
-    Rect gather_flats_beyond(Rect area) {
+    Rect gather_flats_beyond(Rect area, Grid<std::uint8_t> before) {
         Rect written = area;
         for (std::size_t i = 0; i < flats_.size(); ++i) {
             const float height = filled_[flats_[i]];
             for_inner_neighbours(flats_[i], [&](Tile next, Direction) {
                 if (directions_[next] != level_ground && filled_[next] == height && !area.contains(next) &&
                     steepest_descent(next) == level_ground) {
+                    if (!before.empty()) {
+                        before[next] = directions_[next];
+                    }
                     directions_[next] = level_ground;
                     flats_.push(next);
                     written = written.joined(Rect::at(next));

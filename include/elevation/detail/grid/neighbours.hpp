@@ -98,9 +98,11 @@ public:
         std::uint16_t x1;
     };
 
-    PatchFinder(Scratch& scratch, Size size)
-        : taken_(scratch.take_grid<std::uint8_t>(size)),
-          runs_(scratch.take<Run>(Size{size.width / 2 + 1, size.height}.area())) {}
+    PatchFinder(Scratch& scratch, Size size) : PatchFinder(scratch, scratch.take_grid<std::uint8_t>(size)) {}
+
+    /// It marks the samples that it takes in `taken`, and needs no `reset` if those are all 0.
+    PatchFinder(Scratch& scratch, Grid<std::uint8_t> taken)
+        : taken_(taken), runs_(scratch.take<Run>(Size{taken.width() / 2 + 1, taken.height()}.area())) {}
 
     /// Call this first.
     void reset() { taken_.fill(0); }

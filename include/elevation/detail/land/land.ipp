@@ -7,6 +7,7 @@
 #include <elevation/detail/grid/dirty_blocks.hpp>
 #include <elevation/detail/land/land_value.hpp>
 #include <elevation/detail/land/layer_models.hpp>
+#include <elevation/detail/land/runoff_repair.hpp>
 #include <elevation/survey/land.hpp>
 
 namespace elevation {
@@ -48,8 +49,7 @@ public:
     /// `edited` is in columns and rows. If it is all of them, nothing old is read.
     LandUpdate(const LandInputs& inputs, LandGrids& grids, Rect edited, Workspace& workspace)
         : inputs_(inputs), grids_(grids), models_(inputs, grids), workspace_(workspace), scratch_(workspace),
-          whole_(Rect::of(inputs.heights.size())), edited_(edited), dirty_(scratch_, whole_.size()),
-          old_directions_(scratch_.take_grid<std::uint8_t>(whole_.size())) {}
+          whole_(Rect::of(inputs.heights.size())), edited_(edited), dirty_(scratch_, whole_.size()) {}
 
     Result<Rect> run(std::span<const PollutionSource> old_sources) {
         ELEVATION_TRY(scratch_.status());
@@ -109,59 +109,70 @@ private:
         return {};
     }
 
-    /// Directions change one sample beyond the filled heights, and a flat changes when one beside it does.
+    /// Directions change one sample beyond the filled heights, and a flat changes when one beside it does. Water then
+    /// changes down both the old and the new way of a sample that turned.
     Status reroute() {
         Scratch scratch{workspace_};
         FlowRouter router{grids_.filled, sea_threshold(inputs_.water.sea_level), grids_.directions, scratch};
+        const Grid<std::uint8_t> before = scratch.take_grid<std::uint8_t>(whole_.size());
         ELEVATION_TRY(scratch.status());
-        std::memcpy(old_directions_.row(0), grids_.directions.cells().data(), whole_.size().area());
-        rerouted_ = router.route(around(refilled_, 2));
+        if (from_nothing()) {
+            router.route(whole_);
+            return {};
+        }
+        const auto mark_if_turned = [&](Tile at) {
+            if (before[at] != grids_.directions[at]) {
+                dirty_.mark(at);
+                dirty_.mark(before[at] < flow_outlet ? neighbour(at, static_cast<Direction>(before[at])) : at);
+                dirty_.mark(receiver_of(grids_.directions, at).value_or(at));
+            }
+        };
+        router.route(around(refilled_, 2), before);
+        for_samples(around(refilled_, 2), mark_if_turned);
+        for (const Spot spot : router.flats()) {
+            mark_if_turned(spot.tile());
+        }
         return {};
     }
 
-    /// Water changes downstream of new rain or pollution, and down both the old and the new way of a sample that
-    /// turned.
+    /// Water changes downstream of new rain or pollution, and of the samples that turned.
     Status reaccumulate() {
         Scratch scratch{workspace_};
-        DownstreamOrder order{grids_.directions, scratch};
+        RunoffRepair repair{grids_.directions, grids_.marks, scratch};
         ELEVATION_TRY(scratch.status());
-        order.reset();
-        dirty_.for_each([&](Rect area) { for_samples(area, [&](Tile at) { order.include(at); }); });
-        for_samples(from_nothing() ? Rect{} : rerouted_, [&](Tile at) {
-            if (grids_.directions[at] != old_directions_[at]) {
-                dirty_.mark(at);
-                order.include(at);
-                order.include(receiver_of(old_directions_, at).value_or(at));
-            }
-        });
-        ELEVATION_TRY(order.sort());
-        if (from_nothing()) {
+        dirty_.for_each([&](Rect area) { for_samples(area, [&](Tile at) { repair.include(at); }); });
+        const bool all_dirty = from_nothing();
+        if (all_dirty) {
             grids_.runoff.grid().fill(missing_height);
         }
         const RainVolumes rain{inputs_.rainfall, inputs_.cell_size};
-        for (const Spot spot : order.sorted()) {
-            const Tile at = spot.tile();
+        repair.run([&](Tile at) {
             const float runoff = grids_.runoff[at];
             const float load = grids_.load[at];
             models_.water_pollution.accumulate(at, rain);
-            if (grids_.runoff[at] != runoff || grids_.load[at] != load) {
+            const bool changed = !all_dirty && (grids_.runoff[at] != runoff || grids_.load[at] != load);
+            if (changed) {
                 dirty_.mark(at);
             }
-        }
+            return changed;
+        });
         return {};
     }
 
     /// A lake that was cut in two may have a half that only borders on the dirty blocks.
     Status remix() {
         Scratch scratch{workspace_};
-        PatchFinder bodies{scratch, whole_.size()};
+        PatchFinder bodies{scratch, grids_.marks.grid()};
+        DirtyBlocks taken{scratch, whole_.size()};
         DirtyBlocks mixed{scratch, whole_.size()};
         ELEVATION_TRY(scratch.status());
-        bodies.reset();
         dirty_.for_each([&](Rect area) {
-            models_.water_pollution.write(grids_.water_pollution, around(area, 1), bodies,
-                                          [&](Rect row) { mixed.mark(row); });
+            models_.water_pollution.write(grids_.water_pollution, around(area, 1), bodies, [&](Rect row, bool differs) {
+                taken.mark(row);
+                mixed.mark(differs ? row : Rect{});
+            });
         });
+        taken.for_each([&](Rect area) { grids_.marks.grid().window(area).fill(0); });
         const auto note_appeal = [&](Rect area) {
             changed_ = changed_.joined(area);
             for_samples(area, [&](Tile at) {
@@ -196,9 +207,7 @@ private:
     Rect whole_;
     Rect edited_;
     DirtyBlocks dirty_;
-    Grid<std::uint8_t> old_directions_;
     Rect refilled_{};
-    Rect rerouted_{};
     Rect new_appeal_{};
     Rect changed_{};
 };
@@ -269,6 +278,7 @@ ELEVATION_API Result<Land> Land::create(const LandInputs& inputs, Workspace& wor
     ELEVATION_TRY(create_grid(grids.directions, size, allocator));
     ELEVATION_TRY(create_grid(grids.water, size, allocator));
     ELEVATION_TRY(create_grid(grids.appeal, size, allocator));
+    ELEVATION_TRY(create_grid(grids.marks, size, allocator));
     ELEVATION_TRY(create_grid(grids.nearness, size, allocator));
     land.sources_ = Buffer<PollutionSource>{allocator};
     ELEVATION_TRY(land.update(inputs, everywhere, workspace));
@@ -301,13 +311,13 @@ ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Wo
     return inputs.heights.tiles_touching(*changed);
 }
 
-/// Filling is the hungriest stage, at 24 bytes a sample, and the old directions take one more.
+/// Filling is the hungriest stage, at 24 bytes a sample.
 ELEVATION_API std::size_t Land::scratch_bytes(Size samples) {
     constexpr std::size_t arrays = 8;
     if (samples.area() > SIZE_MAX / 32) {
         return SIZE_MAX;
     }
-    return 25 * samples.area() + 2 * detail::survey::DirtyBlocks::blocks_for(samples).area() +
+    return 24 * samples.area() + 3 * detail::survey::DirtyBlocks::scratch_bytes(samples) +
            arrays * detail::Scratch::bytes_for<std::byte>(1);
 }
 

@@ -167,7 +167,7 @@ struct WaterPollutionModel {
     }
 
     /// Writes `area`, and the whole of each body of standing water that reaches into it and that `bodies` has not
-    /// found before. Calls `changed` with rectangles that cover the values that differ.
+    /// found before. Calls `changed(row, differs)` for each run of those bodies.
     template <class Changed>
     void write(Grid<float> out, Rect area, PatchFinder& bodies, const Changed& changed) const {
         for_samples(area, [&](Tile at) {
@@ -213,9 +213,7 @@ private:
                 differs |= detail::same_bits<std::uint32_t>(std::exchange(out[at], mixed)) ^
                            detail::same_bits<std::uint32_t>(mixed);
             });
-            if (differs != 0) {
-                changed(row);
-            }
+            changed(row, differs != 0);
         }
     }
 };

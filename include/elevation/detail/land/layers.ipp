@@ -97,7 +97,7 @@ ELEVATION_API Status carry_water_pollution(Samples<const float> ground_pollution
             model.accumulate(spot.tile(), rain);
         }
         bodies.reset();
-        model.write(out.cells(), Rect::of(size), bodies, [](Rect) {});
+        model.write(out.cells(), Rect::of(size), bodies, [](Rect, bool) {});
     });
 }
 
