@@ -165,12 +165,12 @@ private:
 
     /// Where a chunk's small hash table holds a piece's node, or would.
     [[nodiscard]] std::uint32_t& slot_of(Tile at, std::uint32_t piece) const {
-        std::uint32_t* const slots = slots_ + index_of(at) * per_chunk;
+        std::uint32_t* const table = slots_ + index_of(at) * per_chunk;
         std::size_t slot = piece % per_chunk;
-        while (slots[slot] != no_node && nodes_[slots[slot]].piece != piece) {
+        while (table[slot] != no_node && nodes_[table[slot]].piece != piece) {
             slot = (slot + 1) % per_chunk;
         }
-        return slots[slot];
+        return table[slot];
     }
 
     std::uint32_t node_for(Tile at, std::uint32_t piece) {
@@ -239,7 +239,7 @@ private:
 
     RegionView view_;
     Rect edited_;
-    std::uint64_t* met_; ///< A bit for each chunk whose slots have been cleared.
+    std::uint64_t* met_; ///< A bit for each chunk whose hash table has been cleared.
     std::uint32_t* slots_;
     DisjointSets<std::uint32_t> groups_;
     std::uint32_t* old_names_; ///< Of the pieces that were on the edited chunks' borders.
