@@ -7,6 +7,7 @@ seed_corpus() {
     [[ $1 != tiff ]] || pattern="*.tif"
     mkdir -p "$2"
     find tests/fixtures -name "$pattern" -exec cp {} "$2" \;
+    [[ $1 != sidecars ]] || cp tests/fixtures/heightmaps/*.{prj,tfw,aux.xml} "$2"
     [[ $1 != w3e ]] || cat tests/fixtures/warcraft/war3map.{w3e,wpm} >"$2/with_pathing"
 }
 

@@ -56,7 +56,8 @@ installed_packages() { cat /var/lib/dpkg/status "$packages"/*/.specs 2>/dev/null
 
 # All that a first run waits for. Anything that the demo can do without belongs in install_build_tools.
 install_demo_tools() {
-    debian g++ cmake ninja-build git ccache libpng-dev libtiff-dev libstorm-dev zlib1g-dev libbz2-dev
+    debian g++ cmake ninja-build git ccache libpng-dev libtiff-dev libstorm-dev zlib1g-dev libbz2-dev \
+        libexpat1-dev libgeotiff-dev libproj-dev
     conda_libraries essentials xsimd=14.2 fmt=12.2
     if have ccache; then
         export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR="$PWD" CCACHE_NOHASHDIR=1

@@ -49,6 +49,7 @@ endforeach()
 target_link_libraries(test_io PRIVATE elevation_storm)
 
 add_subdirectory(bullet)
+add_subdirectory(without_proj)
 if(TARGET test_cli)
     add_dependencies(test_cli elevation_cli)
     set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS

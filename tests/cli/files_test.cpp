@@ -61,6 +61,22 @@ TEST_CASE("import points out colours and oblong cells") {
     CHECK(advice(heightmap("degrees.tif") + " --square-cells").empty());
 }
 
+TEST_CASE("every command that measures oblong cells says so, and info shows where a map lies") {
+    const Program program;
+    program.output_of("import " + heightmap("degrees.tif") + " --terrace 2 -o m.elev");
+    for (const std::string& map : {heightmap("degrees.tif"), std::string{"m.elev"}}) {
+        for (const std::string& command : {"layer " + map + " slope -o s.asc", "mesh " + map + " -o m.obj"}) {
+            const Printed printed = program.run(command);
+            CHECK(printed.status == 0);
+            CHECK(printed.err.find("off by up to 41%") != std::string::npos);
+        }
+    }
+    program.output_of("layer " + heightmap("degrees.tif") + " slope --square-cells -o s.asc");
+    const std::string facts = program.run("info m.elev").out;
+    CHECK(facts.find("WGS 84\n") != std::string::npos);
+    CHECK(facts.find("10.0005, 59.9915 in steps of 0.001 x 0.001") != std::string::npos);
+}
+
 TEST_CASE("a heightmap comes back from each format that it is exported to") {
     const Program program;
     const Heightmap plane = must(load_heightmap(fixture("heightmaps/plane.asc")));

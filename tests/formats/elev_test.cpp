@@ -89,6 +89,16 @@ Map with_recipes() {
     return map;
 }
 
+Map with_place() {
+    Map map;
+    map.size = {3, 2};
+    map.georeference = {-72, 44, 0.25, 0.5};
+    must(map.georeference.system.assign(std::string_view{R"(LOCAL_CS["site",UNIT["metre",1]])"}));
+    map.cell_aspect = 0.5;
+    map.sea_level = -1.5F;
+    return map;
+}
+
 void check_same(const Map& map, const Map& expected) {
     CHECK(map.size == expected.size);
     CHECK(difference(map.level.grid(), expected.level.grid()) == same);
@@ -106,6 +116,13 @@ void check_same(const Map& map, const Map& expected) {
     CHECK(map.tier_height == expected.tier_height);
     CHECK(map.smooth_scale == expected.smooth_scale);
     CHECK(map.cell_size == expected.cell_size);
+    CHECK(map.cell_aspect == expected.cell_aspect);
+    CHECK((map.sea_level == expected.sea_level));
+    const Georeference& at = map.georeference;
+    const Georeference& due = expected.georeference;
+    CHECK(std::array{at.west, at.south, at.step_x, at.step_y} ==
+          std::array{due.west, due.south, due.step_x, due.step_y});
+    CHECK(std::equal(at.system.begin(), at.system.end(), due.system.begin(), due.system.end()));
     CHECK((map.smooth_recipe == expected.smooth_recipe));
     CHECK((map.altitude.internal.recipe == expected.altitude.internal.recipe));
     CHECK(text_of(map.unknown_chunks) == text_of(expected.unknown_chunks));
@@ -115,6 +132,28 @@ void check_same(const Map& map, const Map& expected) {
 
 TEST_CASE("every field of a map comes back from .elev") {
     check_same(must(decode_elev(must(encode_elev(with_every_field())))), with_every_field());
+}
+
+TEST_CASE("a map's place, the shape of its cells and its sea each have a chunk") {
+    FileBytes place;
+    FileBytes aspect;
+    FileBytes sea;
+    add(place, -72.0, 44.0, 0.25, 0.5);
+    add(aspect, 0.5);
+    add(sea, -1.5F);
+    const FileBytes text = bytes_of(R"(LOCAL_CS["site",UNIT["metre",1]])");
+    place.insert(place.end(), text.begin(), text.end());
+    const FileBytes file = file_of({head(3, 2), chunk("GEOR", place), chunk("ASPC", aspect), chunk("SEAL", sea)});
+    CHECK(bytes_of(must(encode_elev(with_place()))) == file);
+    check_same(must(decode_elev(file_bytes(fixture("elev/0.2-place.elev")))), with_place());
+    check_same(must(with_place().clone()), with_place());
+
+    CHECK(fails(decode_elev(file_of({head(3, 2), chunk("GEOR", aspect)})), ErrorCode::corrupt, "GEOR"));
+    CHECK(fails(decode_elev(file_of({head(3, 2), chunk("GEOR", patched(place, 24, -1.0))})), ErrorCode::corrupt,
+                "step_y"));
+    CHECK(fails(decode_elev(file_of({head(3, 2), chunk("ASPC", FileBytes(8))})), ErrorCode::corrupt, "cell_aspect"));
+    CHECK(fails(decode_elev(file_of({head(3, 2), chunk("SEAL", patched(sea, 0, missing_height))})), ErrorCode::corrupt,
+                "sea_level"));
 }
 
 TEST_CASE("absent layers take no room in a file, and stay absent") {

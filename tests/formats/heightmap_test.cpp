@@ -105,12 +105,23 @@ TEST_CASE("R16 spreads a range over all 16 bits, and refuses what it cannot hold
 
 TEST_CASE("an SRTM tile is big-endian from the north, and its name gives its width") {
     const FileBytes tile = samples<std::int16_t, std::endian::big>({-5, 300, -32768, 8848});
-    CHECK(values_of(decode_hgt(tile, "")) == Values{gap, 8848, -5, 300});
-    const Heightmap north = must(decode_hgt(tile, "n10e010/N60W072.SRTMGL1.hgt"));
+    const ReadOptions tiny{.raw_size = {2, 2}};
+    CHECK(values_of(decode_hgt(tile, "", tiny)) == Values{gap, 8848, -5, 300});
+    CHECK(must(decode_hgt(tile, "", tiny)).georeference.empty());
+    const Heightmap north = must(decode_hgt(tile, "n10e010/N60W072.SRTMGL1.hgt", tiny));
     CHECK(std::abs(north.cell_size_x - 54956) < 1);
     CHECK(std::abs(north.cell_size_y - 111421) < 1);
-    CHECK(must(decode_hgt(tile, "s61e000.hgt")).cell_size_x == north.cell_size_x);
-    CHECK(fails(decode_hgt(std::span{tile}.first(6), "N60W072.hgt"), ErrorCode::ambiguous, "option raw_size"));
+    CHECK(north.georeference.west == -72);
+    CHECK(north.georeference.south == 60);
+    CHECK(must(decode_hgt(tile, "s61e000.hgt", tiny)).cell_size_x == north.cell_size_x);
+}
+
+TEST_CASE("an SRTM tile that is cut short is refused, even where what is left is a square") {
+    const FileBytes tile(std::size_t{2} * 1201 * 1201);
+    CHECK(must(decode_hgt(tile, "N44W072.hgt")).heights.size() == Size{1201, 1201});
+    for (const std::size_t length : {6U, 8U, 2097152U, 2880000U}) {
+        CHECK(fails(decode_hgt(std::span{tile}.first(length), "N44W072.hgt"), ErrorCode::ambiguous, "truncated"));
+    }
 }
 
 TEST_CASE("a PGM's bottom-left pixel is (0, 0), however it was saved") {
@@ -164,16 +175,19 @@ TEST_CASE("resampling keeps the ground's extent, and can make oblong cells squar
     CHECK(halved.cell_size_x == 20);
     CHECK(halved.cell_size_y == 40);
     const FileBytes tile(2 * 41 * 41);
-    const Heightmap oblong = must(decode_hgt(tile, "N60E000"));
-    const Heightmap square = must(decode_hgt(tile, "N60E000", {.square_cells = true}));
+    const Heightmap oblong = must(decode_hgt(tile, "N60E000", {.raw_size = {41, 41}}));
+    const Heightmap square = must(decode_hgt(tile, "N60E000", {.raw_size = {41, 41}, .square_cells = true}));
     CHECK(square.heights.size() == Size{41, 82});
+    CHECK(square.georeference.south == 60);
+    CHECK(std::abs(square.georeference.step_y * 81 - 1) < 1e-12);
     CHECK(std::abs(square.cell_size_y / square.cell_size_x - 1) < 0.01);
-    CHECK(must(to_map(must(decode_hgt(tile, "N60E000")))).cell_size ==
-          std::sqrt(oblong.cell_size_x * oblong.cell_size_y));
+    const Map map = must(to_map(must(decode_hgt(tile, "N60E000", {.raw_size = {41, 41}}))));
+    CHECK(map.cell_size == std::sqrt(oblong.cell_size_x * oblong.cell_size_y));
+    CHECK(map.cell_aspect == oblong.cell_size_x / oblong.cell_size_y);
     CHECK(fails(decode_raw(FileBytes(81), {.resample = {20000, 2}}), ErrorCode::too_large, "16384"));
     CHECK(fails(decode_raw(FileBytes(81), {.resample = {1, 9}}), ErrorCode::invalid_argument, "2 x 2"));
     survives_refusals([&](Allocator allocator) {
-        return decode_hgt(tile, "N60E000", {.fill_gaps = true, .square_cells = true}, allocator);
+        return decode_hgt(tile, "N60E000", {.raw_size = {41, 41}, .fill_gaps = true, .square_cells = true}, allocator);
     });
 }
 

@@ -1,8 +1,7 @@
 #include <elevation/formats/raw.hpp>
 #include <elevation/io.hpp>
 
-#include "formats/sample_bytes.hpp"
-#include "support/files.hpp"
+#include "ground_checks.hpp"
 #include "support/maps.hpp"
 
 #include <cmath>
@@ -12,21 +11,6 @@ using namespace elevation;
 using namespace elevation::test;
 
 namespace {
-
-Result<Heightmap> load(const std::string& name, const ReadOptions& options = {}) {
-    return load_heightmap(fixture("heightmaps/" + name), options);
-}
-
-/// What tests/fixtures/make_heightmaps.sh writes.
-Values plane(float offset = 0, bool flipped = false) {
-    Values values;
-    for (std::int32_t y = 0; y < 18; ++y) {
-        for (std::int32_t x = 0; x < 19; ++x) {
-            values.push_back(static_cast<float>(100 + 3 * x + 70 * (flipped ? 17 - y : y)) + offset);
-        }
-    }
-    return values;
-}
 
 /// A PNG with another size in its header, and the checksum to match.
 FileBytes png_claiming(std::uint32_t side) {
@@ -80,8 +64,7 @@ TEST_CASE("Terrain-RGB and Terrarium are decoded on request") {
 }
 
 TEST_CASE("no-data values, clear pixels and tiles left out are missing heights") {
-    Values holed = plane();
-    holed[1] = gap;
+    const Values holed = holed_plane();
     CHECK(values_of(load("no_data.tif")) == holed);
     CHECK(values_of(load("no_data.png")) == holed);
     CHECK(values_of(load("grey16.png", {.no_data = 103})) == holed);
@@ -98,7 +81,7 @@ TEST_CASE("a GeoTIFF's cells are measured in metres") {
     const Map feet = must(to_map(must(load("feet.tif"))));
     CHECK(std::abs(feet.cell_size - 9.144018) < 1e-6);
     CHECK(feet.smooth_scale == 1.F / 30);
-    CHECK(must(load("feet.tif", {.cell_size = 5})).height_unit == 1200.0 / 3937);
+    CHECK(is_about(must(load("feet.tif", {.cell_size = 5})).height_unit, us_foot, 1e-12));
     CHECK(std::abs(must(load("web_mercator.tif")).cell_size_x - 15) < 0.01);
 }
 

@@ -8,7 +8,8 @@
 namespace elevation {
 
 /// Reads a grid as a heightmap. Byte order marks, UTF-16, any line ending, keyword case or spacing, comments, wrapped
-/// rows and decimal commas all read as a clean file does.
+/// rows and decimal commas all read as a clean file does. A grid names no coordinate system, so its cells are degrees
+/// or metres by where they lie, unless `cell_unit` says. `load_heightmap` reads the `.prj` beside it.
 [[nodiscard]] ELEVATION_API Result<Heightmap> decode_asc(std::span<const std::byte> bytes,
                                                          const ReadOptions& options = {}, Allocator allocator = {});
 

@@ -17,11 +17,14 @@ struct Heightmap {
 
     /// Whether colours were read as their luma, which suggests that `ReadOptions::encoding` was wanted.
     bool from_colours = false;
+
+    Georeference georeference{}; ///< Where the samples lie. Empty if the file does not say.
 };
 
 /// A map whose `smooth` is the heights: W × H samples, at least 2 × 2, are the corners of (W − 1) × (H − 1) tiles.
-/// The cell size sets the scale. An oblong cell counts as the square of the same area. Each tile with a missing
-/// corner is `blocked_by::hole`; without gaps, `blocked` is absent. A failure leaves the heightmap as it was.
+/// The cell size sets the scale. An oblong cell counts as the square of the same area, and `cell_aspect` keeps its
+/// shape. Each tile with a missing corner is `blocked_by::hole`; without gaps, `blocked` is absent. A failure leaves
+/// the heightmap as it was.
 [[nodiscard]] ELEVATION_API Result<Map> to_map(Heightmap&& heightmap, Allocator allocator = {});
 
 namespace detail {
@@ -38,6 +41,13 @@ namespace detail {
 /// Sets the cell size from steps in `unit`. Degrees are measured on the WGS 84 ellipsoid at `latitude`.
 [[nodiscard]] ELEVATION_API Status set_cell_size(Heightmap& heightmap, double step_x, double step_y, CellUnit unit,
                                                  double latitude);
+
+/// Sets the cell size from the georeference of a grid of `samples` that names no coordinate system. An automatic
+/// `unit` is degrees or metres, or an error where it could be either.
+[[nodiscard]] ELEVATION_API Status set_cell_size(Heightmap& heightmap, Size samples, CellUnit unit);
+
+/// Gives `map` the cell size, its shape and the georeference of `heightmap`, which then lacks the last.
+ELEVATION_API void hand_over_place(Heightmap& heightmap, Map& map);
 
 /// The last step of every reader: applies the options that concern every heightmap.
 [[nodiscard]] ELEVATION_API Result<Heightmap> finish_heightmap(Heightmap heightmap, const ReadOptions& options,

@@ -12,8 +12,8 @@ namespace elevation {
 [[nodiscard]] ELEVATION_API Result<Heightmap> decode_raw(std::span<const std::byte> bytes,
                                                          const ReadOptions& options = {}, Allocator allocator = {});
 
-/// Reads an SRTM tile of one degree, in metres. Its `name`, such as `N44W072.hgt`, gives the latitude and so the cells'
-/// width. A name with no latitude in it counts as the equator.
+/// Reads an SRTM tile of one degree, in metres. Its `name`, such as `N44W072.hgt`, gives its place and so the cells'
+/// width. A name with no latitude in it counts as the equator. A size that SRTM does not use needs `raw_size`.
 [[nodiscard]] ELEVATION_API Result<Heightmap> decode_hgt(std::span<const std::byte> bytes, std::string_view name,
                                                          const ReadOptions& options = {}, Allocator allocator = {});
 

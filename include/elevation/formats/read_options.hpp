@@ -64,7 +64,8 @@ struct ReadOptions {
 
     // Every heightmap, in the order in which they apply.
     std::optional<double> no_data{};          ///< A height that means "missing", besides any that the file names.
-    CellUnit cell_unit = CellUnit::automatic; ///< Of the cell size in the file. With feet, heights are feet too.
+    CellUnit cell_unit = CellUnit::automatic; ///< Of the file's cell size, whatever its system says.
+                                              ///< With feet, so are heights that name no unit.
     double cell_size = 0;                     ///< Metres between samples, in place of the file's. 0: the file's.
 
     /// Heights for black and white. In a format with no fixed scale, for the lowest and highest samples.

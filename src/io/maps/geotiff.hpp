@@ -1,22 +1,19 @@
 #pragma once
 
-#include <elevation/formats/heightmap.hpp>
-
+#include "raster_notes.hpp"
 #include "tiff_file.hpp"
 
 namespace elevation::detail {
 
-/// What the tags of GeoTIFF and GDAL say about a picture's samples.
-struct GeoTags {
-    std::optional<double> no_data{};
-    double scale = 1;
-    double offset = 0;
-    bool south_first = false;
-    bool east_first = false;
-};
+/// What the tags of GeoTIFF and GDAL say about the current image.
+[[nodiscard]] Result<RasterNotes> read_geo_tags(const TiffFile& file);
 
-/// Also gives `heightmap` its cell size and the unit of its heights.
-[[nodiscard]] Result<GeoTags> read_geo_tags(const TiffFile& file, Size size, const ReadOptions& options,
-                                            Heightmap& heightmap);
+/// `decode_tiff`, with the files beside it.
+[[nodiscard]] Result<Heightmap> read_tiff(std::span<const std::byte> bytes, const Sidecars& sidecars,
+                                          const ReadOptions& options, Allocator allocator);
+
+/// Makes missing whatever a .msk, which is a TIFF, hides. `picture` has its top row north. No bytes hide nothing.
+[[nodiscard]] Status apply_mask_file(std::span<const std::byte> bytes, Heightmap& picture, const Limits& limits,
+                                     Allocator allocator);
 
 } // namespace elevation::detail

@@ -1,4 +1,4 @@
-#include <elevation/detail/formats/text_scanner.hpp>
+#include <elevation/core/validate.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/pgm.hpp>
@@ -7,10 +7,12 @@
 #include <elevation/io/file.hpp>
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
-#include <elevation/io/tiff.hpp>
 #include <elevation/io/world_file.hpp>
 
 #include "file_format.hpp"
+#include "geotiff.hpp"
+#include "placement.hpp"
+#include "sidecar_files.hpp"
 #include "system/file_system.hpp"
 #include "system/locked_file.hpp"
 #include "warcraft_archive.hpp"
@@ -28,6 +30,7 @@ struct Source {
     ReadOptions options{};
     FileFormat format{};
     std::span<const std::byte> wpm{};
+    detail::Sidecars sidecars{};
 };
 
 /// An option for another format must not pass unheeded: the file may not be what the caller thinks.
@@ -74,16 +77,49 @@ Result<Source> identify(std::span<const std::byte> bytes, std::string_view name,
     return source;
 }
 
-Result<Heightmap> heightmap_of(const Source& source, Allocator allocator) {
+Result<Heightmap> decode_alone(const Source& source, Allocator allocator) {
     switch (source.format) {
     case FileFormat::png: return decode_png(source.bytes, source.options, allocator);
-    case FileFormat::tiff: return decode_tiff(source.bytes, source.options, allocator);
+    case FileFormat::tiff: return detail::read_tiff(source.bytes, source.sidecars, source.options, allocator);
     case FileFormat::pgm: return decode_pgm(source.bytes, source.options, allocator);
     case FileFormat::asc: return decode_asc(source.bytes, source.options, allocator);
     case FileFormat::hgt: return decode_hgt(source.bytes, source.name, source.options, allocator);
     case FileFormat::raw: return decode_raw(source.bytes, source.options, allocator);
     default: return Error{ErrorCode::invalid_argument, "it is a whole map, not a heightmap"};
     }
+}
+
+/// Only those that decide what the samples are, and a cell size that keeps a reader from judging the file's own.
+ReadOptions for_samples_alone(const ReadOptions& options) {
+    return {
+        .encoding = options.encoding, .decimal_mark = options.decimal_mark, .cell_size = 1, .limits = options.limits};
+}
+
+/// A grid's own header says where it lies.
+Result<detail::RasterNotes> notes_for_grid(detail::Sidecars sidecars) {
+    detail::RasterNotes notes;
+    sidecars.world = {};
+    ELEVATION_TRY(detail::note_sidecars(sidecars, notes));
+    notes.transform.reset();
+    return notes;
+}
+
+Result<Heightmap> heightmap_of(const Source& source, Allocator allocator) {
+    if (source.sidecars.empty() || source.format == FileFormat::tiff) {
+        return decode_alone(source, allocator);
+    }
+    detail::RasterNotes notes;
+    ELEVATION_TRY(source.format == FileFormat::asc ? assign(notes, notes_for_grid(source.sidecars))
+                                                   : detail::note_sidecars(source.sidecars, notes));
+    Source samples = source;
+    samples.options = for_samples_alone(source.options);
+    Heightmap picture;
+    ELEVATION_TRY(assign(picture, decode_alone(samples, allocator)));
+    picture.cell_size_x = 0;
+    picture.cell_size_y = 0;
+    ELEVATION_TRY(detail::apply_mask_file(source.sidecars.mask, picture, source.options.limits, allocator));
+    detail::rescale_samples(picture, notes);
+    return detail::place_picture(std::move(picture), notes, source.options, allocator);
 }
 
 /// An option that asks for a change must not pass unheeded.
@@ -118,30 +154,18 @@ Result<Map> map_of(const Source& source, Allocator allocator) {
     return detail::decode_warcraft_archive(source.bytes, source.options, allocator);
 }
 
-/// Reads the file that differs from `path` only in its extension. `bytes` stays empty if there is none.
-Status read_beside(std::string_view path, std::initializer_list<const char*> spellings, const Limits& limits,
-                   Buffer<std::byte>& bytes) {
-    const std::string stem{path.substr(0, path.size() - detail::extension_of(path).size())};
-    for (const char* const extension : spellings) {
-        if (detail::kind_of(stem + extension) == detail::PathKind::file) {
-            return assign(bytes, read_file(stem + extension, limits, bytes.allocator()));
-        }
-    }
+/// Gives a map of tiers the scale and system that the files beside its grid of levels name.
+Status measure_tiles(Map& map, const detail::Sidecars& sidecars, const ReadOptions& options, Allocator allocator) {
+    detail::RasterNotes notes;
+    ELEVATION_TRY(assign(notes, notes_for_grid(sidecars)));
+    Heightmap corners{.georeference = std::move(map.georeference)};
+    ELEVATION_TRY(detail::measure_cells(corners, map.size.corners(), notes, options, allocator));
+    detail::hand_over_place(corners, map);
+    map.cell_size = options.cell_size != 0 ? options.cell_size : map.cell_size;
     return {};
 }
 
-/// The unit of the cells, from the well-known text of a `.prj`.
-CellUnit unit_of_projection(std::string_view wkt) {
-    std::string words{wkt};
-    std::transform(words.begin(), words.end(), words.begin(), detail::text::lower);
-    const auto has = [&words](std::string_view word) { return words.find(word) != std::string::npos; };
-    if (has("projcs") || has("projcrs")) {
-        return has("foot") || has("feet") ? CellUnit::feet : CellUnit::metres;
-    }
-    return has("geogc") || has("geographic") ? CellUnit::degrees : CellUnit::automatic;
-}
-
-/// Reads the file at `path`, with the one beside it that belongs to it, and hands them to `decode`.
+/// Reads the file at `path`, with those beside it that belong to it, and hands them to `decode`.
 template <class T>
 Result<T> load(std::string_view path, const ReadOptions& options, Allocator allocator,
                Result<T> (*decode)(const Source&, Allocator)) {
@@ -151,16 +175,22 @@ Result<T> load(std::string_view path, const ReadOptions& options, Allocator allo
                      "WorldFile::open"};
     }
     Buffer<std::byte> bytes;
-    Buffer<std::byte> beside{allocator};
-    Source source;
+    Buffer<std::byte> pathing{allocator};
+    detail::SidecarFiles sidecars{allocator};
     ELEVATION_TRY(assign(bytes, read_file(path, options.limits, allocator)));
-    ELEVATION_TRY(assign(source, detail::naming(path, identify(bytes, path, options))));
+    Result<Source> identified = detail::naming(path, identify(bytes, path, options));
+    if (options.raw_size == Size{} && (!identified || identified->format == FileFormat::raw)) {
+        ELEVATION_TRY(detail::require_no_header_beside(path, options.limits, allocator));
+    }
+    Source source;
+    ELEVATION_TRY(assign(source, std::move(identified)));
     if (source.format == FileFormat::w3e) {
-        ELEVATION_TRY(read_beside(path, {".wpm", ".WPM"}, options.limits, beside));
-        source.wpm = beside;
-    } else if (source.format == FileFormat::asc && options.cell_unit == CellUnit::automatic) {
-        ELEVATION_TRY(read_beside(path, {".prj", ".PRJ"}, options.limits, beside));
-        source.options.cell_unit = unit_of_projection(detail::as_text(beside));
+        ELEVATION_TRY(detail::read_beside(path, {".wpm"}, options.limits, pathing));
+        source.wpm = pathing;
+    } else if (detail::is_heightmap(source.format) && source.format != FileFormat::raw &&
+               source.format != FileFormat::hgt) {
+        ELEVATION_TRY(sidecars.read(path, options.limits));
+        source.sidecars = sidecars.contents();
     }
     return detail::naming(path, decode(source, allocator));
 }
@@ -207,7 +237,16 @@ Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_pa
     ELEVATION_TRY(read(level_path, level));
     ELEVATION_TRY(ramp_path.empty() ? Status{} : read(ramp_path, ramp));
     ELEVATION_TRY(blocked_path.empty() ? Status{} : read(blocked_path, blocked));
-    return decode_asc_tiers(level, ramp, blocked, options, allocator);
+    detail::SidecarFiles sidecars{allocator};
+    ELEVATION_TRY(sidecars.read(level_path, options.limits));
+    if (sidecars.contents().empty()) {
+        return decode_asc_tiers(level, ramp, blocked, options, allocator);
+    }
+    Map map;
+    ELEVATION_TRY(detail::require_between("cell_size", options.cell_size, 0, 1e8));
+    ELEVATION_TRY(assign(map, decode_asc_tiers(level, ramp, blocked, for_samples_alone(options), allocator)));
+    ELEVATION_TRY(detail::naming(level_path, measure_tiles(map, sidecars.contents(), options, allocator)));
+    return map;
 }
 
 bool is_world_file(std::string_view path) {

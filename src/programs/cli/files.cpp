@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <filesystem>
 
 namespace elevation::cli {
@@ -55,6 +56,19 @@ void add_heightmap_options(Command& command, ReadOptions& reading) {
 Heightmap read_heightmap(const MapArgument& map) {
     const Progress progress{"reading"};
     return must_with_flags(load_heightmap(map.path, map.reading));
+}
+
+Map read_any_map(const MapArgument& map) {
+    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
+        const Progress progress{"reading"};
+        return must_with_flags(load_map(map.path, map.reading));
+    }
+    Heightmap heightmap = read_heightmap(map);
+    if (heightmap.from_colours) {
+        fmt::print(stderr, "elevation: {}\n", colours_advice);
+    }
+    Result<Map> made = to_map(std::move(heightmap));
+    return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
 }
 
 } // namespace
@@ -114,17 +128,23 @@ bool has_extension(std::string path, std::initializer_list<std::string_view> ext
                        [&path](std::string_view extension) { return path.ends_with(extension); });
 }
 
+std::string oblong_advice(const Map& map) {
+    if (std::abs(map.cell_aspect - 1) <= 0.02) {
+        return "";
+    }
+    const double stretch = std::sqrt(map.cell_aspect);
+    return fmt::format(
+        "Cells of {:.4g} x {:.4g} m became square tiles of the same area, so slopes and distances are off "
+        "by up to {:.0f}%. For true ones, read the heightmap with --square-cells.",
+        map.cell_size * stretch, map.cell_size / stretch, 100 * (std::max(stretch, 1 / stretch) - 1));
+}
+
 Map read_map(const MapArgument& map) {
-    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
-        const Progress progress{"reading"};
-        return must_with_flags(load_map(map.path, map.reading));
+    Map read = read_any_map(map);
+    if (const std::string advice = oblong_advice(read); !advice.empty()) {
+        fmt::print(stderr, "elevation: {}\n", advice);
     }
-    Heightmap heightmap = read_heightmap(map);
-    if (heightmap.from_colours) {
-        fmt::print(stderr, "elevation: {}\n", colours_advice);
-    }
-    Result<Map> made = to_map(std::move(heightmap));
-    return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
+    return read;
 }
 
 void require_format(const std::string& output, std::initializer_list<std::string_view> extensions) {

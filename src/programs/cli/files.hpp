@@ -49,6 +49,9 @@ inline constexpr std::string_view colours_advice =
 /// Gives `colours_advice` on standard error where it applies.
 [[nodiscard]] Map read_map(const MapArgument& map);
 
+/// What oblong cells do to measurements, and the cure. Empty if they are nearly square. `read_map` prints it.
+[[nodiscard]] std::string oblong_advice(const Map& map);
+
 /// Throws if `output` is named as a file of some format outside `extensions`, which would mislead or destroy a map.
 /// A name of no known format, such as that of a pipe, passes.
 void require_format(const std::string& output, std::initializer_list<std::string_view> extensions);

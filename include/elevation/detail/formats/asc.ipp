@@ -23,68 +23,32 @@ inline Result<double> read_real(std::string_view name, std::string_view word, ch
     return number->as<double>();
 }
 
-/// Where a grid lies, in its own unit.
-struct Footprint {
-    double west = 0;
-    double south = 0;
-    double step_x = 0;
-    double step_y = 0;
-};
+/// The middle of the first cell along one axis, from whichever of two keywords the header has.
+inline Result<double> read_origin(const Source& source, std::string_view corner_name, std::string_view corner,
+                                  std::string_view centre_name, std::string_view centre, double step) {
+    double middle = 0;
+    double edge = 0;
+    ELEVATION_TRY(assign(middle, read_real(centre_name, centre, source.thousands, step / 2)));
+    ELEVATION_TRY(assign(edge, read_real(corner_name, corner, source.thousands, 0)));
+    return corner.empty() ? middle : edge + step / 2;
+}
 
-inline Result<Footprint> read_footprint(const Source& source) {
+inline Status read_place(const Source& source, const ReadOptions& options, Heightmap& heightmap) {
     const Header& header = source.header;
-    Footprint at;
+    Georeference at;
     double step = 0;
     ELEVATION_TRY(assign(step, read_real("cellsize", header.cellsize, source.thousands, 0)));
     ELEVATION_TRY(assign(at.step_x, read_real("dx", header.dx, source.thousands, step)));
     ELEVATION_TRY(assign(at.step_y, read_real("dy", header.dy, source.thousands, step)));
-    ELEVATION_TRY(assign(at.west, read_real("xllcenter", header.xllcenter, source.thousands, at.step_x / 2)));
-    ELEVATION_TRY(assign(at.south, read_real("yllcenter", header.yllcenter, source.thousands, at.step_y / 2)));
-    ELEVATION_TRY(assign(at.west, read_real("xllcorner", header.xllcorner, source.thousands, at.west - at.step_x / 2)));
     ELEVATION_TRY(
-        assign(at.south, read_real("yllcorner", header.yllcorner, source.thousands, at.south - at.step_y / 2)));
-    return at;
-}
-
-/// The format names no unit. Degrees are likely where the grid fits on the globe, away from a local (0, 0), with cells
-/// finer than anyone surveys in metres.
-inline Result<CellUnit> infer_unit(const Footprint& at, Size size) {
-    const double east = at.west + at.step_x * (size.width - 1);
-    const double north = at.south + at.step_y * (size.height - 1);
-    const bool fits_globe = at.west + at.step_x >= -180 && east <= 360 && at.south + at.step_y >= -90 && north <= 90;
-    const bool local = at.west == at.south && (at.west == 0 || at.west == -at.step_x / 2);
-    if (!fits_globe || local) {
-        return CellUnit::metres;
-    }
-    const bool girdles_globe = magnitude(at.step_x * size.width - 360) <= at.step_x;
-    if (at.step_x < 0.01 || girdles_globe) {
-        return CellUnit::degrees;
-    }
-    if (at.step_x >= 0.5) {
-        return CellUnit::metres;
-    }
-    return Error{ErrorCode::ambiguous,
-                 "a cellsize of ",
-                 at.step_x,
-                 " at (",
-                 at.west,
-                 ", ",
-                 at.south,
-                 ") may be degrees or metres: set the option cell_unit"};
-}
-
-inline Status read_cell_size(const Source& source, const ReadOptions& options, Heightmap& heightmap) {
-    Footprint at;
-    ELEVATION_TRY(assign(at, read_footprint(source)));
-    const Header& header = source.header;
-    if (options.cell_size != 0 || (header.cellsize.empty() && header.dx.empty() && header.dy.empty())) {
+        assign(at.west, read_origin(source, "xllcorner", header.xllcorner, "xllcenter", header.xllcenter, at.step_x)));
+    ELEVATION_TRY(
+        assign(at.south, read_origin(source, "yllcorner", header.yllcorner, "yllcenter", header.yllcenter, at.step_y)));
+    if (header.cellsize.empty() && header.dx.empty() && header.dy.empty()) {
         return {};
     }
-    CellUnit unit = options.cell_unit;
-    if (unit == CellUnit::automatic) {
-        ELEVATION_TRY(assign(unit, at.step_x > 0 ? infer_unit(at, source.size()) : CellUnit::metres));
-    }
-    return set_cell_size(heightmap, at.step_x, at.step_y, unit, at.south + at.step_y * source.size().height / 2);
+    heightmap.georeference = std::move(at);
+    return options.cell_size != 0 ? Status{} : set_cell_size(heightmap, source.size(), options.cell_unit);
 }
 
 /// Calls `take(column, row, word, number, value)` for every value that is not missing. Row 0 is the south.
@@ -139,9 +103,13 @@ inline Status read_bytes(std::span<const std::byte> bytes, const ReadOptions& op
     ELEVATION_TRY(assign(layer, Layer<std::uint8_t>::create(source.size(), 0, allocator)));
     if (is_level) {
         Heightmap scale;
-        ELEVATION_TRY(read_cell_size(source, options, scale));
+        ELEVATION_TRY(read_place(source, options, scale));
+        // These cells are tiles, so the map's first corner is a corner of the grid.
+        scale.georeference.west -= scale.georeference.step_x / 2;
+        scale.georeference.south -= scale.georeference.step_y / 2;
+        hand_over_place(scale, map);
         map.size = source.size();
-        map.cell_size = options.cell_size != 0 ? options.cell_size : std::sqrt(scale.cell_size_x * scale.cell_size_y);
+        map.cell_size = options.cell_size != 0 ? options.cell_size : map.cell_size;
         ELEVATION_TRY(assign(map.holes, Layer<std::uint8_t>::create(map.size, 1, allocator)));
     }
     return read_values(
@@ -249,7 +217,7 @@ ELEVATION_API Result<Heightmap> decode_asc(std::span<const std::byte> bytes, con
     ELEVATION_TRY(detail::admit_samples(options.limits, source.columns, source.rows));
     ELEVATION_TRY(asc::check_values(source, options.decimal_mark));
     Heightmap heightmap;
-    ELEVATION_TRY(asc::read_cell_size(source, options, heightmap));
+    ELEVATION_TRY(asc::read_place(source, options, heightmap));
     ELEVATION_TRY(assign(heightmap.heights, CornerLayer<float>::create(source.size(), missing_height, allocator)));
     ELEVATION_TRY(asc::read_values(
         source, [&](std::int32_t x, std::int32_t y, std::string_view, detail::text::Decimal, float value) {

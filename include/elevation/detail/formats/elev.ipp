@@ -119,6 +119,27 @@ inline Status read_sites(const Contents& contents, std::string_view tag, Buffer<
     return {};
 }
 
+/// `number` stays as it is if the chunk is absent.
+template <class Stored, class Field>
+Status read_figure(const Contents& contents, std::string_view tag, Field& number) {
+    if (contents.has(tag)) {
+        ELEVATION_TRY(contents.require_length(tag, sizeof(Stored)));
+        number = read_number<Stored>(contents.payload(tag).data());
+    }
+    return {};
+}
+
+inline Status read_place(const Contents& contents, Georeference& place, Allocator allocator) {
+    if (!contents.has("GEOR")) {
+        return {};
+    }
+    ByteReader in{contents.payload("GEOR")};
+    ELEVATION_TRY(contents.require_length("GEOR", larger(in.rest().size(), place_bytes)));
+    place = {in.binary<double>(), in.binary<double>(), in.binary<double>(), in.binary<double>(),
+             Buffer<char>{allocator}};
+    return place.system.assign(as_text(in.rest()));
+}
+
 inline Status read_map(std::span<const std::byte> chunks, const Limits& limits, Allocator allocator, Map& map) {
     Contents contents;
     ELEVATION_TRY(contents.index(chunks));
@@ -131,6 +152,9 @@ inline Status read_map(std::span<const std::byte> chunks, const Limits& limits, 
         map, [&](std::string_view tag, auto& layer) { return read_layer(contents, tag, map.size, layer, allocator); }));
     ELEVATION_TRY(read_sites(contents, "STRT", map.starts, allocator));
     ELEVATION_TRY(read_sites(contents, "EXPN", map.expansions, allocator));
+    ELEVATION_TRY(read_place(contents, map.georeference, allocator));
+    ELEVATION_TRY(read_figure<double>(contents, "ASPC", map.cell_aspect));
+    ELEVATION_TRY(read_figure<float>(contents, "SEAL", map.sea_level));
     ELEVATION_TRY(require_sound(map));
 
     const auto read_seeded = [&](std::string_view tag, CornerLayer<float>& heights, std::string_view recipe_tag,
@@ -212,6 +236,24 @@ inline void write_sites(ByteWriter& out, std::string_view tag, std::span<const S
     }
 }
 
+inline void write_setting(ByteWriter& out, const Map& map) {
+    if (const Georeference& place = map.georeference; !place.empty()) {
+        open_chunk(out, "GEOR", place_bytes + place.system.size());
+        for (const double figure : {place.west, place.south, place.step_x, place.step_y}) {
+            out.binary(figure);
+        }
+        out.bytes(std::as_bytes(std::span<const char>{place.system}));
+    }
+    if (map.cell_aspect != 1) {
+        open_chunk(out, "ASPC", sizeof(double));
+        out.binary(map.cell_aspect);
+    }
+    if (map.sea_level) {
+        open_chunk(out, "SEAL", sizeof(float));
+        out.binary(*map.sea_level);
+    }
+}
+
 template <class T, class At>
 void write_layer(ByteWriter& out, std::string_view tag, const Layer<T, At>& layer) {
     if (!layer.empty()) {
@@ -226,7 +268,7 @@ inline std::uint64_t most_bytes(const Map& map) {
            map.holes.cells().size() + map.smooth.cells().size_bytes() + map.centres.cells().size_bytes() +
            map.altitude.offsets.cells().size_bytes() + map.altitude.internal.smooth.cells().size_bytes() +
            map.altitude.internal.centres.cells().size_bytes() + map.unknown_chunks.size() +
-           (map.starts.size() + map.expansions.size()) * site_bytes;
+           map.georeference.system.size() + (map.starts.size() + map.expansions.size()) * site_bytes;
 }
 
 } // namespace elev
@@ -271,6 +313,7 @@ ELEVATION_API Result<Buffer<std::byte>> encode_elev(const Map& map, Allocator al
     ELEVATION_TRY(elev::for_each_seeded_layer(map, write_seeded));
     elev::write_sites(out, "STRT", map.starts);
     elev::write_sites(out, "EXPN", map.expansions);
+    elev::write_setting(out, map);
     out.bytes(map.unknown_chunks);
     out.binary(detail::Digest::of(out.written()));
     return out.finish();

@@ -3,6 +3,7 @@
 // What the reader and the writer of .elev agree on.
 
 #include <elevation/core/map.hpp>
+#include <elevation/core/missing.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/formats/byte_reader.hpp>
 
@@ -17,9 +18,11 @@ inline constexpr std::size_t checksum_bytes = 8;
 inline constexpr std::size_t head_bytes = 24;
 inline constexpr std::size_t recipe_bytes = 20;
 inline constexpr std::size_t site_bytes = 12;
+inline constexpr std::size_t place_bytes = 32; ///< Before the text of the system.
 
-inline constexpr std::array<std::string_view, 14> known_tags{"HEAD", "LEVL", "RAMP", "BLOK", "HOLE", "SMTH", "SEED",
-                                                             "CNTR", "STRT", "EXPN", "AOFF", "ARLF", "ASED", "ACTR"};
+inline constexpr std::array<std::string_view, 17> known_tags{"HEAD", "LEVL", "RAMP", "BLOK", "HOLE", "SMTH",
+                                                             "SEED", "CNTR", "STRT", "EXPN", "AOFF", "ARLF",
+                                                             "ASED", "ACTR", "GEOR", "ASPC", "SEAL"};
 
 /// The place of a tag in `known_tags`, or their number.
 [[nodiscard]] inline std::size_t index_of(std::string_view tag) {
@@ -78,6 +81,17 @@ inline Status require_sites(const char* name, std::span<const Site> sites, Size 
     return {};
 }
 
+inline Status require_place(const Georeference& place) {
+    if (!all_finite(place.west, place.south, place.step_x, place.step_y)) {
+        return Error{ErrorCode::invalid_argument, "georeference holds a figure that is not finite"};
+    }
+    if (place.empty()) {
+        return {};
+    }
+    ELEVATION_TRY(require_positive("georeference.step_x", place.step_x));
+    return require_positive("georeference.step_y", place.step_y);
+}
+
 /// Both directions hold a map to the same standard, so whatever saves also loads.
 inline Status require_sound(const Map& map) {
     ELEVATION_TRY(validate(map.surface()));
@@ -85,6 +99,9 @@ inline Status require_sound(const Map& map) {
     ELEVATION_TRY(allow_grid("the relief under the altitude", map.altitude.internal.smooth.grid(), map.size.corners()));
     ELEVATION_TRY(allow_grid("the centres under the altitude", map.altitude.internal.centres.grid(), map.size));
     ELEVATION_TRY(require_between("cell_size", map.cell_size, 0, 1e30));
+    ELEVATION_TRY(require_positive("cell_aspect", map.cell_aspect));
+    ELEVATION_TRY(require_between("sea_level", map.sea_level.value_or(0), -1e38, 1e38));
+    ELEVATION_TRY(require_place(map.georeference));
     ELEVATION_TRY(require_sites("starts", map.starts, map.size));
     return require_sites("expansions", map.expansions, map.size);
 }

@@ -15,6 +15,37 @@ inline constexpr double metres_in_a_foot = 0.3048;
 /// From a micrometre to beyond the Earth's girth, so that the scale, its reciprocal, is a sound float.
 inline Status require_cell_size(const char* name, double metres) { return require_between(name, metres, 1e-6, 1e8); }
 
+/// Degrees are likely where the grid fits on the globe, away from a local (0, 0), with cells finer than anyone surveys
+/// in metres.
+inline Result<CellUnit> infer_unit(const Georeference& at, Size size) {
+    const double west = at.west - at.step_x / 2;
+    const double south = at.south - at.step_y / 2;
+    const double east = west + at.step_x * size.width;
+    const double north = south + at.step_y * size.height;
+    const bool fits_globe =
+        west + at.step_x >= -180 && east - at.step_x <= 360 && south + at.step_y >= -90 && north - at.step_y <= 90;
+    const auto is_zero = [&at](double coordinate) { return magnitude(coordinate) < at.step_x * 1e-6; };
+    const bool local = (is_zero(west) && (is_zero(south) || is_zero(north))) || (is_zero(at.west) && is_zero(at.south));
+    if (!fits_globe || local || at.step_x <= 0) {
+        return CellUnit::metres;
+    }
+    const bool girdles_globe = magnitude(east - west - 360) <= at.step_x * 1.000001;
+    if (at.step_x < 0.01 || girdles_globe) {
+        return CellUnit::degrees;
+    }
+    if (at.step_x >= 0.5) {
+        return CellUnit::metres;
+    }
+    return Error{ErrorCode::ambiguous,
+                 "a cellsize of ",
+                 at.step_x,
+                 " at (",
+                 west,
+                 ", ",
+                 south,
+                 ") may be degrees or metres: set the option cell_unit"};
+}
+
 inline void mark_missing(std::span<float> heights, double no_data) {
     const float marker = to_height(no_data);
     if (is_missing(marker)) {
@@ -50,8 +81,12 @@ inline Status resize(Heightmap& heightmap, std::int64_t width, std::int64_t heig
     }
     ELEVATION_TRY(admit_bytes(limits, (std::uint64_t{from.area()} + to.area()) * sizeof(float)));
     ELEVATION_TRY(assign(heightmap.heights, resample(heightmap.heights, to, allocator)));
-    heightmap.cell_size_x *= (from.width - 1.0) / (to.width - 1.0);
-    heightmap.cell_size_y *= (from.height - 1.0) / (to.height - 1.0);
+    const double wider = (from.width - 1.0) / (to.width - 1.0);
+    const double taller = (from.height - 1.0) / (to.height - 1.0);
+    heightmap.cell_size_x *= wider;
+    heightmap.cell_size_y *= taller;
+    heightmap.georeference.step_x *= wider;
+    heightmap.georeference.step_y *= taller;
     return {};
 }
 
@@ -124,6 +159,27 @@ ELEVATION_API Status set_cell_size(Heightmap& heightmap, double step_x, double s
     return {};
 }
 
+ELEVATION_API Status set_cell_size(Heightmap& heightmap, Size samples, CellUnit unit) {
+    const Georeference& at = heightmap.georeference;
+    if (unit == CellUnit::automatic) {
+        ELEVATION_TRY(assign(unit, heightmap_steps::infer_unit(at, samples)));
+    }
+    return set_cell_size(heightmap, at.step_x, at.step_y, unit, at.south + at.step_y * (samples.height - 1) / 2);
+}
+
+ELEVATION_API void hand_over_place(Heightmap& heightmap, Map& map) {
+    const double across = heightmap.cell_size_x;
+    const double along = heightmap.cell_size_y;
+    map.cell_size = across == along ? across : std::sqrt(across * along);
+    // Rounding alone makes no cell oblong.
+    map.cell_aspect = magnitude(across - along) <= along * 1e-6 ? 1 : across / along;
+    // The option cell_size lets a file through whose own figures are nonsense.
+    Georeference place = std::move(heightmap.georeference);
+    const bool sound = all_finite(place.west, place.south, place.step_x, place.step_y);
+    map.georeference = sound && place.step_x > 0 && place.step_y > 0 ? std::move(place) : Georeference{};
+    heightmap.georeference = {};
+}
+
 ELEVATION_API Result<Heightmap> finish_heightmap(Heightmap heightmap, const ReadOptions& options, Allocator allocator) {
     if (options.no_data) {
         heightmap_steps::mark_missing(heightmap.heights.cells(), *options.no_data);
@@ -170,13 +226,14 @@ ELEVATION_API Result<Map> to_map(Heightmap&& heightmap, Allocator allocator) {
     if (!detail::all_finite(across, along) || across != 0 || along != 0) {
         ELEVATION_TRY(detail::require_positive("cell_size_x", across));
         ELEVATION_TRY(detail::require_positive("cell_size_y", along));
-        map.cell_size = across == along ? across : std::sqrt(across * along);
-        ELEVATION_TRY(detail::heightmap_steps::require_cell_size("the cell size", map.cell_size));
+        const double side = across == along ? across : std::sqrt(across * along);
+        ELEVATION_TRY(detail::heightmap_steps::require_cell_size("the cell size", side));
         ELEVATION_TRY(detail::require_between("height_unit", heightmap.height_unit, 1e-6, 1e6));
-        map.smooth_scale = static_cast<float>(heightmap.height_unit / map.cell_size);
+        map.smooth_scale = static_cast<float>(heightmap.height_unit / side);
     }
     ELEVATION_TRY(detail::heightmap_steps::block_gaps(heightmap.heights, map, allocator));
     map.smooth = std::move(heightmap.heights);
+    detail::hand_over_place(heightmap, map);
     return map;
 }
 

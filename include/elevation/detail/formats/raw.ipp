@@ -133,18 +133,45 @@ inline Result<Heightmap> read(std::span<const std::byte> bytes, const Layout& la
     return heightmap;
 }
 
-/// The middle of the tile that the last N44W072 or the like in a path names.
-[[nodiscard]] inline double latitude_in(std::string_view name) {
-    double latitude = 0;
+/// Tiles of three seconds, of one, of one with half the columns beyond 50 degrees, and of half a second.
+inline constexpr std::array<Size, 4> hgt_sizes{{{1201, 1201}, {3601, 3601}, {1801, 3601}, {7201, 7201}}};
+
+inline constexpr std::string_view wgs84 =
+    R"(GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
+    R"(UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]])";
+
+inline Result<Size> hgt_size(std::uint64_t length) {
+    for (const Size size : hgt_sizes) {
+        if (length == std::uint64_t{size.area()} * 2) {
+            return size;
+        }
+    }
+    return Error{ErrorCode::ambiguous, "its ", length,
+                 " bytes are no SRTM tile, which has 2884802 or 25934402: it is truncated, or else set the option "
+                 "raw_size to its width and height"};
+}
+
+/// A tile's south-west sample, in degrees.
+struct TileName {
+    double south = 0;
+    std::optional<double> west{};
+};
+
+/// From the last N44W072 or the like in a path.
+[[nodiscard]] inline std::optional<TileName> tile_named(std::string_view name) {
+    std::optional<TileName> tile;
     for (; name.size() >= 4; name.remove_prefix(1)) {
         const char pole = text::lower(name[0]);
         const char side = text::lower(name[3]);
         if ((pole == 'n' || pole == 's') && text::is_digit(name[1]) && text::is_digit(name[2]) &&
             (side == 'e' || side == 'w')) {
-            latitude = (pole == 'n' ? 1 : -1) * ((name[1] - '0') * 10 + (name[2] - '0')) + 0.5;
+            tile = TileName{(pole == 'n' ? 1.0 : -1.0) * ((name[1] - '0') * 10 + (name[2] - '0'))};
+            if (name.size() >= 7 && std::all_of(name.begin() + 4, name.begin() + 7, text::is_digit)) {
+                tile->west = (side == 'e' ? 1 : -1) * ((name[4] - '0') * 100 + (name[5] - '0') * 10 + (name[6] - '0'));
+            }
         }
     }
-    return latitude;
+    return tile;
 }
 
 } // namespace raw
@@ -176,13 +203,10 @@ ELEVATION_API Result<Heightmap> decode_raw(std::span<const std::byte> bytes, con
 ELEVATION_API Result<Heightmap> decode_hgt(std::span<const std::byte> bytes, std::string_view name,
                                            const ReadOptions& options, Allocator allocator) {
     namespace raw = detail::raw;
-    // Beyond 50 degrees, some tiles of one second have half as many columns.
-    constexpr Size narrow{1801, 3601};
-    const Size given = options.raw_size == Size{} && bytes.size() == narrow.area() * 2 ? narrow : options.raw_size;
+    Size size = options.raw_size;
+    ELEVATION_TRY(size == Size{} ? assign(size, raw::hgt_size(bytes.size())) : Status{});
     raw::Layout layout;
-    ELEVATION_TRY(assign(layout, given == Size{}
-                                     ? raw::fit_square(bytes.size(), RawSample::int16, options.limits)
-                                     : raw::fit_given_size(bytes.size(), given, RawSample::int16, options.limits)));
+    ELEVATION_TRY(assign(layout, raw::fit_given_size(bytes.size(), size, RawSample::int16, options.limits)));
     layout.big_endian = true;
     layout.north_first = true;
     Heightmap heightmap;
@@ -190,9 +214,14 @@ ELEVATION_API Result<Heightmap> decode_hgt(std::span<const std::byte> bytes, std
     for (float& height : heightmap.heights.cells()) {
         height = height == INT16_MIN ? missing_height : height;
     }
-    ELEVATION_TRY(detail::set_cell_size(heightmap, 1.0 / detail::larger(layout.size.width - 1, 1),
-                                        1.0 / detail::larger(layout.size.height - 1, 1), CellUnit::degrees,
-                                        raw::latitude_in(name)));
+    const double step_x = 1.0 / detail::larger(size.width - 1, 1);
+    const double step_y = 1.0 / detail::larger(size.height - 1, 1);
+    const std::optional<raw::TileName> tile = raw::tile_named(name);
+    ELEVATION_TRY(detail::set_cell_size(heightmap, step_x, step_y, CellUnit::degrees, tile ? tile->south + 0.5 : 0));
+    if (tile && tile->west) {
+        heightmap.georeference = {*tile->west, tile->south, step_x, step_y, Buffer<char>{allocator}};
+        ELEVATION_TRY(heightmap.georeference.system.assign(raw::wgs84));
+    }
     return detail::finish_heightmap(std::move(heightmap), options, allocator);
 }
 

@@ -22,38 +22,29 @@ struct ImportArguments {
     std::string output{};
 };
 
-/// What a user may have meant to ask for.
-std::string advice_on(const Heightmap& heightmap) {
-    std::string advice;
-    if (heightmap.from_colours) {
-        advice += fmt::format("{}\n", colours_advice);
-    }
-    if (std::abs(heightmap.cell_size_x - heightmap.cell_size_y) > 0.02 * heightmap.cell_size_y) {
-        advice += fmt::format("Cells of {:.4g} x {:.4g} m became square tiles of the same area. For true shapes and "
-                              "slopes, use --square-cells.\n",
-                              heightmap.cell_size_x, heightmap.cell_size_y);
-    }
-    return advice;
-}
-
 Map read_source(const MapArgument& source, std::string& advice) {
     // A pipe cannot be read again if it turns out to hold a whole map.
     std::error_code unknown;
     if (std::filesystem::is_regular_file(std::u8string{source.path.begin(), source.path.end()}, unknown)) {
         const Progress progress{"reading"};
         if (Result<Heightmap> heightmap = load_heightmap(source.path, source.reading)) {
-            advice = advice_on(*heightmap);
-            return must(to_map(*std::move(heightmap)));
+            advice = heightmap->from_colours ? fmt::format("{}\n", colours_advice) : "";
+            Map map = must(to_map(*std::move(heightmap)));
+            const std::string oblong = oblong_advice(map);
+            advice += oblong.empty() ? "" : oblong + "\n";
+            return map;
         }
     }
     return read_map(source);
 }
 
-Map terraced(const Map& relief, const TerracingOptions& options) {
+Map terraced(Map relief, const TerracingOptions& options) {
     const Progress progress{"terracing"};
     Workspace workspace;
     Map map = must(terrace(relief.surface(), workspace, options));
     map.cell_size = relief.cell_size;
+    map.cell_aspect = relief.cell_aspect;
+    map.georeference = std::move(relief.georeference);
     must(map.starts.assign(relief.starts));
     must(map.expansions.assign(relief.expansions));
     must(map.unknown_chunks.assign(relief.unknown_chunks));
@@ -74,7 +65,7 @@ void run_import(const ImportArguments& arguments) {
                                                           arguments.source.reading))
                          : read_source(arguments.source, advice);
     if (arguments.terrace) {
-        map = terraced(map, {.levels = *arguments.terrace, .tier_height = arguments.tier_height});
+        map = terraced(std::move(map), {.levels = *arguments.terrace, .tier_height = arguments.tier_height});
     } else if (arguments.tier_height) {
         map.tier_height = *arguments.tier_height;
     }

@@ -112,6 +112,35 @@ Fact smooth_fact(const Map& map) {
             fmt::format("{:.6g} to {:.6g}, mean {:.6g}, {} missing", low, high, mean, missing)};
 }
 
+std::string json_string(std::string_view text) {
+    std::string json = "\"";
+    for (const char letter : text) {
+        const bool plain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' && letter != '\\';
+        json += plain ? std::string{letter} : fmt::format("\\u{:04x}", int{letter});
+    }
+    return json + '"';
+}
+
+void add_place_facts(const Map& map, std::vector<Fact>& facts) {
+    facts.push_back({"cell_aspect", fmt::format("{}", map.cell_aspect),
+                     map.cell_aspect == 1 ? "" : fmt::format("{:.4g} wide to 1 long", map.cell_aspect)});
+    const Georeference& at = map.georeference;
+    const std::string_view wkt{at.system.data(), at.system.size()};
+    // Well-known text starts with its name, in quotes.
+    const std::string_view name = wkt.substr(wkt.find('"') + 1);
+    const std::string shown{name.substr(0, name.find_first_of("\"\n\x1B"))};
+    facts.push_back({"system", wkt.empty() ? "null" : json_string(wkt), shown});
+    facts.push_back(at.empty() ? Fact{"origin", "null", ""}
+                               : Fact{"origin",
+                                      fmt::format(R"({{"x": {}, "y": {}, "step_x": {}, "step_y": {}}})", at.west,
+                                                  at.south, at.step_x, at.step_y),
+                                      fmt::format("{:.12g}, {:.12g} in steps of {:.9g} x {:.9g}", at.west, at.south,
+                                                  at.step_x, at.step_y)});
+    facts.push_back(map.sea_level
+                        ? Fact{"sea_level", fmt::format("{}", *map.sea_level), fmt::format("{:.6g}", *map.sea_level)}
+                        : Fact{"sea_level", "null", ""});
+}
+
 Fact sites_fact(const std::string& key, std::span<const Site> sites) {
     std::vector<std::string> json;
     std::vector<std::string> text;
@@ -205,6 +234,7 @@ std::vector<Fact> facts_of(const Map& map) {
     std::vector<Fact> facts{count("width", static_cast<std::size_t>(map.size.width)),
                             count("height", static_cast<std::size_t>(map.size.height))};
     facts.push_back(cell_size_fact(map.cell_size));
+    add_place_facts(map, facts);
     facts.push_back({"tier_height", fmt::format("{}", map.tier_height), fmt::format("{:.6g}", map.tier_height)});
     facts.push_back({"smooth_scale", fmt::format("{}", map.smooth_scale), ""});
     add_level_facts(map, facts);

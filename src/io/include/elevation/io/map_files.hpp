@@ -15,11 +15,13 @@ namespace elevation {
 [[nodiscard]] ELEVATION_IO_API Result<Map> decode_map(std::span<const std::byte> bytes, std::string_view name = {},
                                                       const ReadOptions& options = {}, Allocator allocator = {});
 
-/// Loads a PNG, TIFF, PGM, `.asc`, `.hgt` or RAW. A `.prj` beside an `.asc` gives the unit of its cells.
+/// Loads a PNG, TIFF, PGM, `.asc`, `.hgt` or RAW. Beside any of the first four, it reads a `.prj`, a world file such
+/// as `.tfw`, and GDAL's `.aux.xml` and `.msk`.
 [[nodiscard]] ELEVATION_IO_API Result<Heightmap> load_heightmap(std::string_view path, const ReadOptions& options = {},
                                                                 Allocator allocator = {});
 
 /// Builds a map from ESRI ASCII grids, as `decode_asc_tiers` does. `ramp_path` and `blocked_path` may be empty.
+/// A `.prj` beside the levels gives the map its coordinate system.
 [[nodiscard]] ELEVATION_IO_API Result<Map> load_asc_tiers(std::string_view level_path, std::string_view ramp_path,
                                                           std::string_view blocked_path,
                                                           const ReadOptions& options = {}, Allocator allocator = {});
