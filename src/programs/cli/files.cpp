@@ -58,19 +58,6 @@ Heightmap read_heightmap(const MapArgument& map) {
     return must_with_flags(load_heightmap(map.path, map.reading));
 }
 
-Map read_any_map(const MapArgument& map) {
-    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
-        const Progress progress{"reading"};
-        return must_with_flags(load_map(map.path, map.reading));
-    }
-    Heightmap heightmap = read_heightmap(map);
-    if (heightmap.from_colours) {
-        fmt::print(stderr, "elevation: {}\n", colours_advice);
-    }
-    Result<Map> made = to_map(std::move(heightmap));
-    return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
-}
-
 } // namespace
 
 void add_range_option(Command& command, const std::string& name, const std::string& help,
@@ -139,8 +126,21 @@ std::string oblong_advice(const Map& map) {
         map.cell_size * stretch, map.cell_size / stretch, 100 * (std::max(stretch, 1 / stretch) - 1));
 }
 
+Map read_map_as_tiles(const MapArgument& map) {
+    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
+        const Progress progress{"reading"};
+        return must_with_flags(load_map(map.path, map.reading));
+    }
+    Heightmap heightmap = read_heightmap(map);
+    if (heightmap.from_colours) {
+        fmt::print(stderr, "elevation: {}\n", colours_advice);
+    }
+    Result<Map> made = to_map(std::move(heightmap));
+    return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
+}
+
 Map read_map(const MapArgument& map) {
-    Map read = read_any_map(map);
+    Map read = read_map_as_tiles(map);
     if (const std::string advice = oblong_advice(read); !advice.empty()) {
         fmt::print(stderr, "elevation: {}\n", advice);
     }

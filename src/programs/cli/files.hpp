@@ -46,10 +46,13 @@ T must_with_flags(Result<T> result) {
 inline constexpr std::string_view colours_advice =
     "The picture's colours were read as brightness. If they encode heights, use --encoding.";
 
-/// Gives `colours_advice` on standard error where it applies.
+/// For a command that measures no ground. Gives `colours_advice` on standard error where it applies.
+[[nodiscard]] Map read_map_as_tiles(const MapArgument& map);
+
+/// Gives `oblong_advice` there too.
 [[nodiscard]] Map read_map(const MapArgument& map);
 
-/// What oblong cells do to measurements, and the cure. Empty if they are nearly square. `read_map` prints it.
+/// What oblong cells do to measurements, and the cure. Empty if they are nearly square.
 [[nodiscard]] std::string oblong_advice(const Map& map);
 
 /// Throws if `output` is named as a file of some format outside `extensions`, which would mislead or destroy a map.

@@ -122,8 +122,11 @@ std::string json_string(std::string_view text) {
 }
 
 void add_place_facts(const Map& map, std::vector<Fact>& facts) {
+    const std::string advice = oblong_advice(map);
     facts.push_back({"cell_aspect", fmt::format("{}", map.cell_aspect),
-                     map.cell_aspect == 1 ? "" : fmt::format("{:.4g} wide to 1 long", map.cell_aspect)});
+                     map.cell_aspect == 1 ? ""
+                                          : fmt::format("{:.4g} wide to 1 long{}{}", map.cell_aspect,
+                                                        advice.empty() ? "" : ". ", advice)});
     const Georeference& at = map.georeference;
     const std::string_view wkt{at.system.data(), at.system.size()};
     // Well-known text starts with its name, in quotes.
@@ -249,7 +252,9 @@ std::vector<Fact> facts_of(const Map& map) {
     return facts;
 }
 
-void run_info(const InfoArguments& arguments) { print_facts(facts_of(read_map(arguments.map)), arguments.json); }
+void run_info(const InfoArguments& arguments) {
+    print_facts(facts_of(read_map_as_tiles(arguments.map)), arguments.json);
+}
 
 } // namespace
 

@@ -34,7 +34,7 @@ void print_hit(const Hit& hit, bool details) {
 }
 
 void run_pick(const PickArguments& arguments) {
-    const Map map = read_map(arguments.map);
+    const Map map = read_map_as_tiles(arguments.map);
     const Surface surface = map.surface();
     Workspace workspace;
     const PickIndex index = must(PickIndex::create(surface, workspace));
