@@ -58,9 +58,13 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/move/goal.hpp>
+#include <elevation/move/jump_points.hpp>
+#include <elevation/move/landmarks.hpp>
 #include <elevation/move/links.hpp>
 #include <elevation/move/mover.hpp>
 #include <elevation/move/moves.hpp>
+#include <elevation/move/path.hpp>
 #include <elevation/move/place.hpp>
 #include <elevation/move/travel_distance.hpp>
 #include <elevation/surface/drape.hpp>

@@ -31,6 +31,15 @@ struct Link {
 /// Whether `Links` for a map of `size` tiles would take it: both ends are on the map, and the cost is in range.
 [[nodiscard]] ELEVATION_API Status validate(const Link& link, Size size);
 
+/// A summary of the links that cost less than the walk between their ends would over open ground.
+struct Shortcuts {
+    Rect starts{}; ///< Empty if there are none.
+    Rect ends{};
+    std::uint32_t least_cost = max_link_cost;
+
+    friend constexpr bool operator==(const Shortcuts&, const Shortcuts&) = default;
+};
+
 namespace detail {
 
 /// Links in the order of one of their ends, with a directory of the tiles where that end lies.
@@ -105,6 +114,9 @@ public:
     /// The same links, by where they end.
     [[nodiscard]] std::span<const Link> all_by_end() const { return {inward_.links.data(), inward_.links.size()}; }
 
+    /// What a heuristic must allow for.
+    [[nodiscard]] const Shortcuts& shortcuts() const { return shortcuts_; }
+
     /// Whether a link starts, or ends, at a tile, on any deck. Each reads one bit.
     [[nodiscard]] bool any_from(Tile tile) const { return size().contains(tile) && outward_.has(number_of(tile)); }
     [[nodiscard]] bool any_into(Tile tile) const { return size().contains(tile) && inward_.has(number_of(tile)); }
@@ -126,6 +138,7 @@ private:
 
     detail::LinksByEnd<&Link::from> outward_;
     detail::LinksByEnd<&Link::to> inward_;
+    Shortcuts shortcuts_{};
     Size size_{};
 };
 

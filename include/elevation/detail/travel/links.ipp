@@ -4,6 +4,7 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/move/links.hpp>
+#include <elevation/tiers/graph.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
@@ -94,6 +95,17 @@ template <Place Link::*End>
     return {};
 }
 
+[[nodiscard]] inline Shortcuts shortcuts_among(std::span<const Link> links) {
+    Shortcuts found;
+    for (const Link& link : links) {
+        if (link.cost < walk_estimate(link.from.tile, link.to.tile)) {
+            found = {found.starts.joined(Rect::at(link.from.tile)), found.ends.joined(Rect::at(link.to.tile)),
+                     smaller(found.least_cost, link.cost)};
+        }
+    }
+    return found;
+}
+
 [[nodiscard]] inline Status require_link_count(std::size_t count) {
     if (count > INT32_MAX) {
         return Error{ErrorCode::too_large, count, " links are over the limit of ", INT32_MAX};
@@ -129,6 +141,7 @@ ELEVATION_API Result<Links> Links::create(Size size, std::span<const Link> links
     made.size_ = size;
     ELEVATION_TRY(detail::sort_links(made.outward_, size, links, allocator));
     ELEVATION_TRY(detail::sort_links(made.inward_, size, links, allocator));
+    made.shortcuts_ = detail::shortcuts_among(links);
     return made;
 }
 
@@ -155,6 +168,7 @@ ELEVATION_API Result<Rect> Links::replace(std::uint32_t kind, Rect area, std::sp
         ELEVATION_TRY(reserve(count + count / 4));
     }
     detail::replace_links(inward_, size_, goes, added);
+    shortcuts_ = detail::shortcuts_among(all_by_end());
     return detail::replace_links(outward_, size_, goes, added);
 }
 

@@ -1,0 +1,289 @@
+#pragma once
+
+// A search aims at the places nearest to the goals that nothing rules out. If it reaches none, a flood learns how near
+// the unit can get, and a second search aims there. Either way the same search writes the route.
+
+#include <elevation/core/validate.hpp>
+#include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/path/a_star.hpp>
+#include <elevation/move/path.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA {
+
+[[nodiscard]] inline Status require_path_arguments(const Mover& mover, const PathState& state,
+                                                   const PathOptions& options) {
+    ELEVATION_TRY(validate(mover, Rect{}));
+    const std::uint32_t places = mover.place_count();
+    if (state.nodes.size() < places) {
+        return Error{ErrorCode::size_mismatch,
+                     "search has room for ",
+                     state.nodes.size(),
+                     " places, and the mover has ",
+                     places,
+                     ": make it with PathSearch::create"};
+    }
+    if (options.landmarks != nullptr && options.landmarks->place_count() != places) {
+        return Error{ErrorCode::size_mismatch, "landmarks are for ", options.landmarks->place_count(),
+                     " places, and the mover has ", places};
+    }
+    if (options.jumps != nullptr && options.jumps->size() != mover.size()) {
+        return Error{ErrorCode::size_mismatch, "jumps are for a map of ", options.jumps->size(), ", not ",
+                     mover.size()};
+    }
+    if (options.regions != nullptr && options.regions->size() != mover.size()) {
+        return Error{ErrorCode::size_mismatch, "regions are for a map of ", options.regions->size(), ", not ",
+                     mover.size()};
+    }
+    return require_in_range("budget", options.budget, 1, UINT32_MAX);
+}
+
+[[nodiscard]] inline Status require_start(const Mover& mover, Place start) {
+    if (mover.contains(start)) {
+        return {};
+    }
+    return start.deck == 0
+               ? Error{ErrorCode::invalid_argument, "the start is at ", start.tile, ", off the map of ", mover.size()}
+               : Error{ErrorCode::invalid_argument,     "the start is at ", start.tile, " on deck ", start.deck,
+                       ", where there is no such place"};
+}
+
+[[nodiscard]] inline Status require_path_goals(const Mover& mover, std::span<const Goal> goals) {
+    for (std::size_t i = 0; i < goals.size(); ++i) {
+        const Rect area = goals[i].area;
+        if (area.empty() || area.clipped(Rect::at({}).grown(max_goal_offset)) != area) {
+            return Error{ErrorCode::invalid_argument,
+                         "goal ",
+                         i,
+                         " is ",
+                         area,
+                         ", and must have a tile, and lie within ",
+                         max_goal_offset,
+                         " tiles of the map's corner"};
+        }
+        if (goals[i].deck < 0 || goals[i].deck >= mover.floor_count()) {
+            return Error{ErrorCode::invalid_argument, "goal ",           i, " is on deck ", goals[i].deck,
+                         ", and the mover has ",      mover.decks.size()};
+        }
+    }
+    return {};
+}
+
+/// Takes one search through its stages.
+class PathFinder {
+public:
+    PathFinder(const Mover& mover, PathState& state, const PathOptions& options)
+        : mover_(mover), state_(state), options_(options), budget_(options.budget) {}
+
+    [[nodiscard]] Result<PathResult> run(Buffer<Place>& route) {
+        const PathPremises premises{options_.landmarks != nullptr ? options_.landmarks->costs() : nullptr,
+                                    options_.landmarks != nullptr ? options_.landmarks->revision() : 0,
+                                    options_.jumps != nullptr ? options_.jumps->runs() : nullptr,
+                                    mover_.links != nullptr ? mover_.links->shortcuts() : Shortcuts{},
+                                    mover_.size(),
+                                    mover_.place_count(),
+                                    options_.or_nearest};
+        if (std::exchange(state_.premises, premises) != premises || state_.stage == PathStage::begin) {
+            begin();
+        }
+        while (state_.stage != PathStage::idle && budget_ > 0) {
+            if (state_.stage == PathStage::flood) {
+                flood();
+            } else {
+                ELEVATION_TRY(state_.targets.size() == 1 ? search<true>() : search<false>());
+            }
+        }
+        const std::uint32_t expanded = options_.budget - budget_;
+        if (state_.stage != PathStage::idle || state_.arrival == no_place) {
+            route.clear();
+            return PathResult{state_.stage == PathStage::idle ? PathOutcome::none : PathOutcome::pending, 0, expanded};
+        }
+        const std::uint32_t cost = state_.nodes[state_.arrival].cost;
+        if (cost > max_path_cost) {
+            return Error{ErrorCode::too_large,
+                         "the route from ",
+                         state_.start.tile,
+                         " to ",
+                         mover_.place_at(state_.arrival).tile,
+                         " costs more than the limit of ",
+                         max_path_cost};
+        }
+        ELEVATION_TRY(write(route));
+        return PathResult{state_.gap == 0 ? PathOutcome::goal : PathOutcome::nearest, cost, expanded};
+    }
+
+private:
+    void begin() {
+        state_.stage = PathStage::idle;
+        state_.arrival = no_place;
+        state_.flood_next = 0;
+        if (!state_.targets.empty() && mover_.can_stand(state_.start)) {
+            state_.gap = Ends{mover_, state_.start, options_}.least_hopeful_gap(state_.targets,
+                                                                                options_.or_nearest ? no_gap : 0);
+            if (state_.gap != no_gap) {
+                begin_search();
+            }
+        }
+    }
+
+    /// Forgets every node. Stamps repeat, so each one wipes its share of the nodes, and none outlives a round.
+    void take_stamp() {
+        state_.stamp = static_cast<std::uint16_t>(state_.stamp % UINT16_MAX + 1);
+        const std::size_t share = state_.nodes.size() / UINT16_MAX + 1;
+        const std::size_t last = smaller(share * state_.stamp, state_.nodes.size());
+        for (std::size_t number = share * (state_.stamp - 1U); number < last; ++number) {
+            state_.nodes[number].stamp = 0;
+        }
+    }
+
+    void begin_search() {
+        const Ends ends{mover_, state_.start, options_};
+        // An edit anywhere may open a way to a goal that was given up.
+        state_.seen = state_.gap == 0 ? Rect{} : everywhere;
+        for (PathTarget& target : state_.targets) {
+            ends.aim(target, state_.gap);
+            state_.seen = state_.seen.joined(target.ends);
+        }
+        take_stamp();
+        state_.targets.size() == 1 ? AStar<true>{mover_, state_}.begin() : AStar<false>{mover_, state_}.begin();
+        state_.stage = PathStage::search;
+    }
+
+    template <bool OneTarget>
+    [[nodiscard]] Status search() {
+        AStar<OneTarget> a_star{mover_, state_};
+        const bool is_over = a_star.run(budget_);
+        if (const std::optional<Tile> tile = a_star.weightless()) {
+            state_.stage = PathStage::idle;
+            return validate(mover_, Rect::at(*tile));
+        }
+        if (is_over) {
+            state_.stage = PathStage::idle;
+            if (state_.arrival == no_place && options_.or_nearest && !has_flooded()) {
+                begin_flood();
+            }
+        }
+        return {};
+    }
+
+    /// After a flood, only an index that missed an edit can fail the search, and another flood would not help.
+    [[nodiscard]] bool has_flooded() const { return state_.flood_next == no_place; }
+
+    void begin_flood() {
+        take_stamp();
+        state_.flood_next = state_.flood_last = mover_.number_of(state_.start);
+        state_.nodes[state_.flood_last].stamp = state_.stamp;
+        state_.nodes[state_.flood_last].next = no_place;
+        state_.gap = no_gap;
+        state_.seen = everywhere;
+        state_.stage = PathStage::flood;
+    }
+
+    void flood() {
+        PathNode* const nodes = state_.nodes.data();
+        for (; budget_ > 0 && state_.flood_next != no_place; --budget_) {
+            const Place place = mover_.place_at(state_.flood_next);
+            if (const std::uint64_t gap = least_gap(place, state_.targets);
+                gap < state_.gap && mover_.can_stand(place)) {
+                state_.gap = gap;
+            }
+            for_each_successor(mover_, state_.flood_next, place, [&](std::uint32_t number) {
+                if (nodes[number].stamp != state_.stamp) {
+                    nodes[number].stamp = state_.stamp;
+                    nodes[number].next = no_place;
+                    nodes[std::exchange(state_.flood_last, number)].next = number;
+                }
+            });
+            state_.flood_next = nodes[state_.flood_next].next;
+        }
+        if (state_.flood_next == no_place) {
+            state_.gap == no_gap ? static_cast<void>(state_.stage = PathStage::idle) : begin_search();
+        }
+    }
+
+    /// Calls `visit` with each leg of the route, from the last: where it ends, its length, and one step back along it.
+    template <class Visit>
+    void for_each_leg(const Visit& visit) const {
+        const std::uint32_t start = mover_.number_of(state_.start);
+        Place end = mover_.place_at(state_.arrival);
+        for (std::uint32_t at = state_.arrival; at != start;) {
+            const std::uint32_t source = state_.nodes[at].source;
+            at = source / 2;
+            const Place before = mover_.place_at(at);
+            const Tile back{before.tile.x - end.tile.x, before.tile.y - end.tile.y};
+            visit(std::exchange(end, before), source % 2 == 1 ? 1 : larger(magnitude(back.x), magnitude(back.y)),
+                  Tile{clamped(back.x, -1, 1), clamped(back.y, -1, 1)});
+        }
+    }
+
+    [[nodiscard]] Status write(Buffer<Place>& route) const {
+        std::size_t count = 1;
+        for_each_leg([&](Place, std::int32_t steps, Tile) { count += static_cast<std::size_t>(steps); });
+        if (count > route.capacity()) {
+            ELEVATION_TRY(route.reserve(count + count / 2));
+        }
+        ELEVATION_TRY(route.resize(count));
+        Place* out = route.end();
+        for_each_leg([&](Place end, std::int32_t steps, Tile back) {
+            for (std::int32_t i = 0; i < steps; ++i) {
+                *--out = {{end.tile.x + i * back.x, end.tile.y + i * back.y}, end.deck};
+            }
+        });
+        route[0] = state_.start;
+        return {};
+    }
+
+    const Mover& mover_;
+    PathState& state_;
+    const PathOptions& options_;
+    std::uint32_t budget_;
+};
+
+} // namespace detail::inline ELEVATION_ISA
+
+ELEVATION_API Result<PathSearch> PathSearch::create(const Mover& mover, Allocator allocator) {
+    ELEVATION_TRY(validate(mover));
+    PathSearch made;
+    made.state_.nodes = Buffer<detail::PathNode>{allocator};
+    made.state_.targets = Buffer<detail::PathTarget>{allocator};
+    ELEVATION_TRY(made.state_.nodes.resize(mover.place_count()));
+    ELEVATION_TRY(made.state_.targets.reserve(64));
+    return made;
+}
+
+ELEVATION_API bool PathSearch::update(Rect dirty) {
+    // A jump has read the exits along its run, along the runs that branch from it, and beside those.
+    const std::int32_t reach = state_.premises.jumps != nullptr ? 2 * detail::JumpRun::longest + 4 : 2;
+    if (!is_pending() || dirty.clipped(state_.seen.grown(reach)).empty()) {
+        return false;
+    }
+    state_.stage = detail::PathStage::begin;
+    return true;
+}
+
+ELEVATION_API Result<PathResult> find_path(const Mover& mover, Place start, std::span<const Goal> goals,
+                                           Buffer<Place>& route, PathSearch& search, const PathOptions& options) {
+    detail::PathState& state = search.state();
+    ELEVATION_TRY(detail::require_path_arguments(mover, state, options));
+    ELEVATION_TRY(detail::require_start(mover, start));
+    ELEVATION_TRY(detail::require_path_goals(mover, goals));
+    ELEVATION_TRY(state.targets.resize(goals.size()));
+    for (std::size_t i = 0; i < goals.size(); ++i) {
+        state.targets[i].goal = goals[i];
+    }
+    state.start = start;
+    state.stage = detail::PathStage::begin;
+    return detail::PathFinder{mover, state, options}.run(route);
+}
+
+ELEVATION_API Result<PathResult> resume_path(const Mover& mover, Buffer<Place>& route, PathSearch& search,
+                                             const PathOptions& options) {
+    if (!search.is_pending()) {
+        return Error{ErrorCode::invalid_argument, "no search is pending: begin one with find_path"};
+    }
+    ELEVATION_TRY(detail::require_path_arguments(mover, search.state(), options));
+    ELEVATION_TRY(detail::require_start(mover, search.state().start));
+    return detail::PathFinder{mover, search.state(), options}.run(route);
+}
+
+} // namespace elevation

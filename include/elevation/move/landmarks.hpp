@@ -1,0 +1,92 @@
+#pragma once
+
+// A heuristic for A* that knows about cliffs, weights and links (Goldberg and Harrelson's ALT, 2005).
+
+#include <elevation/move/moves.hpp>
+
+namespace elevation {
+namespace detail {
+
+/// A place's costs from each landmark, and then its costs toward each, negated. No move raises any of them by more than
+/// the move costs, so the most that one rises between two places is a lower bound on the route.
+struct LandmarkCosts {
+    static constexpr std::size_t landmarks = 6;
+    static constexpr std::int32_t no_way = INT32_MAX; ///< A cost that is merely high stops one short of this.
+
+    std::int32_t of[2 * landmarks];
+
+    [[nodiscard]] ELEVATION_INLINE std::uint32_t rise_to(const LandmarkCosts& end) const {
+        std::int32_t most = 0;
+        for (std::size_t i = 0; i < 2 * landmarks; ++i) {
+            most = larger(most, end.of[i] - of[i]);
+        }
+        return static_cast<std::uint32_t>(most);
+    }
+
+    [[nodiscard]] ELEVATION_INLINE bool is_cut_off_from(const LandmarkCosts& end) const {
+        for (std::size_t i = 0; i < landmarks; ++i) {
+            if ((of[i] != no_way && end.of[i] == no_way) ||
+                (of[landmarks + i] == -no_way && end.of[landmarks + i] != -no_way)) {
+                return true;
+            }
+        }
+        return false;
+    }
+};
+
+} // namespace detail
+
+/// One mover's costs from and toward six far-flung places. A route cannot cost less than the difference between those
+/// of its ends, and on a map of cliffs and mud that bound is far tighter than `walk_estimate`.
+///
+/// It takes 48 bytes a place. The landmarks lie in the largest connected part of the map, and tell nothing about a trip
+/// within another. A default or moved-from object has no places.
+class Landmarks {
+public:
+    Landmarks() = default;
+
+    /// It fails, as `distance_from` does, if a route from or toward a landmark costs over 4,294,967,294.
+    [[nodiscard]] static ELEVATION_API Result<Landmarks> create(const Mover& mover, Workspace& workspace,
+                                                                Allocator allocator = {});
+
+    /// Follows an edit to the exits, weights, levels or links of `dirty`, so that estimates stay admissible.
+    ///
+    /// An edit that only closes tiles or raises costs, as a building does, takes the time of its rectangle, and so does
+    /// undoing it. One that opens a shorter way takes the time of the places that it brings nearer. Unlike a rebuild,
+    /// it never raises a cost, so estimates do not learn of new walls: `create` again once those have reshaped the map.
+    [[nodiscard]] ELEVATION_API Status update(const Mover& mover, Rect dirty, Workspace& workspace);
+
+    /// What `create` and `update` need of a workspace.
+    [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(const Mover& mover);
+
+    [[nodiscard]] std::uint32_t place_count() const { return static_cast<std::uint32_t>(costs_.size()); }
+    [[nodiscard]] std::size_t memory_bytes() const { return costs_.size() * sizeof(detail::LandmarkCosts); }
+
+    /// A cost that no route between two places is below. They are given by `Mover::number_of`; 0 if one does not exist.
+    /// It is consistent, so A* expands no place twice. Over open ground `travel_estimate` may be higher: take the
+    /// larger.
+    [[nodiscard]] std::uint32_t estimate(std::uint32_t from, std::uint32_t to) const {
+        return from < place_count() && to < place_count() ? costs_[from].rise_to(costs_[to]) : 0;
+    }
+
+    /// True only if there is no route. False promises nothing.
+    [[nodiscard]] bool rules_out(std::uint32_t from, std::uint32_t to) const {
+        return from >= place_count() || to >= place_count() || costs_[from].is_cut_off_from(costs_[to]);
+    }
+
+    /// Rises with each `update` that changes an estimate. A search that was begun before then is stale.
+    [[nodiscard]] std::uint32_t revision() const { return revision_; }
+
+    /// For `find_path`.
+    [[nodiscard]] const detail::LandmarkCosts* costs() const { return costs_.data(); }
+
+private:
+    Buffer<detail::LandmarkCosts> costs_;
+    std::uint32_t revision_ = 0;
+};
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/detail/path/landmarks.ipp>
+#endif

@@ -1,0 +1,111 @@
+#pragma once
+
+// Shortest routes, for any mover.
+
+#include <elevation/detail/path/search_state.hpp>
+#include <elevation/move/goal.hpp>
+#include <elevation/move/jump_points.hpp>
+#include <elevation/move/landmarks.hpp>
+#include <elevation/tiers/regions.hpp>
+
+namespace elevation {
+
+inline constexpr std::uint32_t max_path_cost = UINT32_MAX - 1;
+
+/// A goal lies within this many tiles of the map's south-west corner, on either axis.
+inline constexpr std::int32_t max_goal_offset = 1 << 30;
+
+/// The indexes are optional. Each is made for the same mover, and has followed every edit.
+struct PathOptions {
+    const Landmarks* landmarks = nullptr; ///< Aims the search. The route is the same with any landmarks, or none.
+    const JumpPoints* jumps = nullptr;    ///< Skips even ground. It may pick another route of the same cost.
+
+    /// Spares a search of all that the unit can reach, when the goal is walled off. Ignored if the mover has links.
+    const Regions* regions = nullptr;
+
+    /// If no goal can be reached, go to the place that is nearest to one in a straight line.
+    bool or_nearest = true;
+
+    std::uint32_t budget = UINT32_MAX; ///< The most places that this call may expand: 1 or more.
+};
+
+enum class PathOutcome : std::uint8_t {
+    none,    ///< The unit has no room at the start; or no goal can be reached, and `or_nearest` is off.
+    goal,    ///< The route ends at a goal.
+    nearest, ///< The route ends as near to a goal as the unit can get.
+    pending  ///< The budget ran out. Call `resume_path`.
+};
+
+struct PathResult {
+    PathOutcome outcome = PathOutcome::none;
+    std::uint32_t cost = 0;     ///< Of the route, if there is one.
+    std::uint32_t expanded = 0; ///< How much of its budget this call used.
+
+    /// Whether there is a route to follow.
+    [[nodiscard]] constexpr bool has_route() const {
+        return outcome == PathOutcome::goal || outcome == PathOutcome::nearest;
+    }
+};
+
+/// The memory of one search: 24 bytes a place. Keep one for each thread, and one for each search that spans ticks.
+/// Nothing is cleared between searches, so a short trip on a huge map costs what it costs on a small one.
+class PathSearch {
+public:
+    PathSearch() = default;
+
+    /// It serves every mover that has no more places than this one. It has room for 64 goals, and grows for more.
+    [[nodiscard]] static ELEVATION_API Result<PathSearch> create(const Mover& mover, Allocator allocator = {});
+
+    [[nodiscard]] bool is_pending() const { return !state_.nodes.empty() && state_.stage != detail::PathStage::idle; }
+
+    /// Follows an edit to the exits, weights, levels or links of `dirty`. If the pending search has looked there, it
+    /// is stale: this returns true, and `resume_path` begins it again.
+    ELEVATION_API bool update(Rect dirty);
+
+    [[nodiscard]] std::size_t memory_bytes() const { return state_.nodes.size() * sizeof(detail::PathNode); }
+
+    /// For `find_path`.
+    [[nodiscard]] detail::PathState& state() { return state_; }
+
+private:
+    detail::PathState state_;
+};
+
+/// Finds the cheapest route from `start` to any of `goals`, and writes every place of it, both ends included. With no
+/// route, `route` is left empty. Nothing is allocated once `route` has the capacity.
+///
+/// Ties break by position, so every machine finds the same route, under any budget. `start` must exist. A goal may be
+/// blocked, or off the map. The time for each place grows with the number of goals: for hundreds, use a flow field.
+/// A route that costs over `max_path_cost` is `ErrorCode::too_large`.
+[[nodiscard]] ELEVATION_API Result<PathResult> find_path(const Mover& mover, Place start, std::span<const Goal> goals,
+                                                         Buffer<Place>& route, PathSearch& search,
+                                                         const PathOptions& options = {});
+
+[[nodiscard]] ELEVATION_PER_ISA inline Result<PathResult> find_path(const Mover& mover, Place start, Goal goal,
+                                                                    Buffer<Place>& route, PathSearch& search,
+                                                                    const PathOptions& options = {}) {
+    return find_path(mover, start, std::span<const Goal>{&goal, 1}, route, search, options);
+}
+
+/// Goes on with a pending search, for the same mover. Only the budget should differ from the options that began it:
+/// with others, it begins again.
+[[nodiscard]] ELEVATION_API Result<PathResult> resume_path(const Mover& mover, Buffer<Place>& route, PathSearch& search,
+                                                           const PathOptions& options = {});
+
+/// The move that a route makes between two places that follow each other: the cheapest, and a step before a link.
+/// Nothing if there is none, as when an edit has closed the way.
+[[nodiscard]] ELEVATION_PER_ISA inline std::optional<Move> move_between(const Mover& mover, Place from, Place to) {
+    std::optional<Move> best;
+    for (const Move move : moves_from(mover, from)) {
+        if (move.place == to && (!best || move.cost < best->cost)) {
+            best = move;
+        }
+    }
+    return best;
+}
+
+} // namespace elevation
+
+#if ELEVATION_WITH_DEFINITIONS
+#include <elevation/detail/path/path.ipp>
+#endif
