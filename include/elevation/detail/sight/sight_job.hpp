@@ -46,14 +46,20 @@ public:
 
     /// How far the floor lies below a viewer on the map, which stands on `level`.
     ELEVATION_INLINE std::int32_t drop_for(const Viewer& viewer, std::int32_t level) {
-        return is_high(viewer, level) ? search(viewer, level) : larger(viewer.flying ? 0 : level - lowest_, 0);
+        if (!is_high(viewer, level)) {
+            return larger(viewer.flying ? 0 : level - lowest_, 0);
+        }
+        const std::uint64_t key = district_key(viewer, level);
+        const std::size_t slot = district_slot(key);
+        const bool known = crowded_ && district_keys_[slot] == key && districts_[slot].pit_count == 0;
+        return known ? districts_[slot].drop : search(viewer, level);
     }
 
 private:
-    static constexpr std::int32_t district_shift = 7;
+    static constexpr std::int32_t district_shift = 8;
     static constexpr std::int32_t district_side = 1 << district_shift;
     static constexpr std::size_t district_slots = 256;
-    static constexpr std::int32_t radius_step = 16 * sight_unit;
+    static constexpr std::uint32_t radius_step = 16 * sight_unit;
 
     /// What serves all the viewers on one level of a square of the map, up to some radius.
     struct District {
@@ -76,7 +82,7 @@ private:
     }
 
     void measure(Rect area) {
-        std::int32_t shift = 5;
+        std::int32_t shift = area.size().area() > Size{512, 512}.area() ? 6 : 5;
         while (low_ground::bytes_for(area.size(), shift) > sight_ground_bytes) {
             ++shift;
         }
@@ -108,22 +114,34 @@ private:
         return true;
     }
 
+    [[nodiscard]] static ELEVATION_INLINE std::uint32_t radius_steps(const Viewer& viewer) {
+        return static_cast<std::uint32_t>(viewer.radius_256ths) / radius_step + 1;
+    }
+
+    /// Never 0.
+    [[nodiscard]] static ELEVATION_INLINE std::uint64_t district_key(const Viewer& viewer, std::int32_t level) {
+        const std::int32_t place =
+            level << 16 | (viewer.tile.y >> district_shift) << 8 | viewer.tile.x >> district_shift;
+        return std::uint64_t{radius_steps(viewer)} << 24U | static_cast<std::uint32_t>(place);
+    }
+
+    /// Districts of up to 8 × 8 squares on four levels in a row have a slot each.
+    [[nodiscard]] static ELEVATION_INLINE std::size_t district_slot(std::uint64_t key) {
+        return static_cast<std::size_t>((key + (key >> 5U) + (key >> 10U) + (key >> 24U) * 37) % district_slots);
+    }
+
     /// A viewer in the middle of the square, with a radius that is longer by the way to its corners, sees all that
     /// they do. Its floor serves them if it is not deep.
     const District& district_of(const Viewer& viewer, std::int32_t level) {
         const Tile square{viewer.tile.x >> district_shift, viewer.tile.y >> district_shift};
-        const std::int32_t steps = viewer.radius_256ths / radius_step + 1;
-        const std::uint64_t key = static_cast<std::uint64_t>(steps) << 24U |
-                                  static_cast<std::uint64_t>(level << 16 | square.y << 8 | square.x);
-        const std::size_t slot =
-            static_cast<std::size_t>(square.x + 11 * square.y + 128 * level + 37 * (level / 2 + steps)) %
-            district_slots;
+        const std::uint64_t key = district_key(viewer, level);
+        const std::size_t slot = district_slot(key);
         District& district = districts_[slot];
         if (district_keys_[slot] != key) {
             district_keys_[slot] = key;
             const Viewer middle{
                 {square.x * district_side + district_side / 2, square.y * district_side + district_side / 2},
-                steps * radius_step + district_side * sight_unit * 3 / 4};
+                static_cast<std::int32_t>(radius_steps(viewer) * radius_step) + district_side * sight_unit * 3 / 4};
             const GroundInReach ground{ground_, job_.options, middle, static_cast<std::uint8_t>(level)};
             district.drop = level - ground.floor();
             district.pit_count = district.drop > nearby_drop_ ? District::most_pits + 1 : 0;

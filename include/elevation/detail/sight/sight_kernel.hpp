@@ -218,20 +218,21 @@ inline std::uint8_t lowest_in(Grid<const std::uint8_t> level) {
 
 /// A `low_ground::LowerColumns`.
 inline void lower_columns(Grid<const std::uint8_t> level, std::uint8_t* lowest) {
-    constexpr std::int32_t together = 8;
-    if (level.width() < vector_width || level.height() < together) {
+    constexpr std::int32_t together = 16;
+    constexpr std::int32_t width = lanes<std::uint8_t>;
+    if (level.width() < width || level.height() < together) {
         return low_ground::lower_columns(level, lowest);
     }
     for (std::int32_t y = 0; y < level.height(); y += together) {
         const std::uint8_t* const rows = level.row(smaller(y, level.height() - together));
-        for (std::int32_t next = 0; next < level.width(); next += vector_width) {
-            const std::int32_t x = smaller(next, level.width() - vector_width);
-            Bytes least = load_window(lowest + x);
-            ELEVATION_UNROLL(8)
+        for (std::int32_t next = 0; next < level.width(); next += width) {
+            const std::int32_t x = smaller(next, level.width() - width);
+            Batch<std::uint8_t> least = load(lowest + x);
+            ELEVATION_UNROLL(16)
             for (std::int32_t row = 0; row < together; ++row) {
-                least = smaller(least, load_window(rows + row * level.stride() + x));
+                least = smaller(least, load(rows + row * level.stride() + x));
             }
-            store_window(lowest + x, least);
+            store(lowest + x, least);
         }
     }
 }
