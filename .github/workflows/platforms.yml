@@ -43,7 +43,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # tests/released takes each release from the history.
-      - run: vcpkg install --triplet x64-windows libpng 'tiff[zstd,lerc]' libgeotiff proj
+      - run: vcpkg install --triplet x64-windows libpng 'tiff[zstd,lerc]' expat libgeotiff proj
       - name: Build StormLib, since vcpkg's takes wide paths and does not tell its users
         run: |
           git clone --depth 1 --branch v9.31 https://github.com/ladislav-zezula/StormLib.git "$RUNNER_TEMP/storm"

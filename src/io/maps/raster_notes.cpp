@@ -55,7 +55,8 @@ public:
             if (!number) {
                 return Error{ErrorCode::corrupt, path, " is not a number"};
             }
-            field = *number;
+            const double value = *number; // `field` may be optional, or not.
+            field = value;
         }
         return {};
     }
