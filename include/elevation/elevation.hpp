@@ -61,12 +61,16 @@
 #include <elevation/move/goal.hpp>
 #include <elevation/move/jump_points.hpp>
 #include <elevation/move/landmarks.hpp>
+#include <elevation/move/decks.hpp>
+#include <elevation/move/link_making.hpp>
 #include <elevation/move/links.hpp>
 #include <elevation/move/mover.hpp>
 #include <elevation/move/moves.hpp>
 #include <elevation/move/path.hpp>
 #include <elevation/move/place.hpp>
+#include <elevation/move/reachability.hpp>
 #include <elevation/move/travel_distance.hpp>
+#include <elevation/move/travel_flow.hpp>
 #include <elevation/surface/drape.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/height.hpp>

@@ -6,6 +6,7 @@
 
 #include "tiers/terrains.hpp"
 
+#include <algorithm>
 #include <queue>
 
 namespace elevation::test {

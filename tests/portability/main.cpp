@@ -4,6 +4,7 @@
 //   same_bits --only NAME  for slow emulators: checks that NAME is the best back end, and that one alone
 
 #include "floats.hpp"
+#include "travel.hpp"
 
 #include <cstdio>
 
@@ -41,6 +42,7 @@ bool passes_on(Backend backend) {
     for (const Pin& pin : pins) {
         passed = passes(require_pin(pin, workspace)) && passed;
     }
+    passed = passes(require_pin(travel_pin, workspace)) && passed;
     std::printf("  %s: %s\n", name_of(backend), passed ? "the pinned hashes hold" : "FAILED");
     return passed;
 }

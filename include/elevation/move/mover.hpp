@@ -28,6 +28,15 @@ struct Floor {
         return {static_cast<std::int32_t>(static_cast<std::uint32_t>(tile.x) - static_cast<std::uint32_t>(origin.x)),
                 static_cast<std::int32_t>(static_cast<std::uint32_t>(tile.y) - static_cast<std::uint32_t>(origin.y))};
     }
+
+    /// What a step from a tile of the grids costs, legal or not.
+    [[nodiscard]] ELEVATION_INLINE constexpr std::uint32_t cost_of_step(Tile from, Direction direction,
+                                                                        std::uint32_t climb_cost) const {
+        const Tile to = neighbour(from, direction);
+        const std::int32_t rise = climb_cost == 0 ? 0 : tiers.level_at(to) - tiers.level_at(from);
+        return step_cost(direction) * weights.value_or(to, 1) +
+               climb_cost * static_cast<std::uint32_t>(detail::larger(rise, 0));
+    }
 };
 
 /// How one kind of unit travels. It owns nothing, and sees each edit to the grids and links that it points to.
@@ -74,11 +83,7 @@ struct Mover {
     /// What a step from a place costs, legal or not. The place's deck must exist.
     [[nodiscard]] constexpr std::uint32_t cost_of_step(Place from, Direction direction) const {
         const Floor& on = floor_of(from.deck);
-        const Tile start = on.local(from.tile);
-        const Tile end = neighbour(start, direction);
-        const std::int32_t rise = climb_cost == 0 ? 0 : on.tiers.level_at(end) - on.tiers.level_at(start);
-        return step_cost(direction) * on.weights.value_or(end, 1) +
-               climb_cost * static_cast<std::uint32_t>(detail::larger(rise, 0));
+        return on.cost_of_step(on.local(from.tile), direction, climb_cost);
     }
 
     /// Places are numbered from 0: the ground row by row from the south, and then each deck in the same way. So one

@@ -13,6 +13,9 @@ namespace elevation {
 /// straight one wins, and then the first `Direction`. `exits` are those that the distances were walked over.
 /// If they have one-way steps, walk the distances with `WalkOptions::toward`.
 /// Only the tiles of `area` are written. It needs no scratch memory.
+///
+/// With weighted distances, a tile gets the step to a nearer neighbour, so a unit arrives, though perhaps not by the
+/// cheapest route. `bake_flow_toward` gives that one, and follows links.
 [[nodiscard]] ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
                                                    Grid<std::uint8_t> out, Workspace& workspace,
                                                    Rect area = everywhere);

@@ -1,5 +1,8 @@
 #pragma once
 
+// What the calls that write a value for each place share: their checks, and where routes begin.
+
+#include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/travel/travel_job.hpp>
 #include <elevation/detail/walk/walk_job.hpp>
 
@@ -27,6 +30,29 @@ namespace elevation::detail::inline ELEVATION_ISA {
                      mover.place_count(),      " places"};
     }
     return {};
+}
+
+/// No more values than a mover has places.
+template <class T>
+[[nodiscard]] Grid<T> as_row(std::span<T> values) {
+    return {values.data(), {static_cast<std::int32_t>(values.size()), 1}};
+}
+
+/// `out` has a value for each place, and is none of the mover's grids.
+template <class T>
+[[nodiscard]] Status require_output(const char* name, std::span<T> out, const Mover& mover) {
+    ELEVATION_TRY(require_one_a_place(name, out.size(), mover));
+    for (std::int32_t deck = 0; deck < mover.floor_count(); ++deck) {
+        const Floor& on = mover.floor_of(deck);
+        ELEVATION_TRY(require_apart_from(name, as_row(out), on.tiers));
+        ELEVATION_TRY(require_own_grid(name, as_row(out), "exits", on.exits));
+        ELEVATION_TRY(require_own_grid(name, as_row(out), "weights", on.weights));
+    }
+    return {};
+}
+
+[[nodiscard]] inline std::size_t link_count(const Mover& mover) {
+    return mover.links != nullptr ? mover.links->all().size() : 0;
 }
 
 /// Calls `start(RouteStart)` for each source, and for the places where the routes of a blocked one begin.

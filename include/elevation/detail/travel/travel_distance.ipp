@@ -32,8 +32,7 @@ struct TravelLayout {
     std::size_t bands = 0;
     std::size_t cells = 0;
 
-    explicit TravelLayout(const Mover& mover)
-        : floors(mover.decks.size() + 1), links(mover.links != nullptr ? mover.links->all().size() : 0) {
+    explicit TravelLayout(const Mover& mover) : floors(mover.decks.size() + 1), links(link_count(mover)) {
         for (std::int32_t deck = 0; deck < mover.floor_count(); ++deck) {
             const FloorLayout layout{mover.floor_of(deck).tiers.size};
             blocks += layout.blocks.area();
@@ -123,7 +122,7 @@ inline Status search_by_places(TravelJob job, Workspace& workspace) {
 inline Status search_travel(const Mover& mover, std::span<const Place> sources, bool toward,
                             std::span<std::uint32_t> out, Workspace& workspace, std::uint32_t limit) {
     ELEVATION_TRY(validate(mover));
-    ELEVATION_TRY(require_one_a_place("out", out.size(), mover));
+    ELEVATION_TRY(require_output("out", out, mover));
     ELEVATION_TRY(require_places(toward ? "goal" : "source", sources, mover));
 
     std::size_t count = 0;

@@ -22,6 +22,24 @@ ELEVATION_INLINE constexpr Direction flow_choice(unsigned rank) {
     return static_cast<Direction>(rank % 4 * 2 + rank / 4);
 }
 
+/// For distances that charge more than 5 and 7 a step: the way to the nearer neighbour through which a plain step would
+/// cost least. Within a step of 0, a tile is beside a blocked goal, and has arrived.
+template <class Distance>
+ELEVATION_NOINLINE std::uint8_t downhill_at(const FlowJob<Distance>& job, Tile tile) {
+    const Distance here = job.distance[tile];
+    std::uint64_t least = UINT64_MAX;
+    std::uint8_t best = 0;
+    for (unsigned rank = 0; rank < 8 && here > diagonal_cost; ++rank) {
+        const Direction direction = flow_choice(rank);
+        const std::uint64_t there = job.distance.value_or(neighbour(tile, direction), job.unreached);
+        if ((job.exits[tile] & exit_bit(direction)) != 0 && there < here && there + step_cost(direction) < least) {
+            least = there + step_cost(direction);
+            best = exit_bit(direction);
+        }
+    }
+    return best;
+}
+
 template <class Distance>
 std::uint8_t flow_at(const FlowJob<Distance>& job, Tile tile) {
     const Distance here = job.distance[tile];
@@ -32,7 +50,7 @@ std::uint8_t flow_at(const FlowJob<Distance>& job, Tile tile) {
             return exit_bit(direction);
         }
     }
-    return 0;
+    return here == job.unreached ? 0 : downhill_at(job, tile);
 }
 
 template <class Distance>

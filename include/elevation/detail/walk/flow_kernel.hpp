@@ -3,7 +3,7 @@
 // A tile a lane: find every neighbour that is nearer by exactly its step's cost, and keep the best that is an exit.
 // The map's rim, where a neighbour is missing, goes tile by tile.
 
-#include <elevation/detail/simd/batch.hpp>
+#include <elevation/detail/simd/masks.hpp>
 #include <elevation/detail/walk/flow_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -42,6 +42,16 @@ ELEVATION_INLINE void flow_run(const FlowJob<Distance>& job, Tile first) {
     const Bytes straight = legal & Bytes{0x55};
     const Bytes choices = xsimd::select(straight == Bytes{0}, legal, straight);
     store(&job.out[first], choices & (Bytes{0} - choices));
+
+    // The distances of `walk_distance` leave only goals with a distance and no step.
+    const std::uint64_t stepless = bits_where(choices == Bytes{0});
+    for (std::int32_t x = 0; stepless != 0 && x < lanes<std::uint8_t>; x += lanes<Distance>) {
+        const Batch<Distance> here = load(&job.distance[first] + x);
+        for_each_bit(bits_where(here != Batch<Distance>{job.unreached}) & stepless >> x, [&](int lane) {
+            const Tile tile{first.x + x + lane, first.y};
+            job.out[tile] = downhill_at(job, tile);
+        });
+    }
 }
 
 template <class Distance>
