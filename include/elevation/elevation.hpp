@@ -58,10 +58,10 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/move/decks.hpp>
 #include <elevation/move/goal.hpp>
 #include <elevation/move/jump_points.hpp>
 #include <elevation/move/landmarks.hpp>
-#include <elevation/move/decks.hpp>
 #include <elevation/move/link_making.hpp>
 #include <elevation/move/links.hpp>
 #include <elevation/move/mover.hpp>

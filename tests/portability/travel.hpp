@@ -7,7 +7,8 @@
 namespace elevation::test {
 
 inline Status add_journeys(const Mover& mover, std::span<const Place> ends, Workspace& workspace, Fingerprint& print) {
-    Result<Layer<std::uint32_t>> costs = Layer<std::uint32_t>::create({static_cast<std::int32_t>(mover.place_count()), 1});
+    Result<Layer<std::uint32_t>> costs =
+        Layer<std::uint32_t>::create({static_cast<std::int32_t>(mover.place_count()), 1});
     ELEVATION_TRY(costs);
     Result<Layer<std::uint8_t>> flow = Layer<std::uint8_t>::create(costs->size());
     ELEVATION_TRY(flow);
@@ -74,6 +75,6 @@ inline Result<std::uint64_t> hash_travel(Workspace& workspace) {
 }
 
 /// It never changes, as those of `pins` do not.
-inline constexpr Pin travel_pin{"travel", hash_travel, 0x0U};
+inline constexpr Pin travel_pin{"travel", hash_travel, 0xC4EE26B895741EE9U};
 
 } // namespace elevation::test
