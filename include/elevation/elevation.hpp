@@ -36,6 +36,7 @@
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/heightmap.hpp>
 #include <elevation/formats/mesh_files.hpp>
+#include <elevation/formats/moving_ai.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>
 #include <elevation/formats/read_options.hpp>

@@ -40,6 +40,7 @@ constexpr std::array extensions{Mark{".elev", FileFormat::elev},
                                 Mark{".w3e", FileFormat::w3e},
                                 Mark{".w3x", FileFormat::warcraft_archive},
                                 Mark{".w3m", FileFormat::warcraft_archive},
+                                Mark{".map", FileFormat::moving_ai},
                                 Mark{".png", FileFormat::png},
                                 Mark{".tif", FileFormat::tiff},
                                 Mark{".tiff", FileFormat::tiff},
@@ -184,6 +185,9 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
     if (headerless ? has_pgm_header(start) : first == "p2" || first == "p5") {
         return FileFormat::pgm;
     }
+    if (!headerless && (first == "type" || mentions("octile")) && mentions("height") && !mentions("ncols")) {
+        return FileFormat::moving_ai;
+    }
     if (mentions("ncols") && (!headerless || mentions("nrows"))) {
         return FileFormat::asc;
     }
@@ -198,8 +202,9 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
     if (as_text(bytes).starts_with("BM") && bytes.size() > 6 && read_number<std::uint32_t>(&bytes[2]) == bytes.size()) {
         return Error{ErrorCode::unsupported, "it is a BMP", to_png};
     }
-    return Error{ErrorCode::unsupported, "it is not .elev, Warcraft III, PNG, TIFF, PGM, .asc or .hgt: convert it to "
-                                         "one, or if it is raw samples, set the option raw_sample"};
+    return Error{ErrorCode::unsupported,
+                 "it is not .elev, Warcraft III, Moving AI, PNG, TIFF, PGM, .asc or .hgt: convert it to "
+                 "one, or if it is raw samples, set the option raw_sample"};
 }
 
 } // namespace elevation::detail

@@ -1,6 +1,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/formats/elev.hpp>
+#include <elevation/formats/moving_ai.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>
 #include <elevation/formats/warcraft.hpp>
@@ -147,6 +148,9 @@ Result<Map> map_of(const Source& source, Allocator allocator) {
     ELEVATION_TRY(require_no_reshaping(source.options));
     if (source.format == FileFormat::elev) {
         return decode_elev(source.bytes, source.options, allocator);
+    }
+    if (source.format == FileFormat::moving_ai) {
+        return decode_moving_ai(source.bytes, source.options, allocator);
     }
     if (source.format == FileFormat::w3e) {
         return decode_w3e(source.bytes, source.wpm, source.options, allocator);
