@@ -151,7 +151,7 @@ void require_format(const std::string& output, std::initializer_list<std::string
     const bool names_a_format =
         has_extension(output, {".elev", ".world", ".w3e", ".wpm", ".w3x",  ".w3m", ".png", ".tif", ".tiff",
                                ".pgm",  ".asc",   ".hgt", ".raw", ".r8",   ".r16", ".r32", ".jpg", ".jpeg",
-                               ".bmp",  ".svg",   ".obj", ".glb", ".gltf", ".stl", ".ply", ".fbx"});
+                               ".bmp",  ".svg",   ".obj", ".glb", ".gltf", ".stl", ".ply", ".fbx", ".map"});
     if (names_a_format && !has_extension(output, extensions)) {
         throw std::runtime_error{fmt::format("'{}' names another format: this command writes {}", output,
                                              fmt::join(extensions.begin(), extensions.end(), " or "))};

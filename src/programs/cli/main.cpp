@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
         add_export(program);
         add_info(program);
         add_layer(program);
+        add_path(program);
         add_pick(program);
         add_render(program);
         add_contours(program);

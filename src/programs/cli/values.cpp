@@ -86,6 +86,15 @@ void parse(const std::string& text, Rect& out) {
     out = Rect::at(first, size);
 }
 
+void parse(const std::string& text, Trip& out) {
+    const std::string_view whole = text;
+    const std::size_t middle = whole.find(',', whole.find(',') + 1);
+    if (middle == std::string_view::npos || !read_pair(whole.substr(0, middle), ",", out.start.x, out.start.y) ||
+        !read_pair(whole.substr(middle + 1), ",", out.goal.x, out.goal.y)) {
+        reject(text, "a trip such as 10,4,40,12");
+    }
+}
+
 std::string snake_case(std::string name) {
     std::replace(name.begin(), name.end(), '-', '_');
     return name;

@@ -10,6 +10,11 @@
 
 namespace elevation::cli {
 
+struct Trip {
+    Tile start{};
+    Tile goal{};
+};
+
 void parse(const std::string& text, std::string& out);
 void parse(const std::string& text, std::int32_t& out);
 void parse(const std::string& text, std::uint32_t& out);
@@ -19,6 +24,7 @@ void parse(const std::string& text, float& out);
 void parse(const std::string& text, Size& out); ///< WxH, or one number for a square.
 void parse(const std::string& text, Tile& out); ///< X,Y.
 void parse(const std::string& text, Rect& out); ///< X,Y,WxH.
+void parse(const std::string& text, Trip& out); ///< X0,Y0,X1,Y1.
 
 /// With `_` for each `-`, since a name may be typed with either.
 [[nodiscard]] std::string snake_case(std::string name);

@@ -11,6 +11,7 @@ void add_import(Command& program);
 void add_info(Command& program);
 void add_layer(Command& program);
 void add_mesh(Command& program);
+void add_path(Command& program);
 void add_pick(Command& program);
 void add_render(Command& program);
 void add_world(Command& program);

@@ -3,8 +3,12 @@
 #include "cli/layers/layers.hpp"
 #include "cli/layers/survey_ground.hpp"
 #include "cli/progress.hpp"
+#include "cli/router.hpp"
 #include "cli/view_options.hpp"
 #include "picture/overlays/contours.hpp"
+#include "picture/overlays/routes.hpp"
+
+#include <fmt/format.h>
 
 namespace elevation::cli {
 namespace {
@@ -16,11 +20,29 @@ struct RenderArguments {
     picture::PictureOptions view{};
     std::string layer{};
     LayerRequest request{};
+    std::int32_t side = 1;
     bool no_sites = false;
     std::optional<bool> contours{}; ///< None: as the layer prefers.
     std::optional<double> interval{};
     std::string output{};
 };
+
+struct FoundRoute {
+    std::vector<Place> places;
+    picture::LegendEntry key;
+};
+
+std::vector<FoundRoute> find_routes(Router& router, std::span<const Trip> trips) {
+    std::vector<FoundRoute> routes;
+    for (const auto& [start, goal] : trips) {
+        const std::optional<std::uint32_t> cost = router.find(start, goal);
+        routes.push_back({{router.route().begin(), router.route().end()},
+                          {picture::distinct_colour(static_cast<std::uint32_t>(routes.size())),
+                           fmt::format("{},{} to {},{}: {}", start.x, start.y, goal.x, goal.y,
+                                       cost ? fmt::format("cost {}", *cost) : "no route")}});
+    }
+    return routes;
+}
 
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
@@ -28,6 +50,12 @@ void run_render(const RenderArguments& arguments) {
     require_another_file(arguments.output, arguments.map.path);
     require_other_files(arguments.output, arguments.request.mover);
     const Map map = read_map(arguments.map);
+    std::optional<Router> router;
+    std::vector<FoundRoute> routes;
+    if (!arguments.request.routes.empty()) {
+        router.emplace(map, arguments.request.mover, arguments.side, arguments.map.reading.limits);
+        routes = find_routes(*router, arguments.request.routes);
+    }
     Progress progress{"rendering"};
     Workspace workspace;
     picture::PictureOptions options = arguments.view;
@@ -51,11 +79,16 @@ void run_render(const RenderArguments& arguments) {
     if (!arguments.no_sites) {
         picture.mark_sites(map);
     }
+    const char* const untitled = grid.legend.empty() ? "routes" : "height";
+    for (const FoundRoute& route : routes) {
+        draw_route(picture, router->mover(), route.places, route.key.colour);
+        grid.legend.push_back(route.key);
+    }
     for (const Tile tile : arguments.request.at) {
         picture.marker(centre_of(tile), picture::ink, {}, 4);
     }
     if (kind != nullptr || !grid.legend.empty()) {
-        picture.legend(kind != nullptr ? kind->meaning : "height", grid.legend);
+        picture.legend(kind != nullptr ? kind->meaning : untitled, grid.legend);
     }
     must(picture.save(arguments.output));
 }
@@ -76,6 +109,10 @@ void add_render(Command& program) {
                            parse(text, arguments.interval);
                        }
                    });
+    command.value("--route", "X0,Y0,X1,Y1", "Draw a shortest route between two tiles; repeat it for more",
+                  arguments.request.routes, Occurs::repeatedly);
+    add_side_option(command, arguments.side);
+    command.only_for("--side", "a --route", [&arguments] { return !arguments.request.routes.empty(); });
     command.value("--layer", "NAME", "Lay one of the layers below over the ground", arguments.layer);
     add_layer_options(command, arguments.request, arguments.layer, true);
     add_map_argument(command, arguments.map);

@@ -89,9 +89,11 @@ void add_layer_options(Command& command, LayerRequest& request, const std::strin
     only_for("--radius", {"distance", "coverage", "sight", "land_value"});
     command.only_for("--radius", "sources of pollution here: give --at",
                      [&] { return snake_case(name) != "land_value" || !request.at.empty(); });
-    for (const char* option : {"--weights", "--links", "--toward"}) {
-        only_for(option, {"distance"});
+    for (const char* option : {"--weights", "--links"}) {
+        command.only_for(option, marks_tiles ? "the layer distance, or a --route" : "the layer distance",
+                         [&] { return name == "distance" || !request.routes.empty(); });
     }
+    only_for("--toward", {"distance"});
     only_for("--flying", {"sight"});
     only_for("--sea-level", {"flow", "water_table", "buildable", "land_value"});
     only_for("--rain", {"water_table", "buildable", "land_value"});

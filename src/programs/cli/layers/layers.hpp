@@ -18,6 +18,7 @@ struct LayerRequest {
     bool flying = false;
     MoverFiles mover{};
     bool toward = false;
+    std::vector<Trip> routes{};        ///< For `render`, which shares `mover` with the layer.
     std::optional<double> sea_level{}; ///< In metres.
     double rain = Rainfall{}.depth;    ///< In metres a year.
 };
