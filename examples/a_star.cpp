@@ -27,7 +27,14 @@ int main() try {
             fmt::print("{0} x {0}: no room to move at the start\n", side);
             continue;
         }
-        std::vector<Tile> path = example::find_path(exits, start, *goal);
+        const Mover mover{.ground = {map.tiers(), exits}, .side = side};
+        const Landmarks landmarks = must(Landmarks::create(mover, workspace));
+        const JumpPoints jumps = must(JumpPoints::create(mover));
+        example::AStar a_star{mover, landmarks, jumps};
+        std::vector<Tile> path;
+        for (const Place place : a_star.find(start, *goal)) {
+            path.push_back(place.tile);
+        }
         const std::span<const Tile> waypoints = straighten_path(exits, path);
         fmt::print("{0} x {0}: {1} steps to ({2}, {3}), in {4} straight legs\n", side, path.size() - 1, goal->x,
                    goal->y, waypoints.size() - 1);

@@ -75,7 +75,7 @@ install_test_peers() { debian libboost-graph-dev libbullet-dev gdal-bin python3;
 
 # Debian's OpenCV 4 and conda-forge's 5 are each the faster at some job. The second takes 1.4 GB.
 install_bench_peers() {
-    debian libbullet-dev libgdal-dev libopencv-imgproc-dev
+    debian libbullet-dev libgdal-dev libopencv-imgproc-dev librecast-dev libtcod-dev
     conda_forge embree embree=4.4 || echo "dev: going on without Embree 4 from conda-forge" >&2
     conda_forge opencv libopencv=5.0 || echo "dev: going on without OpenCV 5 from conda-forge" >&2
 }

@@ -57,11 +57,13 @@ struct Settings {
 /// What a job sees: the map, and the way to time things on it.
 class Contest {
 public:
-    Contest(const Settings& settings, const std::string& map_name, const Map& map, std::vector<Row>& results)
-        : settings_(settings), map_name_(map_name), map_(map), results_(results) {}
+    Contest(const Settings& settings, const std::string& map_name, const std::string& map_path, const Map& map,
+            std::vector<Row>& results)
+        : settings_(settings), map_name_(map_name), map_path_(map_path), map_(map), results_(results) {}
 
     [[nodiscard]] const Map& map() const { return map_; }
     [[nodiscard]] const std::string& map_name() const { return map_name_; }
+    [[nodiscard]] const std::string& map_path() const { return map_path_; } ///< Empty unless it came from one file.
     [[nodiscard]] const Settings& settings() const { return settings_; }
 
     /// Whether the user asked for this job. Test it before a costly set-up that other jobs do not need.
@@ -79,15 +81,17 @@ public:
 private:
     const Settings& settings_;
     const std::string& map_name_;
+    const std::string& map_path_;
     const Map& map_;
     std::vector<Row>& results_;
 };
 
 /// Which maps a group of jobs runs on.
 enum class Runs : std::uint8_t {
-    on_each_map,  ///< Generated, real, and the user's own.
-    on_generated, ///< The generated maps only, for jobs that take just the size from them.
-    once,         ///< On an empty map: the job makes its own, and names it in its rows.
+    on_each_map,   ///< Generated, Warcraft III, and the user's own.
+    on_route_maps, ///< Generated, Moving AI, StarCraft II, and the user's own.
+    on_generated,  ///< The generated maps only, for jobs that take just the size from them.
+    once,          ///< On an empty map: the job makes its own, and names it in its rows.
 };
 
 /// A group of jobs that share a set-up. A constant of this type in a file of bench/jobs adds it to the benchmark.

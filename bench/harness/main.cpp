@@ -51,7 +51,7 @@ std::vector<Row> play_all(const Settings& settings, const std::vector<MapSource>
                     map = source.make();
                 }
                 const std::size_t before = rows.size();
-                Contest contest{settings, source.name, *map, rows};
+                Contest contest{settings, source.name, source.path, *map, rows};
                 entry->play(contest);
                 fmt::print("{}", table_of(std::span{rows}.subspan(before)));
                 std::fflush(stdout);
@@ -61,7 +61,8 @@ std::vector<Row> play_all(const Settings& settings, const std::vector<MapSource>
     fmt::print("{:<16} {:<22} {:<7} {:>12} {:>9} {:>12}  peer\n", "job", "map", "backend", "ours", "ratio", "theirs");
     for (const MapSource& source : maps) {
         play(source, [&](Runs runs) {
-            return runs == Runs::on_each_map || (runs == Runs::on_generated && source.is_generated);
+            return runs == Runs::on_generated ? source.is_generated
+                                              : runs != Runs::once && source.only_for.value_or(runs) == runs;
         });
     }
     play({"its own", false, [] { return Map{}; }}, [](Runs runs) { return runs == Runs::once; });

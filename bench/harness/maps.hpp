@@ -9,6 +9,8 @@ struct MapSource {
     std::string name{};
     bool is_generated = false;
     std::function<Map()> make{};
+    std::string path{};
+    std::optional<Runs> only_for{}; ///< The jobs that "real" chose it for.
 };
 
 /// A number is the side of a generated map, "real" is every map in the folder of real data, and anything else is a

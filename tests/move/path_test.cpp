@@ -1,6 +1,7 @@
 #include <elevation/move/path.hpp>
 #include <elevation/tiers/exits.hpp>
 
+#include "../../examples/a_star.hpp"
 #include "move/journeys.hpp"
 
 #include <algorithm>
@@ -156,6 +157,32 @@ TEST_CASE("routes cost what Dijkstra's do, with any indexes and any budget") {
         Random random{seed};
         CHECK(compare_with_dijkstra(land, router, random, 6) > 0);
     }
+}
+
+TEST_CASE("the manual's A* finds routes that cost what Dijkstra's do") {
+    std::uint64_t seed = 20;
+    int routes = 0;
+    for (const LandOptions& kind : kinds_of_land) {
+        CAPTURE(++seed);
+        const RandomLand land{seed, kind};
+        const Mover mover = land.mover();
+        const Router router{mover};
+        example::AStar a_star{mover, router.landmarks, router.jumps};
+        std::vector<PlainEdge> edges = plain_edges(mover);
+        std::sort(edges.begin(), edges.end());
+        Random random{seed};
+        for (int order = 0; order < 6; ++order) {
+            const Place start = land.any_place(random);
+            const std::vector<std::uint64_t> costs = plain_costs(edges, mover.place_count(), {mover.number_of(start)});
+            for (int trip = 0; trip < 8 && mover.can_stand(start); ++trip) {
+                const Place goal = land.any_place(random);
+                const std::vector<Place> route = a_star.find(start, goal);
+                REQUIRE((route.empty() ? no_route : cost_along(edges, mover, route)) == costs[mover.number_of(goal)]);
+                routes += !route.empty() && route.front() == start && route.back() == goal ? 1 : 0;
+            }
+        }
+    }
+    CHECK(routes > 40);
 }
 
 TEST_CASE("indexes that follow edits give the routes of new ones") {

@@ -6,7 +6,7 @@
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 
-#include "../../examples/a_star.hpp"
+#include "../../bench/peers/a_star.hpp"
 #include "tiers/terrain_trials.hpp"
 
 #include <iterator>
