@@ -44,6 +44,13 @@ inline std::uint32_t saved_registers() {
 #endif
 }
 
+/// Skylake, Cascade Lake or Cooper Lake with AVX-512, by leaf 0 and by `eax` of leaf 1: Intel's family 6, model 0x55.
+inline bool is_skylake_server(CpuidLeaf maker, std::uint32_t signature) {
+    constexpr std::uint32_t family_and_model = 0x0FFF0FF0;
+    const bool is_genuine_intel = maker.ebx == 0x756E6547 && maker.edx == 0x49656E69 && maker.ecx == 0x6C65746E;
+    return is_genuine_intel && (signature & family_and_model) == 0x50650;
+}
+
 inline Backend widest_x86_backend() {
     constexpr std::uint32_t fma_popcnt_osxsave_avx = 1U << 12U | 1U << 23U | 1U << 27U | 1U << 28U;
     constexpr std::uint32_t bmi1_avx2_bmi2 = 1U << 3U | 1U << 5U | 1U << 8U;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/base/skylake.hpp>
 #include <elevation/detail/mapgen/levels.hpp>
 #include <elevation/detail/mapgen/sites.hpp>
 #include <elevation/generate/generate.hpp>
@@ -126,6 +127,7 @@ inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspac
 
 ELEVATION_API Result<Map> generate(const GenerateOptions& options, Workspace& workspace) {
     ELEVATION_TRY(detail::mapgen::require_sound(options));
+    const detail::Avx2OnSkylake narrowed{workspace};
     return detail::mapgen::build_map(options, workspace);
 }
 

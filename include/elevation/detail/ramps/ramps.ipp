@@ -3,6 +3,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/random.hpp>
+#include <elevation/detail/base/skylake.hpp>
 #include <elevation/detail/ramps/cliffs.hpp>
 #include <elevation/detail/ramps/symmetry_job.hpp>
 #include <elevation/generate/ramps.hpp>
@@ -335,6 +336,7 @@ ELEVATION_API Result<RampReport> generate_ramps(const Tiers& tiers, Grid<std::ui
     ELEVATION_TRY(detail::require_in_range("share", options.share, 0, 100));
     ELEVATION_TRY(detail::require_in_range("width", options.width, 1, max_ramp_width));
     ELEVATION_TRY(detail::require_fit(options.symmetry, tiers.size));
+    const detail::Avx2OnSkylake narrowed{workspace};
     ELEVATION_TRY(require_symmetric("level", tiers.level, 0xFF, 0xFF, options.symmetry, workspace.backend()));
     ELEVATION_TRY(require_symmetric("blocked", tiers.blocked, tiers.stops, 1, options.symmetry, workspace.backend()));
     return detail::lay_ramps(tiers, out, workspace, options, {});

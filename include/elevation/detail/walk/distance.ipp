@@ -4,6 +4,7 @@
 #include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
+#include <elevation/detail/base/skylake.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
 #include <elevation/detail/walk/two_way_job.hpp>
 #include <elevation/detail/walk/walk_blocks.hpp>
@@ -64,6 +65,7 @@ Status search_from(std::span<const Tile> sources, const Tiers& tiers, Grid<Dista
     ELEVATION_TRY(require_own_grid("out", out, "exits", options.exits));
     ELEVATION_TRY(require_sources(sources, tiers.size));
 
+    const Avx2OnSkylake narrowed{workspace};
     const Rect window = walk_window(sources, options.limit, tiers.size);
     if (!window.empty()) {
         const Tiers part = tiers_within(tiers, window);
