@@ -1,5 +1,5 @@
 option(ELEVATION_BENCH_PEERS "Compare with the other libraries that are installed" ON)
-set(ELEVATION_PEER_PREFIXES "" CACHE STRING "Where to look for Embree and OpenCV, besides the system's own places")
+set(ELEVATION_PEER_PREFIXES "" CACHE STRING "Where to look for Embree, OpenCV and edt, besides the system's own places")
 
 find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp jobs/*.cpp peers/*.cpp)

@@ -78,6 +78,7 @@ install_bench_peers() {
     debian libbullet-dev libgdal-dev libopencv-imgproc-dev librecast-dev libtcod-dev
     conda_forge embree embree=4.4 || echo "dev: going on without Embree 4 from conda-forge" >&2
     conda_forge opencv libopencv=5.0 || echo "dev: going on without OpenCV 5 from conda-forge" >&2
+    conda_forge edt edt=3.1 python=3.11 || echo "dev: going on without edt from conda-forge" >&2
 }
 
 # cached COMPILER ARGS...: through ccache, where there is one.

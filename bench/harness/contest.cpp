@@ -24,11 +24,16 @@ std::vector<Workspace> workspaces_for(std::vector<Backend> backends, bool with_s
 }
 
 void check_answers(const Race& race, std::vector<Workspace>& workspaces) {
+    for (const Peer& peer : race.peers) {
+        if (peer.fault || race.disagreement) {
+            peer.run();
+        }
+        if (const std::string fault = peer.fault ? peer.fault() : ""; !fault.empty()) {
+            throw std::runtime_error{race.job + " has a wrong answer from " + peer.name + ": " + fault};
+        }
+    }
     if (!race.disagreement) {
         return;
-    }
-    for (const Peer& peer : race.peers) {
-        peer.run();
     }
     for (Workspace& workspace : workspaces) {
         race.ours(workspace);
@@ -69,7 +74,8 @@ std::vector<Row> Contest::measure(const Race& race) const {
     for (const Peer& peer : race.peers) {
         entrants.push_back(peer.run);
     }
-    const std::vector<double> times = best_times(entrants, settings_.rounds, settings_.round_seconds);
+    const std::vector<double> times =
+        best_times(entrants, settings_.rounds, settings_.round_seconds, settings_.race_seconds);
 
     std::vector<Row> rows;
     for (std::size_t i = 0; i < workspaces.size(); ++i) {

@@ -5,6 +5,7 @@
 
 #include "common/must.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@ struct Peer {
     std::string name{};
     std::function<void()> run{};
     bool uses_avx512 = false; ///< Such a peer is compared with our AVX-512 back end only.
+
+    /// Called just after `run`. Returns what is wrong with this peer's answer, or nothing. A fault fails the benchmark.
+    std::function<std::string()> fault{};
 };
 
 /// One job on one map.
@@ -44,6 +48,9 @@ struct Row {
 
     /// Above 1 where we win.
     [[nodiscard]] double ratio() const { return theirs / ours; }
+
+    /// The name of a peer that is this library, used another way, starts with "our".
+    [[nodiscard]] bool races_own_code() const { return peer.starts_with("our "); }
 };
 
 struct Settings {
@@ -51,6 +58,7 @@ struct Settings {
     std::vector<Backend> backends{};
     std::int32_t rounds = 7;
     double round_seconds = 0.004; ///< For each entrant; one run at least.
+    double race_seconds = 1;      ///< A race that has taken this long ends early, once it has had three rounds.
     bool with_peers = true;       ///< Whether to use other libraries.
 };
 
@@ -108,6 +116,14 @@ struct Entry {
 [[nodiscard]] bool is_wanted(const Settings& settings, const std::string& job);
 
 using program::must;
+
+/// How `found` differs from `expected`, or nothing. It spoils `found`, so the next to write there is checked afresh.
+template <class T, class Cells>
+[[nodiscard]] std::string take_answer(std::span<T> found, const Cells& expected) {
+    const auto differs = std::mismatch(found.begin(), found.end(), expected.begin()).first;
+    std::fill(found.begin(), found.end(), T{0x55});
+    return differs == found.end() ? "" : "the answers differ at cell " + std::to_string(differs - found.begin());
+}
 
 /// Keeps the compiler from dropping the work that wrote `result`.
 void keep(const void* result);

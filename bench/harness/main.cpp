@@ -3,9 +3,12 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <map>
 
 namespace elevation::bench {
 namespace {
@@ -16,6 +19,7 @@ struct Request {
     std::vector<std::string> backends{};
     std::filesystem::path out = "build/bench";
     bool quick = false;
+    bool wide_only = false;
 };
 
 std::vector<Backend> choose_backends(const std::vector<std::string>& names) {
@@ -41,8 +45,33 @@ void write_text(const std::filesystem::path& path, const std::string& text) {
     }
 }
 
-std::vector<Row> play_all(const Settings& settings, const std::vector<MapSource>& maps) {
-    std::vector<Row> rows;
+struct Outcome {
+    std::vector<Row> rows{};
+    std::vector<std::string> failures{};
+    std::map<std::string, double> seconds{}; ///< For each group of jobs, by the name of its first.
+};
+
+/// A failure costs the group its rows on this map, and the others go on.
+void play_entry(const Entry& entry, const Settings& settings, const MapSource& source, const Map& map,
+                Outcome& outcome) {
+    const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+    try {
+        std::vector<Row> rows;
+        Contest contest{settings, source.name, source.path, map, rows};
+        entry.play(contest);
+        fmt::print("{}", table_of(rows));
+        outcome.rows.insert(outcome.rows.end(), rows.begin(), rows.end());
+    } catch (const std::exception& failure) {
+        outcome.failures.push_back(source.name + ": " + failure.what());
+        fmt::print("FAILED on {}\n", outcome.failures.back());
+    }
+    std::fflush(stdout);
+    outcome.seconds[entry.jobs.front()] +=
+        std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+Outcome play_all(const Settings& settings, const std::vector<MapSource>& maps) {
+    Outcome outcome;
     const auto play = [&](const MapSource& source, const auto& takes_part) {
         std::optional<Map> map;
         for (const Entry* entry : entries()) {
@@ -50,11 +79,7 @@ std::vector<Row> play_all(const Settings& settings, const std::vector<MapSource>
                 if (!map) {
                     map = source.make();
                 }
-                const std::size_t before = rows.size();
-                Contest contest{settings, source.name, source.path, *map, rows};
-                entry->play(contest);
-                fmt::print("{}", table_of(std::span{rows}.subspan(before)));
-                std::fflush(stdout);
+                play_entry(*entry, settings, source, *map, outcome);
             }
         }
     };
@@ -66,12 +91,16 @@ std::vector<Row> play_all(const Settings& settings, const std::vector<MapSource>
         });
     }
     play({"its own", false, [] { return Map{}; }}, [](Runs runs) { return runs == Runs::once; });
-    return rows;
+    return outcome;
 }
 
 void run(Request request) {
     Settings& settings = request.settings;
     settings.backends = choose_backends(request.backends);
+    if (request.wide_only) {
+        std::erase_if(settings.backends,
+                      [](Backend backend) { return backend != best_backend() && backend != Backend::avx2; });
+    }
     for (const std::string& job : settings.jobs) {
         if (std::none_of(entries().begin(), entries().end(),
                          [&](const Entry* entry) { return is_wanted({.jobs = {job}}, *entry); })) {
@@ -86,11 +115,18 @@ void run(Request request) {
             request.quick ? std::vector<std::string>{"128"} : std::vector<std::string>{"256", "1024", "real"};
     }
     std::filesystem::create_directories(request.out);
-    const std::vector<Row> rows = play_all(settings, find_maps(request.maps));
-    fmt::print("\nGeometric mean of the ratio, above 1 where we win:\n\n{}", summary_of(rows));
-    write_text(request.out / "ratios.json", json_of(rows));
-    write_text(request.out / "ratios.svg", chart_of(rows));
+    const Outcome outcome = play_all(settings, find_maps(request.maps));
+    fmt::print("\nGeometric mean of the ratio, above 1 where we win.\n{}\nSeconds spent:", summary_of(outcome.rows));
+    for (const auto& [job, seconds] : outcome.seconds) {
+        fmt::print(" {} {:.1f};", job, seconds);
+    }
+    write_text(request.out / "ratios.json", json_of(outcome.rows));
+    write_text(request.out / "ratios.svg", chart_of(outcome.rows));
     fmt::print("\nWrote ratios.json and ratios.svg in {}\n", request.out.string());
+    if (!outcome.failures.empty()) {
+        throw std::runtime_error{
+            fmt::format("the results leave out what failed:\n{}", fmt::join(outcome.failures, "\n"))};
+    }
 }
 
 [[noreturn]] void list_jobs() {
@@ -125,6 +161,11 @@ int main(int argc, char** argv) {
         ->check(CLI::IsMember(backend_names));
     app.add_option("--rounds", request.settings.rounds, "Turns for each entrant; the best counts")
         ->check(CLI::Range(1, 1000));
+    app.add_option("--race-seconds", request.settings.race_seconds,
+                   "A race that has taken this long, and has had three rounds, takes no more [1]")
+        ->check(CLI::NonNegativeNumber);
+    app.add_flag("--wide", request.wide_only, "Only the default back end and AVX2, as the manual's tables have them")
+        ->excludes("--backend");
     app.add_flag("--quick", request.quick, "One round on a small map: checks the answers, and gives rough times");
     app.add_flag("!--no-peers", request.settings.with_peers, "Leave out other libraries");
     app.add_option("--out", request.out, "The folder for ratios.json and ratios.svg")->take_last();

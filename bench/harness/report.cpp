@@ -20,10 +20,10 @@ struct MeanRatio {
 
 using MeansByBackend = std::map<Backend, MeanRatio>;
 
-std::map<std::string, MeansByBackend> mean_ratios(std::span<const Row> rows) {
+std::map<std::string, MeansByBackend> mean_ratios(std::span<const Row> rows, bool of_own_code) {
     std::map<std::string, MeansByBackend> jobs;
     for (const Row& row : rows) {
-        if (!row.peer.empty()) {
+        if (!row.peer.empty() && row.races_own_code() == of_own_code) {
             MeanRatio& mean = jobs[row.job][row.backend];
             mean.log_sum += std::log(row.ratio());
             mean.lowest = std::min(mean.lowest, row.ratio());
@@ -51,6 +51,29 @@ std::string json_string(const std::string& text) {
     return quoted + "\"";
 }
 
+std::string table_of_means(std::span<const Row> rows, bool of_own_code) {
+    std::set<Backend, std::greater<>> backends;
+    for (const Row& row : rows) {
+        backends.insert(row.backend);
+    }
+    std::string table = fmt::format("| {:<16} |", "job");
+    std::string rule = "|------------------|";
+    for (const Backend backend : backends) {
+        table += fmt::format(" {:>7} |", name_of(backend));
+        rule += "--------:|";
+    }
+    table += " worst map | maps |\n" + rule + "----------:|-----:|\n";
+    for (const auto& [job, means] : mean_ratios(rows, of_own_code)) {
+        table += fmt::format("| {:<16} |", job);
+        for (const Backend backend : backends) {
+            table += fmt::format(" {:>7} |", means.contains(backend) ? figure(means.at(backend).value()) : "");
+        }
+        const MeanRatio& widest = means.rbegin()->second;
+        table += fmt::format(" {:>9} | {:>4} |\n", figure(widest.lowest), widest.maps);
+    }
+    return table;
+}
+
 } // namespace
 
 std::string table_of(std::span<const Row> rows) {
@@ -67,26 +90,8 @@ std::string table_of(std::span<const Row> rows) {
 }
 
 std::string summary_of(std::span<const Row> rows) {
-    std::set<Backend, std::greater<>> backends;
-    for (const Row& row : rows) {
-        backends.insert(row.backend);
-    }
-    std::string table = fmt::format("| {:<16} |", "job");
-    std::string rule = "|------------------|";
-    for (const Backend backend : backends) {
-        table += fmt::format(" {:>7} |", name_of(backend));
-        rule += "--------:|";
-    }
-    table += " worst map | maps |\n" + rule + "----------:|-----:|\n";
-    for (const auto& [job, means] : mean_ratios(rows)) {
-        table += fmt::format("| {:<16} |", job);
-        for (const Backend backend : backends) {
-            table += fmt::format(" {:>7} |", means.contains(backend) ? figure(means.at(backend).value()) : "");
-        }
-        const MeanRatio& widest = means.rbegin()->second;
-        table += fmt::format(" {:>9} | {:>4} |\n", figure(widest.lowest), widest.maps);
-    }
-    return table;
+    return "\nAgainst peers:\n\n" + table_of_means(rows, false) + "\nAgainst our own code:\n\n" +
+           table_of_means(rows, true);
 }
 
 std::string json_of(std::span<const Row> rows) {
@@ -104,7 +109,7 @@ std::string json_of(std::span<const Row> rows) {
 std::string chart_of(std::span<const Row> rows) {
     constexpr double parity_x = 210;
     constexpr double decade = 150;
-    const std::map<std::string, MeansByBackend> jobs = mean_ratios(rows);
+    const std::map<std::string, MeansByBackend> jobs = mean_ratios(rows, false);
     const std::size_t bottom = 36 + 20 * jobs.size();
     std::string svg = fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='760' height='{0}' "
                                   "font-family='sans-serif' font-size='12'>\n"

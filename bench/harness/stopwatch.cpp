@@ -5,7 +5,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 
 namespace elevation::bench {
 namespace {
@@ -42,27 +42,22 @@ std::vector<double> one_round(const std::vector<std::function<void()>>& entrants
 } // namespace
 
 std::vector<double> best_times(const std::vector<std::function<void()>>& entrants, std::int32_t rounds,
-                               double round_seconds) {
-    // An entrant this slow is timed well enough by a few rounds, and would otherwise be most of the wait.
-    constexpr double slow_nanoseconds = 1e8;
-    constexpr std::int32_t rounds_when_slow = 3;
+                               double round_seconds, double most_seconds) {
+    constexpr std::int32_t fewest_rounds = 3;
+    const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+    const auto has_time = [&] {
+        return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() < most_seconds;
+    };
 
-    std::vector<double> best = one_round(entrants, std::vector<std::int64_t>(entrants.size(), 1));
-    for (std::int32_t round = 1; round < rounds; ++round) {
-        std::vector<std::size_t> taking_part;
-        std::vector<std::function<void()>> runs;
-        std::vector<std::int64_t> repeats;
+    std::vector<std::int64_t> repeats(entrants.size(), 1);
+    std::vector<double> best = one_round(entrants, repeats);
+    for (std::int32_t round = 1; round < rounds && (round < fewest_rounds || has_time()); ++round) {
         for (std::size_t i = 0; i < entrants.size(); ++i) {
-            if (round < rounds_when_slow || best[i] < slow_nanoseconds) {
-                taking_part.push_back(i);
-                runs.emplace_back(std::cref(entrants[i]));
-                repeats.push_back(
-                    std::max<std::int64_t>(1, std::llround(round_seconds * 1e9 / std::max(best[i], 1.0))));
-            }
+            repeats[i] = std::max<std::int64_t>(1, std::llround(round_seconds * 1e9 / std::max(best[i], 1.0)));
         }
-        const std::vector<double> times = runs.empty() ? std::vector<double>{} : one_round(runs, repeats);
-        for (std::size_t i = 0; i < times.size(); ++i) {
-            best[taking_part[i]] = std::min(best[taking_part[i]], times[i]);
+        const std::vector<double> times = one_round(entrants, repeats);
+        for (std::size_t i = 0; i < entrants.size(); ++i) {
+            best[i] = std::min(best[i], times[i]);
         }
     }
     return best;

@@ -28,21 +28,16 @@ void bake(Contest& contest) {
         }
         keep(copies.data());
     };
-    const auto disagreement = [&](Workspace&) -> std::string {
-        const Tiers tiers = map.tiers();
-        for (std::int32_t y = 0; y < map.size.height; ++y) {
-            for (std::int32_t x = 0; x < map.size.width; ++x) {
-                if (exits[{x, y}] != exits_at(tiers, {x, y})) {
-                    return "the exits differ from single steps";
-                }
-            }
+    std::vector<std::uint8_t> single_steps;
+    for (std::int32_t y = 0; y < map.size.height; ++y) {
+        for (std::int32_t x = 0; x < map.size.width; ++x) {
+            single_steps.push_back(exits_at(map.tiers(), {x, y}));
         }
-        return {};
-    };
+    }
     contest.run({.job = "exits",
                  .ours = [&](Workspace& workspace) { must(bake_exits(map.tiers(), exits, workspace)); },
                  .peers = {{"memcpy of the inputs", copy_inputs}},
-                 .disagreement = disagreement});
+                 .disagreement = [&](Workspace&) { return take_answer(exits.cells(), single_steps); }});
 }
 
 const Entry entry{{"exits"}, Runs::on_each_map, bake};

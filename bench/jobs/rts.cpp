@@ -11,6 +11,7 @@
 #include "peers/opencv.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <memory>
 #include <random>
 
@@ -24,8 +25,53 @@ std::int32_t below(std::mt19937& random, std::int32_t count) {
 
 Tile random_tile(std::mt19937& random, Size size) { return {below(random, size.width), below(random, size.height)}; }
 
+/// Labels the pieces of non-zero pixels from 1, in the order of their first pixels, by flooding each.
+std::vector<std::int32_t> flooded_labels(Grid<const std::uint8_t> image, std::int32_t ways) {
+    std::vector<std::int32_t> cells(image.size().area());
+    const Grid<std::int32_t> labels{cells.data(), image.size()};
+    std::int32_t count = 0;
+    std::vector<Tile> waiting;
+    for (std::int32_t i = 0; i < image.width() * image.height(); ++i) {
+        const Tile first{i % image.width(), i / image.width()};
+        if (image[first] != 0 && labels[first] == 0) {
+            labels[first] = ++count;
+            waiting.push_back(first);
+        }
+        while (!waiting.empty()) {
+            const Tile tile = waiting.back();
+            waiting.pop_back();
+            for (const Direction direction : all_directions) {
+                const Tile next = neighbour(tile, direction);
+                if ((ways == 8 || !is_diagonal(direction)) && image.value_or(next, 0) != 0 && labels[next] == 0) {
+                    labels[next] = count;
+                    waiting.push_back(next);
+                }
+            }
+        }
+    }
+    return cells;
+}
+
+/// Whether `found` has the same pieces as `flooded`, under whatever numbers.
+template <class Label>
+std::string fault_in_pieces(std::span<const Label> found, std::span<const std::int32_t> flooded) {
+    std::vector<Label> names{0};
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const auto piece = static_cast<std::size_t>(flooded[i]);
+        if (piece == names.size()) {
+            names.push_back(found[i]);
+        }
+        if (found[i] != names[piece]) {
+            return "a piece is split";
+        }
+    }
+    std::sort(names.begin(), names.end());
+    return std::adjacent_find(names.begin(), names.end()) == names.end() ? "" : "two pieces are joined";
+}
+
 /// Both sides start from their input grids and end with a 32-bit label for each tile. OpenCV labels the open tiles and
-/// ignores cliffs, so the answers are compared on the same map with its levels taken away.
+/// ignores cliffs, so we are held to its pieces on the map with its levels taken away, and to the scalar back end with
+/// them.
 void race_regions(Contest& contest) {
     const Tiers tiers = contest.map().tiers();
     const Size size = tiers.size;
@@ -38,26 +84,31 @@ void race_regions(Contest& contest) {
     Workspace setup;
     Regions regions = must(Regions::create(tiers, setup));
     Layer<std::uint32_t> ours = must(Layer<std::uint32_t>::create(size));
-    std::vector<std::int32_t> theirs(size.area());
-    std::optional<std::int32_t> edge_joined_pieces;
+    Layer<std::uint32_t> expected = must(Layer<std::uint32_t>::create(size));
+    must(setup.set_backend(Backend::scalar));
+    must(must(Regions::create(tiers, setup)).write(expected, setup));
 
     Race race{.job = "regions", .ours = [&](Workspace& workspace) {
                   must(regions.update(tiers, everywhere, workspace));
                   must(regions.write(ours, workspace));
               }};
+    const auto flooded = [&](std::int32_t ways) { return flooded_labels({image.data(), size}, ways); };
+    std::deque<std::vector<std::int32_t>> answers;
     for (const OpenCv& opencv : installed_opencvs(contest.settings())) {
-        edge_joined_pieces = opencv.connected_components(image.data(), size.width, size.height, 4, theirs.data());
         for (const std::int32_t ways : {4, 8}) {
-            race.peers.push_back(
-                {std::string{opencv.name} + " connectedComponents " + std::to_string(ways), [&, opencv, ways] {
-                     opencv.connected_components(image.data(), size.width, size.height, ways, theirs.data());
-                 }});
+            std::vector<std::int32_t>& labels = answers.emplace_back(size.area());
+            const auto run = [&, opencv, ways] {
+                opencv.connected_components(image.data(), size.width, size.height, ways, labels.data());
+            };
+            race.peers.push_back({.name = std::string{opencv.name} + " connectedComponents " + std::to_string(ways),
+                                  .run = run,
+                                  .fault = [&, ways] { return fault_in_pieces<std::int32_t>(labels, flooded(ways)); }});
         }
     }
-    race.disagreement = [&](Workspace& workspace) -> std::string {
-        const Regions flat = must(Regions::create(Tiers{.size = size, .blocked = tiers.blocked}, workspace));
-        const bool agree = !edge_joined_pieces || static_cast<std::int32_t>(flat.count()) == *edge_joined_pieces;
-        return agree ? "" : "the numbers of regions differ";
+    race.disagreement = [&](Workspace& workspace) {
+        const std::string with_levels = take_answer(ours.cells(), expected.cells());
+        must(must(Regions::create(Tiers{.size = size, .blocked = tiers.blocked}, workspace)).write(ours, workspace));
+        return with_levels.empty() ? fault_in_pieces<std::uint32_t>(ours.cells(), flooded(4)) : with_levels;
     };
     contest.run(race);
 }

@@ -5,6 +5,7 @@
 #include "harness/contest.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <random>
 
 namespace elevation::bench {
@@ -43,6 +44,17 @@ using Loop = void (*)(Grid<const std::uint8_t>, const std::vector<Viewer>&, std:
                                                  std::uint8_t* seen) {
     plain_loop<true>(level, army, seen);
 }
+
+[[gnu::target("avx512f,avx512dq,avx512bw,avx512vl")]] void
+plain_loop_for_avx512(Grid<const std::uint8_t> level, const std::vector<Viewer>& army, std::uint8_t* seen) {
+    plain_loop<true>(level, army, seen);
+}
+
+/// Its conditional store becomes a masked one.
+[[gnu::target("avx512f,avx512dq,avx512bw,avx512vl")]] void
+branching_loop_for_avx512(Grid<const std::uint8_t> level, const std::vector<Viewer>& army, std::uint8_t* seen) {
+    plain_loop<false>(level, army, seen);
+}
 #endif
 
 std::vector<Row> race_army(const Contest& contest, std::int32_t radius) {
@@ -59,17 +71,21 @@ std::vector<Row> race_army(const Contest& contest, std::int32_t radius) {
     }
 
     Layer<std::uint64_t> words = must(Layer<std::uint64_t>::create(bit_words(map.size)));
-    Layer<std::uint8_t> bytes = must(Layer<std::uint8_t>::create(map.size));
+    Layer<std::uint8_t> expected = must(Layer<std::uint8_t>::create(map.size));
+    plain_loop<false>(level, army, expected.cells().data());
     Race race{.job = "sight"};
     race.ours = [&](Workspace& workspace) {
         words.grid().fill(0);
         must(reveal(map.tiers(), army, BitGrid{words}, workspace));
     };
-    const auto enter = [&](const char* name, Loop loop) {
-        race.peers.push_back({name, [&, loop] {
-                                  std::fill(bytes.cells().begin(), bytes.cells().end(), 0);
-                                  loop(level, army, bytes.cells().data());
-                              }});
+    std::deque<std::vector<std::uint8_t>> answers;
+    const auto enter = [&](const char* name, Loop loop, bool uses_avx512 = false) {
+        std::vector<std::uint8_t>& seen = answers.emplace_back(map.size.area());
+        const auto run = [&, loop] {
+            std::fill(seen.begin(), seen.end(), 0);
+            loop(level, army, seen.data());
+        };
+        race.peers.push_back({name, run, uses_avx512, [&] { return take_answer(std::span{seen}, expected.cells()); }});
     };
     enter("plain loop", plain_loop<false>);
     enter("plain loop, branchless", plain_loop<true>);
@@ -77,11 +93,15 @@ std::vector<Row> race_army(const Contest& contest, std::int32_t radius) {
     if (is_available(Backend::avx2)) {
         enter("plain loop, branchless, AVX2", plain_loop_for_avx2);
     }
+    if (is_available(Backend::avx512)) {
+        enter("plain loop, AVX-512", branching_loop_for_avx512, true);
+        enter("plain loop, branchless, AVX-512", plain_loop_for_avx512, true);
+    }
 #endif
     race.disagreement = [&](Workspace&) -> std::string {
         for (std::int32_t y = 0; y < map.size.height; ++y) {
             for (std::int32_t x = 0; x < map.size.width; ++x) {
-                if (BitGrid{words}.test({x, y}) != (bytes[{x, y}] != 0)) {
+                if (BitGrid{words}.test({x, y}) != (expected[{x, y}] != 0)) {
                     return "they see different tiles";
                 }
             }

@@ -38,11 +38,15 @@ std::vector<Row> race_slope(const Contest& contest, const Map& map, Gdal* gdal) 
         race.peers = {{"GDAL", [gdal] { gdal->run_slope(); }}};
         race.disagreement = [&](Workspace&) {
             const std::vector<float> theirs = gdal->slope();
-            for (std::size_t i = 0; i < theirs.size(); ++i) {
-                if (theirs[i] >= 0 && std::abs(theirs[i] - slope.cells()[i]) > 0.01F) {
-                    return "sample " + std::to_string(i);
+            const Size size = map.smooth.size();
+            for (std::int32_t y = 1; y < size.height - 1; ++y) {
+                for (std::int32_t x = 1; x < size.width - 1; ++x) {
+                    if (!(std::abs(Grid<const float>{theirs.data(), size}[{x, y}] - slope[{x, y}]) <= 0.01F)) {
+                        return "sample " + std::to_string(x) + ", " + std::to_string(y);
+                    }
                 }
             }
+            std::fill(slope.cells().begin(), slope.cells().end(), -1.0F);
             return std::string{};
         };
     }
@@ -126,7 +130,7 @@ std::vector<Row> race_layers(const Contest& contest, const Map& map) {
     };
     std::vector<Row> rows = measure_once(contest, {.job = "layers_edit",
                                                    .ours = stroke_all,
-                                                   .peers = {{"a full recomputation", recompute}},
+                                                   .peers = {{"our full recomputation", recompute}},
                                                    .disagreement = disagreement});
     for (Row& row : rows) {
         row.ours /= static_cast<double>(strokes.size());

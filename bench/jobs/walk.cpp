@@ -1,5 +1,6 @@
 // Walk distance beside OpenCV's chamfer, which ignores cliffs, and beside Dijkstra's algorithm, which gives the same
-// answer. Both searches start from baked exits, and write 16 bits unless the routes are too long.
+// answer. Against OpenCV we bake the exits in each search, and write 32 bits as it does. Against Dijkstra both sides
+// start from baked exits, and write 16 bits unless the routes are too long.
 
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/exits.hpp>
@@ -9,6 +10,8 @@
 #include "peers/opencv.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <deque>
 #include <random>
 
 namespace elevation::bench {
@@ -65,60 +68,95 @@ void add_sources(Searches& searches, const std::vector<std::size_t>& counts) {
     }
 }
 
+/// Runs each search again, and holds it to Dijkstra's answer.
 template <class Distance>
-std::vector<Row> race_with(const Contest& contest, const std::string& job, const Searches& searches) {
-    const Size size = searches.tiers.size;
-    Layer<Distance> ours = must(Layer<Distance>::create(size));
-    const WalkOptions options{searches.limit, searches.exits};
-    Race race{.job = job, .items = static_cast<double>(searches.sources.size())};
-    race.ours = [&](Workspace& workspace) {
-        for (const std::vector<Tile>& sources : searches.sources) {
-            must(walk_distance(searches.tiers, sources, ours, workspace, options));
-        }
-    };
-
-    if (job == "walk_opencv") {
-        std::vector<std::vector<std::uint8_t>> images;
-        for (const std::vector<Tile>& sources : searches.sources) {
-            const Grid<std::uint8_t> image{images.emplace_back(size.area(), 1).data(), size};
-            for (const Tile source : sources) {
-                image[source] = 0;
-            }
-        }
-        std::vector<float> distances(size.area());
-        for (const OpenCv& opencv : installed_opencvs(contest.settings())) {
-            race.peers.push_back({opencv.name, [&, opencv] {
-                                      for (const std::vector<std::uint8_t>& image : images) {
-                                          opencv.chamfer_distance(image.data(), size.width, size.height,
-                                                                  distances.data());
-                                      }
-                                  }});
-        }
-        return contest.measure(race);
-    }
-
+std::string disagreement(const Searches& searches, const WalkOptions& options, Workspace& workspace) {
+    Layer<Distance> found = must(Layer<Distance>::create(searches.tiers.size));
     BucketDijkstra<Distance> dijkstra{searches.exits};
-    for (const bool unrolled : {false, true}) {
-        race.peers.push_back({"bucket-queue Dijkstra", [&, unrolled] {
-                                  for (const std::vector<Tile>& sources : searches.sources) {
-                                      keep(dijkstra.search(sources, searches.limit, unrolled).data());
-                                  }
-                              }});
-    }
-    race.disagreement = [&](Workspace& workspace) -> std::string {
-        for (const std::vector<Tile>& sources : searches.sources) {
-            must(walk_distance(searches.tiers, sources, ours, workspace, options));
-            if (!std::equal(ours.cells().begin(), ours.cells().end(),
-                            dijkstra.search(sources, searches.limit, true).begin())) {
+    for (const std::vector<Tile>& sources : searches.sources) {
+        must(walk_distance(searches.tiers, sources, found, workspace, options));
+        for (const bool unrolled : {false, true}) {
+            if (!std::equal(found.cells().begin(), found.cells().end(),
+                            dijkstra.search(sources, searches.limit, unrolled).begin())) {
                 return "the distances differ";
             }
         }
-        return {};
-    };
+    }
+    return {};
+}
+
+template <class Distance>
+Race our_side(const std::string& job, const Searches& searches, const WalkOptions& options, Layer<Distance>& out) {
+    return {.job = job,
+            .ours =
+                [&searches, options, &out](Workspace& workspace) {
+                    for (const std::vector<Tile>& sources : searches.sources) {
+                        must(walk_distance(searches.tiers, sources, out, workspace, options));
+                    }
+                },
+            .disagreement = [&searches, options](
+                                Workspace& workspace) { return disagreement<Distance>(searches, options, workspace); },
+            .items = static_cast<double>(searches.sources.size())};
+}
+
+/// Holds one tile in 61 to the cost of OpenCV's steps over open ground.
+std::string chamfer_fault(Grid<const float> found, const std::vector<Tile>& sources) {
+    for (std::int32_t i = 0; i < found.width() * found.height() && !sources.empty(); i += 61) {
+        const Tile tile{i % found.width(), i / found.width()};
+        double nearest = HUGE_VAL;
+        for (const Tile source : sources) {
+            const auto [shorter, longer] = std::minmax({std::abs(source.x - tile.x), std::abs(source.y - tile.y)});
+            nearest = std::min(nearest, 1.3693 * shorter + 0.955 * (longer - shorter));
+        }
+        if (!(std::abs(found[tile] - nearest) <= 0.001 * nearest)) {
+            return "the distances differ";
+        }
+    }
+    return {};
+}
+
+std::vector<Row> race_opencv(const Contest& contest, const Searches& searches) {
+    const Size size = searches.tiers.size;
+    Layer<std::uint32_t> ours = must(Layer<std::uint32_t>::create(size));
+    Race race = our_side("walk_opencv", searches, {}, ours);
+    std::vector<std::vector<std::uint8_t>> images;
+    for (const std::vector<Tile>& sources : searches.sources) {
+        const Grid<std::uint8_t> image{images.emplace_back(size.area(), 1).data(), size};
+        for (const Tile source : sources) {
+            image[source] = 0;
+        }
+    }
+    std::deque<Layer<float>> answers;
+    for (const OpenCv& opencv : installed_opencvs(contest.settings())) {
+        Layer<float>& found = answers.emplace_back(must(Layer<float>::create(size)));
+        const auto run = [&, opencv] {
+            for (const std::vector<std::uint8_t>& image : images) {
+                opencv.chamfer_distance(image.data(), size.width, size.height, found.cells().data());
+            }
+        };
+        race.peers.push_back(
+            {.name = opencv.name, .run = run, .fault = [&] { return chamfer_fault(found, searches.sources.back()); }});
+    }
     return contest.measure(race);
 }
 
-std::vector<Row> race(const Contest& contest, const std::string& job, const Searches& searches) {
+template <class Distance>
+std::vector<Row> race_with(const Contest& contest, const std::string& job, const Searches& searches) {
+    Layer<Distance> ours = must(Layer<Distance>::create(searches.tiers.size));
+    Race race = our_side(job, searches, {searches.limit, searches.exits}, ours);
+    std::deque<BucketDijkstra<Distance>> dijkstras;
+    for (const bool unrolled : {false, true}) {
+        race.peers.push_back(
+            {"bucket-queue Dijkstra", [&, &dijkstra = dijkstras.emplace_back(searches.exits), unrolled] {
+                 for (const std::vector<Tile>& sources : searches.sources) {
+                     keep(dijkstra.search(sources, searches.limit, unrolled).data());
+                 }
+             }});
+    }
+    return contest.measure(race);
+}
+
+std::vector<Row> race_dijkstra(const Contest& contest, const std::string& job, const Searches& searches) {
     Layer<std::uint16_t> narrow = must(Layer<std::uint16_t>::create(searches.tiers.size));
     Workspace workspace;
     const bool fits =
@@ -138,8 +176,9 @@ void walk_map(Contest& contest) {
         counts.insert(counts.end(), {1, 8, 64});
     }
     add_sources(searches, counts);
-    for (const char* job : {"walk_opencv", "walk_dijkstra"}) {
-        for (const Row& row : race(contest, job, searches)) {
+    for (const std::vector<Row>& rows :
+         {race_opencv(contest, searches), race_dijkstra(contest, "walk_dijkstra", searches)}) {
+        for (const Row& row : rows) {
             contest.report(row);
         }
     }
@@ -174,7 +213,7 @@ void walk_worst(Contest& contest) {
     const Size size = contest.map().size;
     std::vector<Row> worst;
     const auto enter = [&](const std::string& name, const Searches& searches) {
-        std::vector<Row> rows = race(contest, "walk_worst", searches);
+        std::vector<Row> rows = race_dijkstra(contest, "walk_worst", searches);
         worst.resize(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) {
             rows[i].map = contest.map_name() + ", " + name;

@@ -4,6 +4,7 @@
 
 #include <gdal.h>
 #include <gdal_alg.h>
+#include <gdal_priv.h>
 #include <gdal_utils.h>
 
 #include <array>
@@ -21,9 +22,26 @@ void insist(bool succeeded) {
     }
 }
 
+/// `gdaldem` has a driver create its output. This one's datasets lie over the memory that the option DATAPOINTER names.
+void register_lent_memory() {
+    if (GDALGetDriverByName("LENT") != nullptr) {
+        return;
+    }
+    std::unique_ptr<GDALDriver> driver = std::make_unique<GDALDriver>();
+    driver->SetDescription("LENT");
+    driver->SetMetadataItem(GDAL_DCAP_RASTER, "YES");
+    driver->pfnCreate = [](const char* name, int width, int height, int /*bands*/, GDALDataType type, auto options) {
+        GDALDataset* const dataset =
+            GetGDALDriverManager()->GetDriverByName("MEM")->Create(name, width, height, 0, type, nullptr);
+        dataset->AddBand(type, options);
+        return dataset;
+    };
+    GetGDALDriverManager()->RegisterDriver(driver.release());
+}
+
 class LinkedGdal final : public Gdal {
 public:
-    LinkedGdal(Grid<const float> heights, double cell_size) : size_(heights.size()) {
+    LinkedGdal(Grid<const float> heights, double cell_size) : size_(heights.size()), slopes_(size_.area()) {
         for (std::int32_t y = 0; y < size_.height; ++y) {
             doubles_.insert(doubles_.end(), heights.row(y), heights.row(y) + size_.width);
         }
@@ -32,24 +50,23 @@ public:
         insist(heights_ != nullptr);
         std::array<double, 6> transform{0, cell_size, 0, 0, 0, cell_size};
         insist(GDALSetGeoTransform(heights_.get(), transform.data()) == CE_None);
-        transfer(heights_, GF_Write, doubles_.data(), GDT_Float64);
+        insist(GDALRasterIO(GDALGetRasterBand(heights_.get(), 1), GF_Write, 0, 0, size_.width, size_.height,
+                            doubles_.data(), size_.width, size_.height, GDT_Float64, 0, 0) == CE_None);
 
-        std::array<std::string, 3> words{"-p", "-of", "MEM"};
-        std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data(), nullptr};
-        options_.reset(GDALDEMProcessingOptionsNew(arguments.data(), nullptr));
+        // APPEND_SUBDATASET spares GDAL from looking for an old file to delete.
+        register_lent_memory();
+        CPLStringList arguments{CSLTokenizeString(CPLSPrintf("-p -of LENT -co APPEND_SUBDATASET=YES -co DATAPOINTER=%p",
+                                                             static_cast<void*>(slopes_.data())))};
+        options_.reset(GDALDEMProcessingOptionsNew(arguments.List(), nullptr));
     }
 
     void run_slope() override {
-        slope_.reset();
-        slope_.reset(GDALDEMProcessing("", heights_.get(), "slope", nullptr, options_.get(), nullptr));
-        insist(slope_ != nullptr);
+        const Dataset slope{GDALDEMProcessing("", heights_.get(), "slope", nullptr, options_.get(), nullptr),
+                            GDALClose};
+        insist(slope != nullptr);
     }
 
-    [[nodiscard]] std::vector<float> slope() const override {
-        std::vector<float> values(size_.area());
-        transfer(slope_, GF_Read, values.data(), GDT_Float32);
-        return values;
-    }
+    [[nodiscard]] std::vector<float> slope() const override { return slopes_; }
 
     void run_contours(double interval) override {
         points_.clear();
@@ -71,16 +88,11 @@ private:
         return CE_None;
     }
 
-    void transfer(const Dataset& dataset, GDALRWFlag way, void* values, GDALDataType type) const {
-        insist(GDALRasterIO(GDALGetRasterBand(dataset.get(), 1), way, 0, 0, size_.width, size_.height, values,
-                            size_.width, size_.height, type, 0, 0) == CE_None);
-    }
-
     Size size_;
+    std::vector<float> slopes_;
     std::vector<double> doubles_;
     std::vector<Point2> points_;
     Dataset heights_{nullptr, GDALClose};
-    Dataset slope_{nullptr, GDALClose};
     std::unique_ptr<GDALDEMProcessingOptions, decltype(&GDALDEMProcessingOptionsFree)> options_{
         nullptr, GDALDEMProcessingOptionsFree};
 };

@@ -15,7 +15,7 @@ public:
 
     virtual ~Gdal() = default;
 
-    /// What `gdaldem slope -p` runs, into a dataset in memory.
+    /// What `gdaldem slope -p` runs, into memory that is allocated beforehand.
     virtual void run_slope() = 0;
 
     /// The last result, the south row first. Its border has no data.

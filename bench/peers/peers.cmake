@@ -32,6 +32,14 @@ if(ELEVATION_BENCH_PEERS)
         set(detour_FOUND TRUE)
     endif()
 
+    foreach(prefix IN LISTS ELEVATION_PEER_PREFIXES)
+        file(GLOB module "${prefix}/lib/python3.??/site-packages/edt.*.so")
+        if(module)
+            set(edt_module "${module}")
+            file(GLOB edt_python "${prefix}/lib/libpython3.??.so")
+        endif()
+    endforeach()
+
     # OpenCV's own package files cannot describe two versions in one build.
     foreach(major IN ITEMS 4 5)
         find_path(opencv${major}_include opencv${major}/opencv2/imgproc.hpp HINTS ${ELEVATION_PEER_PREFIXES}
@@ -67,6 +75,9 @@ elevation_use_peer(GDAL "${gdal_FOUND}" PkgConfig::gdal)
 elevation_use_peer(DETOUR "${detour_FOUND}" detour)
 elevation_use_peer(TCOD "${tcod_FOUND}" PkgConfig::tcod)
 elevation_use_peer(OPENCV "${opencv_modules}")
+elevation_use_peer(EDT "${edt_python}")
+set_source_files_properties(peers/edt.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "ELEVATION_EDT_MODULE=\"${edt_module}\";ELEVATION_EDT_PYTHON=\"${edt_python}\"")
 target_compile_definitions(elevation_bench PRIVATE ${peer_definitions})
 list(JOIN opencv_modules "," opencv_modules)
 set_source_files_properties(peers/opencv.cpp PROPERTIES COMPILE_DEFINITIONS "ELEVATION_OPENCV_MODULES=${opencv_modules}")
