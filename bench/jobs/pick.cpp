@@ -1,6 +1,6 @@
 #include <elevation/detail/pick/pick_job.hpp>
 #include <elevation/surface/height.hpp>
-#include <elevation/surface/pick.hpp>
+#include <elevation/surface/view.hpp>
 
 #include "harness/stopwatch.hpp"
 #include "peers/bullet.hpp"
@@ -51,6 +51,29 @@ public:
         return rays;
     }
 
+    /// From a unit's eye, level, in any direction.
+    std::vector<Ray> level() {
+        std::vector<Ray> rays(ray_count);
+        std::generate(rays.begin(), rays.end(), [&] {
+            return Ray{random_target() + Vector3{0, 0, 0.75}, direction_of(uniform() * 360 * degree, 0)};
+        });
+        return rays;
+    }
+
+    /// From the ground itself, to a sun 30° high.
+    std::vector<Ray> rising() {
+        std::vector<Ray> rays(ray_count);
+        std::generate(rays.begin(), rays.end(), [&] { return Ray{random_target(), direction_of(2, -30 * degree)}; });
+        return rays;
+    }
+
+    /// A whole screen, of the middle of the map.
+    [[nodiscard]] View screen(double pitch) const {
+        const Point2 middle{surface_.size().width / 2.0, surface_.size().height / 2.0};
+        const Point3 target{middle.x, middle.y, height_at(surface_, middle).value_or(0)};
+        return must(View::perspective(looking_at(target, direction_of(1, pitch)), 45, {1920, 1080}));
+    }
+
     Point3 random_target() {
         const double x = uniform() * surface_.size().width;
         const double y = uniform() * surface_.size().height;
@@ -63,9 +86,14 @@ private:
 
     Ray random_view(double pitch) {
         const Point3 target = random_target();
-        const double heading = uniform() * 360 * degree;
-        const Vector3 direction{std::cos(pitch) * std::cos(heading), std::cos(pitch) * std::sin(heading),
-                                -std::sin(pitch)};
+        return looking_at(target, direction_of(uniform() * 360 * degree, pitch));
+    }
+
+    static Vector3 direction_of(double heading, double pitch) {
+        return {std::cos(pitch) * std::cos(heading), std::cos(pitch) * std::sin(heading), -std::sin(pitch)};
+    }
+
+    [[nodiscard]] Ray looking_at(Point3 target, Vector3 direction) const {
         return {target + direction * ((top_ + 20 - target.z) / direction.z), direction};
     }
 
@@ -74,11 +102,11 @@ private:
     double top_ = -1e30;
 };
 
-/// The three fastest of many settings, with AVX-512 and without, by a first short trial.
-std::vector<Peer> shortlist(const std::vector<Peer>& peers) {
+/// The three fastest of many settings, with AVX-512 and without, by a first run of a short trial for each.
+std::vector<Peer> shortlist(const std::vector<Peer>& peers, const std::vector<Peer>& trials) {
     std::multimap<double, const Peer*> by_time[2];
-    for (const Peer& peer : peers) {
-        by_time[peer.uses_avx512 ? 1 : 0].emplace(best_times({peer.run}, 2, 0).front(), &peer);
+    for (std::size_t i = 0; i < peers.size(); ++i) {
+        by_time[peers[i].uses_avx512 ? 1 : 0].emplace(best_times({trials[i].run}, 2, 0).front(), &peers[i]);
     }
     std::vector<Peer> best;
     for (const std::multimap<double, const Peer*>& ranking : by_time) {
@@ -90,24 +118,75 @@ std::vector<Peer> shortlist(const std::vector<Peer>& peers) {
     return best;
 }
 
+/// The share of rays whose distances must be this near those of the scalar march.
+struct Agreement {
+    double tolerance;
+    double share;
+
+    /// Nothing if they agree. A miss is not finite.
+    [[nodiscard]] std::string fault_of(std::span<const float> found, std::span<const float> wanted) const {
+        std::size_t differ = 0;
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            differ += (is_missing(wanted[i]) ? is_missing(found[i]) : std::abs(found[i] - wanted[i]) <= tolerance) ? 0U : 1U;
+        }
+        const bool enough = static_cast<double>(differ) <= (1 - share) * static_cast<double>(found.size());
+        return enough ? "" : std::to_string(differ) + " rays land elsewhere";
+    }
+
+    /// Peers write to one buffer, so each is checked on its own.
+    void require_of_each(const std::string& job, const std::vector<Peer>& peers, std::span<float> found,
+                         std::span<const float> wanted) const {
+        for (const Peer& peer : peers) {
+            std::fill(found.begin(), found.end(), -1.0F);
+            peer.run();
+            if (const std::string how = fault_of(found, wanted); !how.empty()) {
+                throw std::runtime_error{job + " disagrees with " + peer.name + ": " + how};
+            }
+        }
+    }
+};
+
+/// A ray that all but lies in the ground has a range of right distances.
+constexpr Agreement our_agreement{0.01, 0.9999};
+
+/// Embree's fastest mode works in floats from the map's corner, and lets a few rays slip between triangles.
+constexpr Agreement embree_agreement{0.01, 0.995};
+
+float distance_of(const Hit& hit) { return hit ? static_cast<float>(hit.distance) : missing_height; }
+
 class PickJobs {
 public:
-    explicit PickJobs(Contest& contest)
-        : contest_(contest), surface_(contest.map().surface()), index_(must(PickIndex::create(surface_, workspace_))) {}
+    PickJobs(Contest& contest, const Surface& surface)
+        : contest_(contest), surface_(surface), index_(must(PickIndex::create(surface_, workspace_))) {
+        must(workspace_.set_backend(Backend::scalar));
+    }
 
     void run() {
         Cameras cameras{surface_};
         const std::vector<Ray> steep = cameras.scattered(30 * degree);
-        against_embree("pick_one", steep, Embree::Rays::one_by_one);
-        against_embree("pick_scattered", steep, Embree::Rays::scattered);
-        against_embree("pick_adjacent", cameras.adjacent(30 * degree), Embree::Rays::coherent);
-        against_embree("pick_grazing", cameras.scattered(5 * degree), Embree::Rays::scattered);
+        const std::vector<Ray> adjacent = cameras.adjacent(30 * degree);
+        const std::vector<Ray> shallow = cameras.scattered(5 * degree);
+        const std::vector<Ray> rising = cameras.rising();
+        against_embree("pick_one", steep, Calls::one_by_one);
+        against_embree("pick_one_shallow", shallow, Calls::one_by_one);
+        against_embree("pick_one_level", cameras.level(), Calls::one_by_one);
+        against_embree("pick_one_rising", rising, Calls::one_by_one);
+        against_embree("pick_scattered", steep, Calls::batch);
+        against_embree("pick_grazing", shallow, Calls::batch);
+        against_embree("pick_rising", rising, Calls::batch);
+        against_embree("pick_adjacent", adjacent, Calls::coherent_batch);
+        if (contest_.wants("pick_holes") || contest_.wants("pick_one_holes")) {
+            with_holes(adjacent, steep);
+        }
+        if (contest_.wants("pick_view")) {
+            view(cameras.screen(30 * degree));
+        }
         if (contest_.wants("pick_march") || contest_.wants("pick_samples")) {
             against_march(steep);
         }
         if (contest_.wants("pick_bullet") && contest_.settings().with_peers) {
             // Its cliffs are slopes, so only rays that land away from them can agree.
-            race("pick_bullet", steep, true, bullet_pickers(surface_, steep, distances_), {0.01, 0.25});
+            race("pick_bullet", steep, Calls::one_by_one, bullet_pickers(surface_, steep, distances_), {0.01, 0.25});
         }
         if (contest_.wants("pick_build")) {
             contest_.run({.job = "pick_build",
@@ -121,11 +200,7 @@ public:
     }
 
 private:
-    /// The share of rays whose distances must be this near ours.
-    struct Agreement {
-        double tolerance;
-        double share;
-    };
+    enum class Calls : std::uint8_t { one_by_one, batch, coherent_batch };
 
     [[nodiscard]] double tiles() const { return static_cast<double>(surface_.size().area()); }
 
@@ -143,40 +218,76 @@ private:
         return index;
     }
 
-    void race(const std::string& job, std::span<const Ray> rays, bool one_by_one, const std::vector<Peer>& peers,
-              Agreement wanted) {
+    void race(const std::string& job, std::span<const Ray> rays, Calls calls, const std::vector<Peer>& peers,
+              Agreement of_peers) {
         const auto ours = [&](Workspace& workspace) {
-            if (!one_by_one) {
-                return must(pick(surface_, index_, rays, hits_, workspace));
+            if (calls != Calls::one_by_one) {
+                return must(pick(surface_, index_, rays, hits_, workspace, {.coherent = calls == Calls::coherent_batch}));
             }
             const PickIndex& index = index_for(workspace);
             for (std::size_t i = 0; i < rays.size(); ++i) {
-                const Picked picked = pick(surface_, index, rays[i]);
-                hits_[i].distance = picked->distance;
-                hits_[i].kind = picked->kind;
+                distances_[i] = distance_of(*pick(surface_, index, rays[i]));
             }
         };
+        std::vector<float> wanted(rays.size());
+        must(pick(surface_, index_, rays, hits_, workspace_));
+        std::transform(hits_.begin(), hits_.end(), wanted.begin(), distance_of);
+        of_peers.require_of_each(job, peers, distances_, wanted);
         const auto disagreement = [&](Workspace& /*workspace*/) {
-            std::size_t agreed = 0;
-            for (std::size_t i = 0; i < rays.size(); ++i) {
-                const bool agree = hits_[i] ? std::abs(hits_[i].distance - distances_[i]) <= wanted.tolerance
-                                            : is_missing(distances_[i]);
-                agreed += agree ? 1 : 0;
+            if (calls != Calls::one_by_one) {
+                std::transform(hits_.begin(), hits_.end(), distances_.begin(), distance_of);
             }
-            const bool enough = peers.empty() || static_cast<double>(agreed) >= wanted.share * ray_count;
-            return enough ? "" : std::to_string(ray_count - agreed) + " rays land elsewhere";
+            return our_agreement.fault_of(distances_, wanted);
         };
         contest_.run({.job = job, .ours = ours, .peers = peers, .disagreement = disagreement, .items = ray_count});
     }
 
-    void against_embree(const std::string& job, std::span<const Ray> rays, Embree::Rays kind) {
-        if (contest_.wants(job)) {
-            // Embree's fastest mode works in floats from the map's corner, and lets a few rays slip between triangles.
-            race(job, rays, kind == Embree::Rays::one_by_one,
-                 contest_.settings().with_peers ? shortlist(embree().pickers(rays, kind, distances_))
-                                                : std::vector<Peer>{},
-                 {0.01, 0.995});
+    void against_embree(const std::string& job, std::span<const Ray> rays, Calls calls) {
+        if (!contest_.wants(job)) {
+            return;
         }
+        // Embree's users lift a ray off the ground themselves, by more than its floats can lose.
+        std::vector<Ray> lifted{rays.begin(), rays.end()};
+        for (Ray& ray : lifted) {
+            ray.origin.z += ray.direction.z > 0 ? 1e-4 : 0;
+        }
+        std::vector<Peer> peers;
+        if (contest_.settings().with_peers) {
+            const Embree::Rays kind = calls == Calls::one_by_one ? Embree::Rays::one_by_one : Embree::Rays::batch;
+            peers = embree().pickers(lifted, kind, distances_);
+        }
+        race(job, rays, calls, shortlist(peers, peers), embree_agreement);
+    }
+
+    /// The same map, with one tile in twenty taken out at random.
+    void with_holes(std::span<const Ray> adjacent, std::span<const Ray> steep) {
+        Layer<std::uint8_t> holes = must(Layer<std::uint8_t>::create(surface_.size()));
+        std::mt19937 random{2};
+        std::generate(holes.cells().begin(), holes.cells().end(), [&] { return random() % 20 == 0; });
+        Surface holed = surface_;
+        holed.holes = holes;
+        PickJobs jobs{contest_, holed};
+        jobs.against_embree("pick_holes", adjacent, Calls::coherent_batch);
+        jobs.against_embree("pick_one_holes", steep, Calls::one_by_one);
+    }
+
+    /// We write each pixel's depth and tile, and Embree only its depth.
+    void view(const View& view) {
+        std::vector<float> wanted(view.size.area());
+        std::vector<float> depths(view.size.area());
+        std::vector<Tile> seen(view.size.area());
+        must(pick_view(surface_, index_, view, {.depths = {wanted.data(), view.size}}, workspace_));
+        std::vector<Peer> peers;
+        if (contest_.settings().with_peers) {
+            peers = shortlist(embree().viewers(view, depths), embree().viewers(view, depths, 27));
+        }
+        embree_agreement.require_of_each("pick_view", peers, depths, wanted);
+        const ViewPixels out{.depths = {depths.data(), view.size}, .tiles = {seen.data(), view.size}};
+        contest_.run({.job = "pick_view",
+                      .ours = [&](Workspace& workspace) { must(pick_view(surface_, index_, view, out, workspace)); },
+                      .peers = peers,
+                      .disagreement = [&](Workspace& /*workspace*/) { return our_agreement.fault_of(depths, wanted); },
+                      .items = static_cast<double>(view.size.area())});
     }
 
     void against_march(std::span<const Ray> rays) {
@@ -187,7 +298,7 @@ private:
             }
         };
         // It overshoots ridges, and stops short on ground that falls away.
-        race("pick_march", rays, true, {{"clearance march", theirs}}, {1.0 / 8, 0.5});
+        race("pick_march", rays, Calls::one_by_one, {{"clearance march", theirs}}, {1.0 / 8, 0.5});
 
         // These are the reads of the march through blocks, which any ray can take.
         Row row{.job = "pick_samples", .peer = "clearance march", .unit = "samples"};
@@ -221,7 +332,7 @@ private:
 
     Contest& contest_;
     Surface surface_;
-    Workspace workspace_;
+    Workspace workspace_; ///< Scalar, for the answers that all are held to.
     PickIndex index_;
     std::map<Backend, PickIndex> indexes_;
     std::optional<Embree> embree_;
@@ -251,10 +362,10 @@ void heights(Contest& contest) {
                  .items = ray_count});
 }
 
-const Entry picks{{"pick_one", "pick_scattered", "pick_adjacent", "pick_grazing", "pick_march", "pick_samples",
+const Entry picks{{"pick_one", "pick_one_shallow", "pick_one_level", "pick_one_rising", "pick_one_holes", "pick_scattered", "pick_grazing", "pick_rising", "pick_adjacent", "pick_holes", "pick_view", "pick_march", "pick_samples",
                    "pick_bullet", "pick_build", "pick_memory"},
                   Runs::on_each_map,
-                  [](Contest& contest) { PickJobs{contest}.run(); }};
+                  [](Contest& contest) { PickJobs{contest, contest.map().surface()}.run(); }};
 const Entry batch_heights{{"heights"}, Runs::on_each_map, heights};
 
 } // namespace

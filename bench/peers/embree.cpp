@@ -77,6 +77,10 @@ void intersect(const int* valid, RTCScene scene, RTCRayHit16* rays, RTCIntersect
     rtcIntersect16(valid, scene, rays, arguments);
 }
 
+std::string name_of_packets(unsigned width, RTCRayQueryFlags flags) {
+    return ", by " + std::to_string(width) + (flags == RTC_RAY_QUERY_FLAG_COHERENT ? ", coherent" : "");
+}
+
 /// Rays in Embree's packets of one width.
 template <class Packet, unsigned width>
 class Packets {
@@ -96,6 +100,8 @@ public:
         }
     }
 
+    [[nodiscard]] const decltype(Packet::ray)& front() const { return packets_.front(); }
+
     void trace(RTCScene scene, RTCRayQueryFlags flags, float* distances) const {
         alignas(64) int valid[width];
         std::fill_n(valid, width, -1);
@@ -113,6 +119,40 @@ public:
 private:
     std::vector<decltype(Packet::ray)> packets_;
 };
+
+/// A view, in packets of `columns` × `rows` pixels.
+template <class Packet, unsigned columns, unsigned rows>
+void trace_view(RTCScene scene, RTCRayQueryFlags flags, const View& view, std::int32_t every, float* depths) {
+    constexpr unsigned width = columns * rows;
+    alignas(64) int valid[width];
+    std::fill_n(valid, width, -1);
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = flags;
+    std::vector<Ray> first_rays;
+    for (unsigned lane = 0; lane < width; ++lane) {
+        const unsigned row = lane / columns;
+        first_rays.push_back(view.ray_through({lane % columns + 0.5, row + 0.5}));
+    }
+    const decltype(Packet::ray) first = Packets<Packet, width>{first_rays}.front();
+    const auto stride = static_cast<std::size_t>(view.size.width);
+    Packet packet{};
+    for (unsigned y = 0; y < static_cast<unsigned>(view.size.height); y += rows) {
+        for (unsigned x = 0; x < stride && y / 4 % static_cast<unsigned>(every) == 0; x += columns) {
+            const Float3 turn = detail::floats_of(view.turn_right * x + view.turn_down * y);
+            packet.ray = first;
+            for (unsigned lane = 0; lane < width; ++lane) {
+                packet.ray.dir_x[lane] += turn.x;
+                packet.ray.dir_y[lane] += turn.y;
+                packet.ray.dir_z[lane] += turn.z;
+            }
+            intersect(valid, scene, &packet, &arguments);
+            for (unsigned row = 0; row < rows; ++row) {
+                std::copy_n(packet.ray.tfar + row * columns, columns, depths + (y + row) * stride + x);
+            }
+        }
+    }
+}
 
 } // namespace
 
@@ -159,14 +199,32 @@ struct Embree::State {
         return scene;
     }
 
+    void build_scenes() {
+        if (scenes.empty()) {
+            for (const Recipe& recipe : recipes(
+                     {RTC_BUILD_QUALITY_LOW, RTC_BUILD_QUALITY_MEDIUM, RTC_BUILD_QUALITY_HIGH}, RTC_SCENE_FLAG_NONE)) {
+                scenes.emplace_back(recipe, build(recipe));
+            }
+        }
+    }
+
+    template <class Packet, unsigned columns, unsigned rows>
+    void add_viewers(const View& view, RTCRayQueryFlags flags, std::int32_t every, float* depths, std::vector<Peer>& peers) {
+        for (const std::pair<Recipe, Scene>& built : scenes) {
+            peers.push_back({built.first.name() + name_of_packets(columns * rows, flags),
+                             [view, scene = built.second, flags, every, depths] {
+                                 trace_view<Packet, columns, rows>(scene.get(), flags, view, every, depths);
+                             },
+                             built.first.device->uses_avx512});
+        }
+    }
+
     template <class Packet, unsigned width>
     void add_pickers(std::span<const Ray> rays, RTCRayQueryFlags flags, float* distances, std::vector<Peer>& peers) {
         const auto packets = std::make_shared<Packets<Packet, width>>(rays);
-        const std::string how =
-            ", by " + std::to_string(width) + (flags == RTC_RAY_QUERY_FLAG_COHERENT ? ", coherent" : "");
         for (const std::pair<Recipe, Scene>& built : scenes) {
             peers.push_back(
-                {built.first.name() + how,
+                {built.first.name() + name_of_packets(width, flags),
                  [packets, scene = built.second, flags, distances] { packets->trace(scene.get(), flags, distances); },
                  built.first.device->uses_avx512});
         }
@@ -186,20 +244,26 @@ Embree::Embree(const Mesh& mesh)
 }
 
 std::vector<Peer> Embree::pickers(std::span<const Ray> rays, Rays kind, std::span<float> distances) {
-    if (state_->scenes.empty()) {
-        for (const Recipe& recipe : state_->recipes(
-                 {RTC_BUILD_QUALITY_LOW, RTC_BUILD_QUALITY_MEDIUM, RTC_BUILD_QUALITY_HIGH}, RTC_SCENE_FLAG_NONE)) {
-            state_->scenes.emplace_back(recipe, state_->build(recipe));
-        }
-    }
+    state_->build_scenes();
     std::vector<Peer> peers;
     state_->add_pickers<RTCRayHit, 1>(rays, RTC_RAY_QUERY_FLAG_INCOHERENT, distances.data(), peers);
     for (const RTCRayQueryFlags flags : {RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_RAY_QUERY_FLAG_COHERENT}) {
-        if (kind == Rays::coherent || (kind == Rays::scattered && flags == RTC_RAY_QUERY_FLAG_INCOHERENT)) {
+        if (kind == Rays::batch) {
             state_->add_pickers<RTCRayHit4, 4>(rays, flags, distances.data(), peers);
             state_->add_pickers<RTCRayHit8, 8>(rays, flags, distances.data(), peers);
             state_->add_pickers<RTCRayHit16, 16>(rays, flags, distances.data(), peers);
         }
+    }
+    return peers;
+}
+
+std::vector<Peer> Embree::viewers(const View& view, std::span<float> depths, std::int32_t every) {
+    state_->build_scenes();
+    std::vector<Peer> peers;
+    for (const RTCRayQueryFlags flags : {RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_RAY_QUERY_FLAG_COHERENT}) {
+        state_->add_viewers<RTCRayHit4, 2, 2>(view, flags, every, depths.data(), peers);
+        state_->add_viewers<RTCRayHit8, 4, 2>(view, flags, every, depths.data(), peers);
+        state_->add_viewers<RTCRayHit16, 4, 4>(view, flags, every, depths.data(), peers);
     }
     return peers;
 }
@@ -243,6 +307,7 @@ Embree::~Embree() = default;
 std::vector<Peer> Embree::pickers(std::span<const Ray> /*rays*/, Rays /*kind*/, std::span<float> /*distances*/) {
     return {};
 }
+std::vector<Peer> Embree::viewers(const View& /*view*/, std::span<float> /*depths*/, std::int32_t /*every*/) { return {}; }
 std::vector<Peer> Embree::builders() { return {}; }
 double Embree::smallest_scene(bool /*may_use_avx512*/) { return 0; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/surface/mesh.hpp>
+#include <elevation/surface/view.hpp>
 
 #include "harness/contest.hpp"
 
@@ -12,7 +13,7 @@ namespace elevation::bench {
 /// and quads, each build quality, and with and without AVX-512. Without Embree, they are empty.
 class Embree {
 public:
-    enum class Rays : std::uint8_t { one_by_one, scattered, coherent };
+    enum class Rays : std::uint8_t { one_by_one, batch };
 
     explicit Embree(const Mesh& mesh);
     Embree(const Embree&) = delete;
@@ -22,6 +23,11 @@ public:
     /// Each writes the distance along each ray, which has a length of one, or infinity for a miss. The rays are laid
     /// out as Embree wants them beforehand, and come in whole packets of 16.
     [[nodiscard]] std::vector<Peer> pickers(std::span<const Ray> rays, Rays kind, std::span<float> distances);
+
+    /// Each writes the depth of every pixel of a view in perspective, row by row, or infinity for a miss. It makes the
+    /// rays as it goes, in packets as square as they can be, which is quicker than reading them from memory. The
+    /// picture's sides are multiples of 4. Only one band of 4 rows in `every` is traced.
+    [[nodiscard]] std::vector<Peer> viewers(const View& view, std::span<float> depths, std::int32_t every = 1);
 
     [[nodiscard]] std::vector<Peer> builders();
 

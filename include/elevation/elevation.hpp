@@ -83,6 +83,7 @@
 #include <elevation/surface/pick.hpp>
 #include <elevation/surface/pick_index.hpp>
 #include <elevation/surface/sides.hpp>
+#include <elevation/surface/view.hpp>
 #include <elevation/survey/contours.hpp>
 #include <elevation/survey/drainage.hpp>
 #include <elevation/survey/land.hpp>

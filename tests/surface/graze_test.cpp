@@ -42,7 +42,7 @@ double first_touch(const Triangles& mesh, Point3 origin, Vector3 direction) {
 
 /// A hit must lie on the mesh, and no later than the first touch.
 void check_shots(const Triangles& mesh, Picker& picker, std::span<const Ray> rays, double reach) {
-    const std::vector<std::vector<Hit>> ways = picker.pick_all(rays, {.max_distance = reach});
+    const std::vector<std::vector<Hit>> ways = picker.pick_all_and_in_beams(rays, {.max_distance = reach});
     for (std::size_t i = 0; i < rays.size(); ++i) {
         const Ray& ray = rays[i];
         const Hit& hit = ways[0][i];
@@ -122,7 +122,7 @@ TEST_CASE("every way of picking agrees on a graze in long shots over a generated
             rays.push_back({from, to - from});
         }
     }
-    const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all(rays);
+    const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all_and_in_beams(rays);
     for (const std::vector<Hit>& hits : ways) {
         CHECK(std::equal(hits.begin(), hits.end(), ways[0].begin(), [](const Hit& a, const Hit& b) {
             return a.kind == b.kind && length_of(a.point - b.point) < 0.001;

@@ -32,7 +32,7 @@ Ray random_ray(const Surface& surface, Random& random, double farthest) {
 /// Holds every way of picking to brute force. Returns how many rays met each kind of thing.
 std::array<int, 4> check_against_mesh(const Surface& surface, std::span<const Ray> rays, const PickOptions& options) {
     const Triangles mesh{surface, options.area};
-    const std::vector<std::vector<Hit>> ways = Picker{surface}.pick_all(rays, options);
+    const std::vector<std::vector<Hit>> ways = Picker{surface}.pick_all_and_in_beams(rays, options);
     std::array<int, 4> kinds{};
     for (std::size_t i = 0; i < rays.size(); ++i) {
         const Point3 origin = rays[i].origin;
@@ -117,6 +117,29 @@ TEST_CASE("every way of picking agrees with the scalar march over many rays") {
         check_many(
             random_scene(variant, {40, 33}).surface(), 2000,
             {.max_distance = variant % 5 == 4 ? 30 : 1e10, .area = variant % 3 == 2 ? Rect{3, 5, 34, 22} : everywhere});
+    }
+}
+
+TEST_CASE("rays that start on the ground leave it alike in every way of picking") {
+    for (std::uint64_t variant = 0; variant < 16; ++variant) {
+        CAPTURE(variant);
+        const Map map = random_scene(variant, {30, 25});
+        Random random{variant, 9};
+        std::vector<Ray> rays;
+        for (int i = 0; i < 1500; ++i) {
+            const Point2 anywhere{uniform(random, 0, 30), uniform(random, 0, 25)};
+            const Point2 spot = i % 3 == 0 ? centre_of(tile_at(anywhere)) : anywhere;
+            const Vector3 sun{uniform(random, -1, 1), uniform(random, -1, 1), uniform(random, -0.1, 1.5)};
+            rays.push_back({{spot.x, spot.y, height_at(map.surface(), spot).value_or(0)}, i % 5 == 0 ? Vector3{-1, 1, 0.9} : sun});
+        }
+        const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all(rays);
+        for (const std::vector<Hit>& hits : ways) {
+            int differ = 0;
+            for (std::size_t i = 0; i < rays.size(); ++i) {
+                differ += hits[i].kind != ways[0][i].kind || length_of(hits[i].point - ways[0][i].point) > 0.01;
+            }
+            CHECK(differ == 0);
+        }
     }
 }
 
@@ -283,7 +306,7 @@ TEST_CASE("a hit on the steepest ground stays on its ray") {
         height = static_cast<float>(uniform(random, -3000, 3000));
     }
     const std::vector<Ray> rays = random_rays(Surface::of(heights), 5, 6000, 50);
-    for (const std::vector<Hit>& hits : Picker{Surface::of(heights)}.pick_all(rays)) {
+    for (const std::vector<Hit>& hits : Picker{Surface::of(heights)}.pick_all_and_in_beams(rays)) {
         double worst = 0;
         for (std::size_t i = 0; i < rays.size(); ++i) {
             const Point3 reached =

@@ -30,6 +30,10 @@ struct Hit {
 struct PickOptions {
     double max_distance = 1e10; ///< In tiles; 0 or more. The default, like infinity, is no limit.
     Rect area = everywhere;     ///< Only the mesh of these tiles is there to be hit.
+
+    /// For a batch in which rays that follow each other run close together, as the pixels of small squares of a screen
+    /// do. They then share their work, and the last bits of a hit may depend on its neighbours.
+    bool coherent = false;
 };
 
 } // namespace elevation

@@ -26,8 +26,8 @@ struct Picked {
                                         const PickOptions& options = {});
 
 /// Picks many rays, several times faster. `out` is as long as `rays`. Each hit is within 0.001 tile of its ray and of
-/// the mesh, and does not depend on the other rays, so a batch can be split between threads. It needs no scratch
-/// memory. One bad ray fails the whole call.
+/// the mesh. Unless the batch is `coherent`, no bit of it depends on the other rays, so a batch can be split anywhere
+/// between threads. It needs no scratch memory. One bad ray fails the whole call.
 [[nodiscard]] ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::span<const Ray> rays,
                                         std::span<Hit> out, Workspace& workspace, const PickOptions& options = {});
 

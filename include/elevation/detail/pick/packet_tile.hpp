@@ -70,7 +70,8 @@ private:
 struct Intersection {
     Reals above;     ///< The south-west corner, where the ray comes in.
     Reals first_gap; ///< Above the ground there.
-    Reals nearest;   ///< The least size of its gap where it comes in, crosses a crease or leaves.
+    Reals nearest;   ///< The least size of its gap where it crosses a crease or leaves.
+    Reals lowest;    ///< No more than the least of those gaps.
     Reals dt;        ///< From when it comes in to when it lands.
     XyLanes slope;
     Mask<float> lands;
@@ -92,8 +93,10 @@ struct Intersection {
         first_gap = xsimd::fnma(smaller(path.u, path.v), shape.twist, untwisted);
         const Reals last_gap = xsimd::fnma(smaller(path.u_after(path.span), path.v_after(path.span)), shape.twist,
                                            xsimd::fnma(closing, path.span, untwisted));
-        nearest = smaller(smaller(xsimd::abs(first_gap), xsimd::abs(last_gap)),
-                          xsimd::select(shape.twist == zero, Reals{1}, xsimd::abs(crease_gap)));
+        const Mask<float> no_crease = shape.twist == zero || (path.enter == zero && xsimd::abs(path.u - path.v) < Reals{rounding});
+        nearest = smaller(xsimd::abs(last_gap), xsimd::select(no_crease, Reals{1}, xsimd::abs(crease_gap)));
+        lowest = xsimd::select(no_crease || (path.u - path.v) * (path.u_after(path.span) - path.v_after(path.span)) > zero, last_gap,
+                               smaller(last_gap, xsimd::select(path.du > path.dv, crease_gap, -crease_gap) * 0.5F));
         dt = gap / larger(rate, Reals{slowest});
         slope = {shape.east + only(north_west, shape.twist), shape.north + unless(north_west, shape.twist)};
         lands = gap > zero && xsimd::fnma(rate, path.span, gap) <= zero;
@@ -117,8 +120,9 @@ struct Intersection {
         const Reals duration = of_piece(times + 1) - of_piece(times);
         const Reals half_way = xsimd::fma(duration, Reals{0.5F}, of_piece(times));
         first_gap = gaps[0];
-        nearest = smaller(smaller(xsimd::abs(gaps[0]), xsimd::abs(gaps[1])),
-                          smaller(xsimd::abs(gaps[2]), xsimd::abs(gaps[3])));
+        const auto later_gap = [&](int i) { return xsimd::select(times[i] > Reals{rounding}, gaps[i], gaps[3]); };
+        nearest = smaller(smaller(xsimd::abs(later_gap(1)), xsimd::abs(later_gap(2))), xsimd::abs(gaps[3]));
+        lowest = smaller(smaller(later_gap(1), later_gap(2)), gaps[3]);
         dt = xsimd::fma(duration, of_piece(gaps) / larger(of_piece(gaps) - of_piece(gaps + 1), Reals{slowest}),
                         of_piece(times));
         slope = shape.gradient(path.u_after(half_way), path.v_after(half_way));
@@ -240,16 +244,19 @@ private:
     ELEVATION_INLINE void classify(int packet, Outcome& outcome) const {
         const PathLanes& path = packets_[packet].path;
         const Intersection& intersection = packets_[packet].intersection;
-        const Mask<float> walled = intersection.first_gap <= Reals{0};
         const ShapeLanes<has_centres>& shape = packets_[packet].shape;
         const RayPacket rays = pool_.packet(packet);
         const Reals steepness =
             xsimd::abs(shape.east) + xsimd::abs(shape.north) + xsimd::abs(shape.twist) + xsimd::abs(shape.bump);
         const Reals error = xsimd::fma(path.enter + 2.0F, steepness + 1.0F, xsimd::abs(rays.z)) * rounding;
-        const Mask<float> meets = walled || intersection.lands;
+        const Mask<float> starts_low = path.enter == Reals{0} && intersection.first_gap < Reals{close_call};
+        const Mask<float> lifts_off = starts_low && intersection.first_gap > Reals{-sunk_in} &&
+                                      intersection.lowest > error + close_call && steepness < Reals{16} && rays.head_start == Reals{0};
+        const Mask<float> walled = intersection.first_gap <= Reals{0} && !lifts_off;
+        const Mask<float> meets = walled || (intersection.lands && !lifts_off);
         const Mask<float> doubtful =
             shape.irregular || intersection.nearest < error || (walled && path.enters_at_corner) ||
-            (path.enter == Reals{0} && intersection.first_gap < Reals{close_call}) ||
+            ((starts_low || xsimd::abs(intersection.first_gap) < error) && !lifts_off) ||
             (meets && path.enter + unless(walled, intersection.dt) > rays.end - 2 * close_call) ||
             (!meets && path.leaves_at_corner);
         outcome.met |= set_of(path.is_reached && (doubtful || meets), packet);
@@ -264,6 +271,9 @@ private:
         Hit* const hits = job_.hits;
         RaySet handed_over = met & outcome.doubtful;
         for_each_bit(met, [&](int place) { hits_.write(place, hits[pool_.ray(place)]); });
+        for_each_bit(job_.surface->holes.empty() ? 0 : met, [&](int place) {
+            handed_over |= RaySet{is_hole(*job_.surface, hits[pool_.ray(place)].tile)} << place;
+        });
         for_each_bit(met & outcome.walled & ~handed_over, [&](int place) {
             handed_over |= RaySet{move_to_wall(place, hits[pool_.ray(place)]) ? 0U : 1U} << place;
         });

@@ -1,12 +1,13 @@
 #pragma once
 
-// There are three pickers.
+// There are four pickers.
 //
 // - The march (pick_job.hpp) is scalar, in doubles, and decides any ray. It is the scalar back end, and takes what the
-//   others leave: holes, notches, rays from on or under the ground, and close calls.
-// - The steep ray (steep_ray_kernel.hpp) takes a single pick that points well down, as a mouse's does, on a surface
-//   with no centres. One ray cannot fill a packet, so this cuts its latency instead: one byte read clears a tile.
-// - Packets (pick_kernel.hpp) take every batch, a ray a lane in floats, for throughput.
+//   others leave: notches, rays under the ground, and every close call, so that it alone says what a graze is.
+// - The lone ray (lone_ray_kernel.hpp) takes a single pick. One ray cannot fill a packet, so this cuts its latency
+//   instead: one byte read clears a tile.
+// - The pool (pick_kernel.hpp) takes a batch, a ray a lane in floats, for throughput.
+// - The beam (beam.hpp) takes a view and a coherent batch, whose rays share their tiles.
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/dispatch.hpp>
@@ -15,7 +16,7 @@
 
 #if ELEVATION_WITH_KERNELS
 #include <elevation/detail/pick/pick_kernel.hpp>
-#include <elevation/detail/pick/steep_ray_kernel.hpp>
+#include <elevation/detail/pick/lone_ray_kernel.hpp>
 #endif
 
 namespace elevation {
@@ -68,6 +69,12 @@ namespace detail::inline ELEVATION_ISA {
     return magnitude_bits(max_distance) < magnitude_bits(unlimited) ? max_distance : unlimited;
 }
 
+/// With no rays yet. Its area may be empty.
+[[nodiscard]] inline PickJob job_for(const Surface& surface, const PickIndex& index, const PickOptions& options) {
+    return {&surface, &tables_of(index), nullptr, nullptr, 0, finite_reach(options.max_distance),
+            options.area.clipped(Rect::of(surface.size())), options.coherent, march};
+}
+
 /// Any single pick at all.
 ELEVATION_NOINLINE inline void pick_with_care(const Surface& surface, const PickIndex& index, const Ray& ray,
                                               const PickOptions& options, Picked& picked) {
@@ -75,9 +82,8 @@ ELEVATION_NOINLINE inline void pick_with_care(const Surface& surface, const Pick
         picked.status = fault_of(surface, index, options.max_distance);
     } else if (!is_pickable(ray)) {
         picked.status = fault_of(ray);
-    } else if (const Rect area = options.area.clipped(Rect::of(surface.size())); !area.empty()) {
-        march({&surface, &tables_of(index), &ray, &picked.hit, 1, finite_reach(options.max_distance), area, march}, ray,
-              picked.hit);
+    } else if (const PickJob job = job_for(surface, index, options); !job.area.empty()) {
+        march(job, ray, picked.hit);
     }
 }
 
@@ -88,7 +94,7 @@ ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const 
     bool decided = false;
     if (detail::suits(surface, index, options.max_distance)) [[likely]] {
         const detail::PickTables& tables = detail::tables_of(index);
-        detail::dispatch(tables.backend, detail::SteepRayJob{&surface, &tables, &ray, &picked.hit, &decided,
+        detail::dispatch(tables.backend, detail::LoneRayJob{&surface, &tables, &ray, &picked.hit, &decided,
                                                              detail::finite_reach(options.max_distance),
                                                              options.area.clipped(Rect::of(surface.size()))});
     }
@@ -110,14 +116,15 @@ ELEVATION_API Status pick(const Surface& surface, const PickIndex& index, std::s
     if (bad < rays.size()) {
         return detail::fault_of(rays[bad]).within("rays[", bad, "]");
     }
-    const Rect area = options.area.clipped(Rect::of(surface.size()));
-    if (area.empty()) {
+    detail::PickJob job = detail::job_for(surface, index, options);
+    if (job.area.empty()) {
         std::fill(out.begin(), out.end(), Hit{});
         return {};
     }
-    detail::dispatch(workspace.backend(),
-                     detail::PickJob{&surface, &detail::tables_of(index), rays.data(), out.data(), rays.size(),
-                                     detail::finite_reach(options.max_distance), area, detail::march});
+    job.rays = rays.data();
+    job.hits = out.data();
+    job.count = rays.size();
+    detail::dispatch(workspace.backend(), job);
     return {};
 }
 

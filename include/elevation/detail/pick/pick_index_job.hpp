@@ -65,8 +65,7 @@ inline void index_block(const PickIndexJob& job, Rect tiles) {
     std::uint8_t top = 0;
     for (Tile tile{0, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
         for (tile.x = tiles.x0; tile.x < tiles.x1; ++tile.x) {
-            const bool is_hole = surface.holes.value_or(tile, 0) != 0;
-            job.tilts[tile] = is_hole ? irregular_tilt : tilt_code_of(surface.tiers, tile);
+            job.tilts[tile] = tilt_code_of(surface.tiers, tile);
             job.top_levels[tile] = top_level(surface.tiers.level_at(tile), job.tilts[tile]);
             top = larger(top, job.top_levels[tile]);
         }
@@ -147,14 +146,15 @@ private:
     float ceiling_ = 0;
 };
 
-inline void write_headroom(const HeadroomJob& job, HeadroomRule rule, Rect tiles) {
+ELEVATION_NOINLINE inline void write_headroom(const HeadroomJob& job, HeadroomRule rule, Rect tiles) {
     for (Tile tile{0, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
         for (tile.x = tiles.x0; tile.x < tiles.x1; ++tile.x) {
             const auto at = [&](int corner) { return job.surface.smooth.value_or(corner_of(tile, corner), 0); };
-            const float steps =
-                rule.steps<float>(job.headroom[tile], larger(larger(at(0), at(1)), larger(at(2), at(3))));
-            const bool fits =
-                all_finite(at(0), at(1), at(2), at(3)) && same_bits<std::uint32_t>(steps) < HeadroomRule::too_many;
+            const float centre = job.surface.centres.value_or(tile, at(0));
+            const float highest = larger(larger(larger(at(0), at(1)), larger(at(2), at(3))), centre);
+            const float steps = rule.steps<float>(job.headroom[tile], highest);
+            const bool fits = all_finite(at(0), at(1), at(2), at(3), centre) &&
+                              same_bits<std::uint32_t>(steps) < HeadroomRule::too_many;
             job.headroom[tile] = static_cast<std::uint8_t>(fits ? steps : 0);
         }
     }

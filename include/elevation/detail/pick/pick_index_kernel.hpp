@@ -80,10 +80,6 @@ private:
             extra_levels = xsimd::select(codes.rises, Bytes{1}, zero);
             irregular = codes.irregular;
         }
-        if (!job_.surface.holes.empty()) {
-            irregular =
-                irregular || xsimd::bitwise_cast<std::int8_t>(load_first(&job_.surface.holes[first], count)) != zero;
-        }
         low = xsimd::select(irregular, Bytes{irregular_byte}, low);
         high = xsimd::select(irregular, Bytes{irregular_byte}, high);
         extra_levels = xsimd::select(irregular, Bytes{2}, extra_levels);
@@ -197,11 +193,11 @@ private:
     ColumnRanges block_range_{};
 };
 
-/// The headroom of four rows of a tile a lane. Returns false, and writes nothing, if a corner may be missing.
-[[nodiscard]] ELEVATION_INLINE bool write_whole_patch(HeadroomRule rule, CornerGrid<const float> smooth,
+/// The headroom of four rows of a tile a lane. Returns false, and writes nothing, if a height may be missing.
+[[nodiscard]] ELEVATION_INLINE bool write_whole_patch(HeadroomRule rule, CornerGrid<const float> smooth, Grid<const float> centres,
                                                       Grid<std::uint8_t> headroom, Tile first) {
     constexpr int side = PickTables::block_side;
-    Reals highest[side + 1]; // Along each side between two rows.
+    Reals highest[side + 1]; // Along each side between two rows, and then over each row.
     Reals sum{0};
     for (int y = 0; y <= side; ++y) {
         highest[y] = Reals{0};
@@ -211,12 +207,20 @@ private:
             sum += load(west) + load(west + 1);
         }
     }
+    for (int y = 0; y < side; ++y) {
+        highest[y] = larger(highest[y], highest[y + 1]);
+        if (!centres.empty()) {
+            const Reals middles = load(centres.row(first.y + y) + first.x);
+            highest[y] = larger(highest[y], middles);
+            sum += middles;
+        }
+    }
     if (xsimd::any(missing_lanes(sum))) {
         return false;
     }
     for (int y = 0; y < side; ++y) {
         std::uint8_t* const out = headroom.row(first.y + y) + first.x;
-        const Reals steps = rule.steps(xsimd::to_float(load_widened(out)), larger(highest[y], highest[y + 1]));
+        const Reals steps = rule.steps(xsimd::to_float(load_widened(out)), highest[y]);
         const Batch<std::uint32_t> bits =
             smaller(xsimd::bitwise_cast<std::uint32_t>(steps), Batch<std::uint32_t>{HeadroomRule::too_many});
         store_low_bytes(out, xsimd::to_int(xsimd::bitwise_cast<float>(bits)));
@@ -241,11 +245,12 @@ inline void run_vector(const HeadroomJob& job) {
     const HeadroomRule rule{job};
     const Grid<std::uint8_t> headroom = job.headroom;
     const CornerGrid<const float> smooth = job.surface.smooth;
+    const Grid<const float> centres = job.surface.centres;
     const Rect area = job.area;
     for (std::int32_t y = area.y0; y < area.y1; y += step.height) {
         std::int32_t x = area.x0;
         for (; x + step.width <= area.x1 && y + step.height <= area.y1; x += step.width) {
-            if (!ground::write_whole_patch(rule, smooth, headroom, {x, y})) {
+            if (!ground::write_whole_patch(rule, smooth, centres, headroom, {x, y})) {
                 write_headroom(job, rule, Rect::at({x, y}, step));
             }
         }

@@ -17,8 +17,8 @@ struct RayCheckJob {
     std::size_t* first_bad;
 };
 
-/// Picks one ray if it is a steep one. The ray is not checked yet.
-struct SteepRayJob {
+/// Picks one ray, unless it needs the march. The ray is not checked yet.
+struct LoneRayJob {
     const Surface* surface;
     const PickTables* tables;
     const Ray* ray;
@@ -36,6 +36,7 @@ struct PickJob {
     std::size_t count;
     double max_distance; ///< Finite.
     Rect area;           ///< On the map, and not empty.
+    bool coherent;
 
     /// Decides a ray that a kernel leaves. Every back end calls the same code, so they all graze alike.
     void (*march)(const PickJob& job, const Ray& ray, Hit& hit);
@@ -180,7 +181,7 @@ private:
     return is_pickable(ray.origin) && (has_modest_length(ray.direction) || points_somewhere(ray.direction));
 }
 
-inline void run_scalar(const SteepRayJob& job) { *job.decided = false; }
+inline void run_scalar(const LoneRayJob& job) { *job.decided = false; }
 
 inline void run_scalar(const RayCheckJob& job) {
     std::size_t good = 0;

@@ -4,9 +4,10 @@
 // tiles that it plainly clears, and tests it against the tile where it stops. Each part of a round is a short pass over
 // all the packets, which hides its latency. A ray's steps never depend on the other rays.
 //
-// Only rays that stay above plain ground are decided here. The scalar march takes any that meets a hole or a notch,
-// starts on or under the ground, or comes in below the map's edge.
+// Only rays that stay on or above plain ground are decided here. The scalar march takes any that meets a notch, drops
+// into a hole, starts under the ground, or comes in below the map's edge.
 
+#include <elevation/detail/pick/beam.hpp>
 #include <elevation/detail/pick/packet_tile.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -103,12 +104,8 @@ public:
             skip_blocks<2>();
             skip_blocks<1>();
             skip_blocks<0>();
-            if (job_.surface->centres.empty()) {
-                skip_tiles(); // Headroom knows nothing of centres.
-                pool_.keep(test_tiles<false>());
-            } else {
-                pool_.keep(test_tiles<true>());
-            }
+            skip_tiles();
+            pool_.keep(job_.surface->centres.empty() ? test_tiles<false>() : test_tiles<true>());
         }
     }
 
@@ -145,7 +142,7 @@ private:
     void set_pace() {
         const Rect area = job_.area;
         const Reals bottom{tables_.bottom};
-        const Reals is_short{job_.surface->centres.empty() ? short_ray : 0};
+        const Reals is_short{short_ray};
         Reals most{0};
         RaySet long_rays = 0;
         pool_.pass([&](int i) {
@@ -210,19 +207,67 @@ private:
            larger(surface.size().width, surface.size().height) <= 32000;
 }
 
+/// The job's rays from `from` up to `to`.
+ELEVATION_NOINLINE inline void pick_in_pool(const PickJob& job, std::size_t from, std::size_t to) {
+    constexpr std::size_t most = std::size_t{1} << 30U; // A ray's place fits a lane.
+    for (std::size_t first = from; first < to; first += most) {
+        PickJob part = job;
+        part.rays += first;
+        part.hits += first;
+        part.count = smaller(to - first, most);
+        PacketPicker{part}.pick_all();
+    }
+}
+
+/// Returns false, and writes nothing, if a beam cannot take these rays.
+[[nodiscard]] ELEVATION_INLINE bool pick_in_beam(const PickJob& job, Beam& beam, std::size_t first, int count) {
+    const Ray* const rays = job.rays + first;
+    Hit* const hits = job.hits + first;
+    if (!beam.aim(rays[0], rays[count - 1], count)) {
+        return false;
+    }
+    RepeatedSix lead;
+    for (std::size_t i = 0; i < sizeof lead; i += sizeof(Ray)) {
+        std::memcpy(reinterpret_cast<std::byte*>(&lead) + i, rays, sizeof(Ray));
+    }
+    if (!beam.trace([&](int i, Reals(&out)[6]) { load_sixes(&rays[i * width].origin.x, lead, out); })) {
+        return false;
+    }
+    beam.write_hits(0, count / width, hits);
+    beam.for_each_doubt([&](int place) { job.march(job, rays[place], hits[place]); });
+    return true;
+}
+
+/// Tries long runs of rays and then short ones, and leaves the rest to the pool.
+ELEVATION_NOINLINE inline void pick_in_beams(const PickJob& job) {
+    constexpr std::size_t longest = Beam::most;
+    constexpr std::size_t shortest = longest / 4;
+    Beam beam{job, true};
+    std::size_t done = 0;
+    std::size_t count = longest;
+    for (std::size_t first = 0; first + shortest <= job.count;) {
+        if (first + count <= job.count && pick_in_beam(job, beam, first, static_cast<int>(count))) {
+            pick_in_pool(job, done, first);
+            done = first + count;
+        } else if (count == longest) {
+            count = shortest;
+            continue;
+        }
+        first += count;
+        count = first % longest == 0 ? longest : shortest;
+    }
+    pick_in_pool(job, done, job.count);
+}
+
 } // namespace ground
 
 inline void run_vector(const PickJob& job) {
     if (!ground::suits_lanes(*job.surface, *job.tables)) {
-        return run_scalar(job);
-    }
-    constexpr std::size_t most = std::size_t{1} << 30U; // A ray's place fits a lane.
-    for (std::size_t first = 0; first < job.count; first += most) {
-        PickJob part = job;
-        part.rays += first;
-        part.hits += first;
-        part.count = smaller(job.count - first, most);
-        ground::PacketPicker{part}.pick_all();
+        run_scalar(job);
+    } else if (job.coherent) {
+        ground::pick_in_beams(job);
+    } else {
+        ground::pick_in_pool(job, 0, job.count);
     }
 }
 

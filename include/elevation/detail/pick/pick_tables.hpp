@@ -25,9 +25,9 @@ struct PickTables {
     static constexpr std::int32_t block_side = 1 << block_shift;
     static constexpr std::int32_t most_depths = 8;
 
-    Grid<std::uint16_t> tilts{}; ///< Each tile's `tilt_code_of`. A hole is `irregular_tilt`.
+    Grid<std::uint16_t> tilts{}; ///< Each tile's `tilt_code_of`.
 
-    /// How many steps below the ceiling a ray is still above all of a tile's corners. It is 0 if one is missing.
+    /// How many steps below the ceiling a ray is still above all of a tile. It is 0 if a height is missing.
     Grid<std::uint8_t> headroom{};
     HeadroomScale scale{};
 

@@ -161,8 +161,15 @@ struct GridRay {
 /// A gap this small counts as touching, which closes the cracks that rounding could leave between tiles.
 inline constexpr double touching_gap = 1e-8;
 
+/// A ray that starts no deeper than this is surely on the ground, however a kernel has rounded it.
+inline constexpr float sunk_in = 5e-5F;
+
 /// What a quick test of one tile finds. An unusual tile needs `TileIntersector`.
 enum class TileTest : std::uint8_t { miss, hit, unusual };
+
+[[nodiscard]] ELEVATION_INLINE bool is_hole(const Surface& surface, Tile tile) {
+    return !surface.holes.empty() && surface.holes[tile] != 0;
+}
 
 /// A tile as two triangles, from its tilt code.
 struct PlainTile : TileTriangles<double> {
@@ -188,7 +195,7 @@ struct PlainTile : TileTriangles<double> {
             corner[i] = ground_height(surface, static_cast<float>(twelfths[i]), smooth[i]);
         }
         set_corners(corner);
-        is_plain = code != irregular_tilt && !is_missing(twist);
+        is_plain = code != irregular_tilt && !is_missing(twist) && surface.centres.empty() && !is_hole(surface, tile);
     }
 };
 
@@ -201,7 +208,7 @@ struct PlainTile : TileTriangles<double> {
     const double east = ground.east;
     const double north = ground.north;
     const double twist = ground.twist;
-    if (!ground.is_plain || !surface.centres.empty()) [[unlikely]] {
+    if (!ground.is_plain) [[unlikely]] {
         return TileTest::unusual;
     }
 
@@ -256,7 +263,7 @@ struct PlainTile : TileTriangles<double> {
     const auto has_wall = [&](int side) {
         return overlooks(surface.tiers, tile, neighbour(tile, direction_of_side(side)));
     };
-    if (!ground.is_plain || !surface.centres.empty() || at.entry == Entry::within ||
+    if (!ground.is_plain || at.entry == Entry::within ||
         larger(above_plane(at.t), above_plane(next.t)) > smaller(ground.twist, 0.0) - GridRay::on_ground ||
         has_wall(ray.side_of(at.entry)) || has_wall(ray.side_of(next.entry) ^ 2)) {
         return false;
