@@ -68,10 +68,10 @@ public:
     }
 
     /// A whole screen, of the middle of the map.
-    [[nodiscard]] View screen(double pitch) const {
+    [[nodiscard]] CameraView screen(double pitch) const {
         const Point2 middle{surface_.size().width / 2.0, surface_.size().height / 2.0};
         const Point3 target{middle.x, middle.y, height_at(surface_, middle).value_or(0)};
-        return must(View::perspective(looking_at(target, direction_of(1, pitch)), 45, {1920, 1080}));
+        return must(CameraView::perspective(looking_at(target, direction_of(1, pitch)), 45, {1920, 1080}));
     }
 
     Point3 random_target() {
@@ -127,7 +127,8 @@ struct Agreement {
     [[nodiscard]] std::string fault_of(std::span<const float> found, std::span<const float> wanted) const {
         std::size_t differ = 0;
         for (std::size_t i = 0; i < found.size(); ++i) {
-            differ += (is_missing(wanted[i]) ? is_missing(found[i]) : std::abs(found[i] - wanted[i]) <= tolerance) ? 0U : 1U;
+            differ +=
+                (is_missing(wanted[i]) ? is_missing(found[i]) : std::abs(found[i] - wanted[i]) <= tolerance) ? 0U : 1U;
         }
         const bool enough = static_cast<double>(differ) <= (1 - share) * static_cast<double>(found.size());
         return enough ? "" : std::to_string(differ) + " rays land elsewhere";
@@ -222,7 +223,8 @@ private:
               Agreement of_peers) {
         const auto ours = [&](Workspace& workspace) {
             if (calls != Calls::one_by_one) {
-                return must(pick(surface_, index_, rays, hits_, workspace, {.coherent = calls == Calls::coherent_batch}));
+                return must(
+                    pick(surface_, index_, rays, hits_, workspace, {.coherent = calls == Calls::coherent_batch}));
             }
             const PickIndex& index = index_for(workspace);
             for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -272,7 +274,7 @@ private:
     }
 
     /// We write each pixel's depth and tile, and Embree only its depth.
-    void view(const View& view) {
+    void view(const CameraView& view) {
         std::vector<float> wanted(view.size.area());
         std::vector<float> depths(view.size.area());
         std::vector<Tile> seen(view.size.area());
@@ -362,10 +364,13 @@ void heights(Contest& contest) {
                  .items = ray_count});
 }
 
-const Entry picks{{"pick_one", "pick_one_shallow", "pick_one_level", "pick_one_rising", "pick_one_holes", "pick_scattered", "pick_grazing", "pick_rising", "pick_adjacent", "pick_holes", "pick_view", "pick_march", "pick_samples",
-                   "pick_bullet", "pick_build", "pick_memory"},
+const Entry picks{{"pick_one", "pick_one_shallow", "pick_one_level", "pick_one_rising", "pick_one_holes",
+                   "pick_scattered", "pick_grazing", "pick_rising", "pick_adjacent", "pick_holes", "pick_view",
+                   "pick_march", "pick_samples", "pick_bullet", "pick_build", "pick_memory"},
                   Runs::on_each_map,
-                  [](Contest& contest) { PickJobs{contest, contest.map().surface()}.run(); }};
+                  [](Contest& contest) {
+                      PickJobs{contest, contest.map().surface()}.run();
+                  }};
 const Entry batch_heights{{"heights"}, Runs::on_each_map, heights};
 
 } // namespace

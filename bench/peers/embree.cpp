@@ -122,7 +122,7 @@ private:
 
 /// A view, in packets of `columns` × `rows` pixels.
 template <class Packet, unsigned columns, unsigned rows>
-void trace_view(RTCScene scene, RTCRayQueryFlags flags, const View& view, std::int32_t every, float* depths) {
+void trace_view(RTCScene scene, RTCRayQueryFlags flags, const CameraView& view, std::int32_t every, float* depths) {
     constexpr unsigned width = columns * rows;
     alignas(64) int valid[width];
     std::fill_n(valid, width, -1);
@@ -209,7 +209,8 @@ struct Embree::State {
     }
 
     template <class Packet, unsigned columns, unsigned rows>
-    void add_viewers(const View& view, RTCRayQueryFlags flags, std::int32_t every, float* depths, std::vector<Peer>& peers) {
+    void add_viewers(const CameraView& view, RTCRayQueryFlags flags, std::int32_t every, float* depths,
+                     std::vector<Peer>& peers) {
         for (const std::pair<Recipe, Scene>& built : scenes) {
             peers.push_back({built.first.name() + name_of_packets(columns * rows, flags),
                              [view, scene = built.second, flags, every, depths] {
@@ -257,7 +258,7 @@ std::vector<Peer> Embree::pickers(std::span<const Ray> rays, Rays kind, std::spa
     return peers;
 }
 
-std::vector<Peer> Embree::viewers(const View& view, std::span<float> depths, std::int32_t every) {
+std::vector<Peer> Embree::viewers(const CameraView& view, std::span<float> depths, std::int32_t every) {
     state_->build_scenes();
     std::vector<Peer> peers;
     for (const RTCRayQueryFlags flags : {RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_RAY_QUERY_FLAG_COHERENT}) {
@@ -307,7 +308,9 @@ Embree::~Embree() = default;
 std::vector<Peer> Embree::pickers(std::span<const Ray> /*rays*/, Rays /*kind*/, std::span<float> /*distances*/) {
     return {};
 }
-std::vector<Peer> Embree::viewers(const View& /*view*/, std::span<float> /*depths*/, std::int32_t /*every*/) { return {}; }
+std::vector<Peer> Embree::viewers(const CameraView& /*view*/, std::span<float> /*depths*/, std::int32_t /*every*/) {
+    return {};
+}
 std::vector<Peer> Embree::builders() { return {}; }
 double Embree::smallest_scene(bool /*may_use_avx512*/) { return 0; }
 

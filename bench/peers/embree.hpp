@@ -27,7 +27,7 @@ public:
     /// Each writes the depth of every pixel of a view in perspective, row by row, or infinity for a miss. It makes the
     /// rays as it goes, in packets as square as they can be, which is quicker than reading them from memory. The
     /// picture's sides are multiples of 4. Only one band of 4 rows in `every` is traced.
-    [[nodiscard]] std::vector<Peer> viewers(const View& view, std::span<float> depths, std::int32_t every = 1);
+    [[nodiscard]] std::vector<Peer> viewers(const CameraView& view, std::span<float> depths, std::int32_t every = 1);
 
     [[nodiscard]] std::vector<Peer> builders();
 

@@ -130,7 +130,8 @@ TEST_CASE("rays that start on the ground leave it alike in every way of picking"
             const Point2 anywhere{uniform(random, 0, 30), uniform(random, 0, 25)};
             const Point2 spot = i % 3 == 0 ? centre_of(tile_at(anywhere)) : anywhere;
             const Vector3 sun{uniform(random, -1, 1), uniform(random, -1, 1), uniform(random, -0.1, 1.5)};
-            rays.push_back({{spot.x, spot.y, height_at(map.surface(), spot).value_or(0)}, i % 5 == 0 ? Vector3{-1, 1, 0.9} : sun});
+            rays.push_back(
+                {{spot.x, spot.y, height_at(map.surface(), spot).value_or(0)}, i % 5 == 0 ? Vector3{-1, 1, 0.9} : sun});
         }
         const std::vector<std::vector<Hit>> ways = Picker{map.surface()}.pick_all(rays);
         for (const std::vector<Hit>& hits : ways) {

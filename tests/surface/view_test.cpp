@@ -20,7 +20,7 @@ struct Picture {
 };
 
 /// Near and far, narrow and wide, from above, from the side, from below, and from among the hills.
-View random_view(const Surface& surface, Random& random, Size size) {
+CameraView random_view(const Surface& surface, Random& random, Size size) {
     const Point2 spot{uniform(random, 0, surface.size().width), uniform(random, 0, surface.size().height)};
     const float ground =
         height_at(surface, spot).value_or(surface.tier_height * static_cast<float>(surface.tiers.level_at({})));
@@ -33,11 +33,11 @@ View random_view(const Surface& surface, Random& random, Size size) {
                    along};
     const double tiles = std::exp(uniform(random, -1, 3));
     const Vector3 up{along.x, along.y, 1 + std::max(along.z, 0.0) * 9};
-    return must(random.below(4) == 0 ? View::orthographic(gaze, tiles, size, up)
-                                     : View::perspective(gaze, std::atan(tiles / distance) * 57, size, up));
+    return must(random.below(4) == 0 ? CameraView::orthographic(gaze, tiles, size, up)
+                                     : CameraView::perspective(gaze, std::atan(tiles / distance) * 57, size, up));
 }
 
-std::vector<Ray> rays_of(const View& view) {
+std::vector<Ray> rays_of(const CameraView& view) {
     std::vector<Ray> rays;
     for (std::int32_t y = 0; y < view.size.height; ++y) {
         for (std::int32_t x = 0; x < view.size.width; ++x) {
@@ -72,7 +72,7 @@ void check_hits(const Triangles& mesh, std::span<const Ray> rays, std::span<cons
 }
 
 /// The area of a polygon that runs anticlockwise.
-double area_of(const Footprint& footprint) {
+double area_of(const ViewFootprint& footprint) {
     double twice = 0;
     for (std::size_t i = 0; i < footprint.count; ++i) {
         const Point2 next = footprint.points[(i + 1) % footprint.count];
@@ -97,7 +97,7 @@ TEST_CASE("a view and a coherent batch show the first triangle of the mesh") {
         const PickIndex index = must(PickIndex::create(surface, workspaces[0]));
         Random random{variant, 5};
         for (int shot = 0; shot < 4; ++shot) {
-            const View view = random_view(surface, random, {shot == 0 ? 21 : 16, 37});
+            const CameraView view = random_view(surface, random, {shot == 0 ? 21 : 16, 37});
             const std::vector<Ray> rays = rays_of(view);
             std::vector<Hit> marched(rays.size());
             must(pick(surface, index, rays, marched, workspaces[0], {options.max_distance, options.area}));
@@ -132,7 +132,7 @@ TEST_CASE("a coherent batch is right even if its rays are not coherent") {
     const Map map = random_scene(5, {19, 16});
     const Triangles mesh{map.surface()};
     Random random{3};
-    std::vector<Ray> rays = rays_of(must(View::perspective({{9, -9, 20}, {0, 1, -1}}, 20, {16, 150})));
+    std::vector<Ray> rays = rays_of(must(CameraView::perspective({{9, -9, 20}, {0, 1, -1}}, 20, {16, 150})));
     for (std::size_t i = 5; i < rays.size(); i += 200) {
         const Ray strays[]{random_view(map.surface(), random, {1, 1}).corner,
                            {rays[i].origin, rays[i].direction * 1e200},
@@ -155,7 +155,7 @@ TEST_CASE("a coherent batch is right even if its rays are not coherent") {
 
 TEST_CASE("a view is the same in any bands, and each writes only its own pixels") {
     const Map map = must(generate({.seed = 4, .width = 64, .height = 64}));
-    const View view = must(View::perspective({{20, 10, 14}, {0.4, 1, -0.5}}, 25, {75, 83}));
+    const CameraView view = must(CameraView::perspective({{20, 10, 14}, {0.4, 1, -0.5}}, 25, {75, 83}));
     for (Workspace& workspace : every_backend()) {
         const PickIndex index = must(PickIndex::create(map.surface(), workspace));
         Picture whole{view.size};
@@ -182,14 +182,15 @@ TEST_CASE("a view has north at its top when it looks down, and its depth runs al
     const Ray gaze{{20, 20, 10}, {0, 0, -3}};
     for (Workspace& workspace : every_backend()) {
         const PickIndex index = must(PickIndex::create(flat, workspace));
-        for (const View& view : {must(View::perspective(gaze, 90, {200, 200}, {0, 1, 0})),
-                                 must(View::orthographic(gaze, 20, {200, 200}, {0, 1, 0}))}) {
+        for (const CameraView& view : {must(CameraView::perspective(gaze, 90, {200, 200}, {0, 1, 0})),
+                                       must(CameraView::orthographic(gaze, 20, {200, 200}, {0, 1, 0}))}) {
             Picture picture{view.size};
             must(pick_view(flat, index, view, picture.pixels(), workspace));
             CHECK((picture.tiles.front() == Tile{10, 29} && picture.tiles.back() == Tile{29, 10}));
             CHECK(std::all_of(picture.depths.begin(), picture.depths.end(),
                               [](float depth) { return std::abs(depth - 10) < 1e-4; }));
-            CHECK(std::all_of(picture.hits.begin(), picture.hits.end(), [](const Hit& hit) { return hit.point.z == 0; }));
+            CHECK(
+                std::all_of(picture.hits.begin(), picture.hits.end(), [](const Hit& hit) { return hit.point.z == 0; }));
         }
     }
 }
@@ -203,9 +204,9 @@ TEST_CASE("a footprint on level ground holds just the points that the camera see
     for (int shot = 0; shot < 200; ++shot) {
         const Ray gaze{{uniform(random, -20, 60), uniform(random, -20, 50), uniform(random, 1, 30)},
                        {uniform(random, -1, 1), uniform(random, -1, 1), uniform(random, -1.5, 0.3)}};
-        const View view = must(View::perspective(gaze, uniform(random, 20, 100), {160, 90}));
+        const CameraView view = must(CameraView::perspective(gaze, uniform(random, 20, 100), {160, 90}));
         const Rect box = shot % 2 == 0 ? Rect::of(view.size) : Rect{30, 20, 100, 75};
-        const Footprint seen = must(footprint(flat, index, view, box));
+        const ViewFootprint seen = must(view_footprint(flat, index, view, box));
         cut += seen.count > 4 ? 1 : 0;
         int wrong = 0;
         for (int i = 0; i < 100; ++i) {
@@ -229,8 +230,8 @@ TEST_CASE("a footprint follows the ground's height, and is the map when that is 
     Workspace workspace;
     const PickIndex index = must(PickIndex::create(map.surface(), workspace));
     const auto from = [&](double height, double dz) {
-        const View view = must(View::perspective({{3, 2.5, height}, {0, 0, dz}}, 90, {64, 64}, {0, 1, 0}));
-        return must(footprint(map.surface(), index, view));
+        const CameraView view = must(CameraView::perspective({{3, 2.5, height}, {0, 0, dz}}, 90, {64, 64}, {0, 1, 0}));
+        return must(view_footprint(map.surface(), index, view));
     };
     CHECK(std::abs(area_of(from(3.25, -1)) - 6.25) < 1e-6);
     CHECK((from(3.25, -1).bounds() == Rect{1, 1, 5, 4}));
@@ -241,27 +242,27 @@ TEST_CASE("a footprint follows the ground's height, and is the map when that is 
 TEST_CASE("a bad view is an error that names its cause, and nothing is written") {
     const Ray gaze{{0, 0, 9}, {1, 1, -1}};
     constexpr ErrorCode invalid = ErrorCode::invalid_argument;
-    CHECK(fails(View::perspective(gaze, 180, {4, 4}), invalid, "degrees is 180"));
-    CHECK(fails(View::perspective(gaze, 45, {4, 0}), invalid, "4 x 0 pixels"));
-    CHECK(fails(View::perspective({{}, {0, 0, -1}}, 45, {4, 4}), invalid, "up is (0, 0, 1)"));
-    CHECK(fails(View::orthographic({}, 5, {4, 4}), invalid, "direction is (0, 0, 0)"));
-    CHECK(fails(View::orthographic(gaze, 0, {4, 4}), invalid, "tiles"));
+    CHECK(fails(CameraView::perspective(gaze, 180, {4, 4}), invalid, "degrees is 180"));
+    CHECK(fails(CameraView::perspective(gaze, 45, {4, 0}), invalid, "4 x 0 pixels"));
+    CHECK(fails(CameraView::perspective({{}, {0, 0, -1}}, 45, {4, 4}), invalid, "up is (0, 0, 1)"));
+    CHECK(fails(CameraView::orthographic({}, 5, {4, 4}), invalid, "direction is (0, 0, 0)"));
+    CHECK(fails(CameraView::orthographic(gaze, 0, {4, 4}), invalid, "tiles"));
 
     const Map map = draw({"01"});
     Workspace workspace;
     const PickIndex index = must(PickIndex::create(map.surface(), workspace));
     Picture picture{{4, 4}};
-    const auto picked = [&](const View& view, const ViewOptions& options = {}) {
+    const auto picked = [&](const CameraView& view, const ViewOptions& options = {}) {
         return pick_view(map.surface(), index, view, picture.pixels(), workspace, options);
     };
-    View view = must(View::perspective(gaze, 45, {4, 4}));
+    CameraView view = must(CameraView::perspective(gaze, 45, {4, 4}));
     CHECK(fails(picked(view, {.max_distance = -1}), invalid, "max_distance"));
-    CHECK(fails(picked(must(View::perspective(gaze, 45, {5, 4}))), ErrorCode::size_mismatch, "depths is 4 x 4"));
+    CHECK(fails(picked(must(CameraView::perspective(gaze, 45, {5, 4}))), ErrorCode::size_mismatch, "depths is 4 x 4"));
     CHECK(fails(picked({{4, 4}, {{}, {-1.5, -1.5, 0}}, {1, 0, 0}, {0, 1, 0}}), invalid, "lead forward"));
-    CHECK(fails(footprint(map.surface(), PickIndex{}, view), ErrorCode::size_mismatch, "the index is for 0 x 0"));
+    CHECK(fails(view_footprint(map.surface(), PickIndex{}, view), ErrorCode::size_mismatch, "the index is for 0 x 0"));
     view.turn_down.x = missing_height;
     CHECK(fails(picked(view), invalid, "the view's corner"));
-    CHECK(fails(footprint(map.surface(), index, view), invalid, "the view's corner"));
+    CHECK(fails(view_footprint(map.surface(), index, view), invalid, "the view's corner"));
     CHECK((picture.hits == Picture{{4, 4}}.hits));
 }
 

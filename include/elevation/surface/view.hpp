@@ -5,7 +5,7 @@
 namespace elevation {
 
 /// A camera and its picture, in the map's space. Pixel (0, 0) is at the top left, and its middle is at (0.5, 0.5).
-struct View {
+struct CameraView {
     Size size{};           ///< In pixels.
     Ray corner{};          ///< Through the picture's top left corner.
     Vector3 turn_right{};  ///< What one pixel to the right adds to a ray's direction.
@@ -15,12 +15,12 @@ struct View {
 
     /// A camera at `gaze.origin` that looks along `gaze.direction`, with square pixels. `degrees` is the angle from the
     /// picture's top to its bottom, above 0 and below 180. `up` must not lie along the gaze.
-    [[nodiscard]] ELEVATION_API static Result<View> perspective(const Ray& gaze, double degrees, Size size,
-                                                                Vector3 up = {0, 0, 1});
+    [[nodiscard]] ELEVATION_API static Result<CameraView> perspective(const Ray& gaze, double degrees, Size size,
+                                                                      Vector3 up = {0, 0, 1});
 
     /// Parallel rays, from a picture that is `tiles` high and has `gaze.origin` at its middle.
-    [[nodiscard]] ELEVATION_API static Result<View> orthographic(const Ray& gaze, double tiles, Size size,
-                                                                 Vector3 up = {0, 0, 1});
+    [[nodiscard]] ELEVATION_API static Result<CameraView> orthographic(const Ray& gaze, double tiles, Size size,
+                                                                       Vector3 up = {0, 0, 1});
 
     /// Through any spot of the picture, such as the mouse's.
     [[nodiscard]] ELEVATION_INLINE constexpr Ray ray_through(Point2 spot) const {
@@ -47,12 +47,12 @@ struct ViewOptions {
 /// Picks the middle of every pixel, to the same 0.001 tile as `pick` and by the same rules. It writes only
 /// `options.pixels`, and no pixel depends on that, so threads can share a picture, each with a workspace of its own.
 /// Bands of a multiple of 16 rows waste no work. It needs no scratch memory.
-[[nodiscard]] ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const View& view,
+[[nodiscard]] ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const CameraView& view,
                                              const ViewPixels& out, Workspace& workspace,
                                              const ViewOptions& options = {});
 
 /// The ground that a camera has in view, as a polygon on the map.
-struct Footprint {
+struct ViewFootprint {
     std::array<Point2, 20> points{};
     std::size_t count = 0; ///< 0 if none of the map is in view.
 
@@ -66,8 +66,8 @@ struct Footprint {
 /// Joins the points that the four corners of `pixels` show with straight lines. A corner that looks past the map,
 /// through a hole or at the sky is taken to the mean height of the others, and the outline is cut at the map's edge.
 /// It is exact on level ground. Among hills, `pick_view` tells exactly which tiles show.
-[[nodiscard]] ELEVATION_API Result<Footprint> footprint(const Surface& surface, const PickIndex& index,
-                                                        const View& view, Rect pixels = everywhere);
+[[nodiscard]] ELEVATION_API Result<ViewFootprint> view_footprint(const Surface& surface, const PickIndex& index,
+                                                                 const CameraView& view, Rect pixels = everywhere);
 
 } // namespace elevation
 

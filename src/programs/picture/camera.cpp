@@ -28,8 +28,11 @@ Camera::Camera(Point3 low, Point3 high, double bearing, double pitch, std::int32
     size_ = {width, static_cast<std::int32_t>(std::ceil((last.y - first.y) * focal_length_ + 2 * margin))};
 }
 
-Ray Camera::ray_through(Spot spot) const {
-    return {eye_, forward_ * focal_length_ + right_ * (spot.x - axis_.x) + down_ * (spot.y - axis_.y)};
+CameraView Camera::band(Spot corner, std::int32_t rows) const {
+    return {.size = {size_.width, rows},
+            .corner = {eye_, forward_ * focal_length_ + right_ * (corner.x - axis_.x) + down_ * (corner.y - axis_.y)},
+            .turn_right = right_,
+            .turn_down = down_};
 }
 
 Spot Camera::spot_of(Point3 point) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/geometry.hpp>
+#include <elevation/surface/view.hpp>
 
 #include "picture/canvas.hpp"
 
@@ -16,7 +16,10 @@ public:
     Camera(Point3 low, Point3 high, double bearing, double pitch, std::int32_t width);
 
     [[nodiscard]] Size picture_size() const { return size_; }
-    [[nodiscard]] Ray ray_through(Spot spot) const;
+
+    /// Some `rows` of the picture, from a `corner` that may lie between pixels.
+    [[nodiscard]] CameraView band(Spot corner, std::int32_t rows) const;
+
     [[nodiscard]] Spot spot_of(Point3 point) const;
 
 private:

@@ -1,5 +1,5 @@
 #include <elevation/surface/height.hpp>
-#include <elevation/surface/pick.hpp>
+#include <elevation/surface/view.hpp>
 
 #include "picture/views.hpp"
 
@@ -55,33 +55,34 @@ Result<Canvas> view_in_perspective(const Landscape& landscape, const Camera& cam
     const Surface& surface = landscape.surface();
     const Result<PickIndex> index = PickIndex::create(surface, workspace);
     ELEVATION_TRY(index);
-    const PickOptions within{.area = landscape.area()};
     Canvas canvas{camera.picture_size()};
-    const auto width = static_cast<std::size_t>(canvas.size().width);
-    std::vector<Ray> rays(width);
-    std::vector<Ray> sunward(width);
-    std::vector<Hit> hits(width);
-    std::vector<Hit> blockers(width);
+    constexpr std::int32_t band_rows = 16;
+    std::vector<Hit> hits(Size{canvas.size().width, band_rows}.area());
+    std::vector<Ray> sunward(hits.size());
+    std::vector<Hit> blockers(hits.size());
 
-    for (std::int32_t y = 0; y < canvas.size().height; ++y) {
+    for (std::int32_t top = 0; top < canvas.size().height; top += band_rows) {
         float taken = 0;
         for (const Sample& sample : samples) {
-            for (std::size_t x = 0; x < width; ++x) {
-                rays[x] = camera.ray_through({static_cast<double>(x) + sample.offset.x, y + sample.offset.y});
+            const CameraView band = camera.band({sample.offset.x - 0.5, top + sample.offset.y - 0.5}, band_rows);
+            ELEVATION_TRY(pick_view(surface, *index, band, {.hits = {hits.data(), band.size}}, workspace,
+                                    {.area = landscape.area()}));
+            for (std::size_t i = 0; i < hits.size(); ++i) {
+                const Vector3 clear_of_surface = Vector3{hits[i].normal.x, hits[i].normal.y, hits[i].normal.z} * 0.05;
+                sunward[i] = {hits[i] ? hits[i].point + clear_of_surface : Point3{-1, -1, 0}, sample.towards_sun};
             }
-            ELEVATION_TRY(pick(surface, *index, rays, hits, workspace, within));
-            for (std::size_t x = 0; x < width; ++x) {
-                const Vector3 clear_of_surface = Vector3{hits[x].normal.x, hits[x].normal.y, hits[x].normal.z} * 0.05;
-                sunward[x] = {hits[x] ? hits[x].point + clear_of_surface : Point3{-1, -1, 0}, sample.towards_sun};
-            }
-            ELEVATION_TRY(pick(surface, *index, sunward, blockers, workspace, within));
+            ELEVATION_TRY(pick(surface, *index, sunward, blockers, workspace, {.area = landscape.area()}));
             ++taken;
-            for (std::size_t x = 0; x < width; ++x) {
-                const Colour colour = shade(landscape, rays[x], hits[x], static_cast<bool>(blockers[x]));
-                canvas.blend(static_cast<std::int32_t>(x), y, faded(colour, 1 / taken));
+            std::size_t i = 0;
+            for (std::int32_t y = 0; y < std::min(band_rows, canvas.size().height - top); ++y) {
+                for (std::int32_t x = 0; x < band.size.width; ++x, ++i) {
+                    const Ray ray = band.ray_through({x + 0.5, y + 0.5});
+                    const Colour colour = shade(landscape, ray, hits[i], static_cast<bool>(blockers[i]));
+                    canvas.blend(x, top + y, faded(colour, 1 / taken));
+                }
             }
         }
-        progress(1.0 * y / canvas.size().height);
+        progress(1.0 * top / canvas.size().height);
     }
     return canvas;
 }

@@ -69,7 +69,8 @@ public:
         const Point3 start = lead.origin + lead.direction * time;
         const Vector3 apart = (other.origin + other.direction * time) - start;
         const double widest = enter > leave ? 64 : count > 64 ? 4 : 5;
-        if (std::fabs(apart.x) + std::fabs(apart.y) + std::fabs(apart.z) > widest || longest_part(start - Point3{}) > 1e6) {
+        if (std::fabs(apart.x) + std::fabs(apart.y) + std::fabs(apart.z) > widest ||
+            longest_part(start - Point3{}) > 1e6) {
             return false;
         }
         const auto whole = [](double value) { return static_cast<double>(static_cast<std::int32_t>(value)); };
@@ -201,8 +202,9 @@ private:
             const std::int32_t from = axis == 0 ? anchor.x : anchor.y;
             const std::int32_t low = ((axis == 0 ? job_.area.x0 : job_.area.y0) - from) ^ flip;
             const std::int32_t high = ((axis == 0 ? job_.area.x1 : job_.area.y1) - 1 - from) ^ flip;
-            return Side{flip != 0 ? axes_[axis].mirrored() : axes_[axis], flip, from, smaller(low, high),
-                        larger(low, high), axis == 0 ? 1 : job_.tables->headroom.stride()};
+            return Side{
+                flip != 0 ? axes_[axis].mirrored() : axes_[axis], flip, from, smaller(low, high), larger(low, high),
+                axis == 0 ? 1 : job_.tables->headroom.stride()};
         };
         const Side a = side_of(major);
         const Side b = side_of(1 - major);

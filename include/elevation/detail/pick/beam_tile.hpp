@@ -81,7 +81,8 @@ public:
             store(faces, xsimd::bitwise_cast<std::int32_t>(rays.face) * static_cast<std::int32_t>(sizeof(Face)));
             ELEVATION_UNROLL(4)
             for (int lane = 0; lane < width; ++lane) {
-                const Face& face = *reinterpret_cast<const Face*>(reinterpret_cast<const std::byte*>(faces_) + faces[lane]);
+                const Face& face =
+                    *reinterpret_cast<const Face*>(reinterpret_cast<const std::byte*>(faces_) + faces[lane]);
                 store_scaled(out + lane, values[lane], face.scale, face.offset);
                 std::memcpy(reinterpret_cast<std::byte*>(out + lane) + offsetof(Hit, tile),
                             reinterpret_cast<const std::byte*>(&face) + offsetof(Face, tile),
@@ -164,15 +165,14 @@ protected:
             const Reals gap = xsimd::select(north_west, gaps[1], gaps[0]);
             const Reals rate = xsimd::select(north_west, rates[1], rates[0]);
             const Reals time = gap / larger(rate, Reals{1e-9F});
-            const Reals first_gap =
-                xsimd::fnma(smaller(xsimd::fma(rays.enter, du, u), xsimd::fma(rays.enter, dv, v)), Reals{twist},
-                            xsimd::fnma(rays.enter, closing, untwisted));
+            const Reals first_gap = xsimd::fnma(smaller(xsimd::fma(rays.enter, du, u), xsimd::fma(rays.enter, dv, v)),
+                                                Reals{twist}, xsimd::fnma(rays.enter, closing, untwisted));
             const Reals out = larger(xsimd::abs(xsimd::fma(time, du, u)), xsimd::abs(xsimd::fma(time, dv, v)));
 
             const Mask<float> crosses = rays.enter <= smaller(rays.leave, rays.time);
             const Mask<float> lands = time >= rays.enter && xsimd::fnma(rate, rays.leave, gap) < Reals{error};
-            const Mask<float> odd = first_gap < Reals{error} || xsimd::abs(crease_gap) < crease_error ||
-                                    (lands && out > inside);
+            const Mask<float> odd =
+                first_gap < Reals{error} || xsimd::abs(crease_gap) < crease_error || (lands && out > inside);
             const Mask<float> hit = crosses && lands && !odd && time < rays.time;
             rays.time = xsimd::select(hit, time, rays.time);
             rays.face = xsimd::select(hit, xsimd::select(north_west, faces[1], faces[0]), rays.face);
@@ -202,8 +202,9 @@ protected:
         for_each_bit(packets, [&](int i) {
             BeamPacket& rays = packets_[i];
             const Reals birth{-head_start_};
-            const Mask<float> may_start_under = rays.enter <= birth && rays.enter <= rays.leave &&
-                                                xsimd::fma(birth, rays.velocity[2], rays.start[2]) <= Reals{target.roof};
+            const Mask<float> may_start_under =
+                rays.enter <= birth && rays.enter <= rays.leave &&
+                xsimd::fma(birth, rays.velocity[2], rays.start[2]) <= Reals{target.roof};
             doubt(i, may_start_under);
             finished_ |= PacketSet{xsimd::all(rays.time < Reals{never})} << i;
         });
@@ -331,7 +332,8 @@ private:
             const BeamPacket& rays = packets_[i];
             const Reals time = (target.middle[axis] + outward - rays.start[axis]) * rays.pace[axis];
             const Reals slack = xsimd::fma(xsimd::abs(rays.pace[axis]), Reals{target.blur}, Reals{target.blur});
-            const Reals along = xsimd::fma(time, rays.velocity[1 - axis], rays.start[1 - axis] - target.middle[1 - axis]);
+            const Reals along =
+                xsimd::fma(time, rays.velocity[1 - axis], rays.start[1 - axis] - target.middle[1 - axis]);
             const Reals z = xsimd::fma(time, rays.velocity[2], rays.start[2]);
             const auto height = [&](Float3 line) {
                 return xsimd::fma(along, Reals{line.y}, xsimd::fma(xsimd::abs(along), Reals{line.z}, Reals{line.x}));

@@ -126,6 +126,12 @@ public:
                ray.origin.z > job.tables->bottom && job.surface->centres.empty();
     }
 
+    /// Whether it never comes down to the map.
+    [[nodiscard]] static ELEVATION_INLINE bool is_aloft(const LoneRayJob& job) {
+        const double rise = job.ray->direction.z;
+        return rise >= 0 && job.ray->origin.z > (rise > 0 ? summit_of(*job.tables) : job.tables->top);
+    }
+
     ELEVATION_INLINE explicit LoneRay(const LoneRayJob& job)
         : job_(job), z_(smaller<double>(job.ray->origin.z, job.tables->top)) {
         const Ray& ray = *job.ray;
@@ -144,9 +150,6 @@ public:
 
     /// Returns false, with the hit as it was, if the march must decide.
     [[nodiscard]] ELEVATION_INLINE bool follow() {
-        if (sink_ <= 0 && head_start_ > 0) {
-            return true;
-        }
         const Duo low = duo_of(job_.area.x0, job_.area.y0);
         const Duo high = duo_of(job_.area.x1, job_.area.y1);
         if (!starts_in(low, high) && !come_into(low, high)) [[unlikely]] {
@@ -228,7 +231,8 @@ private:
         // The blur must not bring in a third row, or one off the map.
         const double last_aside = aside + (end - 0.05) * drift;
         const double rows = by_y.mask() != 0 ? tables.headroom.width() : tables.headroom.height();
-        if (std::fabs(drift) > 1 - 1e-5 || smaller(last_aside, rows - last_aside) < 1e-5 || xsimd::any(from_lines() < Duo{1e-5})) [[unlikely]] {
+        if (std::fabs(drift) > 1 - 1e-5 || smaller(last_aside, rows - last_aside) < 1e-5 ||
+            xsimd::any(from_lines() < Duo{1e-5})) [[unlikely]] {
             return 0;
         }
         const auto row_step = static_cast<std::int64_t>(drift * one);
@@ -318,8 +322,9 @@ private:
         if (first_gap < close_call) {
             if (head_start_ == 0 && enter.first() == 0) {
                 const bool meets_crease = std::fabs(lead.first()) > 1e-6 && (lead * last_lead).first() < 0;
-                const bool lifts_off = first_gap > -sunk_in && last_gap > close_call &&
-                                       (!meets_crease || (crease_gap * drift).first() > close_call * std::fabs(drift.first()));
+                const bool lifts_off =
+                    first_gap > -sunk_in && last_gap > close_call &&
+                    (!meets_crease || (crease_gap * drift).first() > close_call * std::fabs(drift.first()));
                 return lifts_off ? TileTest::miss : TileTest::unusual;
             }
             const bool is_wall = enter.first() > close_call && first_gap < -close_call && !dda.leaves_at_corner();
@@ -331,7 +336,8 @@ private:
         const DuoMask north_west = crease_gap < Duo{0};
         const DuoMask lands = first_gaps > Duo{0} && last_gaps <= Duo{0};
         if ((lands.mask() >> (north_west.mask() & 1U) & 1U) == 0) {
-            const bool may_touch_crease = std::fabs(crease_gap.first()) < 1e-5 && east_rise.first() != second_of(east_rise);
+            const bool may_touch_crease =
+                std::fabs(crease_gap.first()) < 1e-5 && east_rise.first() != second_of(east_rise);
             return last_gap < 1e-5 || may_touch_crease ? TileTest::unusual : TileTest::miss;
         }
         const Duo time = both_of(gap / rate, north_west);
@@ -342,8 +348,8 @@ private:
         const Duo at = within_tile(xsimd::fma(time, run_, from));
         // Level ground gives its own height, with no rounding from the ray's.
         return write_hit(tile, at, south.first() + sum_of(slope * at), time.first(),
-                  {static_cast<float>(aside.first()), static_cast<float>(second_of(aside)),
-                   static_cast<float>(upright.first())});
+                         {static_cast<float>(aside.first()), static_cast<float>(second_of(aside)),
+                          static_cast<float>(upright.first())});
     }
 
     [[nodiscard]] ELEVATION_INLINE TileTest intersect_wall(Tile tile, bool by_x) const {
@@ -354,7 +360,8 @@ private:
         const Duo from = start_ - duo_of(tile.x, tile.y);
         const Duo times = xsimd::select(backward_, from - 1.0, -from) * pace_;
         const double time = by_x ? times.first() : second_of(times);
-        const TileTest test = write_hit(tile, within_tile(xsimd::fma(Duo{time}, run_, from)), z_ - time * sink_, time, {});
+        const TileTest test =
+            write_hit(tile, within_tile(xsimd::fma(Duo{time}, run_, from)), z_ - time * sink_, time, {});
         if (job_.hit->kind != HitKind::miss) {
             put_on_wall(*job_.hit, side);
         }
@@ -395,7 +402,8 @@ private:
 } // namespace ground
 
 ELEVATION_NOINLINE inline void run_vector(const LoneRayJob& job) {
-    *job.decided = ground::LoneRay::takes(job) && ground::LoneRay{job}.follow();
+    using ground::LoneRay;
+    *job.decided = LoneRay::takes(job) && (LoneRay::is_aloft(job) || LoneRay{job}.follow());
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA

@@ -93,10 +93,12 @@ struct Intersection {
         first_gap = xsimd::fnma(smaller(path.u, path.v), shape.twist, untwisted);
         const Reals last_gap = xsimd::fnma(smaller(path.u_after(path.span), path.v_after(path.span)), shape.twist,
                                            xsimd::fnma(closing, path.span, untwisted));
-        const Mask<float> no_crease = shape.twist == zero || (path.enter == zero && xsimd::abs(path.u - path.v) < Reals{rounding});
+        const Mask<float> no_crease =
+            shape.twist == zero || (path.enter == zero && xsimd::abs(path.u - path.v) < Reals{rounding});
         nearest = smaller(xsimd::abs(last_gap), xsimd::select(no_crease, Reals{1}, xsimd::abs(crease_gap)));
-        lowest = xsimd::select(no_crease || (path.u - path.v) * (path.u_after(path.span) - path.v_after(path.span)) > zero, last_gap,
-                               smaller(last_gap, xsimd::select(path.du > path.dv, crease_gap, -crease_gap) * 0.5F));
+        lowest = xsimd::select(
+            no_crease || (path.u - path.v) * (path.u_after(path.span) - path.v_after(path.span)) > zero, last_gap,
+            smaller(last_gap, xsimd::select(path.du > path.dv, crease_gap, -crease_gap) * 0.5F));
         dt = gap / larger(rate, Reals{slowest});
         slope = {shape.east + only(north_west, shape.twist), shape.north + unless(north_west, shape.twist)};
         lands = gap > zero && xsimd::fnma(rate, path.span, gap) <= zero;
@@ -251,7 +253,8 @@ private:
         const Reals error = xsimd::fma(path.enter + 2.0F, steepness + 1.0F, xsimd::abs(rays.z)) * rounding;
         const Mask<float> starts_low = path.enter == Reals{0} && intersection.first_gap < Reals{close_call};
         const Mask<float> lifts_off = starts_low && intersection.first_gap > Reals{-sunk_in} &&
-                                      intersection.lowest > error + close_call && steepness < Reals{16} && rays.head_start == Reals{0};
+                                      intersection.lowest > error + close_call && steepness < Reals{16} &&
+                                      rays.head_start == Reals{0};
         const Mask<float> walled = intersection.first_gap <= Reals{0} && !lifts_off;
         const Mask<float> meets = walled || (intersection.lands && !lifts_off);
         const Mask<float> doubtful =

@@ -15,8 +15,8 @@
 #include <elevation/surface/pick.hpp>
 
 #if ELEVATION_WITH_KERNELS
-#include <elevation/detail/pick/pick_kernel.hpp>
 #include <elevation/detail/pick/lone_ray_kernel.hpp>
+#include <elevation/detail/pick/pick_kernel.hpp>
 #endif
 
 namespace elevation {
@@ -71,8 +71,15 @@ namespace detail::inline ELEVATION_ISA {
 
 /// With no rays yet. Its area may be empty.
 [[nodiscard]] inline PickJob job_for(const Surface& surface, const PickIndex& index, const PickOptions& options) {
-    return {&surface, &tables_of(index), nullptr, nullptr, 0, finite_reach(options.max_distance),
-            options.area.clipped(Rect::of(surface.size())), options.coherent, march};
+    return {&surface,
+            &tables_of(index),
+            nullptr,
+            nullptr,
+            0,
+            finite_reach(options.max_distance),
+            options.area.clipped(Rect::of(surface.size())),
+            options.coherent,
+            march};
 }
 
 /// Any single pick at all.
@@ -95,8 +102,8 @@ ELEVATION_API Picked pick(const Surface& surface, const PickIndex& index, const 
     if (detail::suits(surface, index, options.max_distance)) [[likely]] {
         const detail::PickTables& tables = detail::tables_of(index);
         detail::dispatch(tables.backend, detail::LoneRayJob{&surface, &tables, &ray, &picked.hit, &decided,
-                                                             detail::finite_reach(options.max_distance),
-                                                             options.area.clipped(Rect::of(surface.size()))});
+                                                            detail::finite_reach(options.max_distance),
+                                                            options.area.clipped(Rect::of(surface.size()))});
     }
     if (!decided) {
         detail::pick_with_care(surface, index, ray, options, picked);

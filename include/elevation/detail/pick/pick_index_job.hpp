@@ -34,7 +34,7 @@ template <class Real>
 [[nodiscard]] ELEVATION_INLINE Real block_bound(const Surface& surface, Real level, Real smooth, float sign) {
     const Real height = clamped(ground_height(surface, level * Real{twelfths_per_level}, smooth), Real{-farthest_bound},
                                 Real{farthest_bound});
-    return height + Real{sign / 1024} + larger(height, -height) * Real{sign / 1e6F};
+    return height + Real{sign * PickTables::margin} + larger(height, -height) * Real{sign / 1e6F};
 }
 
 /// A level that no point of a tile is above.

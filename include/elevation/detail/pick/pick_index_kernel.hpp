@@ -194,8 +194,9 @@ private:
 };
 
 /// The headroom of four rows of a tile a lane. Returns false, and writes nothing, if a height may be missing.
-[[nodiscard]] ELEVATION_INLINE bool write_whole_patch(HeadroomRule rule, CornerGrid<const float> smooth, Grid<const float> centres,
-                                                      Grid<std::uint8_t> headroom, Tile first) {
+[[nodiscard]] ELEVATION_INLINE bool write_whole_patch(HeadroomRule rule, CornerGrid<const float> smooth,
+                                                      Grid<const float> centres, Grid<std::uint8_t> headroom,
+                                                      Tile first) {
     constexpr int side = PickTables::block_side;
     Reals highest[side + 1]; // Along each side between two rows, and then over each row.
     Reals sum{0};

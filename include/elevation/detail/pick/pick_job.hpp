@@ -164,7 +164,9 @@ private:
                              smaller((at.y | within) + 1, end_y));
             } else {
                 tally();
-                if (!pass_under_tile(surface, tables, ray, at)) {
+                if (pass_under_tile(surface, tables, ray, at)) {
+                    pass_under_run(surface, tables, ray, at);
+                } else {
                     hit = TileIntersector{surface, ray, at}.intersect();
                 }
             }

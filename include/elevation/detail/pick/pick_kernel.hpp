@@ -47,13 +47,17 @@ public:
     }
 
     /// For tiles.
-    [[nodiscard]] ELEVATION_INLINE Cells first_too_high(const Headroom& headroom, const PacketPace& pace) const {
+    [[nodiscard]] ELEVATION_INLINE Cells first_too_high(const Headroom& headroom, const RayPacket& rays,
+                                                        const PacketPace& pace) const {
         const Reals start = (headroom.ceiling - pace.z) * headroom.per_step;
         const Reals sink = pace.sink * headroom.per_step;
+        const Reals origin = (headroom.ceiling - rays.z) * headroom.per_step;
+        const Reals climb = larger(rays.rise, Reals{0}) * headroom.per_step;
         Cells tile = squares_[steps];
         for (int i = steps - 1; i >= 0; --i) {
             const Reals room = xsimd::to_float(offsets_[i].wholes(headroom.steps));
-            tile = either(xsimd::fma(leaves_[i], sink, start) < room, tile, squares_[i]);
+            const Reals risen = i == 0 ? start : xsimd::fnma(leaves_[larger(i - 1, 0)], climb, origin);
+            tile = either(xsimd::fma(leaves_[i], sink, risen) < room, tile, squares_[i]);
         }
         return tile;
     }
@@ -98,13 +102,20 @@ public:
     explicit PacketPicker(const PickJob& job) : job_(job), tables_(*job.tables) {}
 
     void pick_all() {
-        for (top_up(); pool_.count() > 0; top_up()) {
+        while (pool_.count() > 0 || loaded_ < static_cast<int>(job_.count)) {
+            top_up();
+            if (pool_.count() == 0) {
+                continue;
+            }
             pool_.fill_last_packet();
             set_pace();
             skip_blocks<2>();
             skip_blocks<1>();
             skip_blocks<0>();
-            skip_tiles();
+            for (int packets = most_packets, turn = 0; turn < 3 && packets > 0; ++turn) {
+                skip_tiles(packets, turn > 0);
+                packets = rising_packets_;
+            }
             pool_.keep(job_.surface->centres.empty() ? test_tiles<false>() : test_tiles<true>());
         }
     }
@@ -134,7 +145,12 @@ private:
             loader.take(job, first + half > count ? last_rays_ : rays + first, first);
         }
         for (int first = 0; first < count; first += width) {
-            pool_.add(loader.packet(job, first, lane_numbers() + (loaded_ + first)), smaller(count - first, width));
+            const RayPacket packet = loader.packet(job, first, lane_numbers() + (loaded_ + first));
+            if (first + width <= count && xsimd::all(packet.end == Reals{out_of_reach})) {
+                std::memset(static_cast<void*>(job.hits + loaded_ + first), 0, width * sizeof(Hit)); // Misses.
+            } else {
+                pool_.add(packet, smaller(count - first, width));
+            }
         }
         loaded_ += count;
     }
@@ -145,16 +161,21 @@ private:
         const Reals is_short{short_ray};
         Reals most{0};
         RaySet long_rays = 0;
+        RaySet rising = 0;
         pool_.pass([&](int i) {
             const RayPacket rays = pool_.packet(i);
             paces_[i] = {rays, area};
+            const Mask<float> rises = rays.rise > Reals{0};
             const Reals ahead =
                 smaller(rays.end, (rays.z - bottom) * paces_[i].per_sink) * (rays.speed_x + rays.speed_y);
-            tiles_ahead_[i] = unless(rays.end < Reals{0} || (pool_.carried_over(i) && ahead < is_short), ahead);
+            tiles_ahead_[i] =
+                unless(rays.end < Reals{0} || ((pool_.carried_over(i) || rises) && ahead < is_short), ahead);
+            rising |= set_of(rises && pool_.carried_over(i), i);
             most = larger(tiles_ahead_[i], most);
             long_rays |= set_of(tiles_ahead_[i] > Reals{worth_blocks[0]}, i);
         });
         most_ahead_ = most;
+        rising_packets_ = divide_up(RayPool::most - std::countl_zero(rising), width);
         first_long_ = std::countr_zero(long_rays) / width;
     }
 
@@ -176,13 +197,21 @@ private:
             first_long_);
     }
 
-    void skip_tiles() {
+    /// A rising ray soon leaves the ground behind, so after its first round it gets more turns at this.
+    void skip_tiles(int packets, bool only_rising) {
         Lookahead<0> lookaheads[most_packets];
         const std::int32_t stride = tables_.headroom.width();
         const Headroom headroom{tables_.headroom.row(0), Reals{static_cast<float>(tables_.scale.ceiling)},
                                 Reals{static_cast<float>(tables_.scale.per_step)}};
-        pool_.pass([&](int i) { lookaheads[i].plan(stride, pool_.packet(i), paces_[i]); });
-        pool_.pass([&](int i) { pool_.move_to(i, lookaheads[i].first_too_high(headroom, paces_[i])); });
+        pool_.pass([&](int i) { lookaheads[i].plan(stride, pool_.packet(i), paces_[i]); }, 0, packets);
+        pool_.pass(
+            [&](int i) {
+                const RayPacket rays = pool_.packet(i);
+                const Cells tile = lookaheads[i].first_too_high(headroom, rays, paces_[i]);
+                pool_.move_to(i, only_rising ? either(rays.rise > Reals{0} && pool_.carried_over(i), tile, rays.cell)
+                                             : tile);
+            },
+            0, packets);
     }
 
     template <bool has_centres>
@@ -198,7 +227,8 @@ private:
     PacketPace paces_[most_packets];
     Reals tiles_ahead_[most_packets];
     Reals most_ahead_;
-    int first_long_ = 0; ///< No packet before this has a use for blocks.
+    int first_long_ = 0;     ///< No packet before this has a use for blocks.
+    int rising_packets_ = 0; ///< No later packet has a rising ray that has been through a round.
 };
 
 /// Times in floats would overflow on ground that reaches farther than this allows, and cells on a wider map.

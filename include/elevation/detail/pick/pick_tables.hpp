@@ -25,6 +25,9 @@ struct PickTables {
     static constexpr std::int32_t block_side = 1 << block_shift;
     static constexpr std::int32_t most_depths = 8;
 
+    /// A block's bounds, and the map's, lie at least this far beyond its heights.
+    static constexpr float margin = 1.0F / 1024;
+
     Grid<std::uint16_t> tilts{}; ///< Each tile's `tilt_code_of`.
 
     /// How many steps below the ceiling a ray is still above all of a tile. It is 0 if a height is missing.

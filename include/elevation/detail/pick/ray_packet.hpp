@@ -146,10 +146,10 @@ public:
         return xsimd::batch_bool_cast<float>(lane_numbers() < Wholes{carried_over_ - index * width});
     }
 
-    /// Calls `step` with the number of each packet of the round, from the `first` on.
+    /// Calls `step` with the number of each packet of the round, from the `first` on and before `end`.
     template <class Step>
-    ELEVATION_INLINE void pass(const Step& step, int first = 0) const {
-        for (int i = first, packets = divide_up(smaller(count_, most), width); i < packets; ++i) {
+    ELEVATION_INLINE void pass(const Step& step, int first = 0, int end = most_packets) const {
+        for (int i = first, packets = smaller(divide_up(count_, width), end); i < packets; ++i) {
             step(i);
         }
     }
@@ -230,7 +230,8 @@ public:
         const Reals to_top = (job.tables->top - of(z_start)) / larger(rise, Reals{slowest});
         const Reals reach = smaller(of(reach_left) + close_call, Reals{longest_in_floats});
         Reals end = xsimd::select(rise > zero, smaller(reach, to_top), reach);
-        end = xsimd::select(larger(of(x_start), of(y_start)) > Reals{1}, Reals{out_of_reach},
+        const Mask<float> is_aloft = rise > zero && of(z_start) > Reals{summit_of(*job.tables)};
+        end = xsimd::select(is_aloft || larger(of(x_start), of(y_start)) > Reals{1}, Reals{out_of_reach},
                             larger(end, Reals{out_of_reach}));
 
         // The march takes a ray that runs along a line between tiles, or comes into the area at a corner.

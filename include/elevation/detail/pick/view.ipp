@@ -20,25 +20,32 @@ namespace detail::inline ELEVATION_ISA {
 }
 
 /// A view whose pixels are `pixel` apart: in direction, or if it `is_parallel`, in origin.
-[[nodiscard]] inline Result<View> view_along(const Ray& gaze, Vector3 up, Size size, double pixel, bool is_parallel) {
+[[nodiscard]] inline Result<CameraView> view_along(const Ray& gaze, Vector3 up, Size size, double pixel,
+                                                   bool is_parallel) {
     if (!is_pickable(gaze)) {
         return fault_of(gaze).within("gaze");
     }
     const Vector3 forward = unit_length(gaze.direction);
     const Vector3 aside = points_somewhere(up) ? cross(forward, unit_length(up)) : Vector3{};
     if (longest_part(aside) < 1e-9) {
-        return Error{ErrorCode::invalid_argument, "up is (", up.x, ", ", up.y, ", ", up.z,
+        return Error{ErrorCode::invalid_argument,
+                     "up is (",
+                     up.x,
+                     ", ",
+                     up.y,
+                     ", ",
+                     up.z,
                      "), and must be finite, not zero and not along the gaze"};
     }
     const Vector3 right = unit_length(aside) * pixel;
     const Vector3 down = cross(forward, right);
     const Vector3 to_corner = right * (-0.5 * size.width) + down * (-0.5 * size.height);
-    return is_parallel ? View{size, {gaze.origin + to_corner, forward}, {}, {}, right, down}
-                       : View{size, {gaze.origin, forward + to_corner}, right, down, {}, {}};
+    return is_parallel ? CameraView{size, {gaze.origin + to_corner, forward}, {}, {}, right, down}
+                       : CameraView{size, {gaze.origin, forward + to_corner}, right, down, {}, {}};
 }
 
 /// Origins and directions change evenly over a picture, so its corners vouch for all of it.
-[[nodiscard]] inline Status require_view(const View& view) {
+[[nodiscard]] inline Status require_view(const CameraView& view) {
     ELEVATION_TRY(require_picture_size(view.size));
     const Vector3 middle = view.ray_through({0.5 * view.size.width, 0.5 * view.size.height}).direction;
     const Vector3 across = cross(view.turn_right, view.turn_down);
@@ -67,7 +74,7 @@ template <class T>
 
 /// A polygon of points (x / z, y / z). Where z is 0 or less, a point lies beyond the horizon.
 struct ProjectivePolygon {
-    std::array<Vector3, std::tuple_size_v<decltype(Footprint::points)>> points{};
+    std::array<Vector3, std::tuple_size_v<decltype(ViewFootprint::points)>> points{};
     std::size_t count = 0;
 
     /// The part where `dot(point, line)` is not negative. It has at most half as many points again.
@@ -91,7 +98,7 @@ struct ProjectivePolygon {
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<View> View::perspective(const Ray& gaze, double degrees, Size size, Vector3 up) {
+ELEVATION_API Result<CameraView> CameraView::perspective(const Ray& gaze, double degrees, Size size, Vector3 up) {
     ELEVATION_TRY(detail::require_picture_size(size));
     if (is_missing(degrees) || degrees <= 0 || degrees >= 180) {
         return Error{ErrorCode::invalid_argument, "degrees is ", degrees, ", and must be above 0 and below 180"};
@@ -100,14 +107,14 @@ ELEVATION_API Result<View> View::perspective(const Ray& gaze, double degrees, Si
     return detail::view_along(gaze, up, size, 2 * std::tan(degrees * half_a_degree) / size.height, false);
 }
 
-ELEVATION_API Result<View> View::orthographic(const Ray& gaze, double tiles, Size size, Vector3 up) {
+ELEVATION_API Result<CameraView> CameraView::orthographic(const Ray& gaze, double tiles, Size size, Vector3 up) {
     ELEVATION_TRY(detail::require_picture_size(size));
     ELEVATION_TRY(detail::require_positive("tiles", tiles));
     return detail::view_along(gaze, up, size, tiles / size.height, true);
 }
 
-ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const View& view, const ViewPixels& out,
-                               Workspace& workspace, const ViewOptions& options) {
+ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const CameraView& view,
+                               const ViewPixels& out, Workspace& workspace, const ViewOptions& options) {
     ELEVATION_TRY(validate(surface));
     if (!detail::suits(surface, index, options.max_distance)) {
         return detail::fault_of(surface, index, options.max_distance);
@@ -130,7 +137,7 @@ ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, c
     return {};
 }
 
-ELEVATION_API bool Footprint::contains(Point2 point) const {
+ELEVATION_API bool ViewFootprint::contains(Point2 point) const {
     bool inside = false;
     for (std::size_t i = 0; i < count; ++i) {
         const Point2 a = points[i];
@@ -142,7 +149,7 @@ ELEVATION_API bool Footprint::contains(Point2 point) const {
     return inside;
 }
 
-ELEVATION_API Rect Footprint::bounds() const {
+ELEVATION_API Rect ViewFootprint::bounds() const {
     Point2 low = points[0];
     Point2 high = points[0];
     for (const Point2 point : outline()) {
@@ -154,8 +161,8 @@ ELEVATION_API Rect Footprint::bounds() const {
     return count == 0 ? Rect{} : Rect{first.x, first.y, end.x, end.y};
 }
 
-ELEVATION_API Result<Footprint> footprint(const Surface& surface, const PickIndex& index, const View& view,
-                                          Rect pixels) {
+ELEVATION_API Result<ViewFootprint> view_footprint(const Surface& surface, const PickIndex& index,
+                                                   const CameraView& view, Rect pixels) {
     ELEVATION_TRY(detail::require_view(view));
     const Rect box = pixels.clipped(Rect::of(view.size));
     const double columns[5]{1.0 * box.x0, 1.0 * box.x0, 1.0 * box.x1, 1.0 * box.x1, (box.x0 + box.x1) / 2.0};
@@ -181,21 +188,21 @@ ELEVATION_API Result<Footprint> footprint(const Surface& surface, const PickInde
         const auto& [from, along] = rays[i];
         const double drop = detail::larger(from.z - height, 1e-6);
         const double weight = along.z < 0 ? -along.z : 1;
-        polygon.points[i] = hits[i] ? Vector3{hits[i].point.x, hits[i].point.y, 1} * weight
-                                    : Vector3{along.x * drop - from.x * along.z, along.y * drop - from.y * along.z,
-                                              -along.z};
+        polygon.points[i] =
+            hits[i] ? Vector3{hits[i].point.x, hits[i].point.y, 1} * weight
+                    : Vector3{along.x * drop - from.x * along.z, along.y * drop - from.y * along.z, -along.z};
     }
     const double width = surface.size().width;
     const double depth = surface.size().height;
     polygon = polygon.clipped({1, 0, 0}).clipped({-1, 0, width}).clipped({0, 1, 0}).clipped({0, -1, depth});
-    Footprint outline;
+    ViewFootprint outline;
     for (std::size_t i = 0; i < polygon.count; ++i) {
         if (const Vector3 point = polygon.points[i]; point.z > 0) {
             outline.points[outline.count++] = {detail::clamped(point.x / point.z, 0.0, width),
                                                detail::clamped(point.y / point.z, 0.0, depth)};
         }
     }
-    return outline.count >= 3 ? outline : Footprint{};
+    return outline.count >= 3 ? outline : ViewFootprint{};
 }
 
 } // namespace elevation

@@ -54,7 +54,8 @@ private:
 
     /// Returns false, and writes nothing, if a beam cannot take the square.
     [[nodiscard]] ELEVATION_NOINLINE bool trace(Tile first, int size) {
-        if (!beam_.aim(job_.ray_of(first.x, first.y), job_.ray_of(first.x + size - 1, first.y + size - 1), size * size)) {
+        if (!beam_.aim(job_.ray_of(first.x, first.y), job_.ray_of(first.x + size - 1, first.y + size - 1),
+                       size * size)) {
             return false;
         }
         const Float3 steps[4]{floats_of(job_.shift_right), floats_of(job_.shift_down), floats_of(job_.turn_right),
@@ -87,7 +88,8 @@ private:
     template <class T>
     ELEVATION_NOINLINE void put_some(Grid<T> grid, Tile corner, const T* values) const {
         for (int lane = 0; lane < width; ++lane) {
-            if (const Tile pixel{corner.x + lane % packet_columns, corner.y + lane / packet_columns}; is_wanted(pixel)) {
+            if (const Tile pixel{corner.x + lane % packet_columns, corner.y + lane / packet_columns};
+                is_wanted(pixel)) {
                 grid[pixel] = values[lane];
             }
         }
