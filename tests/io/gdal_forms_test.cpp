@@ -121,6 +121,8 @@ TEST_CASE("each kind of coordinate system that GDAL writes gives true cells") {
         {"EPSG:8857", "-285 270 285 -270", 34.8600, 25.8175},
         {"EPSG:4807", "0 0.009 0.019 -0.009", 100.1893, 99.5078},
         {"+proj=merc +lat_ts=60 +R=6371000", "0 270 570 -270", 60, 60},
+        {"+proj=merc +k=0.5 +R=6371000", "0 270 570 -270", 60, 60},
+        {"+proj=tmerc +axis=wsu +lon_0=15 +ellps=WGS84", "0 2500540 570 2500000", 30, 30},
         {"+proj=tmerc +k=0.5 +ellps=GRS80 +units=ft", "0 540 570 0", 60 * 0.3048, 60 * 0.3048, 0.3048}};
     Translator gdal;
     for (const System& system : systems) {

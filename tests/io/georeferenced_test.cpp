@@ -187,9 +187,58 @@ TEST_CASE("a .prj reads in each of its dialects") {
     CHECK(measures("Projection UTM\nZone 33\nZunits METERS\nUnits FEET\nParameters\n", 30 * 0.3048, 1));
     CHECK(measures(system_of(must(load("feet_up.tif")).georeference), 30, us_foot));
     CHECK(measures("\n", 30, 1));
+    CHECK(measures("Unknown\r\n", 30, 1));
+    CHECK(measures("Projection UTM\nZone 33\nParameters\n", 30, 1));
+    CHECK(measures("Projection LAMBERT_AZIMUTHAL\nUnits METERS\n", 30, 1));
+    CHECK(measures("Projection UNKNOWN\nUnits FEET\n", 30 * 0.3048, 0.3048));
     CHECK(fails(grid.with("a.prj", "Projection MERCATOR\nUnits METERS"), ErrorCode::unsupported, "MERCATOR"));
     CHECK(fails(grid.with("a.prj", "EPSG:4326"), ErrorCode::corrupt, "outside its coordinate system"));
     CHECK(fails(grid.with("a.prj", "+proj=sinu +x_0=-9000000"), ErrorCode::unsupported, "shears"));
+}
+
+TEST_CASE("another program's .prj does not stop a picture that has no place") {
+    const Copied picture{"grey16.png", "a.png"};
+    CHECK(values_of(picture.with("a.prj", "<project/>")) == plane());
+    CHECK(fails(picture.with("a.pgw", "30 0 0 -30 1000 2000"), ErrorCode::unsupported, "PROJ cannot read"));
+}
+
+TEST_CASE("the system that ArcGIS notes in an .aux.xml counts") {
+    const Heightmap ground = must(Copied{"plane.asc", "a.asc"}.with(
+        "a.asc.aux.xml", "<PAMDataset><Metadata domain='xml:ESRI' format='xml'><GeodataXform><SpatialReference>"
+                         "<WKT>LOCAL_CS[&quot;Site&quot;,UNIT[&quot;Foot&quot;,0.3048]]</WKT>"
+                         "</SpatialReference></GeodataXform></Metadata></PAMDataset>"));
+    CHECK(is_about(ground.cell_size_x, 30 * 0.3048));
+}
+
+TEST_CASE("a band's unit and scale are read in full, or refused") {
+    const Copied raster{"web_mercator.tif", "a.tif"};
+    const auto with_band = [&](const std::string& elements, const ReadOptions& options = {}) {
+        return raster.with("a.tif.aux.xml",
+                           "<PAMDataset><PAMRasterBand band='1'>" + elements + "</PAMRasterBand></PAMDataset>",
+                           options);
+    };
+    for (const std::string unit : {"m NAVD88", "metres above sea level", "None", "n/a", "elevation"}) {
+        CAPTURE(unit);
+        CHECK(must(with_band("<UnitType>" + unit + "</UnitType>")).height_unit == 1);
+    }
+    for (const std::string unit : {"0.1 m", "1/100 ft", "m*10", "meters x 100", "metres below sea level"}) {
+        CHECK(fails(with_band("<UnitType>" + unit + "</UnitType>"), ErrorCode::ambiguous, unit));
+    }
+    const Heightmap told = must(with_band("<UnitType>mAHD</UnitType>", {.cell_unit = CellUnit::metres}));
+    CHECK(is_about(told.cell_size_x, 15, 1e-3));
+    CHECK(values_of(with_band("<NoDataValue/>")) == plane());
+    CHECK(fails(with_band("<Scale>0</Scale>"), ErrorCode::corrupt, "leave no heights"));
+    CHECK(fails(with_band("<Offset>nan</Offset>"), ErrorCode::corrupt, "leave no heights"));
+}
+
+TEST_CASE("the option no_data marks a depth as the file stores it") {
+    CHECK(values_of(load("depths.tif", {.no_data = -103})) == holed_plane());
+}
+
+TEST_CASE("with a cell size, a turned raster is read as it lies") {
+    const Result<Heightmap> ground = load("turned_10_degrees.tif", {.cell_size = 30});
+    CHECK(values_of(ground) == plane());
+    CHECK(ground->georeference.empty());
 }
 
 TEST_CASE("a grid of levels takes its scale and place from the .prj beside it") {

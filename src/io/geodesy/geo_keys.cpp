@@ -134,17 +134,27 @@ private:
 
     /// One that the keys spell out, parameter by parameter.
     PJ* spelled_projection() {
+        // libgeotiff cannot spell this one, which is the usual one with its axes turned.
+        const bool south_up = definition_.CTProjection == CT_TransvMercator_SouthOriented;
+        if (south_up) {
+            definition_.CTProjection = CT_TransverseMercator;
+        }
         const std::unique_ptr<char, void (*)(char*)> made{GTIFGetProj4Defn(&definition_), GTIFFreeMemory};
         std::string text = made ? made.get() : "";
         if (!text.starts_with("+proj=")) {
             return nullptr;
         }
-        // For these two, libgeotiff gives the origin's latitude as the standard parallel. PROJ heeds the first mention.
-        const int method = definition_.CTProjection;
-        if (double parallel = 0; method == CT_Equirectangular || method == CT_Mercator) {
-            GTIFKeyGetDOUBLE(keys_.get(), ProjStdParallel1GeoKey, &parallel, 0, 1);
-            text.insert(text.find(' '),
-                        " +lat_ts=" + std::to_string(parallel) + " +lat_0=" + std::to_string(definition_.ProjParm[0]));
+        text += south_up ? " +axis=wsu" : "";
+        // For these two, libgeotiff gives the origin's latitude as the standard parallel, which would also outweigh a
+        // scale factor.
+        if (const int method = definition_.CTProjection; method == CT_Equirectangular || method == CT_Mercator) {
+            if (const std::size_t at = text.find(" +lat_ts="); at != std::string::npos) {
+                text.erase(at, text.find(' ', at + 1) - at);
+            }
+            text += " +lat_0=" + std::to_string(definition_.ProjParm[0]);
+            if (double parallel = 0; GTIFKeyGetDOUBLE(keys_.get(), ProjStdParallel1GeoKey, &parallel, 0, 1) != 0) {
+                text += " +lat_ts=" + std::to_string(parallel);
+            }
         }
         std::replace(text.begin(), text.end(), ',', '.'); // Both print in the process's locale.
         PJ* const system = proj_.make(proj_crs_alter_geodetic_crs, proj_.parse(text), geographic());

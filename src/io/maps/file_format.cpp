@@ -197,14 +197,14 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
     if (is_prose(start)) {
         return Error{ErrorCode::unsupported,
                      "it is text with no .asc or PGM header: put the lines 'ncols W' and 'nrows H' above rows of "
-                     "heights, or convert rows of x y z with gdal_translate"};
+                     "heights, or convert another kind of grid, or rows of x y z, with gdal_translate"};
     }
     if (as_text(bytes).starts_with("BM") && bytes.size() > 6 && read_number<std::uint32_t>(&bytes[2]) == bytes.size()) {
         return Error{ErrorCode::unsupported, "it is a BMP", to_png};
     }
     return Error{ErrorCode::unsupported,
                  "it is not .elev, Warcraft III, Moving AI, PNG, TIFF, PGM, .asc or .hgt: convert it to "
-                 "one, or if it is raw samples, set the option raw_sample"};
+                 "TIFF with gdal_translate, or if it is raw samples, set the option raw_sample"};
 }
 
 } // namespace elevation::detail

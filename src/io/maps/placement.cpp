@@ -22,23 +22,33 @@ constexpr std::array<std::pair<std::string_view, double>, 8> height_units{
      {" km kilometre kilometer ", 1000},
      {" fathom ", 6 * foot}}};
 
+constexpr std::string_view no_unit = " unknown unspecified none na elevation height ";
+
+/// Digits stay, so that "0.1 m" is no spelling of a metre.
 std::string spelling_of(std::string_view unit) {
     std::string letters{" "};
     for (const char letter : unit) {
-        letters.append(text::is_letter(letter) ? 1 : 0, text::lower(letter));
+        letters.append(text::is_letter(letter) || text::is_digit(letter) ? 1 : 0, text::lower(letter));
     }
     return letters.substr(0, letters.size() - (letters.size() > 3 && letters.ends_with('s') ? 1 : 0)) + " ";
+}
+
+/// The "metres" of "metres above sea level". All of "metres x 100" or "metres below sea level", which are not metres.
+std::string_view without_remark(std::string_view unit) {
+    text::Scanner scanner{unit};
+    const std::string_view first = scanner.word();
+    const std::string_view second = scanner.word();
+    const bool alters = second.find_first_of("0123456789*/x") == 0 || text::same_word(second, "below");
+    return alters ? unit : first;
 }
 
 /// In metres. Absent if neither the band nor the system names one.
 Result<std::optional<double>> unit_of_heights(const RasterNotes& notes, const CoordinateSystem& system) {
     const std::string_view unit = notes.unit;
-    if (unit.empty() || unit == system.unit_up_name || text::same_word(unit, "unknown") ||
-        text::same_word(unit, "unspecified")) {
+    if (unit.empty() || unit == system.unit_up_name || no_unit.find(spelling_of(unit)) != std::string_view::npos) {
         return system.unit_up;
     }
-    // Such as "metres above sea level".
-    for (const std::string& spelling : {spelling_of(unit), spelling_of(unit.substr(0, unit.find(' ')))}) {
+    for (const std::string& spelling : {spelling_of(unit), spelling_of(without_remark(unit))}) {
         for (const auto& [spellings, metres] : height_units) {
             if (spellings.find(spelling) != std::string_view::npos) {
                 return std::optional{metres};
@@ -68,7 +78,8 @@ Result<PictureTurn> turn_of(const PixelTransform& at, Size picture) {
     constexpr double hundredths_of_a_degree = 5729.578;
     return Error{ErrorCode::unsupported, "it is turned or sheared by ",
                  std::round(magnitude(radians) * hundredths_of_a_degree) / 100,
-                 " degrees: warp it to north up with gdalwarp -r bilinear -dstalpha IN OUT.tif"};
+                 " degrees: warp it to north up with gdalwarp -r bilinear -dstalpha IN OUT.tif, or set the option "
+                 "cell_size to leave it as it lies"};
 }
 
 Status turn_north_up(CornerLayer<float>& heights, PictureTurn turn, const Limits& limits, Allocator allocator) {
@@ -130,20 +141,26 @@ Status measure_cells(Heightmap& heightmap, Size samples, const RasterNotes& note
     using Across = CoordinateSystem::Across;
     // The caller's word for the unit stands in for whatever cannot be read.
     const bool told = options.cell_unit != CellUnit::automatic;
+    Georeference& place = heightmap.georeference;
+    const bool has_cells = options.cell_size == 0 && (notes.transform || !place.empty());
+    const bool needs_units = !told && (has_cells || options.cell_size != 0);
     CoordinateSystem system;
-    if (const Status status = assign(system, system_of(notes)); !status && !told) {
+    if (const Status status = assign(system, system_of(notes)); !status && needs_units) {
         return status;
     }
     const Result<std::optional<double>> unit_up = unit_of_heights(notes, system);
-    if (!unit_up.ok() && !told) {
+    if (!unit_up.ok() && needs_units) {
         return unit_up.error();
     }
 
-    Georeference& place = heightmap.georeference;
     const CellUnit unit = told ? options.cell_unit : notes.cell_unit;
-    const bool by_system =
-        told ? unit == CellUnit::degrees && system.across == Across::angle : system.across != Across::unknown;
-    const bool has_cells = options.cell_size == 0 && (notes.transform || !place.empty());
+    const auto counts_in = [&system](double metres) {
+        return system.across == Across::length && magnitude(system.unit_across - metres) < 0.001;
+    };
+    // Where only the heights needed the caller's word, a system in that unit still knows its own scale.
+    const bool agrees = unit == CellUnit::degrees ? system.across == Across::angle
+                                                  : !unit_up.ok() && counts_in(unit == CellUnit::feet ? foot : 1);
+    const bool by_system = told ? agrees : system.across != Across::unknown;
     if (has_cells && by_system) {
         GroundScale scale;
         ELEVATION_TRY(assign(scale, measure_ground(system, place.west + place.step_x * (samples.width - 1) / 2,
@@ -154,11 +171,10 @@ Status measure_cells(Heightmap& heightmap, Size samples, const RasterNotes& note
     }
 
     // A survey in any kind of foot has its heights in that foot, unless it says otherwise.
-    const bool in_feet = by_system && system.across == Across::length && magnitude(system.unit_across - foot) < 0.001;
-    const double implied = in_feet ? system.unit_across : unit == CellUnit::feet ? foot : 1;
+    const double implied = by_system && counts_in(foot) ? system.unit_across : unit == CellUnit::feet ? foot : 1;
     heightmap.height_unit = unit_up.ok() ? unit_up->value_or(implied) : implied;
     if (system.counts_depth) {
-        rescale_samples(heightmap, {.scale = -1});
+        rescale_samples(heightmap, {.no_data = options.no_data, .scale = -1});
     }
     if (notes.system_fault) {
         place = {}; // The keys that could not be read may move it by half a cell.
@@ -170,8 +186,11 @@ Status measure_cells(Heightmap& heightmap, Size samples, const RasterNotes& note
 Result<Heightmap> place_picture(Heightmap picture, const RasterNotes& notes, const ReadOptions& options,
                                 Allocator allocator) {
     PictureTurn turn = notes.turn;
+    bool placed = false;
     if (notes.transform) {
-        ELEVATION_TRY(assign(turn, turn_of(*notes.transform, picture.heights.size())));
+        const Status status = assign(turn, turn_of(*notes.transform, picture.heights.size()));
+        ELEVATION_TRY(options.cell_size == 0 ? status : Status{});
+        placed = status.ok();
     } else if (notes.has_control_points && options.cell_size == 0) {
         return Error{ErrorCode::unsupported, "only control points say where it lies: warp it to a grid with "
                                              "gdalwarp -r bilinear -dstalpha IN OUT.tif, or set the option cell_size"};
@@ -179,7 +198,7 @@ Result<Heightmap> place_picture(Heightmap picture, const RasterNotes& notes, con
     const bool mirrored = options.image_origin == ImageOrigin::top_left;
     ELEVATION_TRY(turn_north_up(picture.heights, {turn.rows_run_north, turn.east_first, turn.north_first != mirrored},
                                 options.limits, allocator));
-    if (notes.transform) {
+    if (placed) {
         picture.georeference = georeference_of(*notes.transform, turn, picture.heights.size());
     }
     ELEVATION_TRY(measure_cells(picture, picture.heights.size(), notes, options, allocator));

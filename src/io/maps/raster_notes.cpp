@@ -1,5 +1,6 @@
 #include "raster_notes.hpp"
 
+#include <elevation/core/missing.hpp>
 #include <elevation/detail/formats/decimal.hpp>
 
 #include <expat.h>
@@ -50,7 +51,7 @@ public:
 
     template <class Field>
     Status take_number(std::string_view path, Field& field) const {
-        if (const std::string* const words = find(path)) {
+        if (const std::string* const words = find(path); words != nullptr && !words->empty()) {
             const std::optional<double> number = number_in(*words);
             if (!number) {
                 return Error{ErrorCode::corrupt, path, " is not a number"};
@@ -93,7 +94,7 @@ private:
 
     static void close(void* data, const char* /*name*/) {
         XmlTexts& self = *static_cast<XmlTexts*>(data);
-        if (self.open_.size() <= 3) {
+        if (self.open_.size() <= 5) {
             self.closed_.push_back(std::move(self.open_.back()));
         }
         self.open_.pop_back();
@@ -126,11 +127,25 @@ Result<std::array<double, 6>> six_numbers(std::string_view words) {
     return numbers;
 }
 
+Status note_scale(const XmlTexts& texts, std::string_view scale_path, std::string_view offset_path,
+                  RasterNotes& notes) {
+    ELEVATION_TRY(texts.take_number(scale_path, notes.scale));
+    ELEVATION_TRY(texts.take_number(offset_path, notes.offset));
+    if (notes.scale == 0 || !all_finite(notes.scale, notes.offset)) {
+        return Error{ErrorCode::corrupt, "a scale of ",
+                     notes.scale,        " and an offset of ",
+                     notes.offset,       " leave no heights: set others with gdal_translate -a_scale 1 -a_offset 0"};
+    }
+    return {};
+}
+
 Status note_aux(const std::string& xml, RasterNotes& notes) {
     XmlTexts texts;
     ELEVATION_TRY(texts.parse(xml));
     std::string system;
     texts.take_text("/PAMDataset/SRS", system);
+    // ArcGIS has a place of its own for it.
+    texts.take_text("/PAMDataset/Metadata/GeodataXform/SpatialReference/WKT", system);
     if (!system.empty()) {
         notes.system = system;
         notes.system_fault.reset();
@@ -142,11 +157,12 @@ Status note_aux(const std::string& xml, RasterNotes& notes) {
         ELEVATION_TRY(assign(at, six_numbers(spaced)));
         notes.transform = PixelTransform{at[0], at[1], at[2], at[3], at[4], at[5]};
     }
-    notes.has_control_points |= texts.find("/PAMDataset/GCPList") != nullptr;
+    notes.has_control_points |= texts.find("/PAMDataset/GCPList") != nullptr ||
+                                texts.find("/PAMDataset/Metadata/GeodataXform/SourceGCPs") != nullptr;
     texts.take_text("/PAMDataset/PAMRasterBand band=1/UnitType", notes.unit);
     ELEVATION_TRY(texts.take_number("/PAMDataset/PAMRasterBand band=1/NoDataValue", notes.no_data));
-    ELEVATION_TRY(texts.take_number("/PAMDataset/PAMRasterBand band=1/Scale", notes.scale));
-    return texts.take_number("/PAMDataset/PAMRasterBand band=1/Offset", notes.offset);
+    return note_scale(texts, "/PAMDataset/PAMRasterBand band=1/Scale", "/PAMDataset/PAMRasterBand band=1/Offset",
+                      notes);
 }
 
 Status note_world_file(const std::string& words, RasterNotes& notes) {
@@ -168,9 +184,10 @@ bool note_arcinfo(std::string_view lower_case, RasterNotes& notes) {
         return scanner.word();
     };
     const std::string_view projection = value_of("projection");
-    const std::string_view units = value_of("units");
+    const std::string_view stated = value_of("units");
+    const std::string_view units = stated.empty() && projection == "utm" ? "meters" : stated;
     const bool is_grid = projection == "utm" || projection == "stateplane" || projection == "transverse" ||
-                         projection == "albers" || projection == "lambert";
+                         projection == "albers" || projection.starts_with("lambert") || projection == "unknown";
     notes.cell_unit = projection == "geographic" && (units == "dd" || units.empty()) ? CellUnit::degrees
                       : is_grid && units == "meters"                                 ? CellUnit::metres
                       : is_grid && units == "feet"                                   ? CellUnit::feet
@@ -190,7 +207,8 @@ void note_prj(const std::string& words, RasterNotes& notes) {
     std::transform(lower_case.begin(), lower_case.end(), lower_case.begin(), text::lower);
     const auto has = [&lower_case](std::string_view word) { return lower_case.find(word) != std::string::npos; };
     constexpr std::string_view esri_for_unknown = "{b286c06b-0879-11d2-aaca-00c04fa33c20}";
-    if (has(esri_for_unknown) || (lower_case.starts_with("projection") && note_arcinfo(lower_case, notes))) {
+    if (has(esri_for_unknown) || lower_case == "unknown" ||
+        (lower_case.starts_with("projection") && note_arcinfo(lower_case, notes))) {
         return;
     }
     // Text that gives a unit and no more is too little for PROJ, except as a local system.
@@ -222,8 +240,8 @@ Status note_gdal_metadata(std::string_view xml, RasterNotes& notes) {
         return status.error().within("its GDAL metadata");
     }
     texts.take_text("/GDALMetadata/Item sample=0 role=unittype", notes.unit);
-    ELEVATION_TRY(texts.take_number("/GDALMetadata/Item sample=0 role=scale", notes.scale));
-    return texts.take_number("/GDALMetadata/Item sample=0 role=offset", notes.offset);
+    return note_scale(texts, "/GDALMetadata/Item sample=0 role=scale", "/GDALMetadata/Item sample=0 role=offset",
+                      notes);
 }
 
 Status note_sidecars(const Sidecars& sidecars, RasterNotes& notes) {
