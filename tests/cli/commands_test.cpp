@@ -97,7 +97,8 @@ TEST_CASE("pick passes over a title, but never over a bad ray or unknown heading
                                     "Rays cast over the northern ridge\nox oy oz dx dy dz\n"}) {
         CHECK(program.output_of("pick terrace.elev", title + ray) == "3.500000 1.500000 1.000000\n");
     }
-    CHECK(program.run("pick terrace.elev", "Rays\nu v w x y z\n" + ray).is_failure("line 2: 'u'"));
+    CHECK(program.run("pick terrace.elev", "Rays\nu v w x y z\n" + ray)
+              .is_failure("line 2: 'u' starts neither numbers nor the headings ox oy"));
     CHECK(program.run("pick terrace.elev", "3.5 1.5 nine\n" + ray).is_failure("line 1: it has 3 fields"));
     CHECK(program.run("pick terrace.elev", "No rays here\n").is_failure("line 1: it has 3 fields"));
     CHECK(program.run("pick terrace.elev", "ox oy oz dx dy dz\nRays\n" + ray).is_failure("line 2"));

@@ -61,6 +61,18 @@ TEST_CASE("import points out colours and oblong cells") {
     CHECK(advice(heightmap("degrees.tif") + " --square-cells").empty());
 }
 
+TEST_CASE("an .hgt whose name does not place it is pointed out") {
+    const Program program;
+    for (const std::string name : {"dem.hgt", "N00E010.hgt"}) {
+        put_file(program.path(name), std::string_view{"\1\1\1\2\1\3\1\4"});
+        const std::string map = name + " --raw-size 2x2";
+        const std::string imported = program.output_of("import " + map + " -o m.elev");
+        const std::string measured = program.run("layer " + map + " slope -o s.asc").err;
+        CHECK((imported.find("equator") != std::string::npos) == (name == "dem.hgt"));
+        CHECK((measured.find("equator") != std::string::npos) == (name == "dem.hgt"));
+    }
+}
+
 TEST_CASE("every command that measures oblong cells says so, and info shows where a map lies") {
     const Program program;
     program.output_of("import " + heightmap("degrees.tif") + " --terrace 2 -o m.elev");

@@ -58,6 +58,17 @@ Heightmap read_heightmap(const MapArgument& map) {
     return must_with_flags(load_heightmap(map.path, map.reading));
 }
 
+Map read_any_map(const MapArgument& map) {
+    const Progress progress{"reading"};
+    return must_with_flags(load_map(map.path, map.reading));
+}
+
+void warn(std::string_view advice) {
+    if (!advice.empty()) {
+        fmt::print(stderr, "elevation: {}\n", advice);
+    }
+}
+
 } // namespace
 
 void add_range_option(Command& command, const std::string& name, const std::string& help,
@@ -126,24 +137,30 @@ std::string oblong_advice(const Map& map) {
         map.cell_size * stretch, map.cell_size / stretch, 100 * (std::max(stretch, 1 / stretch) - 1));
 }
 
+std::string tile_name_advice(const MapArgument& source, const Map& map) {
+    const bool guessed = has_extension(source.path, {".hgt"}) && source.reading.cell_size == 0 && map.cell_size != 0 &&
+                         map.georeference.empty();
+    return guessed
+               ? "Only its name says where an .hgt lies, and with no latitude its cells are measured at the equator. "
+                 "For true slopes and distances, name it as in N44W072.hgt."
+               : "";
+}
+
 Map read_map_as_tiles(const MapArgument& map) {
     if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
-        const Progress progress{"reading"};
-        return must_with_flags(load_map(map.path, map.reading));
+        Map read = read_any_map(map);
+        warn(tile_name_advice(map, read));
+        return read;
     }
     Heightmap heightmap = read_heightmap(map);
-    if (heightmap.from_colours) {
-        fmt::print(stderr, "elevation: {}\n", colours_advice);
-    }
+    warn(heightmap.from_colours ? colours_advice : "");
     Result<Map> made = to_map(std::move(heightmap));
     return must_with_flags<Map>(made ? std::move(made) : made.error().within(map.path));
 }
 
 Map read_map(const MapArgument& map) {
     Map read = read_map_as_tiles(map);
-    if (const std::string advice = oblong_advice(read); !advice.empty()) {
-        fmt::print(stderr, "elevation: {}\n", advice);
-    }
+    warn(oblong_advice(read));
     return read;
 }
 

@@ -46,7 +46,10 @@ T must_with_flags(Result<T> result) {
 inline constexpr std::string_view colours_advice =
     "The picture's colours were read as brightness. If they encode heights, use --encoding.";
 
-/// For a command that measures no ground. Gives `colours_advice` on standard error where it applies.
+/// Empty unless `map` came from an SRTM tile whose name does not place it.
+[[nodiscard]] std::string tile_name_advice(const MapArgument& source, const Map& map);
+
+/// For a command that measures no ground. Gives the advice above on standard error where it applies.
 [[nodiscard]] Map read_map_as_tiles(const MapArgument& map);
 
 /// Gives `oblong_advice` there too.

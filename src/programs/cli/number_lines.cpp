@@ -95,6 +95,8 @@ bool is_number(const std::string& word) {
     return *end == '\0';
 }
 
+bool is_name(const std::string& word) { return detail::text::is_letter(word[0]) && !is_number(word); }
+
 } // namespace
 
 NumberLines::NumberLines(std::streambuf& input, std::string rule, std::vector<std::string> headings)
@@ -231,6 +233,10 @@ std::vector<std::string> NumberLines::next_fields() {
         return {};
     }
     std::vector<std::string> fields = wanted_fields_of(*line);
+    if (!seen_numbers_ && !seen_headings_ && std::all_of(fields.begin(), fields.end(), is_name)) {
+        throw std::runtime_error{
+            fmt::format("'{}' starts neither numbers nor the headings {}", fields[0], fmt::join(headings_, " "))};
+    }
     settle_commas(fields);
     seen_numbers_ = true;
     return fields;

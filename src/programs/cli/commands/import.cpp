@@ -30,8 +30,9 @@ Map read_source(const MapArgument& source, std::string& advice) {
         if (Result<Heightmap> heightmap = load_heightmap(source.path, source.reading)) {
             advice = heightmap->from_colours ? fmt::format("{}\n", colours_advice) : "";
             Map map = must(to_map(*std::move(heightmap)));
-            const std::string oblong = oblong_advice(map);
-            advice += oblong.empty() ? "" : oblong + "\n";
+            for (const std::string& line : {tile_name_advice(source, map), oblong_advice(map)}) {
+                advice += line.empty() ? "" : line + "\n";
+            }
             return map;
         }
     }
