@@ -200,20 +200,17 @@ private:
         }
         Words steepest{0};
         for (std::int32_t tile = 0; tile < block_tiles; tile += lanes<std::uint16_t>) {
-            [&]<int... Way>(std::integer_sequence<int, Way...>) {
-                (price_step<Form, Climbs, Way>(tile, steepest), ...);
-            }
-            (std::make_integer_sequence<int, 8>{});
+            price_steps<Form, Climbs, 0>(tile, load(tiles_[Form].at + tile), steepest);
         }
         too_steep_ = too_steep_ || (Climbs && !xsimd::all(steepest == Words{0}));
     }
 
+    /// For `Way` and each later one.
     template <int Form, bool Climbs, int Way>
-    ELEVATION_INLINE void price_step(std::int32_t tile, Words& steepest) {
+    ELEVATION_INLINE void price_steps(std::int32_t tile, Words tiles, Words& steepest) {
         constexpr Tile step = neighbour({0, 0}, static_cast<Direction>(Way));
         constexpr int bit = Form == 0 ? Way : (10 - Way) % 8; // A column is a row mirrored about the north-east.
         const std::int32_t next = tile + step.y * travel_side + step.x;
-        const Words tiles = load(tiles_[Form].at + tile);
         Words cost = entering_[Way % 2].lanes_at(next);
         if constexpr (Climbs) {
             const Words rise = xsimd::ssub(levels_[Form].lanes_at(next), levels_[Form].lanes_at(tile));
@@ -222,6 +219,9 @@ private:
             steepest |= xsimd::ssub(rise, unless_open<bit>(tiles, Words{most_rise_} | load(allowance.at + tile)));
         }
         store(costs_[Form].of[Way].at + tile, unless_open<bit>(tiles, cost));
+        if constexpr (Way < 7) {
+            price_steps<Form, Climbs, Way + 1>(tile, tiles, steepest);
+        }
     }
 
     /// All ones for the tiles from which `step` leaves the block: what their lanes hold is never used.
