@@ -139,8 +139,10 @@ void time_jumper(Contest& contest, const Bytes& exits, const Bytes& weights) {
     must(distance_toward(mover, goals, costs, setup));
     const Rect building = Rect::at({size.width / 2, size.height / 2}, {4, 4}).grown(1);
 
-    contest.run({"mover_distance", [&](Workspace& workspace) { must(distance_toward(mover, goals, costs, workspace)); }});
-    contest.run({"mover_flow", [&](Workspace& workspace) { must(bake_flow_toward(mover, goals, costs, flow, workspace)); }});
+    contest.run(
+        {"mover_distance", [&](Workspace& workspace) { must(distance_toward(mover, goals, costs, workspace)); }});
+    contest.run(
+        {"mover_flow", [&](Workspace& workspace) { must(bake_flow_toward(mover, goals, costs, flow, workspace)); }});
     contest.run({"mover_build", [&](Workspace& workspace) {
                      must(bake_jumps(mover, links, workspace));
                      reach = must(Reachability::create(mover, workspace));

@@ -21,7 +21,7 @@ struct BlockedFloor {
     Size blocks;
     std::uint32_t first_block; ///< Blocks are numbered floor by floor, and row by row.
     Grid<std::int32_t> slack;  ///< How far each tile's cost is below the ceiling, plus 1. It is 0 until reached.
-    bool* cleared;             ///< For each 15 rows of `slack`, whether they have been.
+    bool* cleared;             ///< For each 15 rows of `slack`, whether they have been set to 0.
     std::uint32_t* out;
 
     /// The block that relaxes the links of a tile, in the floor's own coordinates.
