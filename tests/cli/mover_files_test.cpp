@@ -31,7 +31,7 @@ struct Ledge {
 TEST_CASE("the layer distance takes weights and links, from its sources or toward them") {
     const Ledge ledge;
     ledge.write_weights("1 3 1 1 2 -9999");
-    ledge.write("l.txt", "# a jump down\r\n2,0,3,0,20\r\n");
+    ledge.write("l.txt", "# a jump down\r\n2,0,3.0,0,2E+01\r\n");
     CHECK(ledge.run("--at 0,0 --weights w.asc").out.ends_with("\n0 15 20 -9999 -9999 -9999\n"));
     CHECK(ledge.run("--at 0,0 --weights w.asc --links l.txt").out.ends_with("\n0 15 20 40 50 -9999\n"));
     CHECK(ledge.run("--at 4,0 --links l.txt").out.ends_with("\n-9999 -9999 -9999 5 0 -9999\n"));
@@ -57,6 +57,7 @@ TEST_CASE("bad weights and links are refused by file and line") {
     CHECK(with_links("0 0 1 0 5\n0 0 6 0 5\n")
               .is_failure("l.txt: line 2: the link from (0, 0) to (6, 0) has an end off"));
     CHECK(with_links("0 0 1 0\n").is_failure("line 1: it has 4 fields"));
+    CHECK(with_links("0 0 1 0 2.000\n").is_failure("'2.000' is not a whole number"));
     CHECK(with_links("0 0 1 0 -5\n").is_failure("line 1: "));
     CHECK(with_links("0 0 1 0 4000000000\n").is_failure("over the limit"));
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <numeric>
 #include <utility>
@@ -103,6 +104,15 @@ NumberLines::NumberLines(std::streambuf& input, std::string rule, std::vector<st
     : input_(input), rule_(std::move(rule)), headings_(std::move(headings)), columns_(headings_.size()),
       column_count_(headings_.size()) {
     std::iota(columns_.begin(), columns_.end(), std::size_t{0});
+}
+
+/// A table of floats writes 20 as 20.0 or 2E+01. With three decimals, as in 20.000, the point may part thousands.
+std::string NumberLines::as_whole(const std::string& field) {
+    char* end = nullptr;
+    const double value = std::strtod(field.c_str(), &end);
+    const bool is_whole = !field.empty() && *end == 0 && std::abs(value) < 1e15 && value == std::trunc(value);
+    const bool is_plain = field.find_first_not_of("+-.0123456789eE") == std::string::npos;
+    return is_whole && is_plain && !field.ends_with(".000") ? std::to_string(std::llround(value)) : field;
 }
 
 /// The next byte, or two of UTF-16. Empty at the end.

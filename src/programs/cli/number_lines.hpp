@@ -26,7 +26,7 @@ public:
             return false;
         }
         std::size_t field = 0;
-        (parse(fields.at(field++), numbers), ...);
+        ((parse(std::is_integral_v<Number> ? as_whole(fields.at(field)) : fields.at(field), numbers), ++field), ...);
         return true;
     }
 
@@ -40,6 +40,7 @@ private:
         bool is_plain; ///< It looks like neither numbers nor headings.
     };
 
+    [[nodiscard]] static std::string as_whole(const std::string& field);
     [[nodiscard]] std::string next_unit();
     [[nodiscard]] std::optional<std::string> next_line();
     [[nodiscard]] std::vector<std::string> next_fields();
