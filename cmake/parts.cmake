@@ -5,7 +5,7 @@ set(elevation_parts core tiers surface move generate survey edit water formats w
 set(elevation_features_core base simd)
 set(elevation_features_tiers grid exits walk regions sight fog spread analysis)
 set(elevation_features_surface shape mesh pick drape lod)
-set(elevation_features_move travel path decks)
+set(elevation_features_move travel path decks bodies)
 set(elevation_features_generate ramps mapgen terracing altitude)
 set(elevation_features_survey survey roads drainage land)
 set(elevation_features_edit edit)

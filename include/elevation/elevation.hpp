@@ -59,6 +59,7 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/move/body.hpp>
 #include <elevation/move/decks.hpp>
 #include <elevation/move/goal.hpp>
 #include <elevation/move/jump_points.hpp>
