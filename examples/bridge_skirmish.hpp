@@ -50,6 +50,9 @@ public:
         std::int64_t evictions = 0; ///< From under a tower.
     };
 
+    BridgeSkirmish() = default;
+    BridgeSkirmish(BridgeSkirmish&&) = delete; ///< Its movers point into it.
+
     /// Takes all the memory that the game will need, from the workspace's allocator. Call it once.
     Status begin(Workspace& workspace) {
         ELEVATION_TRY(lay_out_map(workspace.allocator()));
@@ -358,6 +361,6 @@ inline Result<std::uint64_t> play_bridge_skirmish(Workspace& workspace) {
 }
 
 /// What `play_bridge_skirmish` returns with every compiler, CPU and back end.
-inline constexpr std::uint64_t bridge_skirmish_hash = 0x0U;
+inline constexpr std::uint64_t bridge_skirmish_hash = 0xDBB28886E1176EF4U;
 
 } // namespace elevation::example

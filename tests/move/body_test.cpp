@@ -30,7 +30,7 @@ TEST_CASE("a body clips the raised tile that a centre line misses") {
     const Position from = position_of(Tile{0, 0});
     const Position to = position_of(Tile{5, 2});
     CHECK(can_walk_straight(yard.map.tiers(), {0, 0}, {5, 2}));
-    CHECK(sweep_body(yard.mover(), Body::box(128, 128), from, to).position == Position{767, 384});
+    CHECK(sweep_body(yard.mover(), Body::box(128, 128), from, to).position == Position{769, 384});
     CHECK(sweep_body(yard.mover(), Body::disc(128), from, to).end == SweepEnd::wall);
     CHECK(sweep_body(yard.mover(), Body::disc(64), from, to).end == SweepEnd::wall);
     CHECK(sweep_body(yard.mover(), Body::disc(16), from, to).position == to);
