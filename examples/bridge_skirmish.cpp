@@ -68,8 +68,8 @@ void draw(const BridgeSkirmish& game, const Tracks& tracks, Workspace& workspace
     };
     draw_units(true);
     const Rect deck = Rect::at(game.bridge().origin, game.bridge().map.size);
-    picture.canvas().fill(picture.spot_of({deck.x0 * 1.0, deck.y1 * 1.0}), picture.spot_of({deck.x1 * 1.0, deck.y0 * 1.0}),
-                          bridge_paint);
+    picture.canvas().fill(picture.spot_of({deck.x0 * 1.0, deck.y1 * 1.0}),
+                          picture.spot_of({deck.x1 * 1.0, deck.y0 * 1.0}), bridge_paint);
     draw_units(false);
     const picture::LegendEntry key[]{
         {road_paint, "road"}, {mud_paint, "mud"}, {bridge_paint, "bridge"}, {picture::ink, "rock, tower"}};

@@ -127,14 +127,16 @@ private:
         for (const Rect ramp : {Rect{2, 18, 6, 20}, Rect{58, 24, 62, 26}, Rect{25, 37, 27, 41}, Rect{37, 3, 39, 7}}) {
             ELEVATION_TRY(carve_ramp(map_, ramp));
         }
-        for (const Rect rock : {Rect{30, 12, 33, 14}, Rect{33, 29, 35, 32}, Rect{18, 15, 20, 17}, Rect{44, 26, 46, 28}}) {
+        for (const Rect rock :
+             {Rect{30, 12, 33, 14}, Rect{33, 29, 35, 32}, Rect{18, 15, 20, 17}, Rect{44, 26, 46, 28}}) {
             ELEVATION_TRY(place_blocker(map_, rock));
         }
         ELEVATION_TRY(keep(weights_, Layer<std::uint8_t>::create(map_size, grass, allocator)));
         for (const Rect swamp : {Rect{26, 7, 35, 11}, Rect{26, 33, 38, 35}, Rect{46, 20, 52, 24}}) {
             weights_.grid().window(swamp).fill(mud);
         }
-        for (const Rect paving : {Rect{2, 21, 26, 23}, Rect{38, 21, 46, 23}, Rect{52, 21, 62, 23}, Rect{35, 2, 37, 27}}) {
+        for (const Rect paving :
+             {Rect{2, 21, 26, 23}, Rect{38, 21, 46, 23}, Rect{52, 21, 62, 23}, Rect{35, 2, 37, 27}}) {
             weights_.grid().window(paving).fill(road);
         }
         ELEVATION_TRY(keep(bridge_, make_bridge(map_.surface(), {gorge.x0 - 1, 20}, {gorge.x1, 20},
@@ -172,8 +174,9 @@ private:
     Status take_memory(Workspace& workspace) {
         const Allocator allocator = workspace.allocator();
         const Mover& mover = ways_of(Kind::soldier).mover;
-        ELEVATION_TRY(workspace.reserve(std::max({travel_distance_scratch_bytes(mover, 1),
-                                                  bake_flow_toward_scratch_bytes(mover), link_making_scratch_bytes(1024)})));
+        ELEVATION_TRY(
+            workspace.reserve(std::max({travel_distance_scratch_bytes(mover, 1), bake_flow_toward_scratch_bytes(mover),
+                                        link_making_scratch_bytes(1024)})));
         ELEVATION_TRY(keep(search_, PathSearch::create(mover, allocator)));
         distance_ = Buffer<std::uint32_t>{allocator};
         ELEVATION_TRY(distance_.resize(mover.place_count()));
@@ -181,7 +184,7 @@ private:
             flow = Buffer<std::uint8_t>{allocator};
             ELEVATION_TRY(flow.resize(mover.place_count()));
         }
-        constexpr Kind ranks[]{Kind::jumper, Kind::soldier, Kind::cart,    Kind::soldier,
+        constexpr Kind ranks[]{Kind::jumper, Kind::soldier, Kind::cart,   Kind::soldier,
                                Kind::giant,  Kind::soldier, Kind::jumper, Kind::soldier};
         for (std::size_t i = 0; i < units_.size(); ++i) {
             units_[i] = {.kind = ranks[i / players % 8],
@@ -216,7 +219,8 @@ private:
     Status plan(Unit& unit) {
         const Mover& mover = ways_of(unit.kind).mover;
         const Body footprint = Body::box(mover.side * body_unit / 2, mover.side * body_unit / 2);
-        const Position start = nearest_fit(mover, footprint, unit.position, {.same_level = true}).value_or(unit.position);
+        const Position start =
+            nearest_fit(mover, footprint, unit.position, {.same_level = true}).value_or(unit.position);
         ELEVATION_TRY(find_path(mover, place_of(start, mover.side), home_of(unit.target), unit.waypoints, search_));
         unit.next = 0;
         unit.patience = 200;
@@ -311,7 +315,8 @@ private:
         const Unit& builder = units_[static_cast<std::size_t>(roll(static_cast<std::int32_t>(hatched_)))];
         const Rect site = Rect::at(place_of(builder.position, 2).tile, {2, 2});
         const auto has_home = [&](Tile home) { return site.grown(3).contains(home); };
-        if (foundation_of(map_.tiers(), site) != Foundation::firm || std::any_of(homes.begin(), homes.end(), has_home) ||
+        if (foundation_of(map_.tiers(), site) != Foundation::firm ||
+            std::any_of(homes.begin(), homes.end(), has_home) ||
             !site.grown(3).clipped(Rect::at(bridge_.origin, bridge_.map.size)).empty()) {
             return {};
         }
@@ -326,7 +331,8 @@ private:
             const Mover& mover = ways_of(unit.kind).mover;
             if (!body_fits(mover, unit.body(), unit.position)) {
                 ++tally_.evictions;
-                unit.position = nearest_fit(mover, unit.body(), unit.position, {.same_level = true}).value_or(unit.position);
+                unit.position =
+                    nearest_fit(mover, unit.body(), unit.position, {.same_level = true}).value_or(unit.position);
                 unit.patience = 0;
             }
         }

@@ -68,8 +68,9 @@ void race_sweeps(Contest& contest) {
     const Body body = Body::disc(body_unit / 2);
     std::mt19937 random{3};
     const auto anywhere = [&] {
-        return Position{static_cast<std::int32_t>(random() % static_cast<std::uint32_t>(tiers.size.width * body_unit)),
-                        static_cast<std::int32_t>(random() % static_cast<std::uint32_t>(tiers.size.height * body_unit))};
+        return Position{
+            static_cast<std::int32_t>(random() % static_cast<std::uint32_t>(tiers.size.width * body_unit)),
+            static_cast<std::int32_t>(random() % static_cast<std::uint32_t>(tiers.size.height * body_unit))};
     };
     for (const std::int32_t length : {body_unit / 8, 16 * body_unit}) {
         std::vector<BodyMove> moves;

@@ -126,8 +126,8 @@ struct Gorge {
 
     Gorge(std::int32_t side, std::int32_t apron, bool in_two = false) : ground(banks(), side) {
         const Rect whole{5 - apron, 3, 9 + apron, 6};
-        for (const Rect area : in_two ? std::vector<Rect>{{whole.x0, 3, 7 + apron, 6}, {7, 3, whole.x1, 6}}
-                                      : std::vector<Rect>{whole}) {
+        for (const Rect area :
+             in_two ? std::vector<Rect>{{whole.x0, 3, 7 + apron, 6}, {7, 3, whole.x1, 6}} : std::vector<Rect>{whole}) {
             spans.emplace_back(plain(area.size()), side);
             decks.push_back({spans.back().map.tiers(), spans.back().exits, {}, {area.x0, area.y0}});
         }

@@ -47,7 +47,8 @@ TEST_CASE("a sweep stops where a body that tries each position in turn does") {
             const Position from = random_position(random, yard.map.size);
             const std::int32_t reach = 4 << random.below(10);
             const std::int32_t x = random.between(-reach, reach);
-            const Position to = shifted(from, x, i % 5 == 0 ? x * random.between(-1, 1) : random.between(-reach, reach));
+            const Position to =
+                shifted(from, x, i % 5 == 0 ? x * random.between(-1, 1) : random.between(-reach, reach));
             const SweepResult swept = sweep_body(mover, body, from, to);
             const SweepResult expected = plain_sweep(mover, body, from, to);
             CAPTURE(seed, i);

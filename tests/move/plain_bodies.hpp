@@ -63,8 +63,8 @@ bool plainly_overlaps(Body body, Position at, const Counts& counts) {
 
 inline bool plainly_fits(const Mover& mover, Body body, Position at) {
     return at.x_256ths >= 0 && at.y_256ths >= 0 && mover.ground.tiers.is_open({at.x_256ths / 256, at.y_256ths / 256}) &&
-           !plainly_overlaps(body, at,
-                             [&](Tile a, Tile b) { return !plainly_steps(mover, a, b) && !plainly_steps(mover, b, a); });
+           !plainly_overlaps(
+               body, at, [&](Tile a, Tile b) { return !plainly_steps(mover, a, b) && !plainly_steps(mover, b, a); });
 }
 
 inline SweepResult plain_sweep(const Mover& mover, Body body, Position from, Position to) {

@@ -142,8 +142,10 @@ struct Pin {
 
 /// These never change: games in progress and stored seeds depend on them.
 inline constexpr Pin pins[]{
-    {"generation", hash_generation, 0xA91F3EBE424F2D6BU},         {"exits", hash_exits, 0x66EE62B6A9AAC0D9U},
-    {"distances", hash_distances, 0xD6CBFFABF2105751U},           {"sight", hash_sight, 0x44A10FFA3FCC5411U},
+    {"generation", hash_generation, 0xA91F3EBE424F2D6BU},
+    {"exits", hash_exits, 0x66EE62B6A9AAC0D9U},
+    {"distances", hash_distances, 0xD6CBFFABF2105751U},
+    {"sight", hash_sight, 0x44A10FFA3FCC5411U},
     {"skirmish", example::play_skirmish, example::skirmish_hash},
     {"bridge skirmish", example::play_bridge_skirmish, example::bridge_skirmish_hash},
 };

@@ -92,18 +92,6 @@ private:
 [[nodiscard]] ELEVATION_API Result<PathResult> resume_path(const Mover& mover, Buffer<Place>& route, PathSearch& search,
                                                            const PathOptions& options = {});
 
-/// The move that a route makes between two places that follow each other: the cheapest, and a step before a link.
-/// Nothing if there is none, as when an edit has closed the way.
-[[nodiscard]] ELEVATION_PER_ISA inline std::optional<Move> move_between(const Mover& mover, Place from, Place to) {
-    std::optional<Move> best;
-    for (const Move move : moves_from(mover, from)) {
-        if (move.place == to && (!best || move.cost < best->cost)) {
-            best = move;
-        }
-    }
-    return best;
-}
-
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

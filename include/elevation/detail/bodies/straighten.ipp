@@ -15,15 +15,8 @@ inline constexpr std::int64_t half_diagonal = 11586;
 
 /// Whether a route goes from `from` to `to` by a step, and not by a link.
 [[nodiscard]] inline bool is_step(const Mover& mover, Place from, Place to) {
-    std::optional<std::uint32_t> cost; // Steps come before links.
-    for (const Move move : moves_from(mover, from)) {
-        if (move.place == to && move.link == nullptr) {
-            cost = move.cost;
-        } else if (move.place == to && (!cost || move.cost < *cost)) {
-            return false;
-        }
-    }
-    return cost.has_value();
+    const std::optional<Move> move = move_between(mover, from, to);
+    return move && move->link == nullptr;
 }
 
 [[nodiscard]] inline std::int64_t cost_of_climb(const Mover& mover, const Floor& on, Tile from, Tile to) {
