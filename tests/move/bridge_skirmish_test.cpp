@@ -8,9 +8,13 @@ using example::BridgeSkirmish;
 
 /// What an onlooker makes of the game, from the units' positions alone.
 struct Onlooker {
+    struct Going {
+        std::int32_t ticks = 0;
+        double length = 0;
+    };
+
+    std::array<Going, 256> by_weight{};
     std::int32_t overlaps = 0;
-    std::int32_t on_road = 0;
-    std::int32_t in_mud = 0;
     std::int32_t jumps = 0;
     std::int32_t other_leaps = 0;
     std::int32_t crossed_over_others = 0;
@@ -32,8 +36,11 @@ struct Onlooker {
             const Tile tile = place_of(at).tile;
             const Mover walls{.ground = {level_of(at) == 0 ? game.map().tiers() : upper.tiers()}, .side = 2};
             overlaps += plainly_fits(walls, unit.body(), at) ? 0 : 1;
-            on_road += at.deck == 0 && game.weights()[tile] == BridgeSkirmish::road ? 1 : 0;
-            in_mud += at.deck == 0 && game.weights()[tile] == BridgeSkirmish::mud ? 1 : 0;
+            if (i < before.size() && squared_gap(before[i], at) < 128 * 128 && at.deck == 0) {
+                Going& going = by_weight[game.weights()[tile]];
+                ++going.ticks;
+                going.length += std::sqrt(squared_gap(before[i], at));
+            }
             if (span.contains(tile)) {
                 ++(at.deck != 0 ? on_bridge : under_bridge)[static_cast<std::size_t>(unit.body().side())];
                 seen[static_cast<std::size_t>(at.deck)] = true;
@@ -67,8 +74,11 @@ TEST_CASE("in the skirmish over the bridge no body overlaps a cliff, and no tick
     CHECK(onlooker.overlaps == 0);
     CHECK(onlooker.other_leaps == 0);
     CHECK(onlooker.jumps > 10);
-    CHECK(onlooker.in_mud > 100);
-    CHECK(onlooker.on_road > 3 * onlooker.in_mud);
+    const Onlooker::Going road = onlooker.by_weight[BridgeSkirmish::road];
+    const Onlooker::Going mud = onlooker.by_weight[BridgeSkirmish::mud];
+    CHECK(mud.ticks > 100);
+    CHECK(road.length > 5 * mud.length);
+    CHECK(road.length / road.ticks > 2 * mud.length / mud.ticks);
     CHECK(onlooker.crossed_over_others > 50);
     for (std::size_t side = 1; side <= 3; ++side) {
         CHECK(onlooker.on_bridge[side] > 50);
