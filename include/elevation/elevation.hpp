@@ -113,6 +113,7 @@
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>
+#include <elevation/water/erosion.hpp>
 #include <elevation/water/ledger.hpp>
 #include <elevation/water/simulation.hpp>
 #include <elevation/water/waterworks.hpp>

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
         add_pick(program);
         add_render(program);
         add_contours(program);
+        add_erode(program);
         add_world(program);
         add_mesh(program);
     });

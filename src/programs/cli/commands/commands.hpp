@@ -5,6 +5,7 @@
 namespace elevation::cli {
 
 void add_contours(Command& program);
+void add_erode(Command& program);
 void add_export(Command& program);
 void add_generate(Command& program);
 void add_import(Command& program);
