@@ -37,10 +37,10 @@ void race_erosion(Contest& contest, std::int32_t side, std::int32_t steps) {
         return mean_gap(ours, theirs) < 0.01 * mean_gap(start, theirs) ? "" : "the ground differs";
     };
     for (Row row : contest.measure({.job = "erosion",
-                                    .ours = run_ours,
-                                    .peers = {{"plain serial loop", run_plain}},
-                                    .disagreement = disagreement,
-                                    .items = static_cast<double>(options.steps)})) {
+                   .ours = run_ours,
+                   .peers = {{"plain serial loop", run_plain}},
+                   .disagreement = disagreement,
+                   .items = static_cast<double>(options.steps)})) {
         row.map = std::to_string(side) + " x " + std::to_string(side) + ", " + std::to_string(steps) + " steps";
         contest.report(row);
     }

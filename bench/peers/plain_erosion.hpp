@@ -83,7 +83,8 @@ private:
         ELEVATION_TRY(fill_depressions(Grid<float>{next_.data(), size_}, filled, workspace));
         ELEVATION_TRY(find_flow_directions(filled, Grid<std::uint8_t>{directions.data(), size_}, workspace));
         each_sample([&](Tile at, std::uint32_t i) {
-            receiver_[i] = directions[i] < flow_outlet ? index(neighbour(at, static_cast<Direction>(directions[i]))) : i;
+            receiver_[i] =
+                directions[i] < flow_outlet ? index(neighbour(at, static_cast<Direction>(directions[i]))) : i;
         });
         level_ = height_;
         sort();

@@ -72,8 +72,13 @@ TEST_CASE("erosion follows the plain loop, with the same bits on every back end"
     for (const Size size : {Size{2, 2}, Size{2, 19}, Size{15, 3}, Size{16, 9}, Size{33, 21}, Size{70, 45}}) {
         CAPTURE(size);
         Hills hardness{size, [](double x, double y) { return std::fmod(x * 0.13 + y * 0.07, 1); }};
-        const ErosionOptions options{
-            .cell_size = 5, .steps = 4, .incision = 0.1, .creep = 0.2, .uplift = 0.1, .seed = 3, .hardness = hardness.grid()};
+        const ErosionOptions options{.cell_size = 5,
+                                     .steps = 4,
+                                     .incision = 0.1,
+                                     .creep = 0.2,
+                                     .uplift = 0.1,
+                                     .seed = 3,
+                                     .hardness = hardness.grid()};
         Hills plain = hollow_hills(size);
         Workspace spare;
         must(bench::PlainErosion{}.run(plain.values, size, options, spare));
@@ -104,9 +109,17 @@ TEST_CASE("rising land reaches the slope-area law of stream power") {
         CAPTURE(deposition);
         Random random{1};
         Hills hills{{48, 48}, [&](double, double) { return random.below(1000) / 1e4; }};
-        ErosionOptions options{.cell_size = 30, .steps = 600, .incision = 0.3, .deposition = deposition, .slumping = 0,
-                               .creep = 0, .uplift = 3, .wander = 0};
-        const auto predicted = [&](const Reach& reach) { return (1 + deposition) * 3 / (0.3 * 30 * std::sqrt(reach.area)); };
+        ErosionOptions options{.cell_size = 30,
+                               .steps = 600,
+                               .incision = 0.3,
+                               .deposition = deposition,
+                               .slumping = 0,
+                               .creep = 0,
+                               .uplift = 3,
+                               .wander = 0};
+        const auto predicted = [&](const Reach& reach) {
+            return (1 + deposition) * 3 / (0.3 * 30 * std::sqrt(reach.area));
+        };
         must(erode({.heights = hills.grid()}, workspace, options));
         double worst = 0;
         double largest = 0;
@@ -178,8 +191,9 @@ TEST_CASE("a tower slumps to the talus slope and loses nothing, and hard rock st
     Hills rock = hills;
     Hills hardness{hills.size, [](double, double) { return 1; }};
     const double volume = hills.sum();
-    const ErosionReport report = must(erode({.heights = hills.grid()}, workspace,
-                                            {.steps = 600, .incision = 0, .talus_slope = 70, .slumping = 1, .creep = 0}));
+    const ErosionReport report =
+        must(erode({.heights = hills.grid()}, workspace,
+                   {.steps = 600, .incision = 0, .talus_slope = 70, .slumping = 1, .creep = 0}));
     CHECK((std::abs(hills.sum() - volume) < 1e-3 && report.left == 0));
     CHECK(std::abs(hills.at(19, 15) - hills.at(20, 15) - 0.7) < 0.01);
     CHECK(std::abs(hills.at(12, 12) - hills.at(11, 11) - 0.7 * std::numbers::sqrt2) < 0.01);
@@ -206,7 +220,8 @@ TEST_CASE("an erosion brush spares locks, holes, gaps and all beyond its radius,
     Layer<std::uint8_t> locked = must(Layer<std::uint8_t>::create({49, 39}, 2));
     holes[{18, 18}] = 1;
     locked[{22, 16}] = 1;
-    const EditableGround ground{.heights = hills.grid(), .centres = centres, .holes = holes, .locked = locked, .locked_by = 1};
+    const EditableGround ground{
+        .heights = hills.grid(), .centres = centres, .holes = holes, .locked = locked, .locked_by = 1};
     History history = must(History::create(1 << 20));
     const ErosionBrush brush{.centre = {22, 20}, .radius = 12.5};
     const Rect changed = must(erode(ground, brush, workspace, {.cell_size = 5, .steps = 3}, &history)).changed;
@@ -217,13 +232,16 @@ TEST_CASE("an erosion brush spares locks, holes, gaps and all beyond its radius,
         for (std::int32_t x = 0; x < 50; ++x) {
             if (std::bit_cast<std::uint32_t>(hills.at(x, y)) != std::bit_cast<std::uint32_t>(start.at(x, y))) {
                 ++moved;
-                REQUIRE((std::hypot(x - 22, y - 20) < 12.5 && changed.contains({x, y}) && changed.contains({x - 1, y - 1})));
+                REQUIRE((std::hypot(x - 22, y - 20) < 12.5 && changed.contains({x, y}) &&
+                         changed.contains({x - 1, y - 1})));
                 REQUIRE(!(Rect{18, 18, 20, 20}.contains({x, y}) || Rect{22, 16, 24, 18}.contains({x, y})));
             }
         }
     }
     CHECK((moved > 400 && is_missing(hills.at(25, 25)) && centres[{22, 16}] == 7 && centres[{18, 18}] == 7));
-    const auto corner_mean = [](Hills& of) { return (of.at(20, 22) + of.at(21, 22) + of.at(20, 23) + of.at(21, 23)) / 4; };
+    const auto corner_mean = [](Hills& of) {
+        return (of.at(20, 22) + of.at(21, 22) + of.at(20, 23) + of.at(21, 23)) / 4;
+    };
     CHECK(std::abs(centres[{20, 22}] - 7 - (corner_mean(hills) - corner_mean(start))) < 1e-4F);
 
     must(history.undo(ground));
@@ -244,7 +262,8 @@ TEST_CASE("erosion stops when its progress says so, and keeps what it has done")
     Workspace workspace;
     Hills stopped = hollow_hills({20, 20});
     Hills brief = stopped;
-    must(erode({.heights = stopped.grid()}, workspace, {.progress = {[](void*, std::int32_t done) { return done < 3; }}}));
+    must(erode({.heights = stopped.grid()}, workspace,
+               {.progress = {[](void*, std::int32_t done) { return done < 3; }}}));
     must(erode({.heights = brief.grid()}, workspace, {.steps = 3}));
     CHECK(stopped.values == brief.values);
 }

@@ -55,7 +55,7 @@ struct ErosionReport {
     double uplifted = 0;  ///< The ground's volume has grown by `uplifted + deposited − eroded`.
     double eroded = 0;    ///< From the samples that end lower than uplift alone would leave them.
     double deposited = 0; ///< On those that end higher.
-    double left = 0;      ///< Over the edge, down holes and into the sea: `eroded − deposited`, to a float's rounding.
+    double left = 0; ///< Over the edge, down holes and into the sea: `eroded − deposited`, to a float's rounding.
 };
 
 /// Wears valleys into the ground by stream power, lays the earth down again, and lets steep slopes slump.

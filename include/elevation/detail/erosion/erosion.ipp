@@ -86,7 +86,8 @@ private:
 
     [[nodiscard]] float* take_array(float value) {
         float* const values = scratch_.take<float>(layout_.length());
-        return values == nullptr ? nullptr : std::fill_n(values, layout_.length(), value) - layout_.count - layout_.margin;
+        return values == nullptr ? nullptr
+                                 : std::fill_n(values, layout_.length(), value) - layout_.count - layout_.margin;
     }
 
     /// Whether any tile that a sample belongs to has one of these bits.
@@ -131,15 +132,17 @@ private:
 
     [[nodiscard]] float lure_at(Tile at) const {
         const auto place = static_cast<std::uint64_t>(on_map(at).y) << 32U | static_cast<std::uint64_t>(on_map(at).x);
-        const float chance = static_cast<float>(static_cast<std::int32_t>(mix(mix(options_.seed) + place) >> 40U)) * 0x1p-24F;
+        const float chance =
+            static_cast<float>(static_cast<std::int32_t>(mix(mix(options_.seed) + place) >> 40U)) * 0x1p-24F;
         return 1 - static_cast<float>(options_.wander) * chance;
     }
 
     /// The height on which the first ways are found. On a plain they would otherwise all run straight to the edge.
     [[nodiscard]] float roughened(Tile at) const {
         const float height = touches(ground_.holes, 0xFF, at) ? missing_height : heights_[at];
-        return is_missing(height) || height <= rivers_.sea_level ? height
-                                                                 : height + 16 * rivers_.least_fall_at(height) * (1 - lure_at(at));
+        return is_missing(height) || height <= rivers_.sea_level
+                   ? height
+                   : height + 16 * rivers_.least_fall_at(height) * (1 - lure_at(at));
     }
 
     /// Fills the hollows, and routes the water across them. The arrays that this needs are taken before the rest, which
@@ -166,7 +169,8 @@ private:
             ELEVATION_TRY(scratch.status());
             router.route(whole_);
         }
-        for (float** const array : {&field_.weight, &field_.softness, &field_.lure, &field_.way, &field_.flow, &field_.spare}) {
+        for (float** const array :
+             {&field_.weight, &field_.softness, &field_.lure, &field_.way, &field_.flow, &field_.spare}) {
             *array = take_array(0);
         }
         rivers_.order = scratch_.take<std::int32_t>(layout_.length());

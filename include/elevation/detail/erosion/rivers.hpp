@@ -3,22 +3,24 @@
 // The parts of a step of erosion that follow the rivers. Cutting is implicit, from the mouths up (Braun and Willett,
 // 2013), and the load settles on the way down (Davy and Lague, 2009).
 //
-// Hollows are filled only once. The pass that cuts also sets each sample's level just above that of the sample it drains
-// to, if the ground is no higher. So the levels never have a pit, and the next step's ways, chosen on them, lead across
-// every lake and find any lower pass that has opened.
+// Hollows are filled only once. The pass that cuts also sets each sample's level just above that of the sample it
+// drains to, if the ground is no higher. So the levels never have a pit, and the next step's ways, chosen on them, lead
+// across every lake and find any lower pass that has opened.
 
 #include <elevation/detail/erosion/erosion_job.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::erosion {
 
 struct Rivers {
-    std::int32_t* order = nullptr; ///< Each sample after its tributaries, with room for one more.
+    std::int32_t* order = nullptr;  ///< Each sample after its tributaries, with room for one more.
     std::uint8_t* on_rim = nullptr; ///< Non-zero where water may leave.
     float sea_level = 0;
     float least_fall = 0; ///< Across a lake at height 0.
 
     /// A few of a float's steps.
-    [[nodiscard]] ELEVATION_INLINE float least_fall_at(float height) const { return magnitude(height) * 0x1p-22F + least_fall; }
+    [[nodiscard]] ELEVATION_INLINE float least_fall_at(float height) const {
+        return magnitude(height) * 0x1p-22F + least_fall;
+    }
 
     /// Writes `order` and sums `flow`, from the counts in `spare`. A sample also waits for a sweep to reach it, which
     /// keeps the work near the sweep and in the cache. The queue takes no branch that the ground decides.

@@ -73,7 +73,9 @@ void add_erode(Command& program) {
     ErodeArguments& arguments = command.runs(run_erode);
     ErosionOptions& options = arguments.options;
     const auto rate = [&command](const std::string& name, const std::string& form, const std::string& help,
-                                 auto& target) { command.value(name, form, fmt::format("{} [{}]", help, target), target); };
+                                 auto& target) {
+        command.value(name, form, fmt::format("{} [{}]", help, target), target);
+    };
     add_map_argument(command, arguments.map);
     command.output("OUT.elev", "The map to write", arguments.output);
     rate("--steps", "N", "How long to erode", options.steps);
