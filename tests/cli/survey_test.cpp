@@ -28,7 +28,8 @@ TEST_CASE("survey layers are written in metres and percent, and keep their gaps"
     CHECK(layer_of(program, "flow")[{1, 1}] == 2);
     CHECK(layer_of(program, "buildable")[{1, 1}] == 0.5F);
     CHECK(layer_of(program, "buildable --sea-level 8")[{1, 1}] == 0);
-    CHECK(std::abs(layer_of(program, "water_table --rain 1")[{1, 1}] - 2 * std::log(100.0)) < 1e-4);
+    CHECK(layer_of(program, "water_table")[{3, 1}] == 0);
+    CHECK(layer_of(program, "water_table --rain 2")[{0, 1}] < layer_of(program, "water_table")[{0, 1}]);
     const CornerLayer<float> value = layer_of(program, "land_value");
     CHECK(is_missing(value[{6, 2}]));
     CHECK(layer_of(program, "land_value --at 1,1 --radius 3")[{1, 1}] < value[{1, 1}] / 2);

@@ -123,7 +123,8 @@ TEST_CASE("a flood comes in from the border or its source, and a dyke keeps it o
                 "off the map"));
 
     const CornerLayer<float> hills = rough_hills(8, {60, 50}, 0, 200);
-    CornerLayer<float> expected = drained_slowly(hills);
+    CornerLayer<float> expected = blank<float>(hills.size());
+    must(find_sea_passes(hills, expected, workspace));
     for_corners(hills.size(), [&](Corner at) { expected[at] = expected[at] >= 17 ? 0 : 17 - hills[at]; });
     depth = blank<float>(hills.size());
     must(flood(hills, 17, depth, workspace));

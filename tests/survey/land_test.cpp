@@ -9,20 +9,33 @@ namespace {
 void check_layers(const Land& land, const LandInputs& in) {
     Workspace workspace;
     const Size size = in.heights.size();
-    std::array<CornerLayer<float>, 8> floats;
+    std::array<CornerLayer<float>, 10> floats;
     for (CornerLayer<float>& layer : floats) {
         layer = blank<float>(size);
     }
-    auto& [slope, filled, runoff, table, buildability, ground, fouled, value] = floats;
+    auto& [slope, filled, runoff, table, buildability, ground, fouled, value, passes, level] = floats;
     Layer<std::uint8_t> directions = must(Layer<std::uint8_t>::create(size));
     Layer<WaterKind> water = must(Layer<WaterKind>::create(size));
     must(measure_slope(in.heights, in.cell_size, slope, workspace));
     must(fill_depressions(in.heights, filled, workspace));
     must(find_flow_directions(filled, directions, workspace, in.water.sea_level));
     must(accumulate_runoff(directions, in.cell_size, runoff, workspace, in.rainfall));
-    must(classify_water(in.heights, filled, runoff, water, in.water));
-    must(estimate_water_table(runoff, slope, water, in.cell_size, table, in.water_table));
-    must(rate_buildability(in.heights, filled, slope, water, buildability, in.buildability));
+    must(find_sea_passes(in.heights, passes, workspace));
+    must(classify_water(in.heights, filled, runoff, water, in.water, passes));
+    const Grid<const float> given = in.water.depths_in_metres.cells();
+    for (Tile at{}; at.y < size.height; ++at.y) {
+        for (at.x = 0; at.x < size.width; ++at.x) {
+            const float guess =
+                water[at] == WaterKind::sea ? static_cast<float>(*in.water.sea_level) : filled[{at.x, at.y}];
+            const float surface = given.empty() ? guess : in.heights.cells()[at] + given[at];
+            level[{at.x, at.y}] = water[at] == WaterKind::dry ? gap : surface;
+        }
+    }
+    WaterTableOptions soil = in.water_table;
+    soil.natural_ground = land.natural_ground();
+    must(find_water_table(in.heights, level, in.cell_size, table, workspace, in.rainfall, soil));
+    must(rate_buildability(in.heights, given.empty() ? Samples<const float>{filled} : in.heights, slope, water,
+                           buildability, in.buildability, passes));
     must(spread_ground_pollution(in.heights, in.cell_size, in.sources, ground));
     must(carry_water_pollution(ground, directions, water, fouled, workspace, in.rainfall, in.water_pollution));
     must(appraise_land(in.heights, slope, water, ground, fouled, in.cell_size, value, workspace, in.land_value));
@@ -32,6 +45,7 @@ void check_layers(const Land& land, const LandInputs& in) {
     REQUIRE(difference(land.directions().cells(), directions.grid()) == same);
     REQUIRE(disagreement(land.runoff(), runoff, 1e-5) == same);
     REQUIRE(std::memcmp(land.water().cells().row(0), water.cells().data(), size.area()) == 0);
+    REQUIRE(disagreement(land.water_level(), level, 0) == same);
     REQUIRE(disagreement(land.water_table(), table, 1e-5) == same);
     REQUIRE(disagreement(land.buildability(), buildability, 1e-5) == same);
     REQUIRE(disagreement(land.ground_pollution(), ground, 1e-5) == same);
@@ -80,6 +94,8 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
                           .water_table = {.drainage = rain},
                           .buildability = {.flood_level = 15, .protected_land = park},
                           .land_value = {.water_reach = 90, .view_reach = 70}};
+        CornerLayer<float> depths = blank<float>(size);
+        inputs.water.depths_in_metres = seed >= 5 && seed != 6 ? depths : Samples<const float>{};
         Land land = must(Land::create(inputs, workspace));
         Random random{seed};
         for (std::int32_t edit = 0; edit < 40; ++edit) {
@@ -93,6 +109,7 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
                 const Corner corner{range.x0 + step.x, range.y0 + step.y};
                 heights[corner] = kind < 12 ? heights[corner] + amount : (kind < 16 ? 21 + amount : heights[corner]);
                 rain[corner] = kind == 16 ? 0 : rain[corner];
+                depths[corner] = kind % 4 == 0 ? amount / 4 : depths[corner];
                 park[corner] = kind == 16 ? 1 : park[corner];
                 heights[corner] = kind == 17 && step == Corner{} ? gap : heights[corner];
             });
@@ -105,13 +122,16 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
             inputs.water.sea_level = edit < 30 ? 13 : 16;
 
             const Layer<float> old_value = must(Layer<float>::copy_of(land.land_value().cells()));
+            const Layer<float> old_table = must(Layer<float>::copy_of(land.water_table().cells()));
             const Rect changed =
                 must(land.update(inputs, kind < 18 ? inputs.heights.tiles_touching(range) : Rect{}, workspace));
             check_layers(land, inputs);
             bool within = true;
             for_corners(size, [&](Corner c) {
                 within &= changed.contains({std::min(c.x, size.width - 2), std::min(c.y, size.height - 2)}) ||
-                          !(std::abs(old_value[{c.x, c.y}] - at(land.land_value(), c.x, c.y)) > 0);
+                          !(std::abs(old_value[{c.x, c.y}] - at(land.land_value(), c.x, c.y)) +
+                                std::abs(old_table[{c.x, c.y}] - at(land.water_table(), c.x, c.y)) >
+                            0);
             });
             CHECK(within);
         }
@@ -170,14 +190,17 @@ TEST_CASE("a dam makes a lake and sends the river, with its pollution, down the 
     CHECK(at(land.runoff(), 60, 30) == before);
 }
 
-TEST_CASE("the water table rises downslope and with rain, and falls with drainage") {
+TEST_CASE("the wetness index rises downslope and with rain, and falls with drainage") {
     Workspace workspace;
     const CornerLayer<float> hillside = shaped({40, 5}, [](double x, double) { return -0.5 * x; });
     const CornerLayer<float> drains = shaped({40, 5}, [](double, double) { return std::exp(1.0); });
     const auto depth = [&](std::int32_t x, double rain, Samples<const float> drainage) {
         const LandInputs inputs{
             .heights = hillside, .cell_size = 10, .rainfall = {rain}, .water_table = {.drainage = drainage}};
-        return at(must(Land::create(inputs, workspace)).water_table(), x, 2);
+        const Land land = must(Land::create(inputs, workspace));
+        CornerLayer<float> index = blank<float>(land.size());
+        must(estimate_water_table(land.runoff(), land.slope(), land.water(), 10, index, inputs.water_table));
+        return index[{x, 2}];
     };
     // Ten cells of 100 square metres drain through 10 m of soil on a slope of 5%.
     CHECK(is_close(depth(9, 1, {}), 2 * std::log(20000 * 10 * 0.05 / 1000), 1e-4));

@@ -11,6 +11,12 @@ namespace elevation {
 [[nodiscard]] ELEVATION_API Status fill_depressions(Samples<const float> heights, Samples<float> out,
                                                     Workspace& workspace);
 
+/// Writes the lowest level at which the sea reaches each sample. It comes in at the border, and through missing ground
+/// that joins the border. Other missing ground is a wall to it, and what that encloses gets the largest float. With no
+/// such ground, this equals `fill_depressions`.
+[[nodiscard]] ELEVATION_API Status find_sea_passes(Samples<const float> heights, Samples<float> out,
+                                                   Workspace& workspace);
+
 /// A flow direction is the number of a `Direction`, 0 to 7, or one of these.
 inline constexpr std::uint8_t flow_outlet = 8;    ///< The water goes no farther on this map.
 inline constexpr std::uint8_t flow_missing = 255; ///< No ground.
@@ -45,7 +51,7 @@ inline constexpr std::uint32_t no_watershed = UINT32_MAX;
 
 /// Writes the depth of water that stands at `level`: 0 on dry land, and missing where the ground is. It spreads from
 /// the samples nearest to `sources`, so land behind a dyke stays dry however low it lies. With no sources it comes in
-/// as the sea does, wherever `fill_depressions` lets water out.
+/// as the sea does in `find_sea_passes`.
 [[nodiscard]] ELEVATION_API Status flood(Samples<const float> heights, double level, Samples<float> out,
                                          Workspace& workspace, std::span<const Point2> sources = {});
 

@@ -24,10 +24,16 @@ namespace detail {
 struct LandGrids {
     Layer<float> slope{};
     Layer<float> filled{};
+    Layer<std::uint8_t> outer_gaps{};
+    Layer<float> sea_passes{};
+    bool has_own_passes = false; ///< Otherwise those two are not kept up, and `filled` stands in for the passes.
     Layer<std::uint8_t> directions{};
     Layer<float> runoff{};
     Layer<float> load{};
     Layer<WaterKind> water{};
+    Layer<float> water_level{};
+    Layer<float> natural_ground{};
+    Layer<float> resting_table{};
     Layer<float> water_table{};
     Layer<float> buildability{};
     Layer<float> ground_pollution{};
@@ -40,11 +46,11 @@ struct LandGrids {
 };
 
 /// Every number in a `LandInputs`, and which of its optional parts are there.
-using LandSettings = std::array<double, 24>;
+using LandSettings = std::array<double, 29>;
 
 } // namespace detail
 
-/// Every layer of a survey, kept up to date. Each is what its pure function gives. It holds 48 bytes a sample, and
+/// Every layer of a survey, kept up to date. Each is what its pure function gives. It holds 65 bytes a sample, and
 /// no view of its inputs.
 class Land {
 public:
@@ -55,7 +61,8 @@ public:
 
     /// Brings every layer up to date, however far downstream the change reaches. `dirty` holds the tiles on which any
     /// grid of `inputs` has changed; changes to the sources and the settings are noticed without it. The layers then
-    /// equal those of `create`: integers exactly, and floats within 1e-5 of their value or of 1.
+    /// equal those of `create` on the same `natural_ground()`: integers exactly, and floats within 1e-5 of their value
+    /// or of 1.
     ///
     /// Returns the tiles outside which no layer changed, for `PackOptions::area`. New settings, or a change in
     /// which heights are missing, recompute everything. Allocates nothing unless the sources have grown in number.
@@ -78,6 +85,12 @@ public:
     [[nodiscard]] Samples<const float> ground_pollution() const { return placed(grids_.ground_pollution); }
     [[nodiscard]] Samples<const float> water_pollution() const { return placed(grids_.water_pollution); }
     [[nodiscard]] Samples<const float> land_value() const { return placed(grids_.land_value); }
+
+    /// The height of open water. Missing on dry land.
+    [[nodiscard]] Samples<const float> water_level() const { return placed(grids_.water_level); }
+
+    /// What the water table lies under. Store it with a saved game, for `WaterTableOptions::natural_ground`.
+    [[nodiscard]] Samples<const float> natural_ground() const { return placed(grids_.natural_ground); }
 
 private:
     template <class T>

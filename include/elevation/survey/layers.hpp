@@ -14,22 +14,47 @@ struct SurfaceWaterOptions {
     std::optional<double> sea_level{}; ///< Metres. None: no sea.
     double lake_depth = 1;             ///< Metres of water in a hollow from which it is a lake; above 0.
     double river_runoff = 1e6;         ///< Cubic metres a year that make a river; above 0.
+
+    /// Where the water really is, in place of a guess from the ground: in 1/65,536 metre, as `WaterSimulation::depths`
+    /// gives it, or in metres. Set at most one. `lake_depth` and `river_runoff` then count for nothing.
+    Samples<const std::int32_t> depths{};
+    Samples<const float> depths_in_metres{};
+    double wet_depth = 0.05; ///< The metres from which those count as open water; above 0.
 };
 
-/// Sea where `filled` is at or below sea level, then lakes, then rivers. Missing ground is dry.
+/// Sea where `sea_passes` is at or below sea level, then lakes, then rivers. Missing ground is dry. Water that the
+/// options give is a lake in any hollow. `filled` stands in for absent `sea_passes`, and takes every gap for a coast.
 [[nodiscard]] ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const float> filled,
                                                   Samples<const float> runoff, Samples<WaterKind> out,
-                                                  const SurfaceWaterOptions& options = {});
+                                                  const SurfaceWaterOptions& options = {},
+                                                  Samples<const float> sea_passes = {});
+
+/// `WaterTableOptions::reach` is cut to this many cells.
+inline constexpr std::int32_t max_water_table_reach = 64;
 
 struct WaterTableOptions {
     double transmissivity = 20000;   ///< Square metres a year that the soil carries when it is full; above 0.
     double decay_depth = 2;          ///< Metres down over which it carries e times less; above 0.
     double max_depth = 30;           ///< Metres.
     Samples<const float> drainage{}; ///< Multiplies `transmissivity`: clay below 1, drains above. Absent: 1.
+    double reach = 150;              ///< Metres from open water at which it no longer draws the table; above 0.
+
+    /// The ground before any grading. Where it is missing, and if it is absent, the heights stand in for it.
+    /// If it is absent a `Land` remembers its first heights.
+    Samples<const float> natural_ground{};
 };
 
-/// Metres from the ground down to water: `decay_depth × ln(transmissivity × cell_size × slope / runoff)`, held between
-/// 0 and `max_depth`, with the slope as a ratio and at least 0.001. It is 0 under open water.
+/// Metres from the ground down to water, between 0 and `max_depth`. The table is a smooth surface under the natural
+/// ground, deeper under slopes and summits, which meets open water at its shore. `water_level` is the height of that
+/// water, and missing on dry land. Absent: there is none.
+[[nodiscard]] ELEVATION_API Status find_water_table(Samples<const float> heights, Samples<const float> water_level,
+                                                    double cell_size, Samples<float> out, Workspace& workspace,
+                                                    const Rainfall& rainfall = {},
+                                                    const WaterTableOptions& options = {});
+
+/// A wetness index for hillsides, as metres down to water: `decay_depth × ln(transmissivity × cell_size × slope /
+/// runoff)`, held between 0 and `max_depth`, with the slope as a ratio and at least 0.001. It is 0 under open water.
+/// It knows no heights, and takes all level ground for wet: to build on, use `find_water_table`.
 [[nodiscard]] ELEVATION_API Status estimate_water_table(Samples<const float> runoff, Samples<const float> slope,
                                                         Samples<const WaterKind> water, double cell_size,
                                                         Samples<float> out, const WaterTableOptions& options = {});
@@ -44,9 +69,11 @@ struct BuildabilityOptions {
 
 /// From 1 on easy ground to 0 where nothing can stand: a factor that falls evenly with slope, times one that falls
 /// evenly with the depth of flooding, from rain in a hollow or from the sea. It is 0 on water and on protected land.
+/// `sea_passes` is as for `classify_water`. With it, passing `heights` as `filled` leaves out the rain.
 [[nodiscard]] ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<const float> filled,
                                                      Samples<const float> slope, Samples<const WaterKind> water,
-                                                     Samples<float> out, const BuildabilityOptions& options = {});
+                                                     Samples<float> out, const BuildabilityOptions& options = {},
+                                                     Samples<const float> sea_passes = {});
 
 struct PollutionSource {
     Point2 at{};         ///< In tiles. It may be off the map.

@@ -11,17 +11,42 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {
 
+/// Has `patches` take the missing ground that joins the border, and returns whether there is any other.
+inline bool take_outer_gaps(Grid<const float> heights, PatchFinder& patches) {
+    const auto is_gap = [heights](Tile at) { return is_missing(heights[at]); };
+    for_samples(Rect::of(heights.size()), [&](Tile at) {
+        if (is_on_border(heights.size(), at) && is_gap(at)) {
+            patches.take_patch(at, is_gap);
+        }
+    });
+    bool any_other = false;
+    for_samples(Rect::of(heights.size()), [&](Tile at) { any_other |= is_gap(at) && !patches.is_taken(at); });
+    return any_other;
+}
+
+/// Whether the sea can come in here: on the border, or beside missing ground that is marked in `outer_gaps`.
+[[nodiscard]] inline bool is_on_coast(Grid<const float> heights, Grid<const std::uint8_t> outer_gaps, Tile at) {
+    bool open = is_on_border(heights.size(), at);
+    if (!open) {
+        for_inner_neighbours(at,
+                             [&](Tile next, Direction) { open |= is_missing(heights[next]) && outer_gaps[next] != 0; });
+    }
+    return open;
+}
+
 class DepressionFiller {
 public:
-    DepressionFiller(Grid<const float> heights, Grid<float> filled, Scratch& scratch)
-        : heights_(heights), filled_(filled), heap_(scratch.take<Entry>(2 * heights.size().area())),
-          pending_(scratch, heights.size().area()) {}
+    /// If `outer_gaps` is present, missing ground that it does not mark is a wall.
+    DepressionFiller(Grid<const float> heights, Grid<float> filled, Scratch& scratch,
+                     Grid<const std::uint8_t> outer_gaps = {})
+        : heights_(heights), filled_(filled), outer_gaps_(outer_gaps),
+          heap_(scratch.take<Entry>(2 * heights.size().area())), pending_(scratch, heights.size().area()) {}
 
     void fill() {
         for_samples(Rect::of(heights_.size()), [&](Tile at) {
             const bool missing = is_missing(heights_[at]);
             filled_[at] = missing ? missing_height : unreached;
-            if (!missing && is_on_rim(heights_, at)) {
+            if (!missing && is_way_out(at)) {
                 filled_[at] = heights_[at];
                 push(at);
             }
@@ -70,6 +95,10 @@ private:
     struct Higher {
         bool operator()(const Entry& a, const Entry& b) const { return a.level > b.level; }
     };
+
+    [[nodiscard]] bool is_way_out(Tile at) const {
+        return outer_gaps_.empty() ? is_on_rim(heights_, at) : is_on_coast(heights_, outer_gaps_, at);
+    }
 
     void push(Tile at) {
         heap_[heap_size_++] = {filled_[at], Spot::of(at)};
@@ -128,16 +157,19 @@ private:
     }
 
     [[nodiscard]] float lowest_way_out(Tile at) const {
-        if (is_on_rim(heights_, at)) {
+        if (is_way_out(at)) {
             return heights_[at];
         }
         float lowest = unreached;
-        for_inner_neighbours(at, [&](Tile next, Direction) { lowest = smaller(lowest, filled_[next]); });
+        for_inner_neighbours(at, [&](Tile next, Direction) {
+            lowest = is_missing(filled_[next]) ? lowest : smaller(lowest, filled_[next]);
+        });
         return larger(lowest, heights_[at]);
     }
 
     Grid<const float> heights_;
     Grid<float> filled_;
+    Grid<const std::uint8_t> outer_gaps_;
     Entry* heap_; ///< A sample enters it at most twice: with a first guess after an edit, and with its true level.
     std::size_t heap_size_ = 0;
     SampleList pending_;

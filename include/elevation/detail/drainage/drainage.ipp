@@ -19,6 +19,21 @@ ELEVATION_API Status fill_depressions(Samples<const float> heights, Samples<floa
     return {};
 }
 
+ELEVATION_API Status find_sea_passes(Samples<const float> heights, Samples<float> out, Workspace& workspace) {
+    using namespace detail::survey;
+    ELEVATION_TRY(require_samples("heights", heights));
+    ELEVATION_TRY(require_separate_output(out, heights));
+    detail::Scratch scratch{workspace};
+    const Grid<std::uint8_t> outer_gaps = scratch.take_grid<std::uint8_t>(heights.size());
+    PatchFinder patches{scratch, outer_gaps};
+    DepressionFiller filler{heights.cells(), out.cells(), scratch, outer_gaps};
+    ELEVATION_TRY(scratch.status());
+    patches.reset();
+    take_outer_gaps(heights.cells(), patches);
+    filler.fill();
+    return {};
+}
+
 ELEVATION_API Status find_flow_directions(Samples<const float> filled, Samples<std::uint8_t> out, Workspace& workspace,
                                           std::optional<double> sea_level) {
     using namespace detail::survey;
@@ -81,7 +96,8 @@ ELEVATION_API Status flood(Samples<const float> heights, double level, Samples<f
         ELEVATION_TRY(require_on_map("sources", i, sources[i], heights.tiles()));
     }
     detail::Scratch scratch{workspace};
-    PatchFinder patches{scratch, heights.size()};
+    const Grid<std::uint8_t> taken = scratch.take_grid<std::uint8_t>(heights.size());
+    PatchFinder patches{scratch, taken};
     ELEVATION_TRY(scratch.status());
 
     const Grid<const float> ground = heights.cells();
@@ -94,8 +110,11 @@ ELEVATION_API Status flood(Samples<const float> heights, double level, Samples<f
                             detail::smaller(floor_of(source.y + to_nearest), ground.height() - 1)},
                            is_low);
     }
+    if (sources.empty()) {
+        take_outer_gaps(ground, patches);
+    }
     for_samples(sources.empty() ? Rect::of(ground.size()) : Rect{}, [&](Tile at) {
-        if (!patches.is_taken(at) && is_low(at) && is_on_rim(ground, at)) {
+        if (!patches.is_taken(at) && is_low(at) && is_on_coast(ground, taken, at)) {
             patches.take_patch(at, is_low);
         }
     });

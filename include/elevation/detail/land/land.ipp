@@ -5,6 +5,7 @@
 
 #include <elevation/detail/drainage/depressions.hpp>
 #include <elevation/detail/grid/dirty_blocks.hpp>
+#include <elevation/detail/land/groundwater.hpp>
 #include <elevation/detail/land/land_value.hpp>
 #include <elevation/detail/land/layer_models.hpp>
 #include <elevation/detail/land/runoff_repair.hpp>
@@ -16,10 +17,13 @@ namespace detail::inline ELEVATION_ISA::survey {
 /// The model of each layer, joined to the grids that it reads.
 struct LandModels {
     LandModels(const LandInputs& in, LandGrids& grids)
-        : water{in.heights.cells(), grids.filled, grids.runoff, in.water}, water_table{grids.runoff, grids.slope,
-                                                                                       grids.water, in.cell_size,
-                                                                                       in.water_table},
-          buildability{in.heights.cells(), grids.filled, grids.slope, grids.water, in.buildability},
+        : water{in.heights.cells(), grids.filled, grids.has_own_passes ? grids.sea_passes : grids.filled, grids.runoff,
+                in.water},
+          water_table{in.heights.cells(), grids.water_level, grids.natural_ground, grids.resting_table,
+                      in.cell_size,       in.rainfall,       in.water_table},
+          buildability{in.heights.cells(), water.is_given() ? water.heights : water.filled,
+                       water.sea_passes,   grids.slope,
+                       grids.water,        in.buildability},
           ground_pollution{in.heights, in.cell_size, in.sources},
           water_pollution{grids.ground_pollution, grids.directions, grids.water,
                           grids.runoff,           grids.load,       in.water_pollution},
@@ -36,7 +40,7 @@ struct LandModels {
     }
 
     WaterModel water;
-    WaterTableModel water_table;
+    GroundwaterModel water_table;
     BuildabilityModel buildability;
     GroundPollutionModel ground_pollution;
     WaterPollutionModel water_pollution;
@@ -60,15 +64,16 @@ public:
         mark_changed_sources(old_sources);
         dirty_.for_each([&](Rect area) { models_.ground_pollution.write(grids_.ground_pollution, area); });
         ELEVATION_TRY(refill());
+        ELEVATION_TRY(find_passes());
         ELEVATION_TRY(reroute());
         ELEVATION_TRY(reaccumulate());
         dirty_.mark(around(edited_, 1));
         dirty_.mark(refilled_);
         dirty_.for_each([&](Rect area) {
             write_layer(models_.water, grids_.water.grid(), area);
-            write_layer(models_.water_table, grids_.water_table.grid(), area);
             write_layer(models_.buildability, grids_.buildability.grid(), area);
         });
+        ELEVATION_TRY(soak());
         ELEVATION_TRY(remix());
         return reappraise();
     }
@@ -105,6 +110,32 @@ private:
             refilled_ = whole_;
         } else {
             refilled_ = filler.refill(edited_, forgotten);
+        }
+        return {};
+    }
+
+    /// The sea's passes differ from the filled heights only where there is a gap inland.
+    Status find_passes() {
+        if (from_nothing()) {
+            Scratch scratch{workspace_};
+            PatchFinder patches{scratch, grids_.outer_gaps.grid()};
+            ELEVATION_TRY(scratch.status());
+            patches.reset();
+            grids_.has_own_passes = (inputs_.water.sea_level || inputs_.buildability.flood_level) &&
+                                    take_outer_gaps(inputs_.heights.cells(), patches);
+            models_ = LandModels{inputs_, grids_};
+        }
+        if (!grids_.has_own_passes) {
+            return {};
+        }
+        Scratch scratch{workspace_};
+        DepressionFiller filler{inputs_.heights.cells(), grids_.sea_passes, scratch, grids_.outer_gaps};
+        SampleList forgotten{scratch, whole_.size().area()};
+        ELEVATION_TRY(scratch.status());
+        if (from_nothing()) {
+            filler.fill();
+        } else {
+            dirty_.mark(filler.refill(edited_, forgotten));
         }
         return {};
     }
@@ -156,6 +187,36 @@ private:
             }
             return changed;
         });
+        return {};
+    }
+
+    /// The water table changes near the edit, and near open water whose level has changed.
+    Status soak() {
+        const GroundwaterModel& model = models_.water_table;
+        Scratch scratch{workspace_};
+        const GroundwaterScratch work{scratch, whole_.size()};
+        DirtyBlocks soaked{scratch, whole_.size()};
+        ELEVATION_TRY(scratch.status());
+        const Rect regraded = around(edited_, larger(model.ground_margin(), 1));
+        model.write_natural(edited_);
+        model.write_resting(regraded, work);
+        soaked.mark(regraded);
+        dirty_.for_each([&](Rect area) {
+            Rect moved{};
+            for_samples(area, [&](Tile at) {
+                const float level = models_.water.level(at, grids_.water[at]);
+                if (same_bits<std::uint32_t>(std::exchange(grids_.water_level[at], level)) !=
+                    same_bits<std::uint32_t>(level)) {
+                    moved = moved.joined(Rect::at(at));
+                }
+            });
+            soaked.mark(around(moved, model.water_margin()));
+        });
+        const auto write = [&](Rect area) {
+            model.write_depth(grids_.water_table, area, work);
+            changed_ = changed_.joined(area);
+        };
+        from_nothing() ? write(whole_) : soaked.for_each(write);
         return {};
     }
 
@@ -222,6 +283,11 @@ private:
             in.water.sea_level.value_or(none),
             in.water.lake_depth,
             in.water.river_runoff,
+            absence(in.water.depths),
+            absence(in.water.depths_in_metres),
+            in.water.wet_depth,
+            in.water_table.reach,
+            absence(in.water_table.natural_ground),
             in.water_table.transmissivity,
             in.water_table.decay_depth,
             in.water_table.max_depth,
@@ -272,9 +338,12 @@ ELEVATION_API Result<Land> Land::create(const LandInputs& inputs, Workspace& wor
     detail::LandGrids& grids = land.grids_;
     for (Layer<float>* const layer :
          {&grids.slope, &grids.filled, &grids.runoff, &grids.load, &grids.water_table, &grids.buildability,
-          &grids.ground_pollution, &grids.water_pollution, &grids.view, &grids.land_value}) {
+          &grids.ground_pollution, &grids.water_pollution, &grids.view, &grids.land_value, &grids.sea_passes,
+          &grids.water_level, &grids.natural_ground, &grids.resting_table}) {
         ELEVATION_TRY(create_grid(*layer, size, allocator));
     }
+    grids.natural_ground.grid().fill(missing_height);
+    ELEVATION_TRY(create_grid(grids.outer_gaps, size, allocator));
     ELEVATION_TRY(create_grid(grids.directions, size, allocator));
     ELEVATION_TRY(create_grid(grids.water, size, allocator));
     ELEVATION_TRY(create_grid(grids.appeal, size, allocator));

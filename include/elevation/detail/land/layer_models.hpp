@@ -19,43 +19,74 @@ namespace elevation::detail::inline ELEVATION_ISA::survey {
 struct WaterModel {
     Grid<const float> heights;
     Grid<const float> filled;
+    Grid<const float> sea_passes;
     Grid<const float> runoff;
     SurfaceWaterOptions options;
 
     [[nodiscard]] Status validate() const {
         ELEVATION_TRY(allow_height("sea_level", options.sea_level));
         ELEVATION_TRY(require_scale("lake_depth", options.lake_depth));
-        return require_scale("river_runoff", options.river_runoff);
+        ELEVATION_TRY(require_scale("river_runoff", options.river_runoff));
+        ELEVATION_TRY(require_scale("wet_depth", options.wet_depth));
+        if (!options.depths.empty() && !options.depths_in_metres.empty()) {
+            return Error{ErrorCode::invalid_argument, "depths and depths_in_metres are both set, and only one may be"};
+        }
+        ELEVATION_TRY(allow_grid("depths", options.depths.cells(), heights.size()));
+        return allow_grid("depths_in_metres", options.depths_in_metres.cells(), heights.size());
     }
 
+    [[nodiscard]] bool is_given() const { return !options.depths.empty() || !options.depths_in_metres.empty(); }
+
     [[nodiscard]] WaterKind at(Tile sample) const {
-        if (!all_finite(heights[sample], filled[sample], runoff[sample])) {
+        if (!all_finite(heights[sample], filled[sample], sea_passes[sample], runoff[sample]) ||
+            (is_given() && given_depth(sample) < options.wet_depth)) {
             return WaterKind::dry;
         }
-        if (filled[sample] <= sea_threshold(options.sea_level)) {
+        if (sea_passes[sample] <= sea_threshold(options.sea_level)) {
             return WaterKind::sea;
+        }
+        if (is_given()) {
+            return filled[sample] > heights[sample] ? WaterKind::lake : WaterKind::river;
         }
         if (filled[sample] - heights[sample] >= options.lake_depth) {
             return WaterKind::lake;
         }
         return runoff[sample] >= options.river_runoff ? WaterKind::river : WaterKind::dry;
     }
+
+    /// The height of the surface of water of the kind that `at` gives.
+    [[nodiscard]] float level(Tile sample, WaterKind kind) const {
+        if (kind == WaterKind::dry) {
+            return missing_height;
+        }
+        if (is_given()) {
+            return heights[sample] + given_depth(sample);
+        }
+        return kind == WaterKind::sea ? sea_threshold(options.sea_level) : filled[sample];
+    }
+
+private:
+    [[nodiscard]] float given_depth(Tile sample) const {
+        const float metres = options.depths.empty() ? options.depths_in_metres.cells()[sample]
+                                                    : static_cast<float>(options.depths.cells()[sample]) * 0x1p-16F;
+        return is_missing(metres) ? 0 : smaller(metres, static_cast<float>(largest_measure));
+    }
 };
+
+[[nodiscard]] inline Status require_soil(const WaterTableOptions& options) {
+    ELEVATION_TRY(require_scale("transmissivity", options.transmissivity));
+    ELEVATION_TRY(require_scale("decay_depth", options.decay_depth));
+    return require_amount("max_depth", options.max_depth);
+}
 
 /// TOPMODEL's steady state (Beven and Kirkby, 1979): the water table stands where the soil below it can just carry
 /// away what arrives from upslope.
-struct WaterTableModel {
+struct WetnessModel {
     Grid<const float> runoff;
     Grid<const float> slope;
     Grid<const WaterKind> water;
     double cell_size;
     WaterTableOptions options;
-
-    [[nodiscard]] Status validate() const {
-        ELEVATION_TRY(require_scale("transmissivity", options.transmissivity));
-        ELEVATION_TRY(require_scale("decay_depth", options.decay_depth));
-        return require_amount("max_depth", options.max_depth);
-    }
 
     [[nodiscard]] float at(Tile sample) const {
         if (!all_finite(runoff[sample], slope[sample])) {
@@ -75,6 +106,7 @@ struct WaterTableModel {
 struct BuildabilityModel {
     Grid<const float> heights;
     Grid<const float> filled;
+    Grid<const float> sea_passes;
     Grid<const float> slope;
     Grid<const WaterKind> water;
     BuildabilityOptions options;
@@ -88,15 +120,14 @@ struct BuildabilityModel {
     }
 
     [[nodiscard]] float at(Tile sample) const {
-        if (!all_finite(heights[sample], filled[sample], slope[sample])) {
+        if (!all_finite(heights[sample], filled[sample], sea_passes[sample], slope[sample])) {
             return missing_height;
         }
         if (water[sample] != WaterKind::dry || options.protected_land.cells().value_or(sample, 0) != 0) {
             return 0;
         }
-        // The sea gets in exactly where it stands above the filled height, and rain fills the other hollows to it.
-        const double flood =
-            larger<double>(filled[sample], options.flood_level.value_or(filled[sample])) - heights[sample];
+        const bool is_swamped = options.flood_level && *options.flood_level > sea_passes[sample];
+        const double flood = (is_swamped ? *options.flood_level : double{filled[sample]}) - heights[sample];
         const double level = (options.max_slope - slope[sample]) / (options.max_slope - options.easy_slope);
         return static_cast<float>(clamped(level, 0.0, 1.0) * clamped(1 - flood / options.max_flood_depth, 0.0, 1.0));
     }

@@ -2,6 +2,7 @@
 
 #include <elevation/survey/layers.hpp>
 
+#include <elevation/detail/land/groundwater.hpp>
 #include <elevation/detail/land/land_value.hpp>
 #include <elevation/detail/land/layer_models.hpp>
 
@@ -9,16 +10,50 @@ namespace elevation {
 
 ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const float> filled,
                                     Samples<const float> runoff, Samples<WaterKind> out,
-                                    const SurfaceWaterOptions& options) {
+                                    const SurfaceWaterOptions& options, Samples<const float> sea_passes) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("heights", heights));
     ELEVATION_TRY(detail::require_grid("filled", filled.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("runoff", runoff.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
-    ELEVATION_TRY(require_aligned_output(out, heights, filled, runoff));
-    const WaterModel model{heights.cells(), filled.cells(), runoff.cells(), options};
+    ELEVATION_TRY(detail::allow_grid("sea_passes", sea_passes.cells(), heights.size()));
+    ELEVATION_TRY(
+        require_aligned_output(out, heights, filled, runoff, sea_passes, options.depths, options.depths_in_metres));
+    const WaterModel model{heights.cells(), filled.cells(), (sea_passes.empty() ? filled : sea_passes).cells(),
+                           runoff.cells(), options};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
+    return {};
+}
+
+ELEVATION_API Status find_water_table(Samples<const float> heights, Samples<const float> water_level, double cell_size,
+                                      Samples<float> out, Workspace& workspace, const Rainfall& rainfall,
+                                      const WaterTableOptions& options) {
+    using namespace detail::survey;
+    const Size size = heights.size();
+    const auto has_ground = [&](Tile at) { return !is_missing(heights.cells()[at]); };
+    ELEVATION_TRY(require_ground(heights, cell_size));
+    ELEVATION_TRY(detail::allow_grid("water_level", water_level.cells(), size));
+    ELEVATION_TRY(require_separate_output(out, heights));
+    ELEVATION_TRY(detail::require_own_grid("out", out.cells(), "water_level", water_level.cells()));
+    ELEVATION_TRY(require_rainfall(rainfall, size, everywhere, has_ground));
+    ELEVATION_TRY(allow_factors("drainage", options.drainage, size, everywhere, has_ground));
+
+    detail::Scratch scratch{workspace};
+    const GroundwaterModel model{heights.cells(),
+                                 water_level.cells(),
+                                 scratch.take_grid<float>(size),
+                                 scratch.take_grid<float>(size),
+                                 cell_size,
+                                 rainfall,
+                                 options};
+    const GroundwaterScratch work{scratch, size};
+    ELEVATION_TRY(model.validate());
+    ELEVATION_TRY(scratch.status());
+    model.natural.fill(missing_height);
+    model.write_natural(Rect::of(size));
+    model.write_resting(Rect::of(size), work);
+    model.write_depth(out.cells(), Rect::of(size), work);
     return {};
 }
 
@@ -34,23 +69,25 @@ ELEVATION_API Status estimate_water_table(Samples<const float> runoff, Samples<c
     ELEVATION_TRY(allow_factors("drainage", options.drainage, runoff.size(), everywhere,
                                 [&](Tile at) { return !is_missing(runoff.cells()[at]); }));
     ELEVATION_TRY(require_aligned_output(out, runoff, slope, water, options.drainage));
-    const WaterTableModel model{runoff.cells(), slope.cells(), water.cells(), cell_size, options};
-    ELEVATION_TRY(model.validate());
+    ELEVATION_TRY(require_soil(options));
+    const WetnessModel model{runoff.cells(), slope.cells(), water.cells(), cell_size, options};
     write_layer(model, out.cells(), Rect::of(out.size()));
     return {};
 }
 
 ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<const float> filled,
                                        Samples<const float> slope, Samples<const WaterKind> water, Samples<float> out,
-                                       const BuildabilityOptions& options) {
+                                       const BuildabilityOptions& options, Samples<const float> sea_passes) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("heights", heights));
     ELEVATION_TRY(detail::require_grid("filled", filled.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("slope", slope.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("water", water.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
-    ELEVATION_TRY(require_aligned_output(out, heights, filled, slope, water));
-    const BuildabilityModel model{heights.cells(), filled.cells(), slope.cells(), water.cells(), options};
+    ELEVATION_TRY(detail::allow_grid("sea_passes", sea_passes.cells(), heights.size()));
+    ELEVATION_TRY(require_aligned_output(out, heights, filled, slope, water, sea_passes));
+    const BuildabilityModel model{heights.cells(), filled.cells(), (sea_passes.empty() ? filled : sea_passes).cells(),
+                                  slope.cells(),   water.cells(),  options};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
     return {};

@@ -118,7 +118,7 @@ std::vector<Colour> poor_to_good() {
 
 LayerGrid water_table(const Map& map, const LayerRequest& request, Workspace& workspace) {
     const Land land = land_of(map, request, workspace);
-    LayerGrid grid = on_scale(land.water_table(), 12,
+    LayerGrid grid = on_scale(land.water_table(), 20,
                               {rgb(0x01665E, opacity), rgb(0x6CC0B4, opacity), rgb(0xF3EBD0, opacity),
                                rgb(0xD1A65E, opacity), rgb(0x8C510A, opacity)});
     grid.legend.back().label += " or more";
