@@ -30,7 +30,10 @@ std::vector<Trip> choose_trips(const Contest& contest, const Regions& regions) {
     std::string word;
     std::getline(scenarios, word);
     for (Tile a, b; scenarios >> word >> word >> word >> word >> a.x >> a.y >> b.x >> b.y >> word;) {
-        all.push_back({{a.x, size.height - 1 - a.y}, {b.x, size.height - 1 - b.y}});
+        if (const Trip trip{{a.x, size.height - 1 - a.y}, {b.x, size.height - 1 - b.y}};
+            regions.can_reach(trip.start, trip.goal)) {
+            all.push_back(trip);
+        }
     }
     std::minstd_rand random{7};
     for (std::size_t tries = 0; all.size() < trip_count && tries < 1000 * trip_count; ++tries) {
@@ -89,18 +92,17 @@ public:
         search_ = must(PathSearch::create(mover_));
         landmarks_ = must(Landmarks::create(mover_, workspace_));
         jumps_ = must(JumpPoints::create(mover_));
-        costs_.resize(trips_.size());
-        their_costs_.resize(trips_.size());
     }
 
     void run() {
         if (trips_.empty()) {
             return;
         }
-        race_release();
+        race_release("path", trips_, {&landmarks_, &jumps_});
+        race_release("path_no_index", some_trips(10), {});
         if (contest_.settings().with_peers) {
-            race_library("path_detour", detour_routers);
-            race_library("path_tcod", tcod_routers);
+            race_library("path_detour", trips_, detour_routers);
+            race_library("path_tcod", some_trips(10), tcod_routers);
         }
         if (contest_.wants("path_weighted")) {
             race_weighted(roads_and_mud(mover_.size()), true, ", roads");
@@ -125,60 +127,61 @@ private:
         }
     }
 
-    [[nodiscard]] Race trips_race(const char* job, const Mover& mover, const PathOptions& options) {
-        return {.job = job,
-                .ours =
-                    [this, mover, options](Workspace&) {
-                        for (std::size_t i = 0; i < trips_.size(); ++i) {
-                            costs_[i] =
-                                must(find_path(mover, trips_[i].start, trips_[i].goal, route_, search_, options)).cost;
-                        }
-                    },
-                .disagreement = [this](Workspace&) { return costs_ == their_costs_ ? "" : "the costs differ"; },
-                .items = static_cast<double>(trips_.size())};
+    /// Every `stride`th trip, for a slow peer.
+    [[nodiscard]] std::vector<Trip> some_trips(std::size_t stride) const {
+        std::vector<Trip> some;
+        for (std::size_t i = stride / 2; i < trips_.size(); i += stride) {
+            some.push_back(trips_[i]);
+        }
+        return some;
     }
 
-    void race_release() {
-        Race race = trips_race("path", mover_, {&landmarks_, &jumps_});
-        race.peers.push_back({"the first release's A*", [this] {
-                                  for (std::size_t i = 0; i < trips_.size(); ++i) {
-                                      const std::vector<Tile> path =
-                                          example::find_path(exits_, trips_[i].start, trips_[i].goal);
-                                      their_costs_[i] = 0;
-                                      for (std::size_t step = 1; step < path.size(); ++step) {
-                                          their_costs_[i] += walk_estimate(path[step - 1], path[step]);
-                                      }
-                                  }
-                              }});
-        const std::vector<Row> rows = measure(race);
-        for (const Row& row : rows) {
-            contest_.report(row);
-        }
-        const std::pair<const char*, PathOptions> fewer[]{{"path_jumps_only", {.jumps = &jumps_}},
-                                                          {"path_marks_only", {.landmarks = &landmarks_}},
-                                                          {"path_no_index", {}}};
-        for (const auto& [job, options] : fewer) {
-            Race lesser = trips_race(job, mover_, options);
-            lesser.disagreement = rows.empty() ? nullptr : lesser.disagreement;
-            for (Row& row : measure(lesser)) {
-                row.peer = rows.empty() ? "" : rows[0].peer;
-                row.theirs = rows.empty() ? 0 : rows[0].theirs;
-                contest_.report(row);
+    [[nodiscard]] Race trips_race(const char* job, const Mover& mover, std::span<const Trip> trips,
+                                  const PathOptions& options) {
+        Race race{.job = job, .items = static_cast<double>(trips.size())};
+        race.ours = [this, mover, trips, options](Workspace&) {
+            costs_.clear();
+            for (const Trip& trip : trips) {
+                costs_.push_back(must(find_path(mover, trip.start, trip.goal, route_, search_, options)).cost);
             }
-        }
+        };
+        return race;
     }
 
-    void race_library(const char* job, decltype(detour_routers)* routers) {
+    /// `cost_of` is a peer that must find routes as cheap as ours.
+    void add_exact_peer(Race& race, const char* name, std::span<const Trip> trips,
+                        std::function<std::uint32_t(const Trip&)> cost_of) {
+        race.peers.push_back({name, [this, trips, cost_of = std::move(cost_of)] {
+                                  their_costs_.resize(trips.size());
+                                  std::transform(trips.begin(), trips.end(), their_costs_.begin(), cost_of);
+                              }});
+        race.disagreement = [this](Workspace&) { return costs_ == their_costs_ ? "" : "the costs differ"; };
+    }
+
+    void race_release(const char* job, std::span<const Trip> trips, const PathOptions& options) {
+        Race race = trips_race(job, mover_, trips, options);
+        add_exact_peer(race, "the first release's A*", trips, [this](const Trip& trip) {
+            const std::vector<Tile> path = example::find_path(exits_, trip.start, trip.goal);
+            std::uint32_t cost = 0;
+            for (std::size_t step = 1; step < path.size(); ++step) {
+                cost += walk_estimate(path[step - 1], path[step]);
+            }
+            return cost;
+        });
+        report(race);
+    }
+
+    void race_library(const char* job, std::span<const Trip> trips, decltype(detour_routers)* routers) {
         if (!contest_.wants(job)) {
             return;
         }
         std::size_t arrivals = 0;
-        Race race = trips_race(job, mover_, {&landmarks_, &jumps_});
-        race.disagreement = nullptr;
-        race.peers = routers(exits_, trips_, arrivals);
+        Race race = trips_race(job, mover_, trips, {&landmarks_, &jumps_});
+        race.peers = routers(exits_, trips, arrivals);
         for (Row& row : race.peers.empty() ? std::vector<Row>{} : measure(race)) {
-            row.peer +=
-                arrivals < trips_.size() ? ", which ends " + std::to_string(trips_.size() - arrivals) + " short" : "";
+            if (arrivals < trips.size()) {
+                row.peer += ", which ends " + std::to_string(trips.size() - arrivals) + " short";
+            }
             contest_.report(row);
         }
     }
@@ -188,14 +191,12 @@ private:
         mover.ground.weights = weights;
         const Landmarks landmarks = must(Landmarks::create(mover, workspace_));
         const JumpPoints jumps = with_jumps ? must(JumpPoints::create(mover)) : JumpPoints{};
-        Race race = trips_race("path_weighted", mover, {&landmarks, with_jumps ? &jumps : nullptr});
+        const std::vector<Trip> trips = some_trips(5);
+        Race race = trips_race("path_weighted", mover, trips, {&landmarks, with_jumps ? &jumps : nullptr});
         WeightedAStar a_star{exits_, weights};
         std::vector<Tile> route;
-        race.peers.push_back({"A* with a heap", [&] {
-                                  for (std::size_t i = 0; i < trips_.size(); ++i) {
-                                      their_costs_[i] = a_star.find(trips_[i].start, trips_[i].goal, route);
-                                  }
-                              }});
+        add_exact_peer(race, "A* with a heap", trips,
+                       [&](const Trip& trip) { return a_star.find(trip.start, trip.goal, route); });
         report(race, label);
     }
 
@@ -263,10 +264,10 @@ private:
     std::vector<std::uint32_t> their_costs_;
 };
 
-const Entry entry{{"path", "path_jumps_only", "path_marks_only", "path_no_index", "path_detour", "path_tcod",
-                   "path_weighted", "path_memory", "path_build", "path_update"},
-                  Runs::on_route_maps,
-                  [](Contest& contest) { PathJobs{contest}.run(); }};
+const Entry entry{
+    {"path", "path_no_index", "path_detour", "path_tcod", "path_weighted", "path_memory", "path_build", "path_update"},
+    Runs::on_route_maps,
+    [](Contest& contest) { PathJobs{contest}.run(); }};
 
 } // namespace
 } // namespace elevation::bench

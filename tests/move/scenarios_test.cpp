@@ -7,6 +7,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 
@@ -34,11 +35,8 @@ std::optional<std::pair<double, std::uint32_t>> measure_route(const Map& map, st
     return std::pair{steps[1] + std::sqrt(2.0) * steps[2], 5 * steps[1] + 7 * steps[2]};
 }
 
-TEST_CASE("every Moving AI scenario gets a legal route of the published length") {
-    const std::string name = GENERATE("32room_000", "Aftershock", "BigGameHunters", "Cauldron", "IceFloes", "Turbo",
-                                      "brc202d", "den520d", "gardenofwar", "maze512-8-0", "random512-20-0");
-    const std::string path = real_data("movingai/" + name + ".map");
-    const Map map = must(load_map(path));
+/// Checks the scenarios that start on an open tile, and returns how many those are.
+std::ptrdiff_t check_scenarios(const Map& map, const std::string& path) {
     Workspace workspace;
     Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(map.size));
     must(bake_exits(map.tiers(), exits, workspace));
@@ -54,21 +52,41 @@ TEST_CASE("every Moving AI scenario gets a legal route of the published length")
     Tile start;
     Tile goal;
     double published = 0;
-    int count = 0;
-    for (; scenarios >> word >> word >> word >> word >> start.x >> start.y >> goal.x >> goal.y >> published; ++count) {
+    std::ptrdiff_t count = 0;
+    while (scenarios >> word >> word >> word >> word >> start.x >> start.y >> goal.x >> goal.y >> published) {
         start.y = map.size.height - 1 - start.y;
         goal.y = map.size.height - 1 - goal.y;
+        if (!map.tiers().is_open(start)) {
+            continue;
+        }
+        ++count;
         const PathResult found = must(find_path(mover, start, goal, route, search, {&landmarks, &jumps}));
         const auto measured = found.outcome == PathOutcome::goal ? measure_route(map, route) : std::nullopt;
         // No route is shorter by their measure than theirs, and none is cheaper by ours than ours.
         const double rounding = 0.005 + 1e-6 * published; // Some files give only two decimals.
         if (!measured || route[0].tile != start || route.back().tile != goal || measured->second != found.cost ||
             measured->first < published - rounding || found.cost / 5.0 > published + rounding) {
-            FAIL(name << ", scenario " << count << ": the cost is " << found.cost << ", for a length of " << published);
+            FAIL(path << ", scenario " << count << ": the cost is " << found.cost << ", for a length of " << published);
         }
     }
-    CHECK(scenarios.eof());
-    CHECK(count > 800);
+    return count;
+}
+
+TEST_CASE("every Moving AI scenario gets a legal route of the published length") {
+    const std::string name = GENERATE("32room_000", "Aftershock", "BigGameHunters", "Cauldron", "IceFloes", "Turbo",
+                                      "brc202d", "den520d", "gardenofwar", "maze512-8-0", "random512-20-0");
+    const std::string path = real_data("movingai/" + name + ".map");
+    std::ptrdiff_t count = check_scenarios(must(load_map(path)), path);
+    if (name == "gardenofwar") {
+        // Six of its scenarios run from tree to tree, through the forest alone.
+        std::string forest = file_text(path);
+        std::replace(forest.begin(), forest.end(), '.', '@');
+        std::replace(forest.begin(), forest.end(), 'T', '.');
+        count += check_scenarios(must(decode_map(std::as_bytes(std::span{forest}))), path);
+    }
+    const std::string lines = file_text(path + ".scen");
+    // Each scenario names its map with two slashes.
+    CHECK(2 * count == std::count(lines.begin(), lines.end(), '/'));
 }
 
 } // namespace

@@ -17,6 +17,9 @@ struct LandmarkCosts {
 
     [[nodiscard]] ELEVATION_INLINE std::uint32_t rise_to(const LandmarkCosts& end) const {
         std::int32_t most = 0;
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1 // Unrolled, it is not vectorised.
+#endif
         for (std::size_t i = 0; i < 2 * landmarks; ++i) {
             most = larger(most, end.of[i] - of[i]);
         }

@@ -47,22 +47,25 @@ struct PathResult {
     }
 };
 
-/// The memory of one search: 24 bytes a place. Keep one for each thread, and one for each search that spans ticks.
-/// Nothing is cleared between searches, so a short trip on a huge map costs what it costs on a small one.
+/// The memory of one search: 32 bytes a place. Keep one for each thread, and one for each search that spans ticks.
+/// A search clears only what it touched, so a short trip on a huge map costs what it costs on a small one.
 class PathSearch {
 public:
+    /// It touches 8 of them, and the rest only for the places that a search comes to.
+    static constexpr std::size_t bytes_per_place = sizeof(detail::PathMark) + sizeof(detail::PathNode);
+
     PathSearch() = default;
 
     /// It serves every mover that has no more places than this one. It has room for 64 goals, and grows for more.
     [[nodiscard]] static ELEVATION_API Result<PathSearch> create(const Mover& mover, Allocator allocator = {});
 
-    [[nodiscard]] bool is_pending() const { return !state_.nodes.empty() && state_.stage != detail::PathStage::idle; }
+    [[nodiscard]] bool is_pending() const { return !state_.marks.empty() && state_.stage != detail::PathStage::idle; }
 
     /// Follows an edit to the exits, weights, levels or links of `dirty`. If the pending search has looked there, it
     /// is stale: this returns true, and `resume_path` begins it again.
     ELEVATION_API bool update(Rect dirty);
 
-    [[nodiscard]] std::size_t memory_bytes() const { return state_.nodes.size() * sizeof(detail::PathNode); }
+    [[nodiscard]] std::size_t memory_bytes() const { return state_.marks.size() * bytes_per_place; }
 
     /// For `find_path`.
     [[nodiscard]] detail::PathState& state() { return state_; }

@@ -7,11 +7,11 @@ namespace elevation::cli {
 Router::Router(const Map& map, const MoverFiles& files, std::int32_t side, const Limits& limits)
     : loaded_(read_mover(map, files, workspace_, side)), limits_(limits) {
     const std::uint64_t tiles = map.size.area();
-    if (tiles * sizeof(detail::PathNode) > limits.max_bytes) {
+    if (tiles * PathSearch::bytes_per_place > limits.max_bytes) {
         throw std::runtime_error{
             fmt::format("a search of this map needs {} bytes of memory, over the limit of {}: raise "
                         "--max-memory",
-                        tiles * sizeof(detail::PathNode), limits.max_bytes)};
+                        tiles * PathSearch::bytes_per_place, limits.max_bytes)};
     }
     search_ = must(PathSearch::create(mover()));
     // Jumps can pick another route of the same cost, so they are made at once or never: on a large map, never.

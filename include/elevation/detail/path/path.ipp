@@ -15,10 +15,10 @@ namespace detail::inline ELEVATION_ISA {
                                                    const PathOptions& options) {
     ELEVATION_TRY(validate(mover, Rect{}));
     const std::uint32_t places = mover.place_count();
-    if (state.nodes.size() < places) {
+    if (state.marks.size() < places) {
         return Error{ErrorCode::size_mismatch,
                      "search has room for ",
-                     state.nodes.size(),
+                     state.marks.size(),
                      " places, and the mover has ",
                      places,
                      ": make it with PathSearch::create"};
@@ -76,6 +76,15 @@ public:
         : mover_(mover), state_(state), options_(options), budget_(options.budget) {}
 
     [[nodiscard]] Result<PathResult> run(Buffer<Place>& route) {
+        Result<PathResult> result = advance(route);
+        if (state_.stage == PathStage::idle) {
+            forget();
+        }
+        return result;
+    }
+
+private:
+    [[nodiscard]] Result<PathResult> advance(Buffer<Place>& route) {
         const PathPremises premises{options_.landmarks != nullptr ? options_.landmarks->costs() : nullptr,
                                     options_.landmarks != nullptr ? options_.landmarks->revision() : 0,
                                     options_.jumps != nullptr ? options_.jumps->runs() : nullptr,
@@ -98,7 +107,7 @@ public:
             route.clear();
             return PathResult{state_.stage == PathStage::idle ? PathOutcome::none : PathOutcome::pending, 0, expanded};
         }
-        const std::uint32_t cost = state_.nodes[state_.arrival].cost;
+        const std::uint32_t cost = state_.marks[state_.arrival].cost;
         if (cost > max_path_cost) {
             return Error{ErrorCode::too_large,
                          "the route from ",
@@ -112,11 +121,10 @@ public:
         return PathResult{state_.gap == 0 ? PathOutcome::goal : PathOutcome::nearest, cost, expanded};
     }
 
-private:
     void begin() {
         state_.stage = PathStage::idle;
         state_.arrival = no_place;
-        state_.flood_next = 0;
+        state_.flooded = 0;
         if (!state_.targets.empty() && mover_.can_stand(state_.start)) {
             state_.gap = Ends{mover_, state_.start, options_}.least_hopeful_gap(state_.targets,
                                                                                 options_.or_nearest ? no_gap : 0);
@@ -126,13 +134,9 @@ private:
         }
     }
 
-    /// Forgets every node. Stamps repeat, so each one wipes its share of the nodes, and none outlives a round.
-    void take_stamp() {
-        state_.stamp = static_cast<std::uint16_t>(state_.stamp % UINT16_MAX + 1);
-        const std::size_t share = state_.nodes.size() / UINT16_MAX + 1;
-        const std::size_t last = smaller(share * state_.stamp, state_.nodes.size());
-        for (std::size_t number = share * (state_.stamp - 1U); number < last; ++number) {
-            state_.nodes[number].stamp = 0;
+    void forget() {
+        for (const PathNode& node : std::span{state_.nodes.data(), std::size_t{std::exchange(state_.node_count, 0)}}) {
+            state_.marks[node.number] = {};
         }
     }
 
@@ -144,7 +148,7 @@ private:
             ends.aim(target, state_.gap);
             state_.seen = state_.seen.joined(target.ends);
         }
-        take_stamp();
+        forget();
         state_.targets.size() == 1 ? AStar<true>{mover_, state_}.begin() : AStar<false>{mover_, state_}.begin();
         state_.stage = PathStage::search;
     }
@@ -159,60 +163,68 @@ private:
         }
         if (is_over) {
             state_.stage = PathStage::idle;
-            if (state_.arrival == no_place && options_.or_nearest && !has_flooded()) {
+            // After a flood, only an index that missed an edit can fail the search, and another flood would not help.
+            if (state_.arrival == no_place && options_.or_nearest && state_.flooded == 0) {
                 begin_flood();
             }
         }
         return {};
     }
 
-    /// After a flood, only an index that missed an edit can fail the search, and another flood would not help.
-    [[nodiscard]] bool has_flooded() const { return state_.flood_next == no_place; }
+    void add_to_flood(std::uint32_t number) {
+        if (state_.marks[number].node == no_place) {
+            state_.marks[number].node = state_.node_count;
+            state_.nodes[state_.node_count++].number = number;
+        }
+    }
 
     void begin_flood() {
-        take_stamp();
-        state_.flood_next = state_.flood_last = mover_.number_of(state_.start);
-        state_.nodes[state_.flood_last].stamp = state_.stamp;
-        state_.nodes[state_.flood_last].next = no_place;
+        forget();
+        add_to_flood(mover_.number_of(state_.start));
         state_.gap = no_gap;
         state_.seen = everywhere;
         state_.stage = PathStage::flood;
     }
 
     void flood() {
-        PathNode* const nodes = state_.nodes.data();
-        for (; budget_ > 0 && state_.flood_next != no_place; --budget_) {
-            const Place place = mover_.place_at(state_.flood_next);
-            if (const std::uint64_t gap = least_gap(place, state_.targets);
-                gap < state_.gap && mover_.can_stand(place)) {
+        for (; budget_ > 0 && state_.flooded < state_.node_count; --budget_) {
+            const std::uint32_t number = state_.nodes[state_.flooded++].number;
+            const Place place = mover_.place_at(number);
+            const std::uint64_t gap = least_gap(place, state_.targets);
+            if (gap < state_.gap && mover_.can_stand(place)) {
                 state_.gap = gap;
             }
-            for_each_successor(mover_, state_.flood_next, place, [&](std::uint32_t number) {
-                if (nodes[number].stamp != state_.stamp) {
-                    nodes[number].stamp = state_.stamp;
-                    nodes[number].next = no_place;
-                    nodes[std::exchange(state_.flood_last, number)].next = number;
-                }
-            });
-            state_.flood_next = nodes[state_.flood_next].next;
+            for_each_successor(mover_, number, place, [&](std::uint32_t next) { add_to_flood(next); });
         }
-        if (state_.flood_next == no_place) {
-            state_.gap == no_gap ? static_cast<void>(state_.stage = PathStage::idle) : begin_search();
+        if (state_.flooded == state_.node_count) {
+            state_.stage = PathStage::idle;
+            if (state_.gap != no_gap) {
+                begin_search();
+            }
         }
     }
 
-    /// Calls `visit` with each leg of the route, from the last: where it ends, its length, and one step back along it.
+    /// Calls `visit` with each straight leg of the route, from the last: its end, its length, and one step back along
+    /// it. From one node to the next, a route takes its diagonal steps first.
     template <class Visit>
     void for_each_leg(const Visit& visit) const {
         const std::uint32_t start = mover_.number_of(state_.start);
         Place end = mover_.place_at(state_.arrival);
         for (std::uint32_t at = state_.arrival; at != start;) {
-            const std::uint32_t source = state_.nodes[at].source;
+            const std::uint32_t source = state_.nodes[state_.marks[at].node].source;
             at = source / 2;
             const Place before = mover_.place_at(at);
-            const Tile back{before.tile.x - end.tile.x, before.tile.y - end.tile.y};
-            visit(std::exchange(end, before), source % 2 == 1 ? 1 : larger(magnitude(back.x), magnitude(back.y)),
-                  Tile{clamped(back.x, -1, 1), clamped(back.y, -1, 1)});
+            if (source % 2 == 1) {
+                visit(end, 1, Tile{});
+            } else {
+                const Tile back{before.tile.x - end.tile.x, before.tile.y - end.tile.y};
+                const Tile slant{clamped(back.x, -1, 1), clamped(back.y, -1, 1)};
+                const std::int32_t diagonals = smaller(magnitude(back.x), magnitude(back.y));
+                const Tile bend{back.x - diagonals * slant.x, back.y - diagonals * slant.y};
+                visit(end, magnitude(bend.x + bend.y), Tile{clamped(bend.x, -1, 1), clamped(bend.y, -1, 1)});
+                visit(Place{{end.tile.x + bend.x, end.tile.y + bend.y}, end.deck}, diagonals, slant);
+            }
+            end = before;
         }
     }
 
@@ -244,16 +256,19 @@ private:
 ELEVATION_API Result<PathSearch> PathSearch::create(const Mover& mover, Allocator allocator) {
     ELEVATION_TRY(validate(mover));
     PathSearch made;
+    made.state_.marks = Buffer<detail::PathMark>{allocator};
     made.state_.nodes = Buffer<detail::PathNode>{allocator};
     made.state_.targets = Buffer<detail::PathTarget>{allocator};
-    ELEVATION_TRY(made.state_.nodes.resize(mover.place_count()));
+    ELEVATION_TRY(made.state_.marks.resize(mover.place_count()));
+    ELEVATION_TRY(made.state_.nodes.reserve(mover.place_count()));
     ELEVATION_TRY(made.state_.targets.reserve(64));
     return made;
 }
 
 ELEVATION_API bool PathSearch::update(Rect dirty) {
-    // A jump has read the exits along its run, along the runs that branch from it, and beside those.
-    const std::int32_t reach = state_.premises.jumps != nullptr ? 2 * detail::JumpRun::longest + 4 : 2;
+    // An expansion has read the exits along two diagonal runs at most, along the runs that branch from them, and beside
+    // those.
+    const std::int32_t reach = state_.premises.jumps != nullptr ? 3 * detail::JumpRun::longest + 4 : 2;
     if (!is_pending() || dirty.clipped(state_.seen.grown(reach)).empty()) {
         return false;
     }

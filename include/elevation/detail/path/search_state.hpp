@@ -9,16 +9,21 @@
 
 namespace elevation::detail {
 
-/// What a search knows of one place.
+/// There is one for every place, so it holds only what a neighbour asks.
+struct PathMark {
+    std::uint32_t cost = UINT32_MAX; ///< From the start. `UINT32_MAX` stands for that or more.
+    std::uint32_t node = no_place;   ///< `no_place` until the search comes here.
+};
+
+/// A place that the search has come to. Nodes lie in the order in which they were made, so the live ones share a cache.
 struct PathNode {
-    std::uint32_t cost = 0; ///< From the start. `UINT32_MAX` stands for that or more.
-    std::uint32_t key = 0;  ///< That and the estimate of the rest.
-    std::uint32_t next = 0;
-    std::uint32_t previous = 0;
-    std::uint32_t source = 0; ///< Twice the number of the place before it, and 1 more if a link led here.
-    std::uint16_t stamp = 0;  ///< The rest means nothing unless this is the search's own.
-    std::uint8_t ways = 0;    ///< The directions to go on in.
-    bool is_queued = false;
+    std::uint32_t number;
+    std::uint32_t key; ///< The cost from the start, and the estimate of the rest.
+    std::uint32_t next;
+    std::uint32_t previous;
+    std::uint32_t source; ///< Twice the number of the place before it, and 1 more if a link led here.
+    std::uint8_t ways;    ///< The directions to go on in.
+    bool is_queued;
 };
 
 /// A goal, and what the search needs in order to aim at it.
@@ -50,7 +55,8 @@ struct PathPremises {
 };
 
 struct PathState {
-    Buffer<PathNode> nodes;
+    Buffer<PathMark> marks;
+    Buffer<PathNode> nodes; ///< Reserved for every place, and touched only as far as `node_count`.
     Buffer<PathTarget> targets;
     RadixLists queue{};
     PathPremises premises{};
@@ -58,9 +64,8 @@ struct PathState {
     Rect seen{};               ///< Around the places that were expanded, and the goals.
     std::uint64_t gap = 0;     ///< See `gap_between`.
     std::uint32_t arrival = 0; ///< The best end so far, or `no_place`.
-    std::uint32_t flood_next = 0;
-    std::uint32_t flood_last = 0;
-    std::uint16_t stamp = 0;
+    std::uint32_t node_count = 0;
+    std::uint32_t flooded = 0; ///< How many nodes the flood has expanded; 0 if there has been none.
     PathStage stage = PathStage::idle;
 };
 
