@@ -68,6 +68,13 @@ TEST_CASE("a straightened route is clear for its body, and no dearer") {
         for (std::size_t i = 1; i < straight.size(); ++i) {
             CHECK(plain_sweep(mover, body, position_of(straight[i - 1], side), position_of(straight[i], side)).end ==
                   SweepEnd::clear);
+            const Position start = position_of(straight[i - 1], side);
+            const Position end = position_of(straight[i], side);
+            Position at = start;
+            for (std::int32_t gone = 0; gone < std::sqrt(squared_gap(start, end)) + 14; gone += 7) {
+                at = slide_body(mover, body, at, position_toward(start, end, gone)).position;
+            }
+            CHECK(at == end);
         }
         places += route.size();
         waypoints += straight.size();

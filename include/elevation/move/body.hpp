@@ -67,7 +67,8 @@ struct Position {
 }
 
 /// The position `distance_256ths` along the line from `from` to `to`, or `to` if that is nearer, with the deck of `to`.
-/// It knows no walls: it makes the target of one tick's `slide_body`.
+/// It knows no walls: it makes the target of one tick's `slide_body`. It is rounded, and many short moves add up to a
+/// drift. To keep to a line, measure each tick's target from the line's start.
 [[nodiscard]] ELEVATION_API Position position_toward(Position from, Position to, std::int32_t distance_256ths);
 
 /// Names a radius that is out of range.
