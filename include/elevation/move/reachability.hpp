@@ -22,6 +22,7 @@ public:
     /// in place. Its time follows `dirty` and the number of regions and links.
     ///
     /// It allocates only when there are more of those than ever before. If that fails, the object has no places.
+    /// Its need of the workspace follows the same counts, so it has no `scratch_bytes`.
     [[nodiscard]] ELEVATION_API Status update(const Mover& mover, Rect dirty, Workspace& workspace);
 
     /// The map's; empty for a default or moved-from object.

@@ -38,7 +38,7 @@ void write_directory(LinksByEnd<End>& sorted, Size size) {
         sorted.runs[run] = {0, static_cast<std::uint32_t>(next)};
         for (; next < sorted.links.size(); ++next) {
             const Tile tile = (sorted.links[next].*End).tile;
-            const auto number = static_cast<std::size_t>(tile.y * size.width + tile.x);
+            const auto number = Size{size.width, tile.y}.area() + static_cast<std::size_t>(tile.x);
             if (number / 64 != run) {
                 break;
             }
@@ -162,8 +162,24 @@ ELEVATION_API Result<Rect> Links::replace(std::uint32_t kind, Rect area, std::sp
     std::copy(links.begin(), links.end(), added.begin());
 
     const auto goes = [&](const Link& link) { return link.kind == kind && area.contains(link.from.tile); };
-    const std::size_t count =
-        all().size() - static_cast<std::size_t>(std::count_if(all().begin(), all().end(), goes)) + added.size();
+
+    // Most edits change no link, and so need read only the rows of `area`.
+    std::sort(added.begin(), added.end(), detail::LinkOrder<&Link::from>{});
+    const auto is_south = [&](const Link& link) { return link.from.tile.y < area.y0; };
+    std::size_t going = 0;
+    bool alike = true;
+    for (const Link* link = std::partition_point(outward_.links.begin(), outward_.links.end(), is_south);
+         link != outward_.links.end() && link->from.tile.y < area.y1; ++link) {
+        if (goes(*link)) {
+            alike = alike && going < added.size() && added[going] == *link;
+            ++going;
+        }
+    }
+    if (alike && going == added.size()) {
+        return Rect{};
+    }
+
+    const std::size_t count = all().size() - going + added.size();
     if (count > detail::smaller(outward_.links.capacity(), inward_.links.capacity())) {
         ELEVATION_TRY(reserve(count + count / 4));
     }

@@ -93,9 +93,10 @@ inline Status search_by_blocks(TravelJob job, Workspace& workspace) {
         cells += layout.slack.area();
         cleared += layout.blocks.height + 1;
         out += on.tiers.size.area();
-        for (std::uint16_t y = 0; y < layout.blocks.height; ++y) {
-            for (std::uint16_t x = 0; x < layout.blocks.width; ++x) {
-                job.blocks[job.block_count++] = {0, x, y, static_cast<std::uint16_t>(deck), false};
+        for (std::int32_t y = 0; y < layout.blocks.height; ++y) {
+            for (std::int32_t x = 0; x < layout.blocks.width; ++x) {
+                job.blocks[job.block_count++] = {0, static_cast<std::uint16_t>(x), static_cast<std::uint16_t>(y),
+                                                 static_cast<std::uint16_t>(deck), false};
             }
         }
     }
