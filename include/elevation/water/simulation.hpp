@@ -91,7 +91,7 @@ public:
 
     /// Adds at once about the water that the weather and the waterworks would bring in the end: the sea, rivers, and
     /// the lakes that they feed. Then it takes `steps` steps, in which the rivers find their speed and width.
-    /// It borrows 28 bytes a sample.
+    /// They do not count in `steps_taken`. It borrows about 26 bytes a sample.
     [[nodiscard]] ELEVATION_API Status settle(Workspace& workspace, std::int32_t steps = 500);
 
     /// Runs for `steps` × `step_microseconds()`. Returns bounds on the tiles where water moved: empty once it is still.

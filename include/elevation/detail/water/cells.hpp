@@ -140,6 +140,11 @@ inline void follow_bed(WaterState& state, Rect samples) {
     lay_rim(state, samples.grown(1));
 }
 
+[[nodiscard]] inline std::int32_t speed_out(const WaterState& state, Tile at, int side) {
+    const Buffer<std::int32_t>& speeds = side % 2 == 0 ? state.east : state.north;
+    return side < 2 ? speeds[state.cell(at)] : -speeds[state.cell(moved(at, side_steps[side]))];
+}
+
 /// What a face carries in a step at the speed that it has, and how deep.
 struct Crossing {
     std::int32_t volume; ///< Outward, and at most a quarter of the depth upstream.
@@ -150,10 +155,9 @@ struct Crossing {
     const Faces<OneCell> faces{state.law};
     const std::size_t own = state.cell(at);
     const std::size_t other = state.cell(moved(at, side_steps[side]));
-    const Buffer<std::int32_t>& speeds = side % 2 == 0 ? state.east : state.north;
-    const std::int32_t outward = side < 2 ? speeds[own] : -speeds[other];
-    const std::int32_t depth = faces.flowing_depth({state.bed[own], surface_of(state, own)},
-                                                   {state.bed[other], surface_of(state, other)}, outward < 0);
+    const std::int32_t outward = speed_out(state, at, side);
+    const std::int32_t depth = larger(faces.flowing_depth({state.bed[own], surface_of(state, own)},
+                                                   {state.bed[other], surface_of(state, other)}, outward < 0), 0);
     return {OneCell::negated_where(outward < 0, faces.volume(magnitude(outward), depth)), depth};
 }
 

@@ -73,10 +73,11 @@ void write_state(const WaterSimulation& simulation, Writer& out) {
     in.get(ledger.placed, ledger.rained, ledger.sprung, ledger.entered, ledger.evaporated, ledger.drained, ledger.left);
     weather.sea_level_mm = saved_level(sea);
     for (const std::int64_t count :
-         {state.steps, ledger.rained, ledger.sprung, ledger.entered, ledger.evaporated, ledger.drained, ledger.left}) {
+         {ledger.rained, ledger.sprung, ledger.entered, ledger.evaporated, ledger.drained, ledger.left}) {
         ELEVATION_TRY(require_in_range("a count", count, 0, most_saved_count));
     }
     ELEVATION_TRY(require_in_range("the volume placed", ledger.placed, -most_saved_count, most_saved_count));
+    ELEVATION_TRY(require_in_range("steps", state.steps, 0, most_saved_count / state.scale.step_microseconds));
     ELEVATION_TRY(require_owed(state.rain_owed));
     ELEVATION_TRY(require_owed(state.evaporation_owed));
     return require_weather(weather);

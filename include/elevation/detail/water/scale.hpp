@@ -24,13 +24,19 @@ inline constexpr std::int32_t rate_bits = 24;
     const std::int64_t drag = std::int64_t{scale.cell_mm} * scale.roughness_1000ths * scale.roughness_1000ths;
     const std::int32_t log_drag = fine_log(static_cast<std::uint64_t>(drag * gravity_mm)) - fine_log(1'000'000'000'000);
     const std::int32_t most = (1 << depth_bits) - 1;
-    const std::int32_t calming_fall = larger(scale.cell_mm * 64 / 20'000, 1); // A slope of about 1 in 20,000.
-    return {.most = most,
-            .factor_shift = depth_bits - 15,
-            .product_shift = speed_bits - 2 * (depth_bits - 15),
+    WaterLaw law{.most = most,
+            .speed_shift = depth_bits - 17,
+            .depth_shift = depth_bits - 15,
+            .product_shift = speed_bits + 32 - 2 * depth_bits,
             .log_most = rough_log(most),
             .log_smoothness = speed_bits * octave - 64 * octave / 3 - log_drag - OneCell::third(rough_log_of_one),
-            .log_calming = rough_log(calming_fall)};
+            .log_least_friction = rough_log(larger(scale.flow_depth / 4, 2))};
+    const Faces<OneCell> faces{law};
+    for (std::int32_t bit = 1 << (depth_bits - 1); bit != 0; bit /= 2) {
+        law.deep += faces.log_ease(law.deep + bit) - 2 * octave < law.log_most ? bit : 0;
+    }
+    ++law.deep;
+    return law;
 }
 
 [[nodiscard]] constexpr std::int32_t units_of_mm(std::int32_t mm) {

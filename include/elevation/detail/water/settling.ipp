@@ -196,6 +196,7 @@ ELEVATION_API Status WaterSimulation::settle(Workspace& workspace, std::int32_t 
         settler.settle();
     }
     ELEVATION_TRY(step(workspace, steps));
+    state_.steps -= steps;
     return {};
 }
 

@@ -34,12 +34,14 @@ struct WaterScale {
 
 /// The constants of `step_job.hpp`.
 struct WaterLaw {
-    std::int32_t most = 0;          ///< Both the greatest speed and the greatest depth that flows.
-    std::int32_t factor_shift = 0;  ///< Brings those within 15 bits.
+    std::int32_t most = 0; ///< Both the greatest speed and the greatest depth that flows.
+    std::int32_t deep = 0; ///< From this depth, friction takes under a quarter of any speed.
+    std::int32_t speed_shift = 0; ///< Brings a speed within 17 bits.
+    std::int32_t depth_shift = 0; ///< Brings a depth within 15.
     std::int32_t product_shift = 0; ///< Makes a volume of their product.
     std::int32_t log_most = 0;
     std::int32_t log_smoothness = 0;
-    std::int32_t log_calming = 0;
+    std::int32_t log_least_friction = 0; ///< More than rounding a volume can give back, so that ripples die.
 };
 
 struct WaterworkState {

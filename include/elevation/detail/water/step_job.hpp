@@ -10,7 +10,7 @@
 // Depth flows only up to `law.most`, so no wave crosses more than half a cell in a step. Speed stops there too, which
 // is a quarter of a cell. So four faces never take more than a cell holds, and no face needs to know of another.
 //
-// Friction takes at least 1 from a speed, and volumes round toward zero, so all water comes exactly to rest. A face
+// Friction always takes something, and volumes round toward zero, so all water comes exactly to rest. A face
 // that moved nothing and kept its speed does the same again until a cell beside it changes. Runs of cells with no
 // change in reach are skipped, which therefore changes no result.
 
@@ -47,15 +47,14 @@ struct WaterStepJob {
 inline namespace ELEVATION_ISA {
 namespace water {
 
-/// Slow water loses at least 1/2⁷ of its speed in a step, up to `law.log_calming`, or lakes would rock for days.
-inline constexpr std::int32_t calming_octaves = 7;
-
 struct OneCell : OneLane<std::int32_t> {
     static ELEVATION_INLINE Value abs(Value value) { return magnitude(value); }
     static ELEVATION_INLINE Value log(Value value) { return rough_log(value); }
     static ELEVATION_INLINE Value exp(Value value) { return rough_exp(value); }
-    static ELEVATION_INLINE Value short_product(Value a, Value b) { return a * b; }
     static ELEVATION_INLINE Value third(Value value) { return (value >> 16) * 21845; }
+    static ELEVATION_INLINE Value shifted_product(Value a, Value b, std::int32_t shift) {
+        return static_cast<Value>(static_cast<std::uint32_t>(a) * static_cast<std::uint32_t>(b) >> shift);
+    }
     static ELEVATION_INLINE Value negated_where(Flag flag, Value value) { return flag ? -value : value; }
     static ELEVATION_INLINE Value previous(Value before, Value /*value*/) { return before; }
 };
@@ -72,6 +71,15 @@ public:
         Value surface;
     };
 
+    /// A face after gravity, and before friction.
+    struct Push {
+        Value speed; ///< As it was.
+        Value fall;
+        Value pushed;
+        Flag backward;
+        Value depth; ///< Of the water upstream over the higher bed, or below 0.
+    };
+
     struct Flow {
         Value speed;
         Value volume;
@@ -84,11 +92,9 @@ public:
         return {ground, ground + Lanes::load(depth)};
     }
 
-    /// How deep the water of the cell upstream stands over the higher bed.
     [[nodiscard]] ELEVATION_INLINE Value flowing_depth(const Cell& first, const Cell& second, Flag backward) const {
-        const Value over =
-            Lanes::select(backward, second.surface, first.surface) - Lanes::higher(first.bed, second.bed);
-        return Lanes::lower(Lanes::higher(over, Lanes::all(0)), Lanes::all(law_.most));
+        const Value upstream = Lanes::select(backward, second.surface, first.surface);
+        return Lanes::lower(upstream - Lanes::higher(first.bed, second.bed), Lanes::all(law_.most));
     }
 
     /// Friction takes speed² / ease in a step, and ease goes as depth to the power of 4/3.
@@ -108,30 +114,48 @@ public:
 
     /// Neither is negative.
     [[nodiscard]] ELEVATION_INLINE Value volume(Value speed, Value depth) const {
-        return Lanes::short_product(speed >> law_.factor_shift, depth >> law_.factor_shift) >> law_.product_shift;
+        return Lanes::shifted_product(speed >> law_.speed_shift, depth >> law_.depth_shift, law_.product_shift);
+    }
+
+    [[nodiscard]] ELEVATION_INLINE Push push(const Cell& first, const Cell& second, Value speed) const {
+        const Value fall = first.surface - second.surface;
+        const Value pushed = speed + fall;
+        const Flag backward = pushed < Lanes::all(0);
+        return {speed, fall, pushed, backward, flowing_depth(first, second, backward)};
     }
 
     /// Friction takes at most a quarter of the speed, so it never overshoots. Water so thin that it should take more
     /// has no inertia to speak of, and is held to the speed at which friction balances the fall: Manning's.
-    [[nodiscard]] ELEVATION_INLINE Flow step(const Cell& first, const Cell& second, Value speed) const {
-        const Value fall = first.surface - second.surface;
-        const Value pushed = speed + fall;
-        const Flag backward = pushed < Lanes::all(0);
-        const Value depth = flowing_depth(first, second, backward);
+    [[nodiscard]] ELEVATION_INLINE Flow flow(const Push& face) const {
+        const Value depth = Lanes::higher(face.depth, Lanes::all(0));
         const Value ease = log_ease(depth);
-
-        const Value log_speed = Lanes::log(Lanes::higher(Lanes::abs(speed), Lanes::all(1 << calming_octaves)));
+        const Value log_speed = Lanes::log(Lanes::abs(face.speed));
         const Value friction = log_speed + Lanes::lower(log_speed - ease, Lanes::all(-2 * octave));
-        const Value calming =
-            Lanes::lower(log_speed - Lanes::all(calming_octaves * octave), Lanes::all(law_.log_calming));
-        const Value slowed = Lanes::abs(pushed) - Lanes::exp(Lanes::higher(friction, calming));
-        const Value limit = speed_of(ease + (Lanes::higher(log_fall(fall) - ease, Lanes::all(-4 * octave)) >> 1));
+        const Value limit = speed_of(ease + (Lanes::higher(log_fall(face.fall) - ease, Lanes::all(-4 * octave)) >> 1));
+        return slowed(face, depth, friction, limit);
+    }
 
-        const Value next = Lanes::lower(Lanes::higher(slowed, Lanes::all(0)), limit);
-        return {Lanes::negated_where(backward, next), Lanes::negated_where(backward, volume(next, depth))};
+    [[nodiscard]] ELEVATION_INLINE bool are_deep(const Push& a, const Push& b) const {
+        return Lanes::none(Lanes::lower(a.depth, b.depth) < Lanes::all(law_.deep));
+    }
+
+    /// The same as `flow`, where no speed could make the water count as thin.
+    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(const Push& face) const {
+        const Value log_speed = Lanes::log(Lanes::abs(face.speed));
+        return slowed(face, face.depth, log_speed - log_ease(face.depth) + log_speed, Lanes::all(law_.most));
     }
 
 private:
+    /// Water that runs uphill is slowed twice as hard as gravity would. No steady flow does so, and without this a lake
+    /// would rock for days.
+    [[nodiscard]] ELEVATION_INLINE Flow slowed(const Push& face, Value depth, Value log_friction, Value limit) const {
+        const Value free = Lanes::abs(face.pushed);
+        const Value braked = free + Lanes::lower(free - Lanes::abs(face.speed), Lanes::all(0));
+        const Value friction = Lanes::exp(Lanes::higher(log_friction, Lanes::all(law_.log_least_friction)));
+        const Value speed = Lanes::lower(Lanes::higher(braked - friction, Lanes::all(0)), limit);
+        return {Lanes::negated_where(face.backward, speed), Lanes::negated_where(face.backward, volume(speed, depth))};
+    }
+
     WaterLaw law_;
 };
 
@@ -156,6 +180,7 @@ public:
 private:
     using Value = typename Lanes::Value;
     using Cell = typename Faces<Lanes>::Cell;
+    using Push = typename Faces<Lanes>::Push;
     using Flow = typename Faces<Lanes>::Flow;
 
     /// A face that is stirred changes its two cells, and in the next step their faces change the cells beyond.
@@ -172,8 +197,8 @@ private:
         const std::int32_t* const depth = job.depth + job.first_row * job.stride;
         for (std::ptrdiff_t x = 0; x < std::ptrdiff_t{job.runs} * water_run; x += Lanes::count) {
             const Cell below = faces.cell(bed - job.stride + x, job.depth_below + x);
-            const Flow flow = faces.step(below, faces.cell(bed + x, depth + x), Lanes::load(job.from_south + x));
-            Lanes::store(job.from_south + x, flow.volume);
+            const Push face = faces.push(below, faces.cell(bed + x, depth + x), Lanes::load(job.from_south + x));
+            Lanes::store(job.from_south + x, faces.flow(face).volume);
         }
     }
 
@@ -183,6 +208,7 @@ private:
         std::int32_t* const depth = job.depth + y * job.stride;
         std::int32_t* const east = job.east + y * job.stride;
         std::int32_t* const north = job.north + y * job.stride;
+        const std::int32_t* const bed_above = bed + job.stride;
         const std::int32_t* const depth_above = y + 1 == job.end_row ? job.depth_above : depth + job.stride;
         std::uint64_t* const stirring = job.stirring + y * job.words;
 
@@ -197,18 +223,18 @@ private:
                 for (std::int32_t lane = 0; lane < water_run; lane += Lanes::count) {
                     const std::ptrdiff_t x = start + lane;
                     const Cell own = faces.cell(bed + x, depth + x);
-                    const Value was_east = Lanes::load(east + x);
-                    const Value was_north = Lanes::load(north + x);
-                    const Flow eastward = faces.step(own, faces.cell(bed + x + 1, depth + x + 1), was_east);
-                    const Flow northward =
-                        faces.step(own, faces.cell(bed + job.stride + x, depth_above + x), was_north);
+                    const Push ahead = faces.push(own, faces.cell(bed + x + 1, depth + x + 1), Lanes::load(east + x));
+                    const Push above = faces.push(own, faces.cell(bed_above + x, depth_above + x), Lanes::load(north + x));
+                    const bool deep = faces.are_deep(ahead, above);
+                    const Flow eastward = deep ? faces.deep_flow(ahead) : faces.flow(ahead);
+                    const Flow northward = deep ? faces.deep_flow(above) : faces.flow(above);
                     const Value gained = Lanes::previous(before, eastward.volume) + Lanes::load(job.from_south + x);
                     Lanes::store(depth + x, Lanes::load(depth + x) + gained - eastward.volume - northward.volume);
                     Lanes::store(east + x, eastward.speed);
                     Lanes::store(north + x, northward.speed);
                     Lanes::store(job.from_south + x, northward.volume);
                     before = eastward.volume;
-                    const Value news = (eastward.speed ^ was_east) | eastward.volume | (northward.speed ^ was_north) |
+                    const Value news = (eastward.speed ^ ahead.speed) | eastward.volume | (northward.speed ^ above.speed) |
                                        northward.volume;
                     changed |= Lanes::bits(news != Lanes::all(0)) << lane;
                 }

@@ -14,21 +14,16 @@ struct VectorCells : VectorLanes<std::int32_t> {
     static ELEVATION_INLINE Value log(Value values) { return rough_logs(values); }
     static ELEVATION_INLINE Value exp(Value values) { return rough_exps(values); }
 
-    static ELEVATION_INLINE Value short_product(Value a, Value b) {
-        return ELEVATION_X86_BITS != 0 ? products_of_halves(a, b) : a * b;
+    static ELEVATION_INLINE Value third(Value values) {
+        return paired_products(xsimd::bitwise_cast<std::int16_t>(values), xsimd::bitwise_cast<std::int16_t>(all(21845 << 16)));
     }
 
-    static ELEVATION_INLINE Value third(Value values) {
-        return ELEVATION_X86_BITS != 0 ? products_of_halves(values, all(21845 << 16)) : (values >> 16) * all(21845);
+    static ELEVATION_INLINE Value shifted_product(Value a, Value b, std::int32_t shift) {
+        return xsimd::bitwise_cast<std::int32_t>(xsimd::bitwise_cast<std::uint32_t>(a) * xsimd::bitwise_cast<std::uint32_t>(b) >> shift);
     }
 
     static ELEVATION_INLINE Value negated_where(Flag flag, Value values) { return select(flag, -values, values); }
     static ELEVATION_INLINE Value previous(Value before, Value values) { return previous_lanes(before, values); }
-
-private:
-    static ELEVATION_INLINE Value products_of_halves(Value a, Value b) {
-        return paired_products(xsimd::bitwise_cast<std::int16_t>(a), xsimd::bitwise_cast<std::int16_t>(b));
-    }
 };
 
 } // namespace water

@@ -6,14 +6,17 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::water {
 
+inline constexpr std::int32_t most_rain = 1'000'000;
+inline constexpr std::int32_t most_inflow_percent = 10'000;
+
 [[nodiscard]] inline Status require_level(const char* name, std::optional<std::int32_t> level_mm) {
     return require_in_range(name, level_mm.value_or(0), -max_water_level_mm, max_water_level_mm);
 }
 
 [[nodiscard]] inline Status require_weather(const Weather& weather) {
-    ELEVATION_TRY(require_in_range("rain_um_per_hour", weather.rain_um_per_hour, 0, 1'000'000));
-    ELEVATION_TRY(require_in_range("evaporation_um_per_hour", weather.evaporation_um_per_hour, 0, 1'000'000));
-    ELEVATION_TRY(require_in_range("inflow_percent", weather.inflow_percent, 0, 10'000));
+    ELEVATION_TRY(require_in_range("rain_um_per_hour", weather.rain_um_per_hour, 0, most_rain));
+    ELEVATION_TRY(require_in_range("evaporation_um_per_hour", weather.evaporation_um_per_hour, 0, most_rain));
+    ELEVATION_TRY(require_in_range("inflow_percent", weather.inflow_percent, 0, most_inflow_percent));
     return require_level("sea_level_mm", weather.sea_level_mm);
 }
 
