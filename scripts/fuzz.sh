@@ -8,6 +8,7 @@ seed_corpus() {
     mkdir -p "$2"
     find tests/fixtures -name "$pattern" -exec cp {} "$2" \;
     [[ $1 != sidecars ]] || cp tests/fixtures/heightmaps/*.{prj,tfw,aux.xml} "$2"
+    [[ $1 != water ]] || cp tests/fixtures/game.pollution "$2"
     [[ $1 != w3e ]] || cat tests/fixtures/warcraft/war3map.{w3e,wpm} >"$2/with_pathing"
 }
 

@@ -45,6 +45,9 @@ foreach(area IN ITEMS core tiers surface move survey edit water generate formats
     catch_discover_tests(test_${area} TEST_PREFIX "${area}: " DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+find_package(Threads REQUIRED)
+target_link_libraries(test_water PRIVATE Threads::Threads)
+
 # These tests pack their own Warcraft III maps.
 target_link_libraries(test_io PRIVATE elevation_storm)
 

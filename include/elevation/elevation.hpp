@@ -115,7 +115,13 @@
 #include <elevation/tiers/viewer.hpp>
 #include <elevation/water/erosion.hpp>
 #include <elevation/water/ledger.hpp>
+#include <elevation/water/mesh.hpp>
+#include <elevation/water/pollution.hpp>
+#include <elevation/water/readings.hpp>
+#include <elevation/water/rivers.hpp>
+#include <elevation/water/seasons.hpp>
 #include <elevation/water/simulation.hpp>
+#include <elevation/water/wading.hpp>
 #include <elevation/water/waterworks.hpp>
 #include <elevation/water/weather.hpp>
 #include <elevation/world/hills.hpp>

@@ -6,6 +6,7 @@
 
 #include "examples/bridge_skirmish.hpp"
 #include "examples/skirmish.hpp"
+#include "flood.hpp"
 
 namespace elevation::test {
 
@@ -148,6 +149,7 @@ inline constexpr Pin pins[]{
     {"sight", hash_sight, 0x44A10FFA3FCC5411U},
     {"skirmish", example::play_skirmish, example::skirmish_hash},
     {"bridge skirmish", example::play_bridge_skirmish, example::bridge_skirmish_hash},
+    {"flood", hash_flood, 0xCBFA192DEA9B7237U},
 };
 
 } // namespace elevation::test

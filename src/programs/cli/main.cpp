@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
         add_render(program);
         add_contours(program);
         add_erode(program);
+        add_water(program);
         add_world(program);
         add_mesh(program);
     });

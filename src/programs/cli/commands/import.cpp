@@ -2,6 +2,7 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands/commands.hpp"
+#include "cli/depth_file.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 
@@ -19,6 +20,7 @@ struct ImportArguments {
     std::string blocked{};
     std::optional<std::int32_t> terrace{};
     std::optional<float> tier_height{};
+    std::optional<float> sea_level{}; ///< In metres.
     std::string output{};
 };
 
@@ -70,6 +72,9 @@ void run_import(const ImportArguments& arguments) {
     } else if (arguments.tier_height) {
         map.tier_height = *arguments.tier_height;
     }
+    if (arguments.sea_level) {
+        map.sea_level = static_cast<float>(*arguments.sea_level / metres_per_tile(map));
+    }
     {
         const Progress progress{"writing"};
         must(save_map(arguments.output, map));
@@ -92,6 +97,7 @@ void add_import(Command& program) {
     command.value("--terrace", "N", "Cut the relief into N levels, joined by ramps", arguments.terrace);
     command.value("--tier-height", "TILES", "The height of a cliff [the map's, or to suit --terrace]",
                   arguments.tier_height);
+    command.value("--sea-level", "METRES", "The height of the sea, which the map keeps [the map's, or no sea]", arguments.sea_level);
     add_reading_options(command, arguments.source.reading);
 }
 

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.hpp"
+#include "cli/depth_file.hpp"
 #include "cli/files.hpp"
 #include "cli/layers/layers.hpp"
 #include "cli/layers/survey_ground.hpp"
@@ -7,6 +8,7 @@
 #include "cli/view_options.hpp"
 #include "picture/overlays/contours.hpp"
 #include "picture/overlays/routes.hpp"
+#include "picture/overlays/water.hpp"
 
 #include <fmt/format.h>
 
@@ -21,6 +23,7 @@ struct RenderArguments {
     std::string layer{};
     LayerRequest request{};
     std::int32_t side = 1;
+    std::optional<std::string> water{};
     bool no_sites = false;
     std::optional<bool> contours{}; ///< None: as the layer prefers.
     std::optional<double> interval{};
@@ -44,11 +47,25 @@ std::vector<FoundRoute> find_routes(Router& router, std::span<const Trip> trips)
     return routes;
 }
 
+/// That of `--water`, or else the map's sea, unless a layer is to be seen.
+Depths water_to_draw(const RenderArguments& arguments, const Map& map, Workspace& workspace) {
+    if (arguments.water) {
+        return read_depths(*arguments.water, map);
+    }
+    if (!map.sea_level || !arguments.layer.empty()) {
+        return {};
+    }
+    Depths sea{must(Layer<float>::create(map.size.corners()))};
+    must(flood(SurveyGround::of(map).heights, *map.sea_level * metres_per_tile(map), sea.samples(), workspace));
+    return sea;
+}
+
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
     require_format(arguments.output, {".png"});
     require_another_file(arguments.output, arguments.map.path);
     require_other_files(arguments.output, arguments.request.mover);
+    require_another_file(arguments.output, arguments.water.value_or(""));
     const Map map = read_map(arguments.map);
     std::optional<Router> router;
     std::vector<FoundRoute> routes;
@@ -71,7 +88,18 @@ void run_render(const RenderArguments& arguments) {
             return value ? grid.colour(*value) : picture::Colour{};
         };
     }
-    MapPicture picture = must(MapPicture::draw(map.surface(), workspace, options));
+    Depths depths = water_to_draw(arguments, map, workspace);
+    std::optional<picture::WaterOverlay> water;
+    if (!depths.metres.empty()) {
+        water.emplace(map.surface(), depths.samples(), metres_per_tile(map));
+        options.tint = [&water, layer = options.tint](Tile tile) {
+            const picture::Colour colour = water->colour_at(tile);
+            return layer && colour.alpha < 0.5F ? layer(tile) : colour;
+        };
+        const std::vector<picture::LegendEntry> key = picture::WaterOverlay::legend();
+        grid.legend.insert(grid.legend.end(), key.begin(), key.end());
+    }
+    MapPicture picture = must(MapPicture::draw(water ? water->surface() : map.surface(), workspace, options));
     if (arguments.contours.value_or(kind != nullptr && kind->has_contours)) {
         const picture::ContourStyle style{arguments.interval, options.area};
         grid.legend.push_back(must(draw_contours(picture, SurveyGround::of(map).heights, workspace, style)));
@@ -88,7 +116,7 @@ void run_render(const RenderArguments& arguments) {
         picture.marker(centre_of(tile), picture::ink, {}, 4);
     }
     if (kind != nullptr || !grid.legend.empty()) {
-        picture.legend(kind != nullptr ? kind->meaning : untitled, grid.legend);
+        picture.legend(kind != nullptr ? kind->meaning : water && routes.empty() ? "water" : untitled, grid.legend);
     }
     must(picture.save(arguments.output));
 }
@@ -113,6 +141,7 @@ void add_render(Command& program) {
                   arguments.request.routes, Occurs::repeatedly);
     add_side_option(command, arguments.side);
     command.only_for("--side", "a --route", [&arguments] { return !arguments.request.routes.empty(); });
+    command.value("--water", "DEPTH.asc", "Draw this water, as elevation water writes it [the map's sea]", arguments.water);
     command.value("--layer", "NAME", "Lay one of the layers below over the ground", arguments.layer);
     add_layer_options(command, arguments.request, arguments.layer, true);
     add_map_argument(command, arguments.map);

@@ -1,5 +1,6 @@
 #include <elevation/survey/land.hpp>
 
+#include "cli/depth_file.hpp"
 #include "cli/layers/layers.hpp"
 #include "cli/layers/survey_ground.hpp"
 
@@ -38,6 +39,10 @@ LayerGrid with_water(LayerGrid grid, const Land& land) {
     return grid;
 }
 
+std::optional<double> sea_level_of(const Map& map, const LayerRequest& request) {
+    return request.sea_level || !map.sea_level ? request.sea_level : *map.sea_level * metres_per_tile(map);
+}
+
 Land land_of(const Map& map, const LayerRequest& request, Workspace& workspace) {
     const SurveyGround ground = SurveyGround::of(map);
     std::vector<PollutionSource> sources;
@@ -52,7 +57,7 @@ Land land_of(const Map& map, const LayerRequest& request, Workspace& workspace) 
                               .cell_size = ground.cell_size,
                               .sources = sources,
                               .rainfall = {request.rain},
-                              .water = {.sea_level = request.sea_level, .river_runoff = river_runoff}},
+                              .water = {.sea_level = sea_level_of(map, request), .river_runoff = river_runoff}},
                              workspace));
 }
 
@@ -96,7 +101,7 @@ LayerGrid filled(const Map& map, const LayerRequest& /*request*/, Workspace& wor
 LayerGrid flow(const Map& map, const LayerRequest& request, Workspace& workspace) {
     Floats samples = filled_heights(SurveyGround::of(map), workspace);
     Layer<std::uint8_t> directions = must(Layer<std::uint8_t>::create(samples.size()));
-    must(find_flow_directions(samples, directions, workspace, request.sea_level));
+    must(find_flow_directions(samples, directions, workspace, sea_level_of(map, request)));
     must(accumulate_flow(directions, samples, workspace));
     const double decades = std::max(std::floor(std::log10(static_cast<double>(samples.size().area()))) - 1, 2.0);
     LayerGrid grid = at_corners(std::move(samples));
