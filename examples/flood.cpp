@@ -2,13 +2,13 @@
 //
 //   flood [DEM]    writes flood.png; with no file, it makes up some land
 
+#include <elevation/generate/smooth.hpp>
 #include <elevation/io.hpp>
 #include <elevation/water/pollution.hpp>
 #include <elevation/water/readings.hpp>
 #include <elevation/water/rivers.hpp>
 #include <elevation/water/seasons.hpp>
 
-#include "common/countryside.hpp"
 #include "common/must.hpp"
 #include "picture/overlays/water.hpp"
 
@@ -106,7 +106,7 @@ private:
 
 /// A wall across the valley, and a spillway through it.
 void build_dam(Valley& valley, const Reach& reach) {
-    const double crest = reach.station.surface + std::max(valley.water().cell_size() / 2, 6.0);
+    const double crest = reach.station.surface + std::max(valley.water().cell_size() / 5, 6.0);
     valley.reshape(reach.station.at, 24, [&](Point2 offset, double height) {
         return std::abs(offset.x * reach.along.x + offset.y * reach.along.y) < 1.2 ? std::max(height, crest) : height;
     });
@@ -190,9 +190,22 @@ void run(Map map, Workspace& workspace) {
     fmt::print("wrote flood.png\n");
 }
 
+/// A valley that winds west to the sea, between low hills, on a grid of 40 m.
 Map made_up_land(Workspace& workspace) {
-    Map map = must(program::countryside(3, {160, 120}, workspace));
-    map.sea_level = static_cast<float>(program::countryside_sea_level / map.cell_size);
+    Map map;
+    map.size = {160, 100};
+    map.cell_size = 40;
+    map.smooth_scale = 1.0F / 40;
+    map.sea_level = 0.1F;
+    map.smooth = must(CornerLayer<float>::create(map.size.corners()));
+    must(generate_smooth({.seed = 4, .amplitude_256ths = 256, .feature_size = 22}, map.smooth, workspace));
+    for (std::int32_t y = 0; y <= map.size.height; ++y) {
+        for (std::int32_t x = 0; x <= map.size.width; ++x) {
+            const double aside = y - 50 - 11 * std::sin(x / 15.0);
+            const double side = std::hypot(aside, 12) - 12;
+            map.smooth[{x, y}] = static_cast<float>(0.15 * x + side * (1 + 0.45 * map.smooth[{x, y}]));
+        }
+    }
     return map;
 }
 
