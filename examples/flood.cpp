@@ -50,7 +50,8 @@ std::vector<RiverStation> find_river(const Map& map, Workspace& workspace) {
     must(water.set_weather({.rain_um_per_hour = wet_season, .sea_level_mm = water.weather().sea_level_mm}));
     must(water.settle(workspace));
     const double rain_on_a_cell = wet_season * 1e-6 / hour * water.cell_size() * water.cell_size();
-    const Rivers rivers = must(trace_rivers(water, workspace, {.least_discharge = 100 * rain_on_a_cell, .least_stations = 20}));
+    const Rivers rivers =
+        must(trace_rivers(water, workspace, {.least_discharge = 100 * rain_on_a_cell, .least_stations = 20}));
     if (rivers.rivers.empty()) {
         throw std::runtime_error{"this land has no river of 20 cells or more"};
     }
@@ -62,15 +63,18 @@ std::vector<RiverStation> find_river(const Map& map, Workspace& workspace) {
 /// The land and its water.
 class Valley {
 public:
-    explicit Valley(Map map) : map_(std::move(map)), water_(must(WaterSimulation::create(map_, {.placement = Placement::corners}))) {}
+    explicit Valley(Map map)
+        : map_(std::move(map)), water_(must(WaterSimulation::create(map_, {.placement = Placement::corners}))) {}
 
     [[nodiscard]] WaterSimulation& water() { return water_; }
 
-    /// Gives the ground within `radius` tiles of a point the height, in metres, that `shape` makes of its place and height.
+    /// Gives the ground within `radius` tiles of a point the height, in metres, that `shape` makes of its place and
+    /// height.
     template <class Shape>
     void reshape(Point2 centre, double radius, const Shape& shape) {
         const double unit = map_.smooth_scale * water_.cell_size();
-        const Rect dirty = Rect::at(tile_at(centre)).grown(static_cast<std::int32_t>(radius) + 1).clipped(Rect::of(map_.size));
+        const Rect dirty =
+            Rect::at(tile_at(centre)).grown(static_cast<std::int32_t>(radius) + 1).clipped(Rect::of(map_.size));
         for (std::int32_t y = dirty.y0; y <= dirty.y1; ++y) {
             for (std::int32_t x = dirty.x0; x <= dirty.x1; ++x) {
                 float& height = map_.smooth[{x, y}];
@@ -92,7 +96,9 @@ public:
             }
         }
         const WaterOverlay overlay{map_.surface(), metres, water_.cell_size()};
-        const Tint tint = [&](Tile tile) { return stain && stain(tile).alpha > 0 ? stain(tile) : overlay.colour_at(tile); };
+        const Tint tint = [&](Tile tile) {
+            return stain && stain(tile).alpha > 0 ? stain(tile) : overlay.colour_at(tile);
+        };
         MapPicture picture = must(MapPicture::draw(overlay.surface(), workspace, {.width = 640, .tint = tint}));
         mark(picture);
         picture.canvas().text({12, 20}, title, {.size = 13, .halo = white});
@@ -127,12 +133,13 @@ Point2 build_polder(Valley& valley, const Reach& reach) {
     }
     valley.reshape(centre, polder_radius, [&](Point2 offset, double) {
         const double distance = std::hypot(offset.x, offset.y);
-        return distance > polder_radius - 1.5 ? river + 0.5 : river - 0.5 - 0.005 * water.cell_size() * (polder_radius - distance);
+        return distance > polder_radius - 1.5 ? river + 0.2
+                                              : river - 0.5 - 0.005 * water.cell_size() * (polder_radius - distance);
     });
     must(water.add({.kind = WaterworkKind::pump,
                     .at = sample_near(centre),
                     .to = sample_near(reach.station.at),
-                    .litres_per_second = thousandths(reach.station.discharge / 2)}));
+                    .litres_per_second = thousandths(reach.station.discharge / 3)}));
     return centre;
 }
 
@@ -163,11 +170,11 @@ void run(Map map, Workspace& workspace) {
     };
     start_afresh();
     panels.push_back(valley.draw(water.depths(), "A dam, and a polder with a pump", workspace, mark));
-    fmt::print("The river carries {:.1f} m3/s at the dam, and the polder has {:.2f} m of water.\n", dam.station.discharge,
-               water_at(water, field).depth);
+    fmt::print("The river carries {:.1f} m3/s at the dam, and the polder has {:.2f} m of water.\n",
+               dam.station.discharge, water_at(water, field).depth);
 
     const Storm storm{.seconds = 3 * hour, .rain_um_per_hour = 150'000};
-    const Outfall outfall{sample_near(ahead_of(dam.station.at, dam.along, 3)), 100'000};
+    const Outfall outfall{sample_near(ahead_of(dam.station.at, dam.along, 3)), 2000};
     Pollution pollution = must(Pollution::create(water));
     CornerLayer<std::int32_t> deepest = must(CornerLayer<std::int32_t>::create(water.size()));
     while (water.steps_taken() < water.steps_in(storm.seconds)) {
@@ -175,11 +182,14 @@ void run(Map map, Workspace& workspace) {
         must(pollution.follow(water, {&outfall, 1}));
     }
     panels.push_back(valley.draw(deepest, "The deepest water of a storm", workspace, mark));
-    panels.push_back(valley.draw(water.depths(), "Afterward: pollution left in the ground", workspace, mark, [&](Tile tile) {
-        return rgb(0x8E2A1B, std::clamp(std::log10(static_cast<float>(pollution.in_ground().cells()[tile]) + 1) / 5, 0.0F, 1.0F));
-    }));
+    panels.push_back(
+        valley.draw(water.depths(), "Afterward: pollution left in the ground", workspace, mark, [&](Tile tile) {
+            return rgb(0x8E2A1B, std::clamp(std::log10(static_cast<float>(pollution.in_ground().cells()[tile]) + 1) / 5,
+                                            0.0F, 1.0F));
+        }));
     const Tile sample = sample_near(field);
-    fmt::print("The storm floods the polder {:.2f} m deep.\n", 1.0 * deepest[{sample.x, sample.y}] / water_units_per_metre);
+    fmt::print("The storm floods the polder {:.2f} m deep.\n",
+               1.0 * deepest[{sample.x, sample.y}] / water_units_per_metre);
 
     const Size size = panels[0].size();
     Canvas sheet{{2 * size.width + 4, 2 * size.height + 4}};

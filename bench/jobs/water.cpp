@@ -37,8 +37,8 @@ Layer<float> in_metres(Samples<const std::int32_t> units) {
     return metres;
 }
 
-/// Each back end races the pipe model as it is compiled for the same instruction set, from the same water. Times are for
-/// a step.
+/// Each back end races the pipe model as it is compiled for the same instruction set, from the same water. Times are
+/// for a step.
 void race_water(Contest& contest, const char* job, const std::string& name, const WaterSimulation& start) {
     const Buffer<std::byte> saved = must(start.save());
     for (const Backend backend : contest.settings().backends) {
@@ -60,10 +60,10 @@ void race_water(Contest& contest, const char* job, const std::string& name, cons
         std::vector<Row> unused;
         for (Row row : Contest{settings, name, contest.map(), unused}.measure(
                  {.job = job,
-                  .ours = [&](Workspace& workspace) { must(water.step(workspace, steps_a_run)); },
-                  .peers = {{"float pipe model", run_pipes}},
-                  .disagreement = disagreement,
-                  .items = steps_a_run})) {
+ .ours = [&](Workspace& workspace) { must(water.step(workspace, steps_a_run)); },
+ .peers = {{"float pipe model", run_pipes}},
+ .disagreement = disagreement,
+ .items = steps_a_run})) {
             row.map = name;
             contest.report(row);
         }
@@ -82,7 +82,11 @@ void water_jobs(Contest& contest) {
                 must(water.fill_to(2'000'000 + 1000 * x, Rect::at({x, 0}, {1, side})));
             }
             must(water.step(workspace, 10));
-            race_water(contest, "water_step", name, water);
+            race_water(contest, "water_step", name + ", deep", water);
+
+            // A sheet that runs down every slope, which takes the longer way through the kernel.
+            must(water.set_depths(must(CornerLayer<float>::create(water.size(), 0.3F))));
+            race_water(contest, "water_step", name + ", thin", water);
         }
         if (contest.wants("water_settled")) {
             WaterSimulation water = must(WaterSimulation::create(map));

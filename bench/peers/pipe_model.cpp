@@ -70,7 +70,8 @@ void step_avx512(const Pipes& model) { step_pipes(model); }
 } // namespace
 
 PipeModel::PipeModel(Grid<const float> bed, Grid<const float> depth, float cell_size, float seconds)
-    : size_(bed.size()), stride_((bed.width() + 32) / 16 * 16), gain_(9.81F * seconds * seconds / cell_size / cell_size) {
+    : size_(bed.size()), stride_((bed.width() + 32) / 16 * 16),
+      gain_(9.81F * seconds * seconds / cell_size / cell_size) {
     // Every row starts on a cache line.
     const std::size_t cells = static_cast<std::size_t>(stride_ * (size_.height + 2) + 16);
     memory_.resize(6 * cells + 16);

@@ -29,8 +29,11 @@ TEST_CASE("water levels out between walls, and runs off open edges") {
     CHECK(is_missing(level[{6, 1}]));
     CHECK(depths_after(program, "flat.asc --seconds 3600 --depth column.asc")[{2, 1}] < 0.01);
     CHECK(depths_after(program, "flat.asc --seconds 600 --depth column.asc --deepest d.asc", "d.asc")[{0, 1}] == 3);
-    CHECK(std::abs(depths_after(program, "flat.asc --seconds 7200 --closed --rain 30 --evaporation 5")[{2, 1}] - 0.05) < 0.001);
-    CHECK(std::abs(depths_after(program, "flat.asc --seconds 1800 --closed --spring 0,0,2x3,1.5 --drain 4,1,0.5")[{2, 1}] - 1) < 0.02);
+    CHECK(std::abs(depths_after(program, "flat.asc --seconds 7200 --closed --rain 30 --evaporation 5")[{2, 1}] - 0.05) <
+          0.001);
+    CHECK(std::abs(
+              depths_after(program, "flat.asc --seconds 1800 --closed --spring 0,0,2x3,1.5 --drain 4,1,0.5")[{2, 1}] -
+              1) < 0.02);
 }
 
 TEST_CASE("a map keeps its sea, for water and for render") {

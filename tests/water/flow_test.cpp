@@ -106,7 +106,8 @@ TEST_CASE("a channel reaches Manning's depth") {
 
 TEST_CASE("a dam break is as near to Ritter's as the manual says") {
     Workspace workspace;
-    WaterSimulation water = must(WaterSimulation::create(level_ground({400, 2}, 1), {.roughness_1000ths = 1, .open = 0}));
+    WaterSimulation water =
+        must(WaterSimulation::create(level_ground({400, 2}, 1), {.roughness_1000ths = 1, .open = 0}));
     must(water.fill_to(1000, {0, 0, 199, 1}));
     must(water.step(workspace, water.steps_in(20)));
     const double wave = std::sqrt(gravity);
@@ -188,7 +189,8 @@ TEST_CASE("an update by rectangle gives the bed of a rebuild") {
 TEST_CASE("an inflow closes the edge behind it, for as long as it is there") {
     Workspace workspace;
     WaterSimulation water = must(WaterSimulation::create(level_ground({9, 3}, 10), {.open = water_exit::west}));
-    const WaterworkId river = must(water.add({.kind = WaterworkKind::inflow, .size = {1, 3}, .litres_per_second = 1000}));
+    const WaterworkId river =
+        must(water.add({.kind = WaterworkKind::inflow, .size = {1, 3}, .litres_per_second = 1000}));
     must(water.set_weather({.inflow_percent = 250}));
     must(water.step(workspace, 500));
     CHECK(is_within(cubic_metres(water, water.volume()), 2.5 * seconds_run(water), 0.001));
@@ -209,7 +211,8 @@ TEST_CASE("a weir and a culvert pass what their formulas say") {
         must(water.step(workspace));
         return static_cast<double>(water.litres_per_second(id));
     };
-    CHECK(is_within(litres_through({.kind = WaterworkKind::weir, .level_mm = 2000, .width_mm = 3000}, 0), 1705 * 3, 0.01));
+    CHECK(is_within(litres_through({.kind = WaterworkKind::weir, .level_mm = 2000, .width_mm = 3000}, 0), 1705 * 3,
+                    0.01));
     CHECK(litres_through({.kind = WaterworkKind::weir, .level_mm = 3100}, 0) == 0);
     CHECK(is_within(litres_through({.kind = WaterworkKind::culvert}, 2000), 600 * std::sqrt(2 * gravity), 0.01));
     CHECK(is_within(litres_through({.kind = WaterworkKind::culvert}, 4000), -600 * std::sqrt(2 * gravity), 0.01));
@@ -219,7 +222,8 @@ TEST_CASE("a weir and a culvert pass what their formulas say") {
 TEST_CASE("a pump lifts water down to its level, and a culvert lets it back until both sides are level") {
     WaterSimulation water = must(WaterSimulation::create(divided_pool(), {.open = 0}));
     must(water.fill_to(2000));
-    Waterwork work{.kind = WaterworkKind::pump, .at = {2, 2}, .to = {10, 2}, .litres_per_second = 4000, .level_mm = 500};
+    Waterwork work{
+        .kind = WaterworkKind::pump, .at = {2, 2}, .to = {10, 2}, .litres_per_second = 4000, .level_mm = 500};
     const WaterworkId id = must(water.add(work));
     CHECK(comes_to_rest(water, 50'000));
     CHECK(is_within(metres_deep(water, {0, 0}), 0.5, 0.03));
@@ -248,6 +252,21 @@ TEST_CASE("settling fills only the hollows that water reaches, and only to a spi
     CHECK(water.litres_per_second(spillway) > 1000);
     CHECK(metres_deep(water, {55, 10}) > 0.05);
     CHECK(water.volume() == water.ledger().balance());
+}
+
+TEST_CASE("settling leaves a hollow dry only if its pump can cope") {
+    Workspace workspace;
+    const auto depth_with = [&](std::int32_t litres, const Weather& weather) {
+        WaterSimulation water = must(WaterSimulation::create(basin()));
+        must(water.set_weather(weather));
+        must(water.add({.at = {10, 12}, .litres_per_second = 100}));
+        must(water.add({.kind = WaterworkKind::pump, .at = {12, 12}, .to = {0, 0}, .litres_per_second = litres}));
+        must(water.settle(workspace, 0));
+        return metres_deep(water, {13, 12});
+    };
+    CHECK(depth_with(200, {}) < 0.5);
+    CHECK(depth_with(50, {}) > 2.5);
+    CHECK(depth_with(200, {.sea_level_mm = 20'000}) > 15);
 }
 
 TEST_CASE("water refuses what makes no sense, and stays as it was") {

@@ -58,7 +58,9 @@ TEST_CASE("water slows a wader, stops it where it must swim, and leaves other bl
     std::array<std::uint8_t, 5> weights{1, 1, 1, 1, 1};
     const std::array<std::uint8_t, 5> ground{1, 1, 1, 6, 1};
     const WadingOptions options{.wade_bits = 0x10, .dry_weights = {ground.data(), map.size}};
-    const auto update = [&] { return must(update_wading(water, {blocked.data(), map.size}, {weights.data(), map.size}, options)); };
+    const auto update = [&] {
+        return must(update_wading(water, {blocked.data(), map.size}, {weights.data(), map.size}, options));
+    };
     CHECK(update() == Rect{0, 0, 5, 1});
     CHECK(blocked == std::array<std::uint8_t, 5>{0x16, 0x10, 0x10, 0, 0});
     CHECK(weights == std::array<std::uint8_t, 5>{8, 4, 2, 6, 1});

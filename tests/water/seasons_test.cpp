@@ -34,7 +34,8 @@ struct SavedGame {
 };
 
 SavedGame game_to_save() {
-    Map map = heightmap_of({13, 8}, 100, [](std::int32_t x, std::int32_t y) { return (12 - x + 2 * std::abs(y - 3)) / 8.0; });
+    Map map =
+        heightmap_of({13, 8}, 100, [](std::int32_t x, std::int32_t y) { return (12 - x + 2 * std::abs(y - 3)) / 8.0; });
     map.smooth[{9, 5}] = missing_height;
     SavedGame game{must(WaterSimulation::create(map)), {}};
     must(game.water.remove(must(game.water.add({}))));

@@ -45,11 +45,12 @@ private:
         const std::int64_t fall = bed_[a] + depth_[a] - bed_[b] - depth_[b];
         const std::int64_t pushed = speed + fall;
         const Tile upstream = pushed < 0 ? b : a;
-        const std::int64_t depth = std::clamp(bed_[upstream] + depth_[upstream] - std::max(bed_[a], bed_[b]), 0, law_.most);
+        const std::int64_t depth =
+            std::clamp(bed_[upstream] + depth_[upstream] - std::max(bed_[a], bed_[b]), 0, law_.most);
         const std::int64_t ease = log_of(depth) + log_of(depth) / 65536 * 21845 + law_.log_smoothness;
         const std::int64_t was = std::abs(speed);
-        const std::int64_t friction = std::max<std::int64_t>(
-            std::min(2 * log_of(was) - ease, log_of(was) - 2 * octave), law_.log_least_friction);
+        const std::int64_t friction =
+            std::max<std::int64_t>(std::min(2 * log_of(was) - ease, log_of(was) - 2 * octave), law_.log_least_friction);
         const std::int64_t manning = (ease + log_of(std::min<std::int64_t>(std::abs(fall), (1 << 24) - 1))) >> 1;
         const std::int64_t limit = std::min<std::int64_t>(std::max(manning, ease - 2 * octave), law_.log_most);
         const std::int64_t braked = std::abs(pushed) < was ? 2 * std::abs(pushed) - was : std::abs(pushed);
@@ -98,7 +99,8 @@ WaterSimulation busy_water(Size samples, std::int32_t rain) {
 
 TEST_CASE("every back end moves water as the plain step does, though it skips what sleeps") {
     std::uint64_t seed = 0;
-    for (const Size size : {Size{2, 2}, Size{14, 3}, Size{15, 9}, Size{16, 5}, Size{47, 12}, Size{3, 40}, Size{1060, 2}}) {
+    for (const Size size :
+         {Size{2, 2}, Size{14, 3}, Size{15, 9}, Size{16, 5}, Size{47, 12}, Size{3, 40}, Size{1060, 2}}) {
         const WaterOptions options{.roughness_1000ths = seed % 2 == 0 ? 35 : 2, .flow_depth = 2 << seed % 6, .open = 0};
         const auto start = [&] { return splashes(seed, size, seed % 3 == 0 ? 0.02 : 1.5, 30, options); };
         PlainWater plain{start()};
@@ -210,7 +212,8 @@ TEST_CASE("water is stable at any depth and slope, and comes to rest") {
         for (const double deepest : {0.05, 40.0, 4000.0}) {
             for (const std::int32_t flow_depth : {2, 8, 64}) {
                 CAPTURE(relief, deepest, flow_depth);
-                WaterSimulation water = splashes(++seed, {12, 9}, relief, deepest, {.flow_depth = flow_depth, .open = 0});
+                WaterSimulation water =
+                    splashes(++seed, {12, 9}, relief, deepest, {.flow_depth = flow_depth, .open = 0});
                 const std::int64_t volume = water.volume();
                 CHECK(comes_to_rest(water, 200'000));
                 CHECK(water.volume() == volume);

@@ -12,9 +12,9 @@ struct Outfall {
 
 /// Half-lives, each at least 60 seconds, or 0 for never.
 struct PollutionRates {
-    std::int32_t soak_seconds = 6 * 3600;         ///< From water into the ground. Dry ground takes it all.
-    std::int32_t leach_seconds = 3 * 24 * 3600;   ///< From wet ground back into the water.
-    std::int32_t decay_seconds = 30 * 24 * 3600;  ///< In the ground.
+    std::int32_t soak_seconds = 6 * 3600;        ///< From water into the ground. Dry ground takes it all.
+    std::int32_t leach_seconds = 3 * 24 * 3600;  ///< From wet ground back into the water.
+    std::int32_t decay_seconds = 30 * 24 * 3600; ///< In the ground.
 
     friend constexpr bool operator==(const PollutionRates&, const PollutionRates&) = default;
 };
@@ -47,20 +47,20 @@ struct PollutionState {
 
 /// Pollution that a simulation's water carries, through its pumps, weirs and culverts too, and leaves in the ground.
 ///
-/// It is whole milligrams, the same on every machine, and a sample's water and ground each hold at most 2³¹ − 1 of them.
-/// It takes 8 bytes a sample, and time only within the bounds of what is polluted. Only `create` allocates.
+/// It is whole milligrams, the same on every machine, and a sample's water and ground each hold at most 2³¹ − 1 of
+/// them. It takes 8 bytes a sample, and time only within the bounds of what is polluted. Only `create` allocates.
 class Pollution {
 public:
     Pollution() = default;
 
     /// Clean, and at the water's time.
-    [[nodiscard]] static ELEVATION_API Result<Pollution> create(const WaterSimulation& water,
-                                                                const PollutionRates& rates = {},
-                                                                Allocator allocator = {});
+    [[nodiscard]] static ELEVATION_API Result<Pollution>
+    create(const WaterSimulation& water, const PollutionRates& rates = {}, Allocator allocator = {});
 
     /// Catches up with the steps that the water has taken since the last call, as if it had flowed all along as it does
     /// now. Every fourth step is often enough, and costs least. Returns bounds on the tiles that may have changed.
-    [[nodiscard]] ELEVATION_API Result<Rect> follow(const WaterSimulation& water, std::span<const Outfall> outfalls = {});
+    [[nodiscard]] ELEVATION_API Result<Rect> follow(const WaterSimulation& water,
+                                                    std::span<const Outfall> outfalls = {});
 
     /// Milligrams at each sample. The views last as long as this object.
     [[nodiscard]] Samples<const std::int32_t> in_water() const { return {state_.in_water, placement_}; }
@@ -72,8 +72,8 @@ public:
     [[nodiscard]] const PollutionLedger& ledger() const { return state_.ledger; }
 
     [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>> save(Allocator allocator = {}) const;
-    [[nodiscard]] static ELEVATION_API Result<Pollution> restore(std::span<const std::byte> saved,
-                                                                 const WaterSimulation& water, Allocator allocator = {});
+    [[nodiscard]] static ELEVATION_API Result<Pollution>
+    restore(std::span<const std::byte> saved, const WaterSimulation& water, Allocator allocator = {});
 
 private:
     detail::PollutionState state_;

@@ -30,8 +30,8 @@ struct Rivers {
 };
 
 struct RiverOptions {
-    double least_discharge = 1; ///< Cubic metres a second, above 0.
-    double least_depth = 0.02;  ///< Metres. Thinner water is the bank.
+    double least_discharge = 1;      ///< Cubic metres a second, above 0.
+    double least_depth = 0.02;       ///< Metres. Thinner water is the bank.
     std::int32_t least_stations = 6; ///< From 2.
 };
 

@@ -40,8 +40,8 @@ struct Schedule {
 /// The weather at a time from 0.
 [[nodiscard]] ELEVATION_API Result<Weather> weather_at(const Schedule& schedule, std::int64_t second);
 
-/// Raises each of `deepest`, a grid of the water's size and units, to the depth there. Started from zeros, and given the
-/// rectangle of each step, it becomes a map of flood risk.
+/// Raises each of `deepest`, a grid of the water's size and units, to the depth there. Started from zeros, and given
+/// the rectangle of each step, it becomes a map of flood risk.
 [[nodiscard]] ELEVATION_API Status record_deepest(const WaterSimulation& water, Samples<std::int32_t> deepest,
                                                   Rect area = everywhere);
 

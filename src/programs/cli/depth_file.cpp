@@ -19,9 +19,9 @@ Depths read_depths(const std::string& path, const Map& map) {
     }
     const Size size = grid->heights.size();
     if (size != map.size && size != map.size.corners()) {
-        throw std::runtime_error{fmt::format("{}: it has {} x {} depths, and the map has {} x {} corners and {} x {} tiles",
-                                             path, size.width, size.height, map.size.width + 1, map.size.height + 1,
-                                             map.size.width, map.size.height)};
+        throw std::runtime_error{fmt::format(
+            "{}: it has {} x {} depths, and the map has {} x {} corners and {} x {} tiles", path, size.width,
+            size.height, map.size.width + 1, map.size.height + 1, map.size.width, map.size.height)};
     }
     return {must(Layer<float>::copy_of(Samples<const float>{grid->heights}.cells())),
             size == map.size ? Placement::tile_centres : Placement::corners};

@@ -129,7 +129,7 @@ inline void follow_bed(WaterState& state, Rect samples) {
             has_shaft |= state.bed[cell] == water_shaft;
             if (!is_water_bed(state.bed[cell])) {
                 state.ledger.left += std::exchange(state.depth[cell], 0);
-            } else if (const std::int32_t most = water_ceiling - state.bed[cell]; state.depth[cell] > most) {
+            } else if (const std::int32_t most = water_brim - state.bed[cell]; state.depth[cell] > most) {
                 state.ledger.left += std::exchange(state.depth[cell], most) - most;
             }
         }
@@ -157,7 +157,8 @@ struct Crossing {
     const std::size_t other = state.cell(moved(at, side_steps[side]));
     const std::int32_t outward = speed_out(state, at, side);
     const std::int32_t depth = larger(faces.flowing_depth({state.bed[own], surface_of(state, own)},
-                                                   {state.bed[other], surface_of(state, other)}, outward < 0), 0);
+                                                          {state.bed[other], surface_of(state, other)}, outward < 0),
+                                      0);
     return {OneCell::negated_where(outward < 0, faces.volume(magnitude(outward), depth)), depth};
 }
 

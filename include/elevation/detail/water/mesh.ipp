@@ -1,7 +1,7 @@
 #pragma once
 
-// Two triangles for each square of four samples with a wet one among them. Samples at tile centres stop half a tile short
-// of the map's edge, so a ring of half squares goes round them.
+// Two triangles for each square of four samples with a wet one among them. Samples at tile centres stop half a tile
+// short of the map's edge, so a ring of half squares goes round them.
 
 #include <elevation/detail/shape/arguments.hpp>
 #include <elevation/detail/water/metres.hpp>
@@ -34,13 +34,15 @@ public:
             std::fill_n(numbers.row((y + 1) & 1), numbers.width(), unnumbered);
             for (std::int32_t x = squares.x0; x < squares.x1; ++x) {
                 if (is_wet({x, y}) || is_wet({x + 1, y}) || is_wet({x, y + 1}) || is_wet({x + 1, y + 1})) {
-                    const std::uint32_t corners[4]{vertex(x, y), vertex(x + 1, y), vertex(x + 1, y + 1), vertex(x, y + 1)};
+                    const std::uint32_t corners[4]{vertex(x, y), vertex(x + 1, y), vertex(x + 1, y + 1),
+                                                   vertex(x, y + 1)};
                     write_square(corners, size.indices(), out);
                     size.ground_triangles += 2;
                 }
             }
             if (size.ground_triangles > UINT32_MAX / 3 - 2 * (max_side + 1)) {
-                return Error{ErrorCode::too_large, "the water's mesh has too many indices for 32 bits: mesh it in areas"};
+                return Error{ErrorCode::too_large,
+                             "the water's mesh has too many indices for 32 bits: mesh it in areas"};
             }
         }
         return size;
@@ -89,8 +91,8 @@ private:
         const Size tiles = water_.depths().tiles();
         const Point2 place = water_.depths().position(at.x, at.y);
         const double level = level_at(at).value_or(0);
-        out->positions[number] = floats_of(
-            frame_.to_engine(Point3{clamped<double>(place.x, 0, tiles.width), clamped<double>(place.y, 0, tiles.height), level}));
+        out->positions[number] = floats_of(frame_.to_engine(
+            Point3{clamped<double>(place.x, 0, tiles.width), clamped<double>(place.y, 0, tiles.height), level}));
         if (!out->normals.empty()) {
             const auto beside = [&](int side) { return level_at(moved(at, side_steps[side])).value_or(level); };
             const Vector3 up{beside(2) - beside(0), beside(3) - beside(1), 2};

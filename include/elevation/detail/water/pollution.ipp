@@ -119,8 +119,8 @@ private:
         });
     }
 
-    /// The share that a half-life takes between two trades, with 24 bits below the point: x / (1 + x / 2), which is close
-    /// to 1 − e^−x.
+    /// The share that a half-life takes between two trades, with 24 bits below the point: x / (1 + x / 2), which is
+    /// close to 1 − e^−x.
     [[nodiscard]] std::int64_t share_of(std::int32_t half_life) const {
         constexpr std::int64_t whole = 1 << rate_bits;
         constexpr std::int64_t log_of_two = 11'629'080;
@@ -210,7 +210,8 @@ ELEVATION_API Result<Rect> Pollution::follow(const WaterSimulation& water, std::
     ELEVATION_TRY(detail::require_in_range("the water's count of steps", water.steps_taken(), state_.steps, INT64_MAX));
     for (const Outfall& outfall : outfalls) {
         ELEVATION_TRY(detail::water::require_sample("an outfall", outfall.at, water.size()));
-        ELEVATION_TRY(detail::require_in_range("milligrams_per_second", outfall.milligrams_per_second, 0, 1'000'000'000));
+        ELEVATION_TRY(
+            detail::require_in_range("milligrams_per_second", outfall.milligrams_per_second, 0, 1'000'000'000));
     }
     return in_water().tiles_touching(detail::water::Polluter{state_, water.internal()}.catch_up(outfalls));
 }

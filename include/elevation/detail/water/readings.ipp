@@ -12,7 +12,8 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
     }
     const Current current = with_velocity ? water.current_at(sample) : Current{};
     return {static_cast<float>(metres_of(depth)), static_cast<float>(metres_of(water.bed().cells()[sample] + depth)),
-            static_cast<float>(current.east_mm_per_second) / 1000, static_cast<float>(current.north_mm_per_second) / 1000};
+            static_cast<float>(current.east_mm_per_second) / 1000,
+            static_cast<float>(current.north_mm_per_second) / 1000};
 }
 
 [[nodiscard]] inline FlowTexel texel_of(const WaterReading& reading, const FlowTextureOptions& options) {
@@ -42,8 +43,9 @@ ELEVATION_API WaterReading water_at(const WaterSimulation& water, Point2 point) 
     double depth = 0;
     Vector3 sums{};
     detail::water::for_samples(Rect::at(first, {2, 2}), [&](Tile at) {
-        const WaterReading reading = detail::water::reading_of(
-            water, {detail::clamped(at.x, 0, water.size().width - 1), detail::clamped(at.y, 0, water.size().height - 1)});
+        const WaterReading reading =
+            detail::water::reading_of(water, {detail::clamped(at.x, 0, water.size().width - 1),
+                                              detail::clamped(at.y, 0, water.size().height - 1)});
         if (reading.depth > 0) {
             const double weight = reading.depth * (1 - std::fabs(place.x - at.x)) * (1 - std::fabs(place.y - at.y));
             depth += weight;

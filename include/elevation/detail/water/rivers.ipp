@@ -1,8 +1,8 @@
 #pragma once
 
-// From the strongest flow that no river has claimed, follow the strongest faces upstream and downstream. At each sample,
-// the wet stretches of its row and its column give the width, and what crosses the shorter is the discharge. The river
-// claims that stretch, so a wide one is traced once, and a tributary ends where it meets a claim.
+// From the strongest flow that no river has claimed, follow the strongest faces upstream and downstream. At each
+// sample, the wet stretches of its row and its column give the width, and what crosses the shorter is the discharge.
+// The river claims that stretch, so a wide one is traced once, and a tributary ends where it meets a claim.
 
 #include <elevation/detail/water/metres.hpp>
 #include <elevation/water/rivers.hpp>
@@ -11,7 +11,8 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
 
 class RiverTracer {
 public:
-    RiverTracer(const WaterSimulation& water, std::int32_t least_depth, const RiverOptions& options, Allocator allocator)
+    RiverTracer(const WaterSimulation& water, std::int32_t least_depth, const RiverOptions& options,
+                Allocator allocator)
         : water_(water), state_(water.internal()), least_depth_(least_depth), options_(options),
           discharge_unit_(metres_of(1'000'000) * water.cell_size() * water.cell_size() /
                           static_cast<double>(water.step_microseconds())),
@@ -110,7 +111,8 @@ private:
         double weights = 1e-9;
         Point2 middle{at.x * weights, at.y * weights};
         for_samples(samples, [&](Tile sample) {
-            const double volume = (crossing_at(state_, sample, side).volume - crossing_at(state_, sample, side + 2).volume) / 2.0;
+            const double volume =
+                (crossing_at(state_, sample, side).volume - crossing_at(state_, sample, side + 2).volume) / 2.0;
             net += volume;
             weights += std::fabs(volume);
             middle = {middle.x + sample.x * std::fabs(volume), middle.y + sample.y * std::fabs(volume)};
@@ -160,7 +162,9 @@ private:
             sum = {sum.x + path_[i].station.at.x, sum.y + path_[i].station.at.y};
         }
         const double places = static_cast<double>(2 * reach + 1);
-        return {{sum.x / places, sum.y / places}, path_[index].station.surface, median(&RiverStation::width),
+        return {{sum.x / places, sum.y / places},
+                path_[index].station.surface,
+                median(&RiverStation::width),
                 median(&RiverStation::discharge)};
     }
 
@@ -198,9 +202,11 @@ private:
         }
         if (mouth != unclaimed) {
             const RiverStation last = stations.back();
-            ELEVATION_TRY(stations.push_back({stations[mouth].at, stations[mouth].surface, last.width, last.discharge}));
-            const River* const joined = std::partition_point(rivers_.rivers.begin(), rivers_.rivers.end(),
-                                                             [mouth](const River& other) { return other.first + other.count <= mouth; });
+            ELEVATION_TRY(
+                stations.push_back({stations[mouth].at, stations[mouth].surface, last.width, last.discharge}));
+            const River* const joined =
+                std::partition_point(rivers_.rivers.begin(), rivers_.rivers.end(),
+                                     [mouth](const River& other) { return other.first + other.count <= mouth; });
             river.joins = static_cast<std::size_t>(joined - rivers_.rivers.begin());
         }
         river.count = stations.size() - river.first;

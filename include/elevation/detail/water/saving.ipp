@@ -96,7 +96,7 @@ void write_state(const WaterSimulation& simulation, Writer& out) {
     work.level_mm = saved_level(level);
     ELEVATION_TRY(require_in_range("one_way", one_way, 0, 1));
     ELEVATION_TRY(require_owed(slot.value.owed));
-    ELEVATION_TRY(require_in_range("a volume moved", slot.value.moved, -INT32_MAX,
+    ELEVATION_TRY(require_in_range("a volume moved", slot.value.moved, has_two_ends(work) ? -INT32_MAX : 0,
                                    has_two_ends(work) ? INT32_MAX : most_saved_count));
     ELEVATION_TRY(require_work(work, state.size));
     return state.works.append(slot);
@@ -115,7 +115,7 @@ void write_state(const WaterSimulation& simulation, Writer& out) {
             const std::int32_t bed = state.bed[cell];
             const bool is_ground = x >= 0 && y >= 0 && bed != hole;
             ELEVATION_TRY(require_in_range("a bed", is_ground ? bed : 0, -highest, highest));
-            ELEVATION_TRY(require_in_range("a depth", state.depth[cell], 0, is_ground ? water_wall - bed : 0));
+            ELEVATION_TRY(require_in_range("a depth", state.depth[cell], 0, is_ground ? water_brim - bed : 0));
             ELEVATION_TRY(require_in_range("a speed", state.east[cell], -state.law.most, state.law.most));
             ELEVATION_TRY(require_in_range("a speed", state.north[cell], -state.law.most, state.law.most));
         }

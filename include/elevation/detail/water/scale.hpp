@@ -25,12 +25,12 @@ inline constexpr std::int32_t rate_bits = 24;
     const std::int32_t log_drag = fine_log(static_cast<std::uint64_t>(drag * gravity_mm)) - fine_log(1'000'000'000'000);
     const std::int32_t most = (1 << depth_bits) - 1;
     WaterLaw law{.most = most,
-            .speed_shift = depth_bits - 17,
-            .depth_shift = depth_bits - 15,
-            .product_shift = speed_bits + 32 - 2 * depth_bits,
-            .log_most = rough_log(most),
-            .log_smoothness = speed_bits * octave - 64 * octave / 3 - log_drag - OneCell::third(rough_log_of_one),
-            .log_least_friction = rough_log(larger(scale.flow_depth / 4, 2))};
+                 .speed_shift = depth_bits - 17,
+                 .depth_shift = depth_bits - 15,
+                 .product_shift = speed_bits + 32 - 2 * depth_bits,
+                 .log_most = rough_log(most),
+                 .log_smoothness = speed_bits * octave - 64 * octave / 3 - log_drag - OneCell::third(rough_log_of_one),
+                 .log_least_friction = rough_log(larger(scale.flow_depth / 4, 2))};
     const Faces<OneCell> faces{law};
     for (std::int32_t bit = 1 << (depth_bits - 1); bit != 0; bit /= 2) {
         law.deep += faces.log_ease(law.deep + bit) - 2 * octave < law.log_most ? bit : 0;

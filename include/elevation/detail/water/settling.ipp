@@ -16,18 +16,24 @@ public:
         : state_(state), cells_(state.bed.size()), order_(scratch.take<std::uint32_t>(cells_)),
           downstream_(scratch.take<std::uint32_t>(cells_)), levels_(scratch.take<std::int32_t>(cells_)),
           queue_(scratch.take<std::int64_t>(cells_)), reached_(scratch.take<std::uint32_t>(cells_)),
-          passages_(scratch.take<Passage>(2 * state.works.all().size())) {}
+          passages_(scratch.take<Passage>(2 * state.works.all().size())),
+          swamped_(scratch.take<bool>(state.works.all().size())) {}
 
     void settle() {
-        std::fill_n(downstream_, cells_, unreached);
-        find_outlets();
+        std::fill_n(swamped_, state_.works.all().size(), false);
+        constexpr std::int32_t most_searches = 4;
         search();
-        const std::int64_t* const rates = gather_rates();
+        for (std::int32_t searches = 1; searches < most_searches && find_swamped(); ++searches) {
+            search();
+        }
+        const std::int64_t* const rates = gather_rates(0);
         for (const std::uint32_t cell : std::span{order_, ordered_}) {
             if (downstream_[cell] != cell) {
                 levels_[cell] = steady_level(cell, rates[cell]);
-                top_up(state_, cell, levels_[cell]);
+            } else if (rates[cell] == 0 && levels_[cell] > surface_of(state_, cell)) {
+                levels_[cell] = dry; // An intake that nothing feeds.
             }
+            top_up(state_, cell, levels_[cell]);
         }
         stir_all(state_);
     }
@@ -35,6 +41,7 @@ public:
 private:
     static constexpr std::uint32_t unreached = UINT32_MAX;
     static constexpr std::int32_t dry = INT32_MIN;
+    static constexpr std::int64_t most_rate = std::int64_t{1} << 56;
 
     /// A way through a weir or a culvert.
     struct Passage {
@@ -60,6 +67,30 @@ private:
         levels_[cell] = level > state_.bed[cell] ? level : dry;
     }
 
+    /// A drain or a pump is an outlet for as long as it seems to cope.
+    [[nodiscard]] bool is_outlet(std::size_t index) const {
+        const auto& slot = state_.works.all()[index];
+        const Waterwork& work = slot.value.work;
+        const bool takes = work.kind == WaterworkKind::drain || work.kind == WaterworkKind::pump;
+        return slot.in_use() && takes && work.litres_per_second > 0 && !swamped_[index];
+    }
+
+    /// Whether any more of them get more than they can take, as one in the sea always does.
+    bool find_swamped() {
+        const std::int64_t* const rates = gather_rates(most_rate);
+        bool found = false;
+        for (std::size_t i = 0; i < state_.works.all().size(); ++i) {
+            if (const Waterwork& work = state_.works.all()[i].value.work; is_outlet(i)) {
+                std::int64_t sum = 0;
+                for_samples(Rect::at(work.at, work.size),
+                            [&](Tile at) { sum = smaller(sum + rates[number_of(at)], most_rate); });
+                swamped_[i] = sum == most_rate || sum > work.litres_per_second * state_.scale.litre_rate;
+                found |= swamped_[i];
+            }
+        }
+        return found;
+    }
+
     void find_outlets() {
         for_edges(state_.size, everywhere, [&](Tile at, int side) {
             const std::uint32_t cell = number_of(moved(at, side_steps[side]));
@@ -70,15 +101,13 @@ private:
                 add_outlet(number_of(at), water_shaft);
             }
         });
-        for (const auto& slot : state_.works.all()) {
-            const Waterwork& work = slot.value.work;
-            const bool takes = work.kind == WaterworkKind::drain || work.kind == WaterworkKind::pump;
-            if (slot.in_use() && takes && work.litres_per_second > 0) {
-                for_samples(Rect::at(work.at, work.size), [&](Tile at) {
-                    reach(number_of(at), number_of(at), sill_of(state_, work, at));
-                    levels_[number_of(at)] = dry;
-                });
-            } else if (slot.in_use() && !takes && has_two_ends(work) && work.width_mm > 0 && work.height_mm > 0) {
+        for (std::size_t i = 0; i < state_.works.all().size(); ++i) {
+            const Waterwork& work = state_.works.all()[i].value.work;
+            if (is_outlet(i)) {
+                for_samples(Rect::at(work.at, work.size),
+                            [&](Tile at) { add_outlet(number_of(at), sill_of(state_, work, at)); });
+            } else if (state_.works.all()[i].in_use() && work.kind >= WaterworkKind::weir && work.width_mm > 0 &&
+                       work.height_mm > 0) {
                 const std::int32_t sill = larger(sill_of(state_, work, work.at), sill_of(state_, work, work.to));
                 passages_[passage_count_++] = {number_of(work.to), number_of(work.at), sill};
                 if (!work.one_way) {
@@ -99,6 +128,9 @@ private:
     }
 
     void search() {
+        std::fill_n(downstream_, cells_, unreached);
+        ordered_ = passage_count_ = count_ = 0;
+        find_outlets();
         const std::uint32_t stride = static_cast<std::uint32_t>(state_.stride);
         while (queued_ > 0) {
             std::pop_heap(queue_, queue_ + queued_);
@@ -117,9 +149,8 @@ private:
         }
     }
 
-    /// They take the place of the queue.
-    const std::int64_t* gather_rates() {
-        constexpr std::int64_t most = std::int64_t{1} << 56;
+    /// They take the place of the queue. Each sample that the sea touches starts with `from_sea`.
+    const std::int64_t* gather_rates(std::int64_t from_sea) {
         const Weather& weather = state_.weather;
         std::int64_t* const rates = queue_;
         std::fill_n(rates, cells_,
@@ -128,12 +159,18 @@ private:
             if (const Waterwork& work = slot.value.work; slot.in_use() && work.kind <= WaterworkKind::inflow) {
                 const std::int64_t rate = rate_of(state_, work);
                 for_samples(Rect::at(work.at, work.size),
-                            [&](Tile at) { rates[number_of(at)] = smaller(rates[number_of(at)] + rate, most); });
+                            [&](Tile at) { rates[number_of(at)] = smaller(rates[number_of(at)] + rate, most_rate); });
             }
         }
+        for_edges(state_.size, everywhere, [&](Tile at, int side) {
+            const std::size_t beyond = state_.cell(moved(at, side_steps[side]));
+            if (state_.depth[beyond] > 0 && surface_of(state_, beyond) > state_.bed[state_.cell(at)]) {
+                rates[number_of(at)] = larger(rates[number_of(at)], from_sea);
+            }
+        });
         for (std::size_t i = ordered_; i-- > 0;) {
             if (const std::uint32_t cell = order_[i]; downstream_[cell] != cell) {
-                rates[downstream_[cell]] = smaller(rates[downstream_[cell]] + rates[cell], most);
+                rates[downstream_[cell]] = smaller(rates[downstream_[cell]] + rates[cell], most_rate);
             }
         }
         return rates;
@@ -176,6 +213,7 @@ private:
     std::int64_t* queue_;    ///< A heap of levels, each above a place in `reached_`, and negated.
     std::uint32_t* reached_; ///< Cells as they were queued.
     Passage* passages_;      ///< In order of where they lead.
+    bool* swamped_;          ///< For each waterwork.
     std::size_t ordered_ = 0;
     std::size_t queued_ = 0;
     std::uint32_t count_ = 0;

@@ -134,6 +134,7 @@ ELEVATION_API Status WaterSimulation::change(WaterworkId id, const Waterwork& wo
     const Result<detail::WaterworkState*> found = detail::water::find_work(state_, id);
     ELEVATION_TRY(found);
     ELEVATION_TRY(detail::water::require_work(work, size()));
+    (*found)->moved = 0;
     detail::water::lay_rim_of(state_, std::exchange((*found)->work, work));
     detail::water::lay_rim_of(state_, work);
     return {};

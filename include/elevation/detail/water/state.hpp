@@ -16,6 +16,9 @@ inline constexpr std::int32_t water_wall = 16'380 * water_units_per_metre;
 inline constexpr std::int32_t water_shaft = -12'100 * water_units_per_metre;
 inline constexpr std::int32_t water_ceiling = 16'000 * water_units_per_metre;
 
+/// Water may splash above the ceiling, but not to here.
+inline constexpr std::int32_t water_brim = 16'200 * water_units_per_metre;
+
 [[nodiscard]] ELEVATION_INLINE constexpr bool is_water_bed(std::int32_t bed) {
     return bed != water_wall && bed != water_shaft;
 }
@@ -34,10 +37,10 @@ struct WaterScale {
 
 /// The constants of `step_job.hpp`.
 struct WaterLaw {
-    std::int32_t most = 0; ///< Both the greatest speed and the greatest depth that flows.
-    std::int32_t deep = 0; ///< From this depth, friction takes under a quarter of any speed.
-    std::int32_t speed_shift = 0; ///< Brings a speed within 17 bits.
-    std::int32_t depth_shift = 0; ///< Brings a depth within 15.
+    std::int32_t most = 0;          ///< Both the greatest speed and the greatest depth that flows.
+    std::int32_t deep = 0;          ///< From this depth, friction takes under a quarter of any speed.
+    std::int32_t speed_shift = 0;   ///< Brings a speed within 17 bits.
+    std::int32_t depth_shift = 0;   ///< Brings a depth within 15.
     std::int32_t product_shift = 0; ///< Makes a volume of their product.
     std::int32_t log_most = 0;
     std::int32_t log_smoothness = 0;

@@ -149,8 +149,8 @@ private:
     /// Water that runs uphill is slowed twice as hard as gravity would. No steady flow does so, and without this a lake
     /// would rock for days.
     [[nodiscard]] ELEVATION_INLINE Flow slowed(const Push& face, Value depth, Value log_friction, Value limit) const {
-        const Value free = Lanes::abs(face.pushed);
-        const Value braked = free + Lanes::lower(free - Lanes::abs(face.speed), Lanes::all(0));
+        const Value coasting = Lanes::abs(face.pushed);
+        const Value braked = coasting + Lanes::lower(coasting - Lanes::abs(face.speed), Lanes::all(0));
         const Value friction = Lanes::exp(Lanes::higher(log_friction, Lanes::all(law_.log_least_friction)));
         const Value speed = Lanes::lower(Lanes::higher(braked - friction, Lanes::all(0)), limit);
         return {Lanes::negated_where(face.backward, speed), Lanes::negated_where(face.backward, volume(speed, depth))};
@@ -224,7 +224,8 @@ private:
                     const std::ptrdiff_t x = start + lane;
                     const Cell own = faces.cell(bed + x, depth + x);
                     const Push ahead = faces.push(own, faces.cell(bed + x + 1, depth + x + 1), Lanes::load(east + x));
-                    const Push above = faces.push(own, faces.cell(bed_above + x, depth_above + x), Lanes::load(north + x));
+                    const Push above =
+                        faces.push(own, faces.cell(bed_above + x, depth_above + x), Lanes::load(north + x));
                     const bool deep = faces.are_deep(ahead, above);
                     const Flow eastward = deep ? faces.deep_flow(ahead) : faces.flow(ahead);
                     const Flow northward = deep ? faces.deep_flow(above) : faces.flow(above);
@@ -234,8 +235,8 @@ private:
                     Lanes::store(north + x, northward.speed);
                     Lanes::store(job.from_south + x, northward.volume);
                     before = eastward.volume;
-                    const Value news = (eastward.speed ^ ahead.speed) | eastward.volume | (northward.speed ^ above.speed) |
-                                       northward.volume;
+                    const Value news = (eastward.speed ^ ahead.speed) | eastward.volume |
+                                       (northward.speed ^ above.speed) | northward.volume;
                     changed |= Lanes::bits(news != Lanes::all(0)) << lane;
                 }
                 const std::uint64_t bit = left & (0 - left);

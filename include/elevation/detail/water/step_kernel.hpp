@@ -15,11 +15,13 @@ struct VectorCells : VectorLanes<std::int32_t> {
     static ELEVATION_INLINE Value exp(Value values) { return rough_exps(values); }
 
     static ELEVATION_INLINE Value third(Value values) {
-        return paired_products(xsimd::bitwise_cast<std::int16_t>(values), xsimd::bitwise_cast<std::int16_t>(all(21845 << 16)));
+        return paired_products(xsimd::bitwise_cast<std::int16_t>(values),
+                               xsimd::bitwise_cast<std::int16_t>(all(21845 << 16)));
     }
 
     static ELEVATION_INLINE Value shifted_product(Value a, Value b, std::int32_t shift) {
-        return xsimd::bitwise_cast<std::int32_t>(xsimd::bitwise_cast<std::uint32_t>(a) * xsimd::bitwise_cast<std::uint32_t>(b) >> shift);
+        return xsimd::bitwise_cast<std::int32_t>(
+            xsimd::bitwise_cast<std::uint32_t>(a) * xsimd::bitwise_cast<std::uint32_t>(b) >> shift);
     }
 
     static ELEVATION_INLINE Value negated_where(Flag flag, Value values) { return select(flag, -values, values); }

@@ -37,7 +37,8 @@ struct Going {
     if (east / depth * (east / depth) + north / depth * (north / depth) >= swift * swift) {
         return swimming;
     }
-    return {options.wade_bits, static_cast<std::uint8_t>(1 + options.wade_weight * (depth - shallow) / (deep - shallow))};
+    return {options.wade_bits,
+            static_cast<std::uint8_t>(1 + options.wade_weight * (depth - shallow) / (deep - shallow))};
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::water

@@ -97,7 +97,8 @@ void add_import(Command& program) {
     command.value("--terrace", "N", "Cut the relief into N levels, joined by ramps", arguments.terrace);
     command.value("--tier-height", "TILES", "The height of a cliff [the map's, or to suit --terrace]",
                   arguments.tier_height);
-    command.value("--sea-level", "METRES", "The height of the sea, which the map keeps [the map's, or no sea]", arguments.sea_level);
+    command.value("--sea-level", "METRES", "The height of the sea, which the map keeps [the map's, or no sea]",
+                  arguments.sea_level);
     add_reading_options(command, arguments.source.reading);
 }
 

@@ -141,7 +141,8 @@ void add_render(Command& program) {
                   arguments.request.routes, Occurs::repeatedly);
     add_side_option(command, arguments.side);
     command.only_for("--side", "a --route", [&arguments] { return !arguments.request.routes.empty(); });
-    command.value("--water", "DEPTH.asc", "Draw this water, as elevation water writes it [the map's sea]", arguments.water);
+    command.value("--water", "DEPTH.asc", "Draw this water, as elevation water writes it [the map's sea]",
+                  arguments.water);
     command.value("--layer", "NAME", "Lay one of the layers below over the ground", arguments.layer);
     add_layer_options(command, arguments.request, arguments.layer, true);
     add_map_argument(command, arguments.map);

@@ -89,8 +89,10 @@ Layer<std::int32_t> let_water_run(WaterSimulation& water, const WaterArguments& 
         deepest = must(Layer<std::int32_t>::copy_of(water.depths().cells()));
     }
     const Weather& weather = water.weather();
-    const bool is_left_alone = arguments.works.empty() && weather.rain_um_per_hour == 0 && weather.evaporation_um_per_hour == 0;
-    const double steps = std::round(arguments.seconds.value_or(0) * 1e6 / static_cast<double>(water.step_microseconds()));
+    const bool is_left_alone =
+        arguments.works.empty() && weather.rain_um_per_hour == 0 && weather.evaporation_um_per_hour == 0;
+    const double steps =
+        std::round(arguments.seconds.value_or(0) * 1e6 / static_cast<double>(water.step_microseconds()));
     while (static_cast<double>(water.steps_taken()) < steps) {
         const Rect moved = must(water.step(workspace));
         if (arguments.deepest) {
@@ -143,11 +145,12 @@ void add_sources_and_sinks(Command command, WaterArguments& arguments) {
     Weather& weather = arguments.weather;
     command.option("--rain", "MM", "Millimetres an hour that run off [0]",
                    [&weather](const std::string& text) { weather.rain_um_per_hour = thousandths_in(text, 0, 1000); });
-    command.option("--evaporation", "MM", "Millimetres an hour that dry up or soak in [0]", [&weather](const std::string& text) {
-        weather.evaporation_um_per_hour = thousandths_in(text, 0, 1000);
-    });
-    command.option("--sea-level", "METRES", "The height of the sea beyond the edges [the map's, or no sea]",
-                   [&weather](const std::string& text) { weather.sea_level_mm = thousandths_in(text, -12'000, 12'000); });
+    command.option(
+        "--evaporation", "MM", "Millimetres an hour that dry up or soak in [0]",
+        [&weather](const std::string& text) { weather.evaporation_um_per_hour = thousandths_in(text, 0, 1000); });
+    command.option(
+        "--sea-level", "METRES", "The height of the sea beyond the edges [the map's, or no sea]",
+        [&weather](const std::string& text) { weather.sea_level_mm = thousandths_in(text, -12'000, 12'000); });
     const auto work = [&](const std::string& name, WaterworkKind kind, const std::string& help) {
         command.option(
             name, "X,Y[,WxH],RATE", help,

@@ -72,8 +72,8 @@ void add_layer_options(Command& command, LayerRequest& request, const std::strin
     command.flag("--flying", "The viewers of sight are flyers", request.flying);
     add_mover_options(command, request.mover);
     command.flag("--toward", "Distance is that of routes to the sources, and not from them", request.toward);
-    command.value("--sea-level", "METRES", "The height of the sea, for flow and the layers after it [the map's, or no sea]",
-                  request.sea_level);
+    command.value("--sea-level", "METRES",
+                  "The height of the sea, for flow and the layers after it [the map's, or no sea]", request.sea_level);
     command.value("--rain", "METRES", "The runoff of a year, for water_table and the layers after it [0.8]",
                   request.rain);
     const auto only_for = [&](const char* option, const std::vector<std::string>& layers) {
