@@ -139,7 +139,7 @@ Point2 build_polder(Valley& valley, const Reach& reach) {
     must(water.add({.kind = WaterworkKind::pump,
                     .at = sample_near(centre),
                     .to = sample_near(reach.station.at),
-                    .litres_per_second = thousandths(reach.station.discharge / 3)}));
+                    .litres_per_second = thousandths(reach.station.discharge / 2)}));
     return centre;
 }
 

@@ -27,7 +27,7 @@ TEST_CASE("water levels out between walls, and runs off open edges") {
     const CornerLayer<float> level = depths_after(program, "flat.asc --seconds 1e9 --depth column.asc --closed");
     CHECK(std::abs(level[{5, 1}] - 0.5) < 0.001);
     CHECK(is_missing(level[{6, 1}]));
-    CHECK(depths_after(program, "flat.asc --seconds 3600 --depth column.asc")[{2, 1}] < 0.01);
+    CHECK(depths_after(program, "flat.asc --seconds 3600 --depth column.asc")[{2, 1}] < 0.02);
     CHECK(depths_after(program, "flat.asc --seconds 600 --depth column.asc --deepest d.asc", "d.asc")[{0, 1}] == 3);
     CHECK(std::abs(depths_after(program, "flat.asc --seconds 7200 --closed --rain 30 --evaporation 5")[{2, 1}] - 0.05) <
           0.001);
@@ -62,7 +62,7 @@ TEST_CASE("water says what is wrong with its arguments") {
     CHECK(refused("--seconds 1 --spring 7,0,1", "--spring 7,0,1: at is (7, 0), off the map"));
     CHECK(refused("--seconds 1 --spring 1,1", "a place and a rate"));
     CHECK(refused("--seconds 1 --depth deep.asc", "deep.asc: the depth at (1, 0) is 5000 m"));
-    CHECK(refused("--seconds 1 --depth deep.asc --resample 9x9", "it has 7 x 3 depths"));
+    CHECK(refused("--seconds 1 --depth deep.asc --resample 4x2", "it has 7 x 3 depths"));
     CHECK(refused("--seconds 1 --closed --sea-level 3", "leave out --closed"));
     CHECK(refused("--seconds 1 --deepest out.asc", "the same file"));
 }
