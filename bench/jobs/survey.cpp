@@ -27,7 +27,7 @@ std::vector<Row> measure_once(const Contest& contest, const Race& race) {
     Settings settings = contest.settings();
     settings.backends = {settings.backends.back()};
     std::vector<Row> unused;
-    return Contest{settings, contest.map_name(), contest.map(), unused}.measure(race);
+    return Contest{settings, contest.map_name(), contest.map_path(), contest.map(), unused}.measure(race);
 }
 
 std::vector<Row> race_slope(const Contest& contest, const Map& map, Gdal* gdal) {

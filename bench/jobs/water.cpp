@@ -58,7 +58,7 @@ void race_water(Contest& contest, const char* job, const std::string& name, cons
         Settings settings = contest.settings();
         settings.backends = {backend};
         std::vector<Row> unused;
-        for (Row row : Contest{settings, name, contest.map(), unused}.measure(
+        for (Row row : Contest{settings, name, contest.map_path(), contest.map(), unused}.measure(
                  {.job = job,
  .ours = [&](Workspace& workspace) { must(water.step(workspace, steps_a_run)); },
  .peers = {{"float pipe model", run_pipes}},

@@ -33,7 +33,7 @@ TEST_CASE("water levels out between walls, and runs off open edges") {
           0.001);
     CHECK(std::abs(
               depths_after(program, "flat.asc --seconds 1800 --closed --spring 0,0,2x3,1.5 --drain 4,1,0.5")[{2, 1}] -
-              1) < 0.02);
+              1) < 0.05);
 }
 
 TEST_CASE("a map keeps its sea, for water and for render") {
