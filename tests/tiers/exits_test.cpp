@@ -115,6 +115,18 @@ TEST_CASE("baking an area writes that area alone") {
     }
 }
 
+TEST_CASE("long rows are baked by the rule, whole and in part, low and high") {
+    for (const std::int32_t width : {192, 193, 255, 256, 257, 290}) {
+        Map map = random_map(6, {width, 6}, 2);
+        check_baking(map.tiers());
+        check_baking({map.size, map.level, map.ramp});
+        check_baking(map.tiers(), {1, 1, width - 1, 5});
+        check_baking(map.tiers(), {31, 0, width, 6});
+        map.level[{width - 1, 3}] = static_cast<std::uint8_t>(map.level[{width - 2, 3}] + 64);
+        check_baking(map.tiers());
+    }
+}
+
 TEST_CASE("baking exits allocates nothing in a reserved workspace, and refuses a grid of the wrong size") {
     const Map map = random_map(6, {50, 20});
     Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(map.size));

@@ -5,7 +5,7 @@
 namespace elevation::detail {
 
 /// The vector kernel keeps this many rows in scratch memory.
-inline constexpr std::size_t exits_scratch_rows = 12;
+inline constexpr std::size_t exits_scratch_rows = 11;
 
 /// The bytes from one of them to the next: the tiles beside the area, and a vector to spare at each end.
 ELEVATION_INLINE constexpr std::size_t exits_scratch_pitch(std::int32_t width) {

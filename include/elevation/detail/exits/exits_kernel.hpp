@@ -1,75 +1,79 @@
 #pragma once
 
-// A tile a lane, in three passes along each row, so that every edge meets the rule once and not from both its ends:
-// 1. Stage the row's tiles in the form that makes the rule cheapest.
+// A tile a lane, in a pass along each row, so that every edge meets the rule once and not from both its ends:
+// 1. Turn the tiles into keys, in the form that makes the rule cheapest.
 // 2. For each corner, test the six pairs among its four tiles. One byte holds the steps that they allow.
 // 3. A tile's exits are bits of the four corners around it.
 
 #include <elevation/detail/exits/exits_job.hpp>
 #include <elevation/detail/simd/batch.hpp>
+#include <elevation/detail/simd/byte_slide.hpp>
 #include <elevation/detail/simd/masks.hpp>
 #include <elevation/detail/simd/moves.hpp>
 #include <elevation/tiers/crossing.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::baking {
 
-// The forms in which the exits kernel holds a row of tiles. `allowed<Steps>` compares two runs of staged tiles, and
-// gives every bit in the lanes where a unit can cross, and every bit but `Steps` in the others. `allowed_nearby`
-// is cheaper, and need be right only for open tiles at most two levels apart: the three sides of a corner that
-// `allowed` tests, and then its diagonals, rule out all others.
+// The forms in which the exits kernel holds tiles. Each tile has a high and a low key. `allowed<Steps>` compares one
+// tile's high key with another's low key, and gives every bit in the lanes where a unit can cross, and every bit but
+// `Steps` in the others. `allowed_nearby` is cheaper, and need be right only for open tiles at most two levels apart:
+// the sides of a corner, which `allowed` tests, rule out all others.
 
 using Bytes = Batch<std::uint8_t>;
+inline constexpr std::int32_t run_length = lanes<std::uint8_t>;
 
-struct StagedRow {
-    std::uint8_t* first;
-    std::uint8_t* second;
-    std::uint8_t* third;
+template <int Parts>
+struct Key {
+    Bytes parts[static_cast<std::size_t>(Parts)];
 };
 
-/// The level, whether it is a ramp and whether it is open, put to the rule lane by lane.
-struct PlainStaging {
+template <int Parts>
+struct Keys {
+    Key<Parts> high;
+    Key<Parts> low;
+};
+
+/// Both keys are the level and a byte of flags, which are put to the rule lane by lane.
+struct PlainForm {
+    static constexpr int parts = 2;
     static constexpr std::uint8_t highest_level = 255;
 
-    static ELEVATION_INLINE void stage(StagedRow row, std::int32_t x, Bytes level, Bytes ramp,
-                                       Mask<std::uint8_t> open) {
-        // The rule looks only at differences, and signed lanes compare faster.
-        store(row.first + x, level ^ Bytes{0x80});
-        store(row.second + x, bytes_where(ramp != Bytes{0}));
-        store(row.third + x, bytes_where(open));
+    static ELEVATION_INLINE Keys<2> keys_of(Bytes level, Bytes ramp, Bytes open) {
+        // The rule looks only at differences, and signed lanes compare faster. The flags are negative on a ramp, and 0
+        // on a closed tile.
+        const Key<2> key{{level ^ Bytes{0x80}, (bytes_where(ramp != Bytes{0}) | Bytes{1}) & open}};
+        return {key, key};
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed_nearby(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
-        using Signed = Batch<std::int8_t>;
-        const auto lanes_at = [](const std::uint8_t* from) { return xsimd::bitwise_cast<std::int8_t>(load(from)); };
-        const Mask<std::int8_t> joined =
-            crossable(lanes_at(a.first + ax), lanes_at(b.first + bx), lanes_at(a.second + ax) < Signed{0},
-                      lanes_at(b.second + bx) < Signed{0});
-        return bytes_where(joined) | Bytes{0xFF ^ Steps};
+    static ELEVATION_INLINE Bytes allowed_nearby(Key<2> a, Key<2> b) {
+        const auto as_signed = [](Bytes bytes) { return xsimd::bitwise_cast<std::int8_t>(bytes); };
+        const Mask<std::int8_t> ramps = as_signed(a.parts[1] & b.parts[1]) < Batch<std::int8_t>{0};
+        return bytes_where(crossable(as_signed(a.parts[0]), as_signed(b.parts[0]), ramps, ramps)) | Bytes{0xFF ^ Steps};
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
-        return (allowed_nearby<0xFF>(a, ax, b, bx) & load(a.third + ax) & load(b.third + bx)) | Bytes{0xFF ^ Steps};
+    static ELEVATION_INLINE Bytes allowed(Key<2> a, Key<2> b) {
+        const Bytes closed = bytes_where((a.parts[1] & b.parts[1]) == Bytes{0});
+        return xsimd::bitwise_andnot(allowed_nearby<0xFF>(a, b), closed) | Bytes{0xFF ^ Steps};
     }
 };
 
 #if ELEVATION_X86_BITS >= 256
 
-/// Two keys a tile, such that one tile's high key less another's low key is 4 × (difference in level + 1) + the number
-/// of ramps among them. The rule's answers for these sums fit a table of 16 bytes, which one instruction reads.
-/// A closed tile's keys make every sum with them stop at 0, which is a cliff.
-struct KeyStaging {
+/// One tile's high key less another's low key is 4 × (difference in level + 1) + the number of ramps among them. The
+/// rule's answers for these sums fit a table of 16 bytes, which one instruction reads. A closed tile's keys make every
+/// sum with them stop at 0, which is a cliff.
+struct TableForm {
+    static constexpr int parts = 1;
     static constexpr std::uint8_t highest_level = 62;
+    static constexpr std::uint8_t closed_low_key = 0xFF;
 
-    static ELEVATION_INLINE void stage(StagedRow row, std::int32_t x, Bytes level, Bytes ramp,
-                                       Mask<std::uint8_t> open) {
+    static ELEVATION_INLINE Keys<1> keys_of(Bytes level, Bytes ramp, Bytes open) {
         const Bytes twice = level + level;
-        const Bytes minus_flat = bytes_where(ramp == Bytes{0});
+        const Bytes flat = xsimd::ssub(Bytes{1}, ramp);
         const Bytes base = twice + twice;
-        const Bytes keep = bytes_where(open);
-        store(row.first + x, (base + minus_flat + Bytes{6}) & keep);
-        store(row.second + x, (base - minus_flat) | ~keep);
+        return {{{(base + Bytes{6} - flat) & open}}, {{(base + flat) | ~open}}};
     }
 
     /// The rule's answers for the eight sums from `first`, a byte each.
@@ -91,19 +95,16 @@ struct KeyStaging {
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed_nearby(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
-        return look_up<Steps>(xsimd::ssub(load(a.first + ax), load(b.second + bx)));
+    static ELEVATION_INLINE Bytes allowed_nearby(Key<1> high, Key<1> low) {
+        return look_up<Steps>(xsimd::ssub(high.parts[0], low.parts[0]));
     }
 
     template <std::uint8_t Steps>
-    static ELEVATION_INLINE Bytes allowed(StagedRow a, std::int32_t ax, StagedRow b, std::int32_t bx) {
-        return look_up<Steps>(smaller(xsimd::ssub(load(a.first + ax), load(b.second + bx)), Bytes{15}));
+    static ELEVATION_INLINE Bytes allowed(Key<1> high, Key<1> low) {
+        return look_up<Steps>(smaller(xsimd::ssub(high.parts[0], low.parts[0]), Bytes{15}));
     }
 };
 
-using FastestStaging = KeyStaging;
-#else
-using FastestStaging = PlainStaging;
 #endif
 
 // Each kind of step, in both its directions.
@@ -113,124 +114,219 @@ inline constexpr std::uint8_t rising = exit_bit(Direction::north_east) | exit_bi
 inline constexpr std::uint8_t falling = exit_bit(Direction::north_west) | exit_bit(Direction::south_east);
 inline constexpr std::uint8_t diagonals = rising | falling;
 
-/// Stages the tiles of `columns` in row `y`, and a closed one after them. False if `Staging` cannot hold their levels.
-template <class Staging, bool HasBlocked>
-bool stage_row(const Tiers& tiers, Rect columns, std::int32_t y, const std::uint8_t* zeros, StagedRow staged) {
-    const std::int32_t width = columns.x1 - columns.x0;
-    if (y < 0 || y >= tiers.size.height) {
-        for (std::int32_t x = 0; x <= width; x += lanes<std::uint8_t>) {
-            Staging::stage(staged, x, Bytes{0}, Bytes{0}, Mask<std::uint8_t>{false});
-        }
-        return true;
-    }
-    const std::uint8_t* const levels = tiers.level.empty() ? zeros : tiers.level.row(y) + columns.x0;
-    const std::uint8_t* const ramps = tiers.ramp.empty() ? zeros : tiers.ramp.row(y) + columns.x0;
-    const std::uint8_t* const blocked = HasBlocked ? tiers.blocked.row(y) + columns.x0 : zeros;
-    const Bytes stops{tiers.stops};
-    Bytes highest{0};
-    const auto stage = [&](std::int32_t x, std::int32_t count) {
-        const Bytes level = load_first(levels + x, count);
-        const Mask<std::uint8_t> open =
-            HasBlocked ? (load_first(blocked + x, count) & stops) == Bytes{0} : Mask<std::uint8_t>{true};
-        highest = larger(highest, level);
-        Staging::stage(staged, x, level, load_first(ramps + x, count), open);
-    };
-    ELEVATION_UNROLL(4)
-    for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
-        stage(x, lanes<std::uint8_t>);
-    }
-    stage(larger(width - lanes<std::uint8_t>, 0), width);
-    Staging::stage(staged, width, Bytes{0}, Bytes{0}, Mask<std::uint8_t>{false});
-    return xsimd::all(smaller(highest, Bytes{Staging::highest_level}) == highest);
-}
-
-/// The rows that are needed next. If the map outgrows the caches, they are fetched while the corners keep the core
-/// busy.
-struct Upcoming {
-    bool wanted;
-    const std::uint8_t* rows[3];
-};
-
-/// The steps around the north-east corner of each tile of the `south` row. `row_edges` carries the test of each east
-/// edge from the row where it is a corner's top to the row where it is the bottom.
-template <class Staging>
-void test_corners(StagedRow south, StagedRow north, std::int32_t width, std::uint8_t* row_edges, std::uint8_t* corners,
-                  const Upcoming upcoming) {
-    ELEVATION_UNROLL(2)
-    for (std::int32_t x = 0; x < width; x += lanes<std::uint8_t>) {
-        if (upcoming.wanted) {
-            for (const std::uint8_t* const row : upcoming.rows) {
-                fetch_early(row + x);
-            }
-        }
-
-        const Bytes top = Staging::template allowed<along_row | diagonals>(north, x, north, x + 1);
-        const Bytes left = Staging::template allowed<along_column | diagonals>(north, x, south, x);
-        const Bytes right = Staging::template allowed_nearby<diagonals>(north, x + 1, south, x + 1);
-        const Bytes up = Staging::template allowed_nearby<rising>(north, x + 1, south, x);
-        const Bytes down = Staging::template allowed_nearby<falling>(north, x, south, x + 1);
-        store(corners + x, load(row_edges + x) & left & ((top & right & up & down) | Bytes{along_row | along_column}));
-        store(row_edges + x, top);
-    }
-}
-
 /// The `bits` of `a`, and the others of `b`.
 ELEVATION_INLINE Bytes take_bits(std::uint8_t bits, Bytes a, Bytes b) { return ((a ^ b) & Bytes{bits}) ^ b; }
 
-/// Each tile takes its westward steps from the corner to its west, and its southward ones from the row `below`, as the
-/// last call left it in `above`.
-inline void gather_exits(const std::uint8_t* corners, const std::uint8_t* below, std::uint8_t* above,
-                         std::int32_t width, std::uint8_t* out) {
-    constexpr std::uint8_t westward =
-        exit_bit(Direction::north_west) | exit_bit(Direction::west) | exit_bit(Direction::south_west);
-    constexpr std::uint8_t southward =
-        exit_bit(Direction::south_west) | exit_bit(Direction::south) | exit_bit(Direction::south_east);
-    const auto exits = [&](std::int32_t x) {
-        const Bytes both_corners = take_bits(westward, load(corners + x - 1), load(corners + x));
-        store(above + x, both_corners);
-        return take_bits(southward, load(below + x), both_corners);
+struct TileRow {
+    const std::uint8_t* level;
+    const std::uint8_t* ramp;
+    const std::uint8_t* blocked;
+    std::uint8_t stops;
+};
+
+/// What all the passes of a job share.
+struct Rows {
+    std::int32_t width;
+    std::int32_t last;        ///< Where the last vector starts.
+    const std::uint8_t* ones; ///< `width` bytes of 0xFF, and then zeros.
+    std::uint8_t* kept;       ///< From one pass to the next: a few vectors for each vector of tiles.
+};
+
+/// The three stages, for one row.
+template <class Form, bool HasBlocked>
+struct RowWork {
+    Rows rows;
+    TileRow row;
+    Bytes highest{0};
+
+    /// Leaves `values` in a `slot` for the next pass, and returns what the last one left there.
+    [[nodiscard]] ELEVATION_INLINE Bytes hand_on(std::ptrdiff_t x, int slot, Bytes values) const {
+        std::uint8_t* const place = rows.kept + (2 + 2 * Form::parts) * x + slot * run_length;
+        const Bytes left = load(place);
+        store(place, values);
+        return left;
+    }
+
+    ELEVATION_INLINE Keys<Form::parts> keys(std::ptrdiff_t x, std::int32_t count = run_length,
+                                            Bytes open = Bytes{0xFF}) {
+        const Bytes level = load_first(row.level + x, count);
+        highest = larger(highest, level);
+        if constexpr (HasBlocked) {
+            open &= bytes_where((load_first(row.blocked + x, count) & Bytes{row.stops}) == Bytes{0});
+        }
+        return Form::keys_of(level, load_first(row.ramp + x, count), open);
+    }
+
+    /// The steps around the south-west corner of each tile. The straight ones are those of its south and east sides,
+    /// and `others` is what its west side and its diagonals allow.
+    [[nodiscard]] ELEVATION_INLINE Bytes corners(std::ptrdiff_t x, Bytes north, Bytes east, Bytes others) const {
+        return hand_on(x, 1, north) & east & ((north & others) | Bytes{along_row | along_column});
+    }
+
+    /// The exits of tiles in the row before, from the corners to their north-west and north-east.
+    [[nodiscard]] ELEVATION_INLINE Bytes exits(std::ptrdiff_t x, Bytes west, Bytes east) const {
+        constexpr std::uint8_t eastward =
+            exit_bit(Direction::north_east) | exit_bit(Direction::east) | exit_bit(Direction::south_east);
+        constexpr std::uint8_t southward =
+            exit_bit(Direction::south_west) | exit_bit(Direction::south) | exit_bit(Direction::south_east);
+        const Bytes both_corners = take_bits(eastward, east, west);
+        return take_bits(southward, hand_on(x, 0, both_corners), both_corners);
+    }
+
+    [[nodiscard]] ELEVATION_INLINE bool held_the_levels() const {
+        return xsimd::all(smaller(highest, Bytes{Form::highest_level}) == highest);
+    }
+};
+
+// A pass reads a row of tiles, and writes the exits of the row before it. They are wrong, and it returns false, if its
+// form cannot hold the levels.
+
+/// Takes each vector through all three stages, and slides registers to find the neighbours along the row.
+template <class Form, bool HasBlocked>
+ELEVATION_INLINE bool sliding_pass(Rows rows, TileRow row, std::uint8_t* out) {
+    RowWork<Form, HasBlocked> work{rows, row};
+    Key<Form::parts> last_low = Form::keys_of(Bytes{0}, Bytes{0}, Bytes{0}).low;
+    Bytes last_side{0};
+    const auto corners = [&](std::ptrdiff_t x, Keys<Form::parts> here) {
+        Key<Form::parts> west = here.low;
+        Key<Form::parts> south = here.high;
+        Key<Form::parts> south_west = here.low;
+        for (int i = 0; i < Form::parts; ++i) {
+            west.parts[i] = bytes_from<run_length - 1>(last_low.parts[i], here.low.parts[i]);
+            south.parts[i] = work.hand_on(x, 2 + 2 * i, here.high.parts[i]);
+            south_west.parts[i] = work.hand_on(x, 3 + 2 * i, west.parts[i]);
+        }
+        const Bytes side = Form::template allowed<along_column | diagonals>(south, here.low);
+        const Bytes others = bytes_from<run_length - 1>(last_side, side) &
+                             Form::template allowed_nearby<rising>(here.high, south_west) &
+                             Form::template allowed_nearby<falling>(south, west);
+        last_low = here.low;
+        last_side = side;
+        return work.corners(x, Form::template allowed<along_row | diagonals>(here.high, west), side, others);
+    };
+
+    Bytes own = rows.last > 0 ? corners(0, work.keys(0)) : Bytes{0};
+    for (std::ptrdiff_t x = run_length; x < rows.last; x += run_length) {
+        const Bytes next = corners(x, work.keys(x));
+        store(out + x - run_length, work.exits(x - run_length, own, bytes_from<1>(own, next)));
+        own = next;
+    }
+    const std::int32_t rest = rows.width - rows.last;
+    const Bytes end = corners(rows.last, work.keys(rows.last, rest, load(rows.ones + rows.last)));
+    if (const std::ptrdiff_t x = rows.last - run_length; x >= 0) {
+        store(out + x, work.exits(x, own, bytes_from<1>(own, end)));
+    }
+    store_first(out + rows.last, work.exits(rows.last, end, bytes_from<1>(end, Bytes{0})), rest);
+    return work.held_the_levels();
+}
+
+/// Rows of scratch memory, each with a byte to spare before it, and what to fetch while the corners keep the core busy.
+struct Staging {
+    std::uint8_t* highs;
+    const std::uint8_t* south_highs;
+    std::uint8_t* lows;
+    std::uint8_t* corners;
+    const std::uint8_t* upcoming[3];
+};
+
+/// Takes the whole row through each stage, and loads the neighbours from memory. The row fills a vector.
+template <class Form, bool HasBlocked>
+ELEVATION_INLINE bool staged_pass(Rows rows, TileRow row, Staging staging, std::uint8_t* out) {
+    RowWork<Form, HasBlocked> work{rows, row};
+    const auto stage = [&](std::ptrdiff_t x) {
+        const Keys<1> keys = work.keys(x);
+        store(staging.highs + x, keys.high.parts[0]);
+        store(staging.lows + x, keys.low.parts[0]);
+    };
+    staging.lows[-1] = Form::closed_low_key;
+    ELEVATION_UNROLL(4)
+    for (std::ptrdiff_t x = 0; x < rows.last; x += run_length) {
+        stage(x);
+    }
+    stage(rows.width - run_length);
+
+    ELEVATION_UNROLL(2)
+    for (std::ptrdiff_t x = 0; x <= rows.last; x += run_length) {
+        for (const std::uint8_t* const upcoming : staging.upcoming) {
+            fetch_early(upcoming + x);
+        }
+        const Key<1> here{{load(staging.lows + x)}};
+        const Key<1> west{{load(staging.lows + x - 1)}};
+        const Key<1> south{{load(staging.south_highs + x)}};
+        const Key<1> south_west{{load(staging.south_highs + x - 1)}};
+        const Bytes others = Form::template allowed_nearby<diagonals>(south_west, west) &
+                             Form::template allowed_nearby<rising>(south_west, here) &
+                             Form::template allowed_nearby<falling>(south, west);
+        store(staging.corners + x,
+              work.corners(x, Form::template allowed<along_row | diagonals>({{load(staging.highs + x)}}, west),
+                           Form::template allowed<along_column | diagonals>(south, here), others));
+    }
+    staging.corners[rows.width] = 0;
+
+    const auto exits = [&](std::ptrdiff_t x) {
+        return work.exits(x, load(staging.corners + x), load(staging.corners + x + 1));
     };
     ELEVATION_UNROLL(4)
-    for (std::int32_t x = 0; x + lanes<std::uint8_t> < width; x += lanes<std::uint8_t>) {
+    for (std::ptrdiff_t x = 0; x < rows.last; x += run_length) {
         store(out + x, exits(x));
     }
-    const std::int32_t last = larger(width - lanes<std::uint8_t>, 0);
-    store_first(out + last, exits(last), width);
+    store_first(out + rows.last, exits(rows.last), rows.width - rows.last);
+    return work.held_the_levels();
 }
 
 /// Bakes from row `first` northwards. Returns the first row that it could not do, or the end of the area.
-template <class Staging>
+template <class Form>
 std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
-    const Rect columns = job.area.grown(1).clipped(Rect::of(job.tiers.size));
-    const std::int32_t inset = job.area.x0 - columns.x0;
-    const std::size_t pitch = exits_scratch_pitch(job.area.x1 - job.area.x0);
+    const Tiers tiers = job.tiers;
+    const Rect area = job.area;
+    const Rect columns = area.grown(1).clipped(Rect::of(tiers.size));
+    const std::int32_t width = columns.x1 - columns.x0;
+    const std::int32_t wanted = area.x1 - area.x0;
+    const std::size_t pitch = exits_scratch_pitch(wanted);
     std::memset(job.scratch, 0, exits_scratch_rows * pitch);
-    const auto row = [&](std::size_t i) { return job.scratch + i * pitch + 64; };
-    const StagedRow staged[2]{{row(0), row(1), row(2)}, {row(3), row(4), row(5)}};
-    std::uint8_t* const gathered[2]{row(6), row(7)};
-    std::uint8_t* const corners = row(10);
-    std::uint8_t* const row_edges = row(8);
-    const std::uint8_t* const zeros = row(9);
-
-    const bool large = job.area.size().area() > Size{2048, 1024}.area();
+    const auto scratch_row = [&](std::int32_t i) { return job.scratch + static_cast<std::size_t>(i) * pitch + 64; };
+    const std::uint8_t* const zeros = scratch_row(0);
+    std::uint8_t* const spare = scratch_row(1);
+    std::memset(scratch_row(2), 0xFF, static_cast<std::size_t>(width));
+    const Rows rows{width, (width - 1) / run_length * run_length, scratch_row(2), scratch_row(3)};
     const auto row_of = [&](Grid<const std::uint8_t> grid, std::int32_t y) {
-        return large && grid.contains({columns.x0, y}) ? grid.row(y) + columns.x0 : zeros;
+        return grid.contains({columns.x0, y}) ? grid.row(y) + columns.x0 : zeros;
     };
 
-    // Row y completes the corners of row y − 1, and so its exits. The first two rows only prime the buffers.
-    for (std::int32_t y = first - 1; y <= job.area.y1; ++y) {
-        const std::int32_t now = y & 1;
-        if (!(job.tiers.blocked.empty() ? stage_row<Staging, false>(job.tiers, columns, y, zeros, staged[now])
-                                        : stage_row<Staging, true>(job.tiers, columns, y, zeros, staged[now]))) {
+    const auto pass = [&](std::int32_t y, TileRow row, std::uint8_t* out) {
+        if constexpr (Form::parts == 1 && ELEVATION_X86_BITS == 256) {
+            // On AVX2 loads cost less than slides, once a row is so long that they need not wait for the stores.
+            if (width > 192) {
+                const Staging staging{scratch_row(7 + (y & 1)),
+                                      scratch_row(8 - (y & 1)),
+                                      scratch_row(9),
+                                      scratch_row(10),
+                                      {row_of(tiers.level, y + 1), row_of(tiers.ramp, y + 1), row_of(job.out, y)}};
+                return row.blocked == zeros ? staged_pass<Form, false>(rows, row, staging, out)
+                                            : staged_pass<Form, true>(rows, row, staging, out);
+            }
+        } else if constexpr (Form::parts == 1) {
+            if (row.blocked == zeros) {
+                return sliding_pass<Form, false>(rows, row, out);
+            }
+        }
+        return sliding_pass<Form, true>(rows, row, out);
+    };
+
+    // Row y completes the corners of row y − 1, and so its exits. The first two rows only prime what is kept.
+    for (std::int32_t y = first - 1; y <= area.y1; ++y) {
+        const TileRow row = y >= 0 && y < tiers.size.height ? TileRow{row_of(tiers.level, y), row_of(tiers.ramp, y),
+                                                                      row_of(tiers.blocked, y), tiers.stops}
+                                                            : TileRow{zeros, zeros, rows.ones, 0xFF};
+        std::uint8_t* const out = y > first && wanted == width ? job.out.row(y - 1) + area.x0 : spare;
+        if (!pass(y, row, out)) {
             return larger(y - 1, first);
         }
-        test_corners<Staging>(
-            staged[1 - now], staged[now], columns.x1 - columns.x0, row_edges, corners,
-            {large, {row_of(job.tiers.level, y + 1), row_of(job.tiers.ramp, y + 1), row_of(job.out, y)}});
-        gather_exits(corners + inset, gathered[1 - now], gathered[now], job.area.x1 - job.area.x0,
-                     y > first ? job.out.row(y - 1) + job.area.x0 : row(11));
+        if (y > first && out == spare) {
+            std::memcpy(job.out.row(y - 1) + area.x0, spare + (area.x0 - columns.x0), static_cast<std::size_t>(wanted));
+        }
     }
-    return job.area.y1;
+    return area.y1;
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::baking
@@ -238,8 +334,12 @@ std::int32_t bake_rows(const ExitsJob& job, std::int32_t first) {
 namespace elevation::detail::inline ELEVATION_ISA {
 
 inline void run_vector(const ExitsJob& job) {
-    if (const std::int32_t rest = baking::bake_rows<baking::FastestStaging>(job, job.area.y0); rest < job.area.y1) {
-        baking::bake_rows<baking::PlainStaging>(job, rest);
+    std::int32_t first = job.area.y0;
+#if ELEVATION_X86_BITS >= 256
+    first = baking::bake_rows<baking::TableForm>(job, first);
+#endif
+    if (first < job.area.y1) {
+        baking::bake_rows<baking::PlainForm>(job, first);
     }
 }
 
