@@ -45,6 +45,8 @@ def rewrite(page: Path, run: dict[str, Ratios]) -> set[str]:
         row = dict(zip(heads, cells))
         if not row.get("job", "").startswith("`") or not {"ratio", "times faster"} & row.keys():
             continue
+        if len(cells) != len(heads):
+            sys.exit(f"{page}:{number + 1}: the row has {len(cells)} cells, and its table {len(heads)} columns")
         job = row["job"].strip("`")
         listed.add(job)
         if job in run:
