@@ -7,20 +7,20 @@
 namespace elevation::test {
 namespace {
 
-struct Field {
+struct Steering {
     std::vector<std::uint32_t> distance;
     std::vector<std::uint8_t> flow;
 };
 
-Field field_toward(const Mover& mover, const std::vector<Place>& goals, Workspace& workspace) {
-    Field field{std::vector<std::uint32_t>(mover.place_count()), std::vector<std::uint8_t>(mover.place_count(), 9)};
+Steering field_toward(const Mover& mover, const std::vector<Place>& goals, Workspace& workspace) {
+    Steering field{std::vector<std::uint32_t>(mover.place_count()), std::vector<std::uint8_t>(mover.place_count(), 9)};
     must(distance_toward(mover, goals, field.distance, workspace));
     must(bake_flow_toward(mover, goals, field.distance, field.flow, workspace));
     return field;
 }
 
 /// How many places' flow fails to lead to a goal at exactly their distance.
-std::size_t count_misled(const Mover& mover, const std::vector<Place>& goals, const Field& field) {
+std::size_t count_misled(const Mover& mover, const std::vector<Place>& goals, const Steering& field) {
     std::vector<bool> arrives(mover.place_count());
     for (const Place goal : goals) {
         arrives[mover.number_of(goal)] = field.flow[mover.number_of(goal)] == 0;
@@ -66,7 +66,7 @@ TEST_CASE("a flow field leads every place to a goal by a cheapest route, the sam
                                .links = 150}};
         const std::vector<Place> goals = land.open_places(2, 2);
         std::vector<Workspace> backends = every_backend();
-        const Field field = field_toward(land.mover(), goals, backends[0]);
+        const Steering field = field_toward(land.mover(), goals, backends[0]);
         CHECK(count_misled(land.mover(), goals, field) == 0);
         for (Workspace& workspace : backends) {
             CHECK((field_toward(land.mover(), goals, workspace).flow == field.flow));
@@ -84,7 +84,7 @@ TEST_CASE("links that cost nothing never lead a flow round in a ring") {
     }
     const Islands islands{chain};
     Workspace workspace;
-    const Field field = field_toward(islands.mover(), {Tile{5, 0}}, workspace);
+    const Steering field = field_toward(islands.mover(), {Tile{5, 0}}, workspace);
     CHECK(field.distance[0] == 0);
     CHECK(count_misled(islands.mover(), {Tile{5, 0}}, field) == 0);
 }
@@ -96,7 +96,7 @@ TEST_CASE("a flow field names each of a place's first 246 links") {
     }
     const Islands islands{hub};
     Workspace workspace;
-    Field field;
+    Steering field;
     for (const std::int32_t x : {1, 2, 5, 6, 120, 121, max_flow_links}) {
         field = field_toward(islands.mover(), {Tile{x, 0}}, workspace);
         CHECK(next_move(islands.mover(), field.flow, Tile{0, 0}).value_or(Move{}).place.tile == Tile{x, 0});
@@ -112,14 +112,14 @@ TEST_CASE("a flow ends beside a building, and an edit closes its moves") {
     const Tile door = land.open_places(3, 1)[0].tile;
     const Tile building = steps_from(land.exits[0], door).front().to;
     Workspace workspace;
-    const Field before = field_toward(land.mover(), {building}, workspace);
+    const Steering before = field_toward(land.mover(), {building}, workspace);
     const Move first = next_move(land.mover(), before.flow, door).value_or(Move{});
     CHECK(first.cost > 0);
     land.maps[0].blocked[building] = blocked_by::obstacle;
     must(bake_footprint_exits(land.maps[0].tiers(), 1, land.exits[0], workspace));
     CHECK(next_move(land.mover(), before.flow, door).has_value() == (first.place.tile != building));
 
-    const Field after = field_toward(land.mover(), {building}, workspace);
+    const Steering after = field_toward(land.mover(), {building}, workspace);
     Place at = door;
     while (const std::optional<Move> move = next_move(land.mover(), after.flow, at)) {
         at = move->place;
@@ -131,7 +131,7 @@ TEST_CASE("distances that would strand a unit make no flow field") {
     const RandomLand land{4, {}};
     const std::vector<Place> goals = land.open_places(2, 2);
     Workspace workspace;
-    Field field = field_toward(land.mover(), goals, workspace);
+    Steering field = field_toward(land.mover(), goals, workspace);
     const std::vector<std::uint8_t> before = field.flow;
     must(distance_from(land.mover(), goals, field.distance, workspace));
     CHECK(fails(bake_flow_toward(land.mover(), goals, field.distance, field.flow, workspace),
@@ -144,7 +144,7 @@ TEST_CASE("the plain flow field leads every tile downhill on weighted distances"
     const Mover mover = land.mover();
     const std::vector<Place> goals = land.open_places(1, 4);
     std::vector<Workspace> backends = every_backend();
-    const Field field = field_toward(mover, goals, backends[0]);
+    const Steering field = field_toward(mover, goals, backends[0]);
     const Grid<const std::uint32_t> distance = mover.grid_of(field.distance.data());
     Layer<std::uint8_t> expected = must(Layer<std::uint8_t>::create(mover.size()));
     must(bake_flow_field(land.exits[0], distance, expected, backends[0]));
