@@ -160,7 +160,7 @@ private:
 
     void race_release(const char* job, std::span<const Trip> trips, const PathOptions& options) {
         Race race = trips_race(job, mover_, trips, options);
-        add_exact_peer(race, "the first release's A*", trips, [this](const Trip& trip) {
+        add_exact_peer(race, "our first release's A*", trips, [this](const Trip& trip) {
             const std::vector<Tile> path = example::find_path(exits_, trip.start, trip.goal);
             std::uint32_t cost = 0;
             for (std::size_t step = 1; step < path.size(); ++step) {
