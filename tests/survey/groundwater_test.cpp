@@ -51,7 +51,7 @@ TEST_CASE("under a flat map the water table lies at one depth, which rain raises
         const LandInputs inputs{
             .heights = plain, .cell_size = 16, .rainfall = {rain}, .water_table = {.drainage = drainage}};
         const Land land = must(Land::create(inputs, workspace));
-        return disagreement(land.water_table(), shaped(plain.size(), [&](double, double) { return depth; }), 1e-5);
+        return disagreement(land.water_table(), shaped(plain.size(), [&](double, double) { return depth; }), 1e-4);
     };
     CHECK(lies_at(2 * std::log(6.0), 0.8, {}) == same);
     CHECK(lies_at(2 * std::log(3.0), 2, {}) == same);

@@ -40,7 +40,9 @@ struct Layout {
         : stride(larger(samples.width + 1, 3)), count(round_up(stride * samples.height, erosion_run)),
           margin(round_up(stride + 1, erosion_run)) {}
 
-    [[nodiscard]] std::size_t length() const { return static_cast<std::size_t>(count + 2 * margin); }
+    [[nodiscard]] std::size_t length() const {
+        return static_cast<std::size_t>(count) + 2 * static_cast<std::size_t>(margin);
+    }
 
     std::int32_t stride;
     std::int32_t count;

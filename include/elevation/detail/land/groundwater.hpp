@@ -47,42 +47,39 @@ struct GroundwaterModel {
 
     /// The lowest ground within a radius, blurred over the same radius, is smooth and nowhere above the ground.
     void write_resting(Rect area, const GroundwaterScratch& work) const {
+        if (area.empty()) {
+            return;
+        }
         const std::int32_t side = radius();
         const Rect whole = Rect::of(heights.size());
         const Rect blurred = area.grown(side).clipped(whole);
-        const auto along_row = [&](Tile at) {
-            return Rect{at.x - side, at.y, at.x + side + 1, at.y + 1}.clipped(whole);
-        };
-        const auto along_column = [&](Tile at) {
-            return Rect{at.x, at.y - side, at.x + 1, at.y + side + 1}.clipped(whole);
-        };
-        const auto tent = [side](std::int32_t offset) { return static_cast<double>(side + 1 - magnitude(offset)); };
+        const Rect read = blurred.grown(side).clipped(whole);
+        constexpr float no_ground = (std::numeric_limits<float>::max)();
+        const auto lower = [](float least, float height, float) { return smaller(least, height); };
+        const auto add = [](float sum, float term, float share) { return sum + term * share; };
         const bool is_even = rainfall.pattern.empty() && options.drainage.empty();
         const float even_depth = is_even ? level_depth({}) : 0;
 
-        for_samples(Rect{blurred.x0, blurred.y0 - side, blurred.x1, blurred.y1 + side}.clipped(whole),
-                    [&](Tile at) { work.first[at] = lowest(natural, along_row(at)); });
+        for_samples(read, [&](Tile at) { work.second[at] = is_missing(natural[at]) ? no_ground : natural[at]; });
+        sweep(work.second, work.first, {blurred.x0, read.y0, blurred.x1, read.y1}, {1, 0}, no_ground, lower);
+        sweep(work.first, work.second, blurred, {0, 1}, no_ground, lower);
         for_samples(blurred, [&](Tile at) {
-            work.second[at] = is_missing(natural[at])
-                                  ? missing_height
-                                  : lowest(work.first, along_column(at)) - (is_even ? even_depth : level_depth(at));
+            const bool has_ground = !is_missing(natural[at]);
+            work.second[at] = has_ground ? work.second[at] - (is_even ? even_depth : level_depth(at)) : 0;
+            work.weight[at] = has_ground ? 1 : 0;
         });
-        for_samples({area.x0, blurred.y0, area.x1, blurred.y1}, [&](Tile at) {
-            Mean mean;
-            for_samples(along_row(at), [&](Tile next) { mean.add(work.second[next], tent(next.x - at.x)); });
-            work.first[at] = mean.value();
-            work.weight[at] = static_cast<float>(mean.weight);
-        });
-        for_samples(area, [&](Tile at) {
-            Mean mean;
-            for_samples(along_column(at),
-                        [&](Tile next) { mean.add(work.first[next], work.weight[next] * tent(next.y - at.y)); });
-            resting[at] = mean.value();
-        });
+        for (const Grid<float> sums : {work.second, work.weight}) {
+            sweep(sums, work.first, {area.x0, blurred.y0, area.x1, blurred.y1}, {1, 0}, 0, add);
+            sweep(work.first, sums, area, {0, 1}, 0, add);
+        }
+        for_samples(area, [&](Tile at) { resting[at] = work.second[at] / larger(work.weight[at], 1.0F); });
     }
 
     /// The nearest shore decides how far the table is drawn, and the shores in reach, by nearness, to what level.
     void write_depth(Grid<float> out, Rect area, const GroundwaterScratch& work) const {
+        if (area.empty()) {
+            return;
+        }
         const Grid<float> pull = work.first;
         const Grid<float> levels = work.second;
         for (const Grid<float> sums : {pull, levels, work.weight}) {
@@ -120,27 +117,30 @@ private:
     /// The metres from which level ground drains to its ditches.
     static constexpr double drain_spacing = 100;
 
-    struct Mean {
-        double sum = 0;
-        double weight = 0;
-
-        void add(float term, double share) {
-            if (!is_missing(term)) {
-                sum += term * share;
-                weight += share;
-            }
-        }
-        [[nodiscard]] float value() const { return weight > 0 ? static_cast<float>(sum / weight) : missing_height; }
-    };
-
     /// In samples.
     [[nodiscard]] double reach() const { return smaller<double>(options.reach / cell_size, max_water_table_reach); }
     [[nodiscard]] std::int32_t radius() const { return floor_of(reach() / 3 + 0.5); }
 
-    [[nodiscard]] static float lowest(Grid<const float> values, Rect area) {
-        float least = (std::numeric_limits<float>::max)();
-        for_samples(area, [&](Tile at) { least = is_missing(values[at]) ? least : smaller(least, values[at]); });
-        return least;
+    /// Folds the samples within a radius along `axis`, each with a share that falls evenly with its distance.
+    template <class Fold>
+    void sweep(Grid<const float> from, Grid<float> to, Rect area, Tile axis, float start, const Fold& fold) const {
+        const std::int32_t side = radius();
+        to.window(area).fill(start);
+        for (std::int32_t y = area.y0; y < area.y1; ++y) {
+            for (std::int32_t offset = -side; offset <= side; ++offset) {
+                if (!from.contains({0, y + offset * axis.y})) {
+                    continue;
+                }
+                const float* const terms = from.row(y + offset * axis.y);
+                float* const row = to.row(y);
+                const auto share = static_cast<float>(side + 1 - magnitude(offset));
+                const std::int32_t shift = offset * axis.x;
+                const std::int32_t end = smaller(area.x1, from.width() - shift);
+                for (std::int32_t x = larger(area.x0, -shift); x < end; ++x) {
+                    row[x] = fold(row[x], terms[x + shift], share);
+                }
+            }
+        }
     }
 
     /// Where the soil below can just carry the rain away.

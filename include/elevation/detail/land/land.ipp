@@ -200,7 +200,6 @@ private:
         const Rect regraded = around(edited_, larger(model.ground_margin(), 1));
         model.write_natural(edited_);
         model.write_resting(regraded, work);
-        soaked.mark(regraded);
         dirty_.for_each([&](Rect area) {
             Rect moved{};
             for_samples(area, [&](Tile at) {
@@ -216,7 +215,8 @@ private:
             model.write_depth(grids_.water_table, area, work);
             changed_ = changed_.joined(area);
         };
-        from_nothing() ? write(whole_) : soaked.for_each(write);
+        write(regraded);
+        soaked.for_each([&](Rect area) { write(area.clipped(regraded) == area ? Rect{} : area); });
         return {};
     }
 
