@@ -24,7 +24,7 @@ using program::must;
 
 constexpr std::int32_t wet_season = 8'000; // Micrometres of rain an hour.
 constexpr std::int32_t hour = 3600;
-constexpr double polder_radius = 7; // In tiles.
+constexpr std::int32_t polder_radius = 7; // In tiles.
 
 Tile sample_near(Point2 point) { return tile_at({point.x + 0.5, point.y + 0.5}); }
 Point2 ahead_of(Point2 point, Point2 way, double tiles) { return {point.x + way.x * tiles, point.y + way.y * tiles}; }
@@ -128,7 +128,7 @@ Point2 build_polder(Valley& valley, const Reach& reach) {
     WaterSimulation& water = valley.water();
     const Point2 centre = ahead_of(reach.station.at, reach.left, polder_radius + 2);
     double river = reach.station.surface;
-    for (double tiles = -polder_radius; tiles <= polder_radius; ++tiles) {
+    for (std::int32_t tiles = -polder_radius; tiles <= polder_radius; ++tiles) {
         river = std::fmax(river, water_at(water, ahead_of(reach.station.at, reach.along, tiles)).surface);
     }
     valley.reshape(centre, polder_radius, [&](Point2 offset, double) {
@@ -163,7 +163,7 @@ void run(Map map, Workspace& workspace) {
 
     build_dam(valley, dam);
     const Point2 polder = build_polder(valley, reach_of(river, 0.8));
-    const Point2 field = ahead_of(polder, {1, 0}, polder_radius / 2 + 1);
+    const Point2 field = ahead_of(polder, {1, 0}, polder_radius / 2.0 + 1);
     const auto mark = [&](MapPicture& picture) {
         picture.marker(dam.station.at, ink, "dam", 3);
         picture.marker(polder, ink, "polder", 3);
