@@ -32,7 +32,7 @@ Ray random_ray(const Surface& surface, Random& random, double farthest) {
 /// Holds every way of picking to brute force. Returns how many rays met each kind of thing.
 std::array<int, 4> check_against_mesh(const Surface& surface, std::span<const Ray> rays, const PickOptions& options) {
     const Triangles mesh{surface, options.area};
-    const std::vector<std::vector<Hit>> ways = Picker{surface}.pick_all_and_in_beams(rays, options);
+    const std::vector<std::vector<Hit>> ways = Picker{surface}.pick_all(rays, options);
     std::array<int, 4> kinds{};
     for (std::size_t i = 0; i < rays.size(); ++i) {
         const Point3 origin = rays[i].origin;
@@ -141,6 +141,22 @@ TEST_CASE("rays that start on the ground leave it alike in every way of picking"
             }
             CHECK(differ == 0);
         }
+    }
+}
+
+TEST_CASE("level, rising and sinking rays cross a long plain to the cliff at its end") {
+    Map map;
+    map.size = {1500, 3};
+    map.level = must(Layer<std::uint8_t>::create(map.size));
+    map.level[{1499, 1}] = 9;
+    Picker picker{map.surface()};
+    for (const double x : {-40.25, 0.25, 900.25, 1298.25, 1300.25, 1490.25}) {
+        for (const double z : {2.0, 4.0, 7.0}) {
+            const Point3 from{x, 1.25, 4};
+            const Point3 to{1499, 1.75, z};
+            picker.expect({from, to - from}, HitKind::wall, to);
+        }
+        picker.expect({{x, 1.25, 12}, Point3{1499, 1.75, 8} - Point3{x, 1.25, 12}}, HitKind::wall, {1499, 1.75, 8});
     }
 }
 

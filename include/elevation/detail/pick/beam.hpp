@@ -237,7 +237,10 @@ private:
 
             for (int lane = 0; lane < smaller(last_column + 1 - next, width); ++lane) {
                 const std::int32_t column = a.anchor + ((next + lane) ^ a.flip);
-                if (highs[lane] - lows[lane] > most_rows && depths[lane] > 0) {
+                if (depths[lane] == 0) {
+                    continue;
+                }
+                if (highs[lane] - lows[lane] > most_rows) {
                     return false;
                 }
                 for (std::int32_t cell = lows[lane]; cell <= highs[lane]; ++cell) {

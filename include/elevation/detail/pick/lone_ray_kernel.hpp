@@ -13,22 +13,33 @@ namespace ground {
 
 /// Steps through the tiles under a ray, as a digital differential analyser (DDA), in whole numbers. It counts time in
 /// fixed point, as ticks, with a column or row in the lowest 16 bits.
+///
+/// For a ray that `falls`, the clock is its depth below the map's ceiling, in the steps that `headroom` counts, so one
+/// comparison tells whether it clears a tile. Any other takes a product too.
+template <bool falls>
 class TileDda {
 public:
-    static constexpr double longest = 400;
+    /// Where the clock of a ray that does not fall stops. Blocks serve a longer one better.
+    static constexpr double longest = 200;
 
     /// At time 0 the ray is over `start`, at height `z`. It takes `pace` for each column and each row, and drops by
-    /// `sink` in a unit of time. `end` is from 0 to `longest`.
+    /// `sink` in a unit of time.
     ELEVATION_INLINE TileDda(const PickTables& tables, Duo start, double z, double sink, Duo pace, DuoMask backward,
                              double end)
         : headroom_(tables.headroom.row(0)), width_(tables.headroom.stride()),
           depth_(static_cast<std::int64_t>((tables.scale.ceiling - z) * (tables.scale.per_step * 0x1p40))),
           deepening_(static_cast<std::int64_t>(sink * (tables.scale.per_step * 0x1p24))),
-          end_(static_cast<std::int64_t>(end * ticks_a_unit) - most_lost) {
-        const Duo ticks = pace * ticks_a_unit;
+          time_a_tick_((falls ? tables.scale.step : 1) / ticks_a_unit) {
+        const double ticks_a_time = (falls ? tables.scale.per_step : 1) * ticks_a_unit;
+        const Duo at_start{falls ? bias + (tables.scale.ceiling - z) * ticks_a_time : bias};
+        const Duo ticks = pace * ticks_a_time;
+        start_ = falls ? ticks_of(at_start).first() : 0;
+        enter_ = start_;
+        end_ = ticks_of(xsimd::fma(Duo{falls ? end : smaller(end, longest)}, Duo{ticks_a_time}, at_start)).first() -
+               most_lost;
         const Duo cell = xsimd::floor(start);
         const Duo way = xsimd::abs((xsimd::select(backward, Duo{0}, Duo{1}) - start) + cell);
-        const Ticks next = ticks_of(xsimd::fma(way, ticks, Duo{bias})) | (bits_of(cell + bias) & Ticks{tile_bits});
+        const Ticks next = ticks_of(xsimd::fma(way, ticks, at_start)) | (bits_of(cell + bias) & Ticks{tile_bits});
         const Ticks one_on = xsimd::select(xsimd::batch_bool_cast<std::int64_t>(backward), Ticks{-1}, Ticks{1});
         const Ticks stride = ticks_of(ticks + bias) + one_on;
         next_x_ = next.first();
@@ -47,18 +58,23 @@ public:
     }
 
     [[nodiscard]] ELEVATION_INLINE bool clears_tile() const {
+        if constexpr (falls) {
+            return leave() >> unit_shift < headroom_[offset()];
+        }
         const std::int64_t lowest_at = deepening_ < 0 ? enter_ : leave();
         return (depth_ + (lowest_at >> (unit_shift - 16)) * deepening_) >> 40 < headroom_[offset()];
     }
 
     [[nodiscard]] ELEVATION_INLINE bool may_lack_corner() const { return headroom_[offset()] == 0; }
     [[nodiscard]] ELEVATION_INLINE bool is_at_last() const { return leave() >= end_; }
-    [[nodiscard]] ELEVATION_INLINE bool leaves_at_corner() const { return magnitude(next_x_ - next_y_) < most_lost; }
+    [[nodiscard]] ELEVATION_INLINE bool leaves_at_corner() const {
+        return static_cast<std::uint64_t>(next_x_ - next_y_ + most_lost) < 2 * most_lost;
+    }
     [[nodiscard]] ELEVATION_INLINE bool came_by_x() const { return next_x_ - stride_x_ > next_y_ - stride_y_; }
 
     /// When the ray comes into the tile, and leaves it.
     [[nodiscard]] ELEVATION_INLINE Duo times() const {
-        return Duo{static_cast<double>(enter_), static_cast<double>(leave())} * (1 / ticks_a_unit);
+        return Duo{static_cast<double>(enter_ - start_), static_cast<double>(leave() - start_)} * time_a_tick_;
     }
 
     /// Masks keep the choice of axis from becoming a branch, which no CPU could predict.
@@ -72,7 +88,10 @@ public:
     /// Stops at a tile that the ray may touch, or at its last.
     ELEVATION_INLINE void skip_clear_tiles() {
         for (; clears_tile(); step()) {
-            if (is_at_last() || leaves_at_corner()) [[unlikely]] {
+            if (is_at_last()) [[unlikely]] {
+                return;
+            }
+            if (leaves_at_corner()) [[unlikely]] {
                 return;
             }
         }
@@ -108,44 +127,35 @@ private:
     std::int64_t width_;
     std::int64_t depth_;     ///< In steps of headroom at time 0, with 40 bits of fraction.
     std::int64_t deepening_; ///< In a unit of time, with 24.
+    double time_a_tick_;
+    std::int64_t start_;
+    std::int64_t enter_; ///< When the ray came into the tile.
     std::int64_t end_;
-    std::int64_t enter_ = 0;
     std::int64_t next_x_; ///< Where the ray leaves its column, and which that is.
     std::int64_t next_y_;
     std::int64_t stride_x_; ///< What one more adds to both.
     std::int64_t stride_y_;
 };
 
-/// In a unit of time, a ray moves by one along its fastest axis.
+/// In a unit of time, a ray that `falls` drops by one, and any other moves by one along its fastest axis.
+template <bool falls>
 class LoneRay {
 public:
-    /// Such a ray is also one that can be picked.
-    [[nodiscard]] static ELEVATION_INLINE bool takes(const LoneRayJob& job) {
-        const Ray& ray = *job.ray;
-        return is_pickable(ray.origin) && has_modest_length(ray.direction) && job.tables->scale.step <= 1 &&
-               ray.origin.z > job.tables->bottom && job.surface->centres.empty();
-    }
-
-    /// Whether it never comes down to the map.
-    [[nodiscard]] static ELEVATION_INLINE bool is_aloft(const LoneRayJob& job) {
-        const double rise = job.ray->direction.z;
-        return rise >= 0 && job.ray->origin.z > (rise > 0 ? summit_of(*job.tables) : job.tables->top);
-    }
-
     ELEVATION_INLINE explicit LoneRay(const LoneRayJob& job)
         : job_(job), z_(smaller<double>(job.ray->origin.z, job.tables->top)) {
         const Ray& ray = *job.ray;
         const Duo direction{ray.direction.x, ray.direction.y};
-        const double longest = longest_part(ray.direction);
-        const Duo per = 1.0 / Duo{larger(-ray.direction.z, least_speed), longest};
+        const double unit = falls ? -ray.direction.z : longest_part(ray.direction);
+        const double per_unit = 1 / unit;
+        const double per_drop = falls ? per_unit : 1 / larger(-ray.direction.z, least_speed);
         const double length = std::sqrt(dot(ray.direction, ray.direction));
-        start_ = xsimd::fma(direction * (ray.origin.z - z_), both_first(per), Duo{ray.origin.x, ray.origin.y});
-        pace_ = longest / (xsimd::abs(direction) + least_speed);
-        run_ = direction * both_second(per);
-        sink_ = -ray.direction.z * second_of(per);
+        start_ = xsimd::fma(direction * (ray.origin.z - z_), Duo{per_drop}, Duo{ray.origin.x, ray.origin.y});
+        pace_ = unit / (xsimd::abs(direction) + least_speed);
+        run_ = direction * per_unit;
+        sink_ = falls ? 1 : -ray.direction.z * per_unit;
         backward_ = direction < Duo{0};
-        length_ = length * second_of(per);
-        head_start_ = (ray.origin.z - z_) * per.first() * length;
+        length_ = length * per_unit;
+        head_start_ = (ray.origin.z - z_) * (per_drop * length);
     }
 
     /// Returns false, with the hit as it was, if the march must decide.
@@ -157,37 +167,29 @@ public:
         }
         const Duo to_rim = xsimd::abs(xsimd::select(backward_, low, high) - start_) * pace_;
         double end = smaller(to_rim.first(), second_of(to_rim));
-        if (const double reach = job_.max_distance + close_call - head_start_; end * length_ > reach) {
-            end = reach / length_;
+        if (const double reach = job_.max_distance + close_call - head_start_; end * length_ > reach) [[unlikely]] {
+            end = larger(reach / length_, 0.0);
         }
-        if (sink_ < 0) {
-            end = smaller(end, (z_ - job_.tables->top) / sink_);
+        if constexpr (!falls) {
+            if (sink_ < 0) {
+                end = smaller(end, larger(job_.tables->top - z_, 0.0) / -sink_);
+            }
         }
-        const bool is_shallow = std::fabs(sink_) < shallow;
-        for (const double furthest = end - TileDda::longest; end >= 0;) {
-            if (is_shallow && end > 4) {
-                end -= advance(clear_columns(smaller(end, TileDda::longest)));
-            }
-            if (end < furthest + 1 || xsimd::any(from_lines() < Duo{touching_aside})) [[unlikely]] {
-                return false; // Blocks serve a long ray better.
-            }
-            const double stint = is_shallow ? shallow_stint : TileDda::longest - 1;
-            const bool is_last = end < stint + 1;
-            if (const TileTest test = cross_tiles(is_last ? end : stint); test != TileTest::miss || is_last) {
-                return test != TileTest::unusual;
-            }
-            end -= advance(stint);
+        if (xsimd::any(from_lines() < Duo{touching_aside})) [[unlikely]] {
+            return false;
         }
-        return true;
+        for (TileDda<falls> dda{*job_.tables, start_, z_, sink_, pace_, backward_, end};; dda.step()) {
+            dda.skip_clear_tiles();
+            if (const TileTest test = intersect_tile(dda); test != TileTest::miss) [[likely]] {
+                return test == TileTest::hit;
+            }
+            if (dda.leaves_at_corner() || dda.is_at_last()) {
+                return !dda.leaves_at_corner() && (falls || end <= TileDda<falls>::longest);
+            }
+        }
     }
 
 private:
-    /// A ray that rises or sinks more slowly than this has far to go, and crosses whole columns where it can.
-    static constexpr double shallow = 0.25;
-
-    /// How long such a ray goes by tiles before it tries columns again. It is no round number, to stay off lines.
-    static constexpr double shallow_stint = 6.0137;
-
     /// A gap this small where a ray comes into a tile may be rounding, and no wall.
     static constexpr double close_call = 1.0 / 2048;
 
@@ -195,80 +197,20 @@ private:
         return xsimd::all(start_ >= low && start_ < high);
     }
 
-    [[nodiscard]] ELEVATION_INLINE Duo from_lines() const { return xsimd::abs(start_ - xsimd::nearbyint(start_)); }
-
-    /// Moves the start along the ray, and returns `time`.
-    ELEVATION_INLINE double advance(double time) {
-        start_ = xsimd::fma(Duo{time}, run_, start_);
-        z_ -= time * sink_;
-        head_start_ += time * length_;
-        return time;
+    [[nodiscard]] ELEVATION_INLINE Duo from_lines() const {
+        return 0.5 - xsimd::abs(start_ - xsimd::floor(start_) - 0.5);
     }
 
     /// Moves the start along the ray to just inside the area. Returns false if it does not plainly get there.
     [[nodiscard]] ELEVATION_INLINE bool come_into(Duo low, Duo high) {
         constexpr double inset = 1e-9;
         const Duo times = xsimd::abs(clamped(start_, low + inset, high - inset) - start_) * pace_;
-        advance(larger(times.first(), second_of(times)));
-        return starts_in(low, high) && z_ > job_.tables->bottom && xsimd::any(from_lines() > Duo{close_call});
-    }
-
-    /// How long the ray plainly clears every tile, up to `end`. In each column of its fastest axis it is over two
-    /// tiles at most, and no step waits for the one before, so this is quicker than a DDA but less exact.
-    [[nodiscard]] ELEVATION_INLINE double clear_columns(double end) const {
-        constexpr double one = 0x1p32;
-        constexpr std::int64_t blur = 1 << 10; // More than the sums below can lose.
-        const PickTables& tables = *job_.tables;
-        const DuoMask by_y = both_second(pace_) < both_first(pace_);
-        const double along = both_of(start_, by_y).first();
-        const double aside = both_of(start_, !by_y).first();
-        const double heading = both_of(run_, by_y).first();
-        const double drift = both_of(run_, !by_y).first();
-        const std::int64_t swap = -static_cast<std::int64_t>(by_y.mask() & 1U) & (tables.headroom.stride() - 1);
-        const std::int64_t row_stride = tables.headroom.stride() - swap;
-        const auto column = static_cast<std::int64_t>(along);
-        const double way = 0.5 + (static_cast<double>(column) + 0.5 - along) * heading;
-        // The blur must not bring in a third row, or one off the map.
-        const double last_aside = aside + (end - 0.05) * drift;
-        const double rows = by_y.mask() != 0 ? tables.headroom.width() : tables.headroom.height();
-        if (std::fabs(drift) > 1 - 1e-5 || smaller(last_aside, rows - last_aside) < 1e-5 ||
-            xsimd::any(from_lines() < Duo{1e-5})) [[unlikely]] {
-            return 0;
-        }
-        const auto row_step = static_cast<std::int64_t>(drift * one);
-        const std::int64_t lean = (row_step >> 63 | 1) * blur;
-        const std::int64_t column_step = static_cast<std::int64_t>(std::copysign(1.0, heading)) * (1 + swap);
-        const double per_step = tables.scale.per_step * one;
-        const auto deepening = static_cast<std::int64_t>(sink_ * per_step);
-        const double lowest_at = sink_ < 0 ? way - 1 : way;
-        auto depth = static_cast<std::int64_t>((tables.scale.ceiling - z_ + lowest_at * sink_) * per_step);
-        auto enter = static_cast<std::int64_t>(aside * one);
-        auto leave = static_cast<std::int64_t>((aside + way * drift) * one) + lean;
-        const std::uint8_t* headroom = tables.headroom.row(0) + column * (1 + swap);
-        const auto columns = static_cast<std::int64_t>(end - way + 0.9);
-        std::int64_t cleared = 0;
-        for (; cleared < columns; ++cleared) {
-            if (depth >> 32 >= smaller(headroom[(enter >> 32) * row_stride], headroom[(leave >> 32) * row_stride])) {
-                break;
-            }
-            headroom += column_step;
-            depth += deepening;
-            enter = leave - 2 * lean;
-            leave += row_step;
-        }
-        return larger(way + static_cast<double>(cleared) - 1.0137, 0.0);
-    }
-
-    [[nodiscard]] ELEVATION_INLINE TileTest cross_tiles(double end) const {
-        for (TileDda dda{*job_.tables, start_, z_, sink_, pace_, backward_, end};; dda.step()) {
-            dda.skip_clear_tiles();
-            if (const TileTest test = intersect_tile(dda); test != TileTest::miss) [[likely]] {
-                return test;
-            }
-            if (dda.leaves_at_corner() || dda.is_at_last()) {
-                return dda.leaves_at_corner() ? TileTest::unusual : TileTest::miss;
-            }
-        }
+        const double time = larger(times.first(), second_of(times));
+        start_ = xsimd::fma(Duo{time}, run_, start_);
+        z_ -= time * sink_;
+        head_start_ += time * length_;
+        return starts_in(low, high) && z_ > job_.tables->bottom && z_ <= job_.tables->top &&
+               xsimd::any(from_lines() > Duo{close_call});
     }
 
     /// `code` is a regular one.
@@ -291,7 +233,7 @@ private:
     }
 
     /// The first lane is the south-east triangle, and the second the north-west.
-    [[nodiscard]] ELEVATION_INLINE TileTest intersect_tile(const TileDda& dda) const {
+    [[nodiscard]] ELEVATION_INLINE TileTest intersect_tile(const TileDda<falls>& dda) const {
         const Tile tile = dda.tile();
         const unsigned code = job_.tables->tilts.row(0)[dda.offset()];
         const Quartet heights = corner_heights(tile, code);
@@ -320,7 +262,7 @@ private:
         const double last_gap = both_of(last_gaps, last_lead < Duo{0}).first();
         const Duo crease_gap = both_first(xsimd::fma(drift, gap, lead * rate)); // Times `drift`.
         if (first_gap < close_call) {
-            if (head_start_ == 0 && enter.first() == 0) {
+            if (!falls && head_start_ == 0 && enter.first() == 0) {
                 const bool meets_crease = std::fabs(lead.first()) > 1e-6 && (lead * last_lead).first() < 0;
                 const bool lifts_off =
                     first_gap > -sunk_in && last_gap > close_call &&
@@ -399,11 +341,27 @@ private:
     double head_start_; ///< How far its origin lies behind its start.
 };
 
+template <bool falls>
+ELEVATION_NOINLINE void follow_lone_ray(const LoneRayJob& job) {
+    *job.decided = LoneRay<falls>{job}.follow();
+}
+
 } // namespace ground
 
-ELEVATION_NOINLINE inline void run_vector(const LoneRayJob& job) {
-    using ground::LoneRay;
-    *job.decided = LoneRay::takes(job) && (LoneRay::is_aloft(job) || LoneRay{job}.follow());
+inline void run_vector(const LoneRayJob& job) {
+    constexpr double most_tiles_a_step = 1.5; // Then a ray that falls is down before blocks would pay.
+    const auto& [from, along] = *job.ray;
+    const PickTables& tables = *job.tables;
+    if (!is_pickable(from) || !has_modest_length(along) || tables.scale.step > 1 || from.z <= tables.bottom ||
+        !job.surface->centres.empty()) [[unlikely]] {
+        *job.decided = false;
+    } else if ((std::fabs(along.x) + std::fabs(along.y)) * tables.scale.step < -along.z * most_tiles_a_step) {
+        ground::follow_lone_ray<true>(job);
+    } else if (along.z >= 0 && from.z > (along.z > 0 ? summit_of(tables) : tables.top)) {
+        *job.decided = true;
+    } else {
+        ground::follow_lone_ray<false>(job);
+    }
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA

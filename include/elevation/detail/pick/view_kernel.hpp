@@ -17,6 +17,11 @@ public:
     ELEVATION_INLINE explicit ViewPicker(const ViewJob& job) : job_(job), beam_(job.scene, !job.hits.empty()) {}
 
     ELEVATION_INLINE void pick_square(Tile first) {
+        if (const Tile ahead{first.x + 2 * side, first.y};
+            is_wanted(ahead) && is_wanted({ahead.x + side, ahead.y + side - 1})) {
+            fetch_square_early(job_.depths, ahead);
+            fetch_square_early(job_.tiles, ahead);
+        }
         if (trace(first, side)) {
             return;
         }
@@ -50,6 +55,17 @@ private:
     [[nodiscard]] ELEVATION_INLINE bool is_wanted(Tile pixel) const {
         const Rect& part = job_.pixels;
         return pixel.x >= part.x0 && pixel.x < part.x1 && pixel.y >= part.y0 && pixel.y < part.y1;
+    }
+
+    /// A square's rows lie too far apart for the CPU to foresee.
+    template <class T>
+    static ELEVATION_INLINE void fetch_square_early(Grid<T> grid, Tile first) {
+        constexpr int a_line = 64 / sizeof(T);
+        for (int y = 0; y < side && !grid.empty(); ++y) {
+            for (int x = 0; x < side; x += a_line) {
+                fetch_early(&grid[{first.x + x, first.y + y}]);
+            }
+        }
     }
 
     /// Returns false, and writes nothing, if a beam cannot take the square.
