@@ -277,38 +277,6 @@ struct PlainTile : TileTriangles<double> {
     return true;
 }
 
-/// Whether all of a tile's ground, or where it would be, lies above a height. It may be false for a few that do.
-[[nodiscard]] ELEVATION_INLINE bool lies_above(const Surface& surface, const PickTables& tables, Tile tile, double z) {
-    const unsigned code = tables.tilts[tile];
-    const std::int32_t level = surface.tiers.level.empty() ? 0 : surface.tiers.level[tile];
-    float lowest = 0;
-    if (!surface.smooth.empty()) {
-        const float* const south = &surface.smooth[{tile.x, tile.y}];
-        const float* const north = south + surface.smooth.stride();
-        if (is_missing((south[0] + south[1]) + (north[0] + north[1]))) {
-            return false;
-        }
-        lowest = smaller(smaller(south[0], south[1]), smaller(north[0], north[1]));
-    }
-    const auto twelfths = static_cast<float>(twelfths_per_level * (level - (code != 0 ? 1 : 0)));
-    return code != irregular_tilt && z + GridRay::on_ground < ground_height(surface, twelfths, lowest);
-}
-
-/// For a ray that has just passed under a tile, steps on to the last of a short run that it is plainly under. No wall
-/// between two such tiles reaches down to it.
-ELEVATION_INLINE void pass_under_run(const Surface& surface, const PickTables& tables, const GridRay& ray,
-                                     RayCursor& at) {
-    RayCursor next = at;
-    for (int count = 0; count < 64 && next.x < ray.x.end && next.y < ray.y.end && next.t <= ray.end; ++count) {
-        const RayCursor here = next;
-        next.step(next.x + 1, ray.x.time_at(next.x + 1), next.y + 1, ray.y.time_at(next.y + 1));
-        if (!lies_above(surface, tables, ray.tile_at(here), larger(ray.z_at(here.t), ray.z_at(next.t)))) {
-            return;
-        }
-        at = here;
-    }
-}
-
 /// Any tile at all: a hole or a fan, from above or below, or the one in which the ray starts.
 class TileIntersector {
 public:
