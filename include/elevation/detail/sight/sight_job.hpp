@@ -197,7 +197,7 @@ private:
     bool planned_ = false;
     bool measured_for_all_ = false;
     bool crowded_ = false; ///< Enough viewers share each district to repay a search for it.
-    LowGround ground_;
+    LowGround ground_{};
     std::uint64_t district_keys_[district_slots];
     District districts_[district_slots];
 };

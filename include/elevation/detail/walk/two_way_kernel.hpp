@@ -12,6 +12,9 @@ class ExitDoubts {
 public:
     using Bytes = Batch<std::uint8_t>;
 
+    // NOLINTNEXTLINE(modernize-use-equals-default): GCC builds an implicit one without the single header's target.
+    ELEVATION_INLINE ExitDoubts() {}
+
     /// Tests `count` corners between two rows: the steps across each, and those on its south and west.
     template <bool AlsoEast, bool AlsoNorth>
     ELEVATION_INLINE void test(const std::uint8_t* south, const std::uint8_t* north, std::int32_t count) {
