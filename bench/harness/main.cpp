@@ -20,6 +20,7 @@ struct Request {
     std::filesystem::path out = "build/bench";
     bool quick = false;
     bool wide_only = false;
+    std::int32_t thinning = 1;
 };
 
 std::vector<Backend> choose_backends(const std::vector<std::string>& names) {
@@ -115,7 +116,12 @@ void run(Request request) {
             request.quick ? std::vector<std::string>{"128"} : std::vector<std::string>{"256", "1024", "real"};
     }
     std::filesystem::create_directories(request.out);
-    const Outcome outcome = play_all(settings, find_maps(request.maps));
+    std::vector<MapSource> maps = find_maps(request.maps);
+    std::int32_t route_maps = 0;
+    std::erase_if(maps, [&](const MapSource& map) {
+        return map.only_for == Runs::on_route_maps && route_maps++ % request.thinning != 0;
+    });
+    const Outcome outcome = play_all(settings, maps);
     fmt::print("\nGeometric mean of the ratio, above 1 where we win.\n{}\nSeconds spent:", summary_of(outcome.rows));
     for (const auto& [job, seconds] : outcome.seconds) {
         fmt::print(" {} {:.1f};", job, seconds);
@@ -162,8 +168,10 @@ int main(int argc, char** argv) {
     app.add_option("--rounds", request.settings.rounds, "Turns for each entrant; the best counts")
         ->check(CLI::Range(1, 1000));
     app.add_option("--race-seconds", request.settings.race_seconds,
-                   "A race that has taken this long, and has had three rounds, takes no more [1]")
-        ->check(CLI::NonNegativeNumber);
+                   "A race that has taken this long ends after three rounds, or one if that alone did [1]")
+        ->check(CLI::Range(0.2, 3600.0));
+    app.add_option("--thin", request.thinning, "Only every Nth of the real maps for routes, in order of name [1]")
+        ->check(CLI::Range(1, 1000));
     app.add_flag("--wide", request.wide_only, "Only the default back end and AVX2, as the manual's tables have them")
         ->excludes("--backend");
     app.add_flag("--quick", request.quick, "One round on a small map: checks the answers, and gives rough times");

@@ -43,7 +43,6 @@ std::vector<double> one_round(const std::vector<std::function<void()>>& entrants
 
 std::vector<double> best_times(const std::vector<std::function<void()>>& entrants, std::int32_t rounds,
                                double round_seconds, double most_seconds) {
-    constexpr std::int32_t fewest_rounds = 3;
     const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
     const auto has_time = [&] {
         return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count() < most_seconds;
@@ -51,6 +50,7 @@ std::vector<double> best_times(const std::vector<std::function<void()>>& entrant
 
     std::vector<std::int64_t> repeats(entrants.size(), 1);
     std::vector<double> best = one_round(entrants, repeats);
+    const std::int32_t fewest_rounds = has_time() ? 3 : 1;
     for (std::int32_t round = 1; round < rounds && (round < fewest_rounds || has_time()); ++round) {
         for (std::size_t i = 0; i < entrants.size(); ++i) {
             repeats[i] = std::max<std::int64_t>(1, std::llround(round_seconds * 1e9 / std::max(best[i], 1.0)));
