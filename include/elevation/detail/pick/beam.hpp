@@ -45,7 +45,7 @@ struct BeamAxis {
 
 class Beam : public BeamRays {
 public:
-    using BeamRays::BeamRays;
+    ELEVATION_INLINE Beam(const PickJob& job, bool with_faces) : BeamRays(job, with_faces) {}
 
     /// Starts a beam of `count` rays. Returns false if its first and last come to the map too far apart to be worth it.
     [[nodiscard]] ELEVATION_NOINLINE bool aim(const Ray& lead, const Ray& other, int count) {
