@@ -65,7 +65,9 @@ private:
         bool is_closed = false;
     };
 
-    [[nodiscard]] std::size_t index_of(Tile tile) const { return static_cast<std::size_t>(tile.y * width_ + tile.x); }
+    [[nodiscard]] std::size_t index_of(Tile tile) const {
+        return static_cast<std::size_t>(std::ptrdiff_t{tile.y} * width_ + tile.x);
+    }
 
     void reach(Tile tile, std::uint32_t cost, Direction way, Tile goal) {
         Node& node = nodes_[index_of(tile)];
