@@ -148,8 +148,8 @@ void time_jumper(Contest& contest, const Bytes& exits, const Bytes& weights) {
                      reach = must(Reachability::create(mover, workspace));
                  }});
     contest.run({"mover_update", [&](Workspace& workspace) {
-                     must(update_jumps(mover, building, links, workspace));
-                     must(reach.update(mover, building, workspace));
+                     const Rect relinked = must(update_jumps(mover, building, links, workspace));
+                     must(reach.update(mover, building.joined(relinked), workspace));
                  }});
 }
 

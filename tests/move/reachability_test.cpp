@@ -1,4 +1,5 @@
 #include <elevation/move/reachability.hpp>
+#include <elevation/tiers/exits.hpp>
 
 #include "move/journeys.hpp"
 
@@ -63,11 +64,54 @@ TEST_CASE("reachability follows edits to tiles, to single steps and to links") {
                     static_cast<std::uint8_t>(random.next());
             });
         }
-        must(land.links.add(std::array{Link{land.any_place(random), land.any_place(random)}}, workspace));
         must(reach.update(land.mover(), Rect::at({origin.x + dirty.x0, origin.y + dirty.y0}, dirty.size()), workspace));
+        const Link added[]{{land.any_place(random), land.any_place(random)}};
+        must(reach.update(land.mover(), must(land.links.add(added, workspace)), workspace));
         land.list[0].from = at;
         expect_plain_reach(reach, land, random, 2);
     }
+}
+
+TEST_CASE("of many jumps off one cliff, reachability finds the next when an edit takes one away or parts it") {
+    // A ledge along row 1 overlooks row 0. Only its far east end joins it to the strip along row 3.
+    constexpr Size size{200, 4};
+    Map map;
+    map.size = size;
+    must(map.add_layers({.level = true, .blocked = true}));
+    map.level.grid().window({0, 1, 200, 4}).fill(1);
+    map.blocked.grid().window({0, 2, 199, 3}).fill(blocked_by::obstacle);
+    Workspace workspace;
+    Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(size));
+    must(bake_exits(map.tiers(), exits, workspace));
+    const Tile ledge{5, 1};
+    const Tile strip{5, 3};
+    const Tile below{100, 0};
+    const Link jumps[]{{ledge, below}, {Tile{6, 1}, Tile{101, 0}}, {strip, Tile{102, 0}}};
+    Links links = must(Links::create(size, jumps));
+    const Mover mover{.ground = {map.tiers(), exits}, .links = &links};
+    Reachability reach = must(Reachability::create(mover, workspace));
+    const auto set_blocked = [&](Tile tile, std::uint8_t reason) {
+        map.blocked[tile] = reason;
+        must(reach.update(mover, must(update_exits(map.tiers(), Rect::at(tile), exits, workspace)), workspace));
+    };
+    const auto remove_jump = [&](Tile from) {
+        must(reach.update(mover, must(links.replace(link_kind::plain, Rect::at(from), {}, workspace)), workspace));
+    };
+
+    set_blocked({199, 2}, blocked_by::obstacle);
+    CHECK(!reach.can_reach(strip, ledge));
+    CHECK(reach.can_reach(strip, below));
+    CHECK(reach.can_reach(ledge, below));
+    remove_jump(strip);
+    CHECK(!reach.can_reach(strip, below));
+    set_blocked(below, blocked_by::obstacle);
+    CHECK(reach.can_reach(ledge, Tile{150, 0}));
+    CHECK(!reach.can_reach(ledge, Tile{50, 0}));
+    remove_jump({6, 1});
+    CHECK(!reach.can_reach(ledge, Tile{150, 0}));
+    set_blocked(below, 0);
+    CHECK(reach.can_reach(ledge, Tile{50, 0}));
+    CHECK(!reach.can_go_and_return(ledge, below));
 }
 
 TEST_CASE("reachability knows no place that does not exist, and no other floors") {

@@ -9,7 +9,7 @@ namespace elevation {
 /// Which places a mover can reach from which, when steps and links may go one way: `Regions` for a mover.
 ///
 /// Places that can all reach each other form a group, and one-way moves lead from group to group. It takes about 8
-/// bytes a place, and some 20 more for each link and one-way step. It holds no pointer to the mover.
+/// bytes a place, and up to some 40 more for each link and one-way step. It holds no pointer to the mover.
 class Reachability {
 public:
     Reachability() = default;
@@ -17,11 +17,12 @@ public:
     [[nodiscard]] static ELEVATION_API Result<Reachability> create(const Mover& mover, Workspace& workspace,
                                                                    Allocator allocator = {});
 
-    /// Follows an edit to the exits of `dirty`, on any floor, and any edit to the links: pass what `update_exits`
-    /// returned, in the map's coordinates, or `Rect{}` if only links changed. The floors must be the same in number and
-    /// in place. Its time follows `dirty` and the number of regions and links.
+    /// Follows an edit to the exits or links of `dirty`, on any floor: pass what the updates of both returned, joined,
+    /// in the map's coordinates. The floors must be the same in number and in place. Its time follows `dirty` and the
+    /// number of regions, one-way steps and links; but of the links between two regions, as along a cliff, it reads
+    /// only a few, unless the edit splits a region.
     ///
-    /// It allocates only when there are more of those than ever before. If that fails, the object has no places.
+    /// It allocates only when it keeps more of those than ever before. If that fails, the object has no places.
     /// Its need of the workspace follows the same counts, so it has no `scratch_bytes`.
     [[nodiscard]] ELEVATION_API Status update(const Mover& mover, Rect dirty, Workspace& workspace);
 
@@ -49,8 +50,15 @@ private:
         Direction direction;
     };
 
+    /// An open link. It stands for all that join the same two regions, from and to the same two blocks of the map.
+    struct KeptLink {
+        Place from;
+        Place to;
+    };
+
     [[nodiscard]] ELEVATION_API Status read_steps(const Mover& mover, std::int32_t deck, Rect dirty);
-    [[nodiscard]] ELEVATION_API Status find_groups(const Mover& mover, Workspace& workspace);
+    [[nodiscard]] ELEVATION_API Status read_links(const Mover& mover, Rect dirty);
+    [[nodiscard]] ELEVATION_API Status find_groups(Workspace& workspace);
     [[nodiscard]] ELEVATION_API std::optional<Tile> in_atlas(Place place) const;
     [[nodiscard]] ELEVATION_API std::uint32_t node_of(Place place) const;
 
@@ -58,6 +66,7 @@ private:
     Layer<std::uint8_t> two_way_; ///< The atlas: the straight steps that go both ways.
     Regions regions_;
     Buffer<LoneStep> lone_steps_;
+    Buffer<KeptLink> kept_links_;
 
     /// The graph's nodes are the regions, and then these: the places in no region where a move starts or ends.
     Buffer<std::uint32_t> lone_places_;

@@ -4,7 +4,6 @@
 // regions and of the links and one-way steps between them.
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/travel/route_starts.hpp>
 #include <elevation/detail/travel/strong_groups.hpp>
 #include <elevation/move/reachability.hpp>
 
@@ -32,6 +31,33 @@ inline std::uint8_t ways_within_region(Grid<const std::uint8_t> two_way, Tile ti
                                      (west & south) >> 1U);
 }
 
+/// Updates `regions`, and returns whether that parted any two tiles outside `dirty`. A route between two such tiles led
+/// through `dirty`, so two tiles of the ring round it are parted too.
+inline Result<bool> update_and_find_split(Regions& regions, Grid<const std::uint8_t> exits, Rect dirty,
+                                          Workspace& workspace) {
+    const auto for_each_of_ring = [dirty](const auto& visit) {
+        for (std::int32_t x = dirty.x0; x < dirty.x1; ++x) {
+            visit(Tile{x, dirty.y0 - 1});
+            visit(Tile{x, dirty.y1});
+        }
+        for (std::int32_t y = dirty.y0; y < dirty.y1; ++y) {
+            visit(Tile{dirty.x0 - 1, y});
+            visit(Tile{dirty.x1, y});
+        }
+    };
+    const auto length = 2 * static_cast<std::size_t>(dirty.size().width + dirty.size().height);
+    Scratch scratch{workspace};
+    Arc* const renumbered = scratch.take<Arc>(length);
+    ELEVATION_TRY(scratch.status());
+    Arc* next = renumbered;
+    for_each_of_ring([&](Tile tile) { *next++ = {regions.region_at(tile), no_region}; });
+    ELEVATION_TRY(regions.update(exits, dirty, workspace));
+    next = renumbered;
+    for_each_of_ring([&](Tile tile) { next++->to = regions.region_at(tile); });
+    std::sort(renumbered, next, [](Arc a, Arc b) { return a.from < b.from; });
+    return std::adjacent_find(renumbered, next, [](Arc a, Arc b) { return a.from == b.from && a.to != b.to; }) != next;
+}
+
 /// With room to spare when it must grow, so that most edits find enough.
 template <class T>
 Status refill(Buffer<T>& values, std::size_t count) {
@@ -47,6 +73,7 @@ ELEVATION_API Result<Reachability> Reachability::create(const Mover& mover, Work
     Reachability made;
     made.floors_ = Buffer<AtlasFloor>{allocator};
     made.lone_steps_ = Buffer<LoneStep>{allocator};
+    made.kept_links_ = Buffer<KeptLink>{allocator};
     made.is_found_ = Buffer<bool>{allocator};
     for (Buffer<std::uint32_t>* const numbers :
          {&made.lone_places_, &made.group_of_node_, &made.first_edge_, &made.edges_, &made.found_}) {
@@ -73,7 +100,8 @@ ELEVATION_API Result<Reachability> Reachability::create(const Mover& mover, Work
         ELEVATION_TRY(made.read_steps(mover, deck, everywhere));
     }
     ELEVATION_TRY(assign(made.regions_, Regions::create(made.two_way_.grid(), workspace, allocator)));
-    ELEVATION_TRY(made.find_groups(mover, workspace));
+    ELEVATION_TRY(made.read_links(mover, everywhere));
+    ELEVATION_TRY(made.find_groups(workspace));
     return made;
 }
 
@@ -94,14 +122,19 @@ ELEVATION_API Status Reachability::update(const Mover& mover, Rect dirty, Worksp
     lone_steps_.truncate(static_cast<std::size_t>(std::remove_if(lone_steps_.begin(), lone_steps_.end(), is_stale) -
                                                   lone_steps_.begin()));
     const auto follow = [&]() -> Status {
+        bool any_split = false;
         for (std::int32_t deck = 0; deck < mover.floor_count(); ++deck) {
             const Rect part = area.clipped(mover.floor_of(deck).area());
             if (const std::optional<Tile> corner = in_atlas({{part.x0, part.y0}, deck}); corner && !part.empty()) {
                 ELEVATION_TRY(read_steps(mover, deck, part));
-                ELEVATION_TRY(regions_.update(two_way_.grid(), Rect::at(*corner, part.size()), workspace));
+                const Result<bool> split =
+                    detail::update_and_find_split(regions_, two_way_.grid(), Rect::at(*corner, part.size()), workspace);
+                ELEVATION_TRY(split);
+                any_split = any_split || *split;
             }
         }
-        return find_groups(mover, workspace);
+        ELEVATION_TRY(read_links(mover, any_split ? everywhere : area));
+        return find_groups(workspace);
     };
     const Status followed = follow();
     if (!followed) {
@@ -133,18 +166,78 @@ ELEVATION_API Status Reachability::read_steps(const Mover& mover, std::int32_t d
     return {};
 }
 
-ELEVATION_API Status Reachability::find_groups(const Mover& mover, Workspace& workspace) {
+/// Chooses the kept links again for the blocks that `dirty` touches.
+ELEVATION_API Status Reachability::read_links(const Mover& mover, Rect dirty) {
+    constexpr std::int32_t block = 64;
+    const Rect on_map = dirty.clipped(Rect::of(size()));
+    const Rect area{on_map.x0 / block * block, on_map.y0 / block * block, (on_map.x1 + block - 1) / block * block,
+                    (on_map.y1 + block - 1) / block * block};
+    const auto is_stale = [area](const KeptLink& link) {
+        return area.contains(link.from.tile) || area.contains(link.to.tile);
+    };
+    kept_links_.truncate(static_cast<std::size_t>(std::remove_if(kept_links_.begin(), kept_links_.end(), is_stale) -
+                                                  kept_links_.begin()));
+    if (mover.links == nullptr) {
+        kept_links_.clear();
+        return {};
+    }
+
+    // A small hash table that forgets: to keep a link too many does no harm.
+    struct Ends {
+        std::uint64_t from;
+        std::uint64_t to;
+    };
+    constexpr unsigned hash_bits = 9;
+    Ends seen[1U << hash_bits]{};
+    const auto region_and_block = [&](Place place) -> std::uint64_t {
+        const std::uint64_t region = regions_.region_at(in_atlas(place).value_or(Tile{-1, -1}));
+        const auto number = static_cast<std::uint32_t>(place.tile.y / block << 16 | place.tile.x / block);
+        return region == no_region ? 0 : region << 32U | number;
+    };
+    const auto consider = [&](const Link& link) -> Status {
+        const Ends ends{region_and_block(link.from), region_and_block(link.to)};
+        if (ends.from != 0 && ends.to != 0) {
+            constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+            Ends& last = seen[(ends.from * golden + ends.to) * golden >> (64 - hash_bits)];
+            if (last.from == ends.from && last.to == ends.to) {
+                return {};
+            }
+            last = ends;
+        } else if (!mover.can_stand(link.from) || !mover.can_stand(link.to)) {
+            return {};
+        }
+        return kept_links_.push_back({link.from, link.to});
+    };
+    const auto in_rows = [area](std::span<const Link> links, Place Link::*end) {
+        const auto first_of_row = [&](std::int32_t y) {
+            return std::partition_point(links.data(), links.data() + links.size(),
+                                        [&](const Link& link) { return (link.*end).tile.y < y; });
+        };
+        return std::span<const Link>{first_of_row(area.y0), first_of_row(area.y1)};
+    };
+    for (const Link& link : in_rows(mover.links->all(), &Link::from)) {
+        if (area.contains(link.from.tile)) {
+            ELEVATION_TRY(consider(link));
+        }
+    }
+    for (const Link& link : in_rows(mover.links->all_by_end(), &Link::to)) {
+        if (area.contains(link.to.tile) && !area.contains(link.from.tile)) {
+            ELEVATION_TRY(consider(link));
+        }
+    }
+    return {};
+}
+
+ELEVATION_API Status Reachability::find_groups(Workspace& workspace) {
     const auto for_each_move = [&](const auto& visit) {
         for (const LoneStep& step : lone_steps_) {
             visit(step.from, Place{neighbour(step.from.tile, step.direction), step.from.deck});
         }
-        for (const Link& link : mover.links != nullptr ? mover.links->all() : std::span<const Link>{}) {
-            if (mover.can_stand(link.from) && mover.can_stand(link.to)) {
-                visit(link.from, link.to);
-            }
+        for (const KeptLink& link : kept_links_) {
+            visit(link.from, link.to);
         }
     };
-    const std::size_t moves = lone_steps_.size() + detail::link_count(mover);
+    const std::size_t moves = lone_steps_.size() + kept_links_.size();
     if (moves > INT32_MAX / 2) {
         return Error{ErrorCode::too_large, moves, " links and one-way steps are over the limit of ", INT32_MAX / 2};
     }
