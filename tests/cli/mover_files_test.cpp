@@ -46,7 +46,7 @@ TEST_CASE("bad weights and links are refused by file and line") {
         return ledge.run("--at 0,0 --weights w.asc");
     };
     CHECK(with_weights("1 0 1 1 1 1").is_failure("w.asc: the weight at (1, 0) is 0"));
-    CHECK(with_weights("1 256 1 1 1 1").is_failure("256"));
+    CHECK(with_weights("1 256 1 1 1 1").is_failure("is 256, and must be a whole number from 1 to 255"));
     CHECK(with_weights("1 -9999 1 1 1 1").is_failure("(1, 0) has no weight"));
     CHECK(with_weights("1 1", 2).is_failure("2 x 1 weights"));
 

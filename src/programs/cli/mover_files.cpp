@@ -17,8 +17,13 @@ namespace {
 Layer<std::uint8_t> weights_in(std::span<const std::byte> bytes, const Tiers& tiers) {
     Result<Map> grid = decode_asc_tiers(bytes, {}, {}, {.limits = {.max_side = max_side}});
     if (!grid) {
-        const std::string_view message = grid.error().message();
-        throw std::runtime_error{std::string{message.substr(message.starts_with("level: ") ? 7 : 0)}};
+        // The reader speaks of levels, which may be 0.
+        std::string message{grid.error().message()};
+        message.erase(0, message.starts_with("level: ") ? 7 : 0);
+        if (constexpr std::string_view range = "0 to 255"; message.ends_with(range)) {
+            message.replace(message.size() - range.size(), range.size(), "1 to 255");
+        }
+        throw std::runtime_error{message};
     }
     if (grid->size != tiers.size) {
         throw std::runtime_error{fmt::format("it has {} x {} weights, and the map has {} x {} tiles", grid->size.width,
