@@ -94,6 +94,41 @@ TEST_CASE("distances over cliffs, weights, one-way steps, links and decks are Di
     CHECK(reached > 8000);
 }
 
+TEST_CASE("a search that stops at a place gives the costs up to that place's, and no others") {
+    std::size_t cut = 0;
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        const RandomLand land{seed, {.heaviest = seed % 2 == 0 ? 255 : 0, .climb_cost = 9000, .links = 90}};
+        const Mover mover = land.mover();
+        const std::vector<Place> sources = land.open_places(7, 3);
+        const bool toward = seed >= 2;
+        for (Workspace& workspace : every_backend()) {
+            const Costs all = must(costs_of(mover, sources, toward, workspace));
+            Random random{seed};
+            for (int trial = 0; trial < 5; ++trial) {
+                CAPTURE(seed, workspace.backend(), trial);
+                const TravelOptions options{.limit = trial == 1 ? 300 : UINT32_MAX,
+                                            .stop_at = trial == 0 ? sources[0] : land.any_place(random)};
+                const std::uint32_t most = std::min(options.limit, all[mover.number_of(*options.stop_at)]);
+                Costs expected = all;
+                for (std::uint32_t& cost : expected) {
+                    cost = cost > most ? never : cost;
+                }
+                Costs found(all.size());
+                must((toward ? distance_toward : distance_from)(mover, sources, found, workspace, options));
+                CHECK((found == expected));
+                cut += trial > 1 && found != all ? 1U : 0U;
+            }
+        }
+    }
+    CHECK(cut > 0);
+
+    const Corridor street{"000"};
+    Workspace workspace;
+    Costs costs(3);
+    CHECK(fails(distance_from(street.mover(), {}, costs, workspace, {.stop_at = Tile{3, 0}}),
+                ErrorCode::invalid_argument, "stop_at is (3, 0)"));
+}
+
 TEST_CASE("distances are right on floors of awkward sizes, held in padded rows") {
     for (const Size size : {Size{1, 1}, {1, 40}, {40, 1}, {15, 16}, {16, 17}, {31, 30}, {32, 2}}) {
         CAPTURE(size);

@@ -10,6 +10,9 @@ namespace elevation {
 
 struct TravelOptions {
     std::uint32_t limit = UINT32_MAX; ///< The highest cost to report. Only the places within it are searched.
+
+    /// Ends the search at this place, such as the unit that needs a route: its cost becomes the limit, if it is lower.
+    std::optional<Place> stop_at{};
 };
 
 /// Writes the cost of the cheapest route from any of `sources` to each place. `out` holds `mover.place_count()` values;

@@ -121,10 +121,15 @@ inline Status search_by_places(TravelJob job, Workspace& workspace) {
 }
 
 inline Status search_travel(const Mover& mover, std::span<const Place> sources, bool toward,
-                            std::span<std::uint32_t> out, Workspace& workspace, std::uint32_t limit) {
+                            std::span<std::uint32_t> out, Workspace& workspace, const TravelOptions& options) {
     ELEVATION_TRY(validate(mover));
     ELEVATION_TRY(require_output("out", out, mover));
     ELEVATION_TRY(require_places(toward ? "goal" : "source", sources, mover));
+    const Place* const stop_at = options.stop_at ? &*options.stop_at : nullptr;
+    if (stop_at != nullptr && !mover.contains(*stop_at)) {
+        return Error{ErrorCode::invalid_argument,   "stop_at is ", stop_at->tile, " on deck ", stop_at->deck,
+                     ", and there is no such place"};
+    }
 
     std::size_t count = 0;
     for_each_start(mover, sources, toward, [&](RouteStart /*start*/) { ++count; });
@@ -134,11 +139,11 @@ inline Status search_travel(const Mover& mover, std::span<const Place> sources, 
     count = 0;
     for_each_start(mover, sources, toward, [&](RouteStart start) {
         starts[count] = start;
-        count += start.cost <= limit ? 1 : 0;
+        count += start.cost <= options.limit ? 1 : 0;
     });
 
     TravelOutcome outcome = TravelOutcome::beyond_lanes;
-    const TravelJob job{&mover, starts, count, toward, limit, out.data(), &outcome};
+    const TravelJob job{&mover, starts, count, toward, options.limit, stop_at, out.data(), &outcome};
     if (workspace.backend() != Backend::scalar) {
         ELEVATION_TRY(search_by_blocks(job, workspace));
     }
@@ -156,12 +161,12 @@ inline Status search_travel(const Mover& mover, std::span<const Place> sources, 
 
 ELEVATION_API Status distance_from(const Mover& mover, std::span<const Place> sources, std::span<std::uint32_t> out,
                                    Workspace& workspace, const TravelOptions& options) {
-    return detail::search_travel(mover, sources, false, out, workspace, options.limit);
+    return detail::search_travel(mover, sources, false, out, workspace, options);
 }
 
 ELEVATION_API Status distance_toward(const Mover& mover, std::span<const Place> goals, std::span<std::uint32_t> out,
                                      Workspace& workspace, const TravelOptions& options) {
-    return detail::search_travel(mover, goals, true, out, workspace, options.limit);
+    return detail::search_travel(mover, goals, true, out, workspace, options);
 }
 
 ELEVATION_API std::size_t travel_distance_scratch_bytes(const Mover& mover, std::size_t sources) {

@@ -60,6 +60,7 @@ struct TravelJob {
     std::size_t start_count;
     bool toward;
     std::uint32_t limit;
+    const Place* stop_at; ///< May be null.
     std::uint32_t* out;
     TravelOutcome* outcome;
 
@@ -96,14 +97,20 @@ void search_places(const TravelJob& job, const MovesOf& moves_of) {
     for (std::size_t i = 0; i < job.start_count; ++i) {
         reach(mover.number_of(job.starts[i].place), job.starts[i].cost);
     }
+    const std::uint32_t stop = job.stop_at != nullptr ? mover.number_of(*job.stop_at) : no_place;
+    const auto highest = [&] { return stop != no_place ? job.costs[stop] : UINT32_MAX; };
     while (!open.empty()) {
         const CostHeap::Entry nearest = open.pop();
+        if (nearest.cost > highest()) {
+            break;
+        }
         for (const Move move : moves_of(mover, mover.place_at(nearest.item))) {
             reach(mover.number_of(move.place), std::uint64_t{nearest.cost} + move.cost);
         }
     }
 
-    for (std::uint32_t number = 0; may_overflow && number < count; ++number) {
+    const std::uint32_t most = highest();
+    for (std::uint32_t number = 0; may_overflow && most == UINT32_MAX && number < count; ++number) {
         for (const Move move : moves_of(mover, mover.place_at(number))) {
             if (job.costs[number] != UINT32_MAX && job.costs[mover.number_of(move.place)] == UINT32_MAX) {
                 *job.outcome = TravelOutcome::overflowed;
@@ -111,7 +118,9 @@ void search_places(const TravelJob& job, const MovesOf& moves_of) {
             }
         }
     }
-    std::memcpy(job.out, job.costs, std::size_t{count} * sizeof(std::uint32_t));
+    for (std::uint32_t number = 0; number < count; ++number) {
+        job.out[number] = job.costs[number] <= most ? job.costs[number] : UINT32_MAX;
+    }
     *job.outcome = TravelOutcome::done;
 }
 

@@ -25,15 +25,20 @@ public:
             reach({job_.floors[place.deck].floor.local(place.tile), place.deck},
                   top_ - static_cast<std::int32_t>(job_.starts[i].cost));
         }
+        const std::int32_t& least = slack_at_stop();
         while (!open_.empty()) {
             const CostHeap::Entry next = open_.pop();
-            visit(next.item, top_ - static_cast<std::int32_t>(next.cost));
+            const std::int32_t news = top_ - static_cast<std::int32_t>(next.cost);
+            if (news < least) {
+                break;
+            }
+            visit(next.item, news);
             if (terrain_.was_too_steep() || (met_ceiling_ && job_.limit >= INT32_MAX)) {
                 return TravelOutcome::beyond_lanes;
             }
         }
         for (std::int32_t deck = 0; deck < job_.floor_count; ++deck) {
-            write_costs(job_.floors[deck]);
+            write_costs(job_.floors[deck], larger(least, 1));
         }
         return TravelOutcome::done;
     }
@@ -46,6 +51,18 @@ private:
             std::memset(on.slack.row(band * travel_pitch), 0,
                         static_cast<std::size_t>(on.slack.stride()) * travel_pitch * sizeof(std::int32_t));
         }
+    }
+
+    /// It rises as the search finds better routes, and no tile with less is wanted.
+    [[nodiscard]] const std::int32_t& slack_at_stop() const {
+        static constexpr std::int32_t never_reached = 0;
+        if (job_.stop_at == nullptr) {
+            return never_reached;
+        }
+        const BlockedFloor& on = job_.floors[job_.stop_at->deck];
+        const Tile tile = on.floor.local(job_.stop_at->tile);
+        clear_band(on, tile.y / travel_pitch);
+        return on.slack[tile];
     }
 
     ELEVATION_INLINE void wake(const BlockedFloor& on, std::int32_t x, std::int32_t y, std::int32_t slack,
@@ -166,7 +183,7 @@ private:
         return best;
     }
 
-    void write_costs(const BlockedFloor& on) const {
+    void write_costs(const BlockedFloor& on, std::int32_t least) const {
         using Ints = Batch<std::int32_t>;
         const Size size = on.floor.tiers.size;
         const Ints top{top_};
@@ -179,7 +196,7 @@ private:
             const std::int32_t* const row = on.slack.row(y);
             for (std::int32_t x = 0; x < size.width; x += lanes<std::int32_t>) {
                 const Ints slack = load(row + x);
-                store_first(out + x, xsimd::select(slack == Ints{0}, Ints{-1}, top - slack), size.width - x);
+                store_first(out + x, xsimd::select(slack < Ints{least}, Ints{-1}, top - slack), size.width - x);
             }
         }
     }
