@@ -24,7 +24,7 @@ struct Router {
     /// Bit 0 asks for the landmarks, and bit 1 for the jumps.
     [[nodiscard]] PathOptions with(unsigned indexes) const {
         return {.landmarks = (indexes & 1U) != 0 ? &landmarks : nullptr,
-                .jumps = (indexes & 2U) != 0 ? &jumps : nullptr};
+                .jump_points = (indexes & 2U) != 0 ? &jumps : nullptr};
     }
 
     [[nodiscard]] std::vector<Place> places() const { return {route.begin(), route.end()}; }

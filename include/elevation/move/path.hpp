@@ -17,8 +17,8 @@ inline constexpr std::int32_t max_goal_offset = 1 << 30;
 
 /// The indexes are optional. Each is made for the same mover, and has followed every edit.
 struct PathOptions {
-    const Landmarks* landmarks = nullptr; ///< Aims the search. The route is the same with any landmarks, or none.
-    const JumpPoints* jumps = nullptr;    ///< Skips even ground. It may pick another route of the same cost.
+    const Landmarks* landmarks = nullptr;    ///< Aims the search. The route is the same with any landmarks, or none.
+    const JumpPoints* jump_points = nullptr; ///< Skips even ground. It may pick another route of the same cost.
 
     /// Spares a search of all that the unit can reach, when the goal is walled off. Ignored if the mover has links.
     const Regions* regions = nullptr;

@@ -36,8 +36,9 @@ std::optional<std::uint32_t> Router::find(Tile start, Tile goal) {
             landmarks_ = *std::move(made);
         }
     }
-    const PathOptions options{
-        .landmarks = landmarks_ ? &*landmarks_ : nullptr, .jumps = jumps_ ? &*jumps_ : nullptr, .or_nearest = false};
+    const PathOptions options{.landmarks = landmarks_ ? &*landmarks_ : nullptr,
+                              .jump_points = jumps_ ? &*jumps_ : nullptr,
+                              .or_nearest = false};
     const PathResult found = must(find_path(mover(), start, goal, route_, search_, options));
     expanded_ += found.expanded;
     return found.has_route() ? std::optional{found.cost} : std::nullopt;

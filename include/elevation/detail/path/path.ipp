@@ -27,8 +27,8 @@ namespace detail::inline ELEVATION_ISA {
         return Error{ErrorCode::size_mismatch, "landmarks are for ", options.landmarks->place_count(),
                      " places, and the mover has ", places};
     }
-    if (options.jumps != nullptr && options.jumps->size() != mover.size()) {
-        return Error{ErrorCode::size_mismatch, "jumps are for a map of ", options.jumps->size(), ", not ",
+    if (options.jump_points != nullptr && options.jump_points->size() != mover.size()) {
+        return Error{ErrorCode::size_mismatch, "jump points are for a map of ", options.jump_points->size(), ", not ",
                      mover.size()};
     }
     if (options.regions != nullptr && options.regions->size() != mover.size()) {
@@ -87,7 +87,7 @@ private:
     [[nodiscard]] Result<PathResult> advance(Buffer<Place>& route) {
         const PathPremises premises{options_.landmarks != nullptr ? options_.landmarks->costs() : nullptr,
                                     options_.landmarks != nullptr ? options_.landmarks->revision() : 0,
-                                    options_.jumps != nullptr ? options_.jumps->runs() : nullptr,
+                                    options_.jump_points != nullptr ? options_.jump_points->runs() : nullptr,
                                     mover_.links != nullptr ? mover_.links->shortcuts() : Shortcuts{},
                                     mover_.size(),
                                     mover_.place_count(),
