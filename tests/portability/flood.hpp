@@ -1,7 +1,9 @@
 #pragma once
 
-#include <elevation/detail/base/digest.hpp>
 #include <elevation/elevation.hpp>
+#if !defined(ELEVATION_SINGLE_HEADER)
+#include <elevation/detail/base/digest.hpp>
+#endif
 
 namespace elevation::test {
 
