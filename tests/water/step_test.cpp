@@ -116,6 +116,29 @@ TEST_CASE("every back end moves water as the plain step does, though it skips wh
     }
 }
 
+TEST_CASE("every back end moves a sea as the plain step does, on either side of the depth that flows") {
+    for (const std::int32_t roughness : {35, 1000}) {
+        for (const std::int32_t level_mm : {2100, 3000, 40'000}) {
+            CAPTURE(roughness, level_mm);
+            const WaterOptions options{.roughness_1000ths = roughness, .flow_depth = 2, .open = 0};
+            const auto start = [&] {
+                WaterSimulation water = splashes(7, {70, 6}, 0.1, 60, options);
+                must(water.fill_to(level_mm));
+                return water;
+            };
+            PlainWater plain{start()};
+            for (std::int32_t step = 0; step < 30; ++step) {
+                plain.step();
+            }
+            for (Workspace& workspace : every_backend()) {
+                WaterSimulation water = start();
+                must(water.step(workspace, 30));
+                CHECK(difference(water.depths().cells(), plain.depths()) == same);
+            }
+        }
+    }
+}
+
 TEST_CASE("sleep changes no result, with edges, holes, weather and waterworks") {
     Workspace workspace;
     WaterSimulation water = busy_water({70, 25}, 0);

@@ -157,9 +157,9 @@ struct Crossing {
     const std::size_t other = state.cell(moved(at, side_steps[side]));
     const std::int32_t outward = speed_out(state, at, side);
     const std::int32_t depth = larger(faces.flowing_depth({state.bed[own], surface_of(state, own)},
-                                                          {state.bed[other], surface_of(state, other)}, outward < 0),
+                                                          {state.bed[other], surface_of(state, other)}, outward),
                                       0);
-    return {OneCell::negated_where(outward < 0, faces.volume(magnitude(outward), depth)), depth};
+    return {OneCell::with_sign(faces.volume(magnitude(outward), depth), outward), depth};
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::water

@@ -55,16 +55,20 @@ struct OneCell : OneLane<std::int32_t> {
     static ELEVATION_INLINE Value shifted_product(Value a, Value b, std::int32_t shift) {
         return static_cast<Value>(static_cast<std::uint32_t>(a) * static_cast<std::uint32_t>(b) >> shift);
     }
-    static ELEVATION_INLINE Value negated_where(Flag flag, Value value) { return flag ? -value : value; }
+    static ELEVATION_INLINE Value by_sign(Value sign, Value if_negative, Value otherwise) {
+        return sign < 0 ? if_negative : otherwise;
+    }
+    static ELEVATION_INLINE Value with_sign(Value value, Value sign) { return sign < 0 ? -value : value; }
+    static ELEVATION_INLINE void fetch(const std::int32_t* /*cells*/) {}
     static ELEVATION_INLINE Value previous(Value before, Value /*value*/) { return before; }
 };
 
-/// The sums of a face, from a first cell to a second that lies east or north of it.
+/// The sums of a face, from a first cell to a second that lies east or north of it. Vectors here and in the
+/// sweep are not `const`, because GCC then keeps copies of them in memory.
 template <class Lanes>
 class Faces {
 public:
     using Value = typename Lanes::Value;
-    using Flag = typename Lanes::Flag;
 
     struct Cell {
         Value bed;
@@ -76,30 +80,30 @@ public:
         Value speed; ///< As it was.
         Value fall;
         Value pushed;
-        Flag backward;
         Value depth; ///< Of the water upstream over the higher bed, or below 0.
     };
 
     struct Flow {
         Value speed;
         Value volume;
+        Value news; ///< Zero if the face moved nothing and kept its speed.
     };
 
-    ELEVATION_INLINE explicit Faces(const WaterLaw& law) : law_(law) {}
+    ELEVATION_INLINE explicit Faces(const WaterLaw& law) : law_(law), full_ease_(log_ease(Lanes::all(law.most))) {}
 
     static ELEVATION_INLINE Cell cell(const std::int32_t* bed, const std::int32_t* depth) {
-        const Value ground = Lanes::load(bed);
+        Value ground = Lanes::load(bed);
         return {ground, ground + Lanes::load(depth)};
     }
 
-    [[nodiscard]] ELEVATION_INLINE Value flowing_depth(const Cell& first, const Cell& second, Flag backward) const {
-        const Value upstream = Lanes::select(backward, second.surface, first.surface);
+    [[nodiscard]] ELEVATION_INLINE Value flowing_depth(Cell first, Cell second, Value speed) const {
+        Value upstream = Lanes::by_sign(speed, second.surface, first.surface);
         return Lanes::lower(upstream - Lanes::higher(first.bed, second.bed), Lanes::all(law_.most));
     }
 
     /// Friction takes speed² / ease in a step, and ease goes as depth to the power of 4/3.
     [[nodiscard]] ELEVATION_INLINE Value log_ease(Value depth) const {
-        const Value log_depth = Lanes::log(depth);
+        Value log_depth = Lanes::log(depth);
         return log_depth + Lanes::third(log_depth) + Lanes::all(law_.log_smoothness);
     }
 
@@ -117,46 +121,61 @@ public:
         return Lanes::shifted_product(speed >> law_.speed_shift, depth >> law_.depth_shift, law_.product_shift);
     }
 
-    [[nodiscard]] ELEVATION_INLINE Push push(const Cell& first, const Cell& second, Value speed) const {
-        const Value fall = first.surface - second.surface;
-        const Value pushed = speed + fall;
-        const Flag backward = pushed < Lanes::all(0);
-        return {speed, fall, pushed, backward, flowing_depth(first, second, backward)};
+    [[nodiscard]] ELEVATION_INLINE Push push(Cell first, Cell second, Value speed) const {
+        Value fall = first.surface - second.surface;
+        Value pushed = speed + fall;
+        return {speed, fall, pushed, flowing_depth(first, second, pushed)};
     }
 
     /// Friction takes at most a quarter of the speed, so it never overshoots. Water so thin that it should take more
     /// has no inertia to speak of, and is held to the speed at which friction balances the fall: Manning's.
-    [[nodiscard]] ELEVATION_INLINE Flow flow(const Push& face) const {
-        const Value depth = Lanes::higher(face.depth, Lanes::all(0));
-        const Value ease = log_ease(depth);
-        const Value log_speed = Lanes::log(Lanes::abs(face.speed));
-        const Value friction = log_speed + Lanes::lower(log_speed - ease, Lanes::all(-2 * octave));
-        const Value limit = speed_of(ease + (Lanes::higher(log_fall(face.fall) - ease, Lanes::all(-4 * octave)) >> 1));
+    [[nodiscard]] ELEVATION_INLINE Flow flow(Push face) const {
+        Value depth = Lanes::higher(face.depth, Lanes::all(0));
+        Value ease = log_ease(depth);
+        Value log_speed = Lanes::log(Lanes::abs(face.speed));
+        Value friction = log_speed + Lanes::lower(log_speed - ease, Lanes::all(-2 * octave));
+        Value limit = speed_of(ease + Lanes::higher((log_fall(face.fall) - ease) >> 1, Lanes::all(-2 * octave)));
         return slowed(face, depth, friction, limit);
     }
 
-    [[nodiscard]] ELEVATION_INLINE bool are_deep(const Push& a, const Push& b) const {
+    [[nodiscard]] ELEVATION_INLINE bool are_deep(Push a, Push b) const {
         return Lanes::none(Lanes::lower(a.depth, b.depth) < Lanes::all(law_.deep));
     }
 
+    /// Whether all the depth that can flow does so between a cell and two beside it, whichever way.
+    [[nodiscard]] ELEVATION_INLINE bool are_full(Cell own, Cell a, Cell b) const {
+        return Lanes::none(Lanes::lower(own.surface, Lanes::lower(a.surface, b.surface)) -
+                               Lanes::higher(own.bed, Lanes::higher(a.bed, b.bed)) <
+                           Lanes::all(law_.most));
+    }
+
+    /// The same as `flow`, where the face is full, and that is deep.
+    [[nodiscard]] ELEVATION_INLINE Flow full_flow(Cell first, Cell second, Value speed) const {
+        Value fall = first.surface - second.surface;
+        return deep_flow({speed, fall, speed + fall, Lanes::all(law_.most)}, full_ease_);
+    }
+
     /// The same as `flow`, where no speed could make the water count as thin.
-    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(const Push& face) const {
-        const Value log_speed = Lanes::log(Lanes::abs(face.speed));
-        return slowed(face, face.depth, log_speed - log_ease(face.depth) + log_speed, Lanes::all(law_.most));
+    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(Push face, Value ease) const {
+        Value log_speed = Lanes::log(Lanes::abs(face.speed));
+        return slowed(face, face.depth, log_speed - ease + log_speed, Lanes::all(law_.most));
     }
 
 private:
     /// Water that runs uphill is slowed twice as hard as gravity would. No steady flow does so, and without this a lake
     /// would rock for days.
-    [[nodiscard]] ELEVATION_INLINE Flow slowed(const Push& face, Value depth, Value log_friction, Value limit) const {
-        const Value coasting = Lanes::abs(face.pushed);
-        const Value braked = coasting + Lanes::lower(coasting - Lanes::abs(face.speed), Lanes::all(0));
-        const Value friction = Lanes::exp(Lanes::higher(log_friction, Lanes::all(law_.log_least_friction)));
-        const Value speed = Lanes::lower(Lanes::higher(braked - friction, Lanes::all(0)), limit);
-        return {Lanes::negated_where(face.backward, speed), Lanes::negated_where(face.backward, volume(speed, depth))};
+    [[nodiscard]] ELEVATION_INLINE Flow slowed(Push face, Value depth, Value log_friction, Value limit) const {
+        Value coasting = Lanes::abs(face.pushed);
+        Value braked = coasting + Lanes::lower(coasting - Lanes::abs(face.speed), Lanes::all(0));
+        Value friction = Lanes::exp(Lanes::higher(log_friction, Lanes::all(law_.log_least_friction)));
+        Value speed = Lanes::lower(Lanes::higher(braked - friction, Lanes::all(0)), limit);
+        Value onward = Lanes::with_sign(speed, face.pushed);
+        Value carried = Lanes::with_sign(volume(speed, depth), face.pushed);
+        return {onward, carried, (onward ^ face.speed) | carried};
     }
 
     WaterLaw law_;
+    Value full_ease_;
 };
 
 /// One sweep from south to north, in place: a row's faces are found before it changes, from it and the row above.
@@ -196,8 +215,8 @@ private:
         const std::int32_t* const bed = job.bed + job.first_row * job.stride;
         const std::int32_t* const depth = job.depth + job.first_row * job.stride;
         for (std::ptrdiff_t x = 0; x < std::ptrdiff_t{job.runs} * water_run; x += Lanes::count) {
-            const Cell below = faces.cell(bed - job.stride + x, job.depth_below + x);
-            const Push face = faces.push(below, faces.cell(bed + x, depth + x), Lanes::load(job.from_south + x));
+            Cell below = faces.cell(bed - job.stride + x, job.depth_below + x);
+            Push face = faces.push(below, faces.cell(bed + x, depth + x), Lanes::load(job.from_south + x));
             Lanes::store(job.from_south + x, faces.flow(face).volume);
         }
     }
@@ -211,6 +230,9 @@ private:
         const std::int32_t* const bed_above = bed + job.stride;
         const std::int32_t* const depth_above = y + 1 == job.end_row ? job.depth_above : depth + job.stride;
         std::uint64_t* const stirring = job.stirring + y * job.words;
+        const std::ptrdiff_t next_row = y + 1 == job.end_row ? 0 : job.stride;
+        // The depth of one lane rules out most vectors that are not full. On very rough ground, full is not deep.
+        const std::int32_t full = job.law.deep <= job.law.most ? job.law.most : INT32_MAX;
 
         Value before = Lanes::all(0);
         for (std::ptrdiff_t word = 0; word < job.words; ++word) {
@@ -219,26 +241,41 @@ private:
             std::uint64_t at_east_end = 0;
             for (std::uint64_t left = awake(job, y, word); left != 0; left &= left - 1) {
                 const std::ptrdiff_t start = (64 * word + std::countr_zero(left)) * water_run;
-                std::uint64_t changed = 0;
+                Lanes::fetch(bed_above + next_row + start);
+                Lanes::fetch(depth_above + next_row + start);
+                Lanes::fetch(east + next_row + start);
+                Lanes::fetch(north + next_row + start);
+                std::uint64_t quiet = 0;
                 for (std::int32_t lane = 0; lane < water_run; lane += Lanes::count) {
                     const std::ptrdiff_t x = start + lane;
-                    const Cell own = faces.cell(bed + x, depth + x);
-                    const Push ahead = faces.push(own, faces.cell(bed + x + 1, depth + x + 1), Lanes::load(east + x));
-                    const Push above =
-                        faces.push(own, faces.cell(bed_above + x, depth_above + x), Lanes::load(north + x));
-                    const bool deep = faces.are_deep(ahead, above);
-                    const Flow eastward = deep ? faces.deep_flow(ahead) : faces.flow(ahead);
-                    const Flow northward = deep ? faces.deep_flow(above) : faces.flow(above);
-                    const Value gained = Lanes::previous(before, eastward.volume) + Lanes::load(job.from_south + x);
+                    Cell own = faces.cell(bed + x, depth + x);
+                    Cell next = faces.cell(bed + x + 1, depth + x + 1);
+                    Cell over = faces.cell(bed_above + x, depth_above + x);
+                    Flow eastward{};
+                    Flow northward{};
+                    if (depth[x] >= full && faces.are_full(own, next, over)) {
+                        eastward = faces.full_flow(own, next, Lanes::load(east + x));
+                        northward = faces.full_flow(own, over, Lanes::load(north + x));
+                    } else {
+                        Push ahead = faces.push(own, next, Lanes::load(east + x));
+                        Push above = faces.push(own, over, Lanes::load(north + x));
+                        if (faces.are_deep(ahead, above)) {
+                            eastward = faces.deep_flow(ahead, faces.log_ease(ahead.depth));
+                            northward = faces.deep_flow(above, faces.log_ease(above.depth));
+                        } else {
+                            eastward = faces.flow(ahead);
+                            northward = faces.flow(above);
+                        }
+                    }
+                    Value gained = Lanes::previous(before, eastward.volume) + Lanes::load(job.from_south + x);
                     Lanes::store(depth + x, Lanes::load(depth + x) + gained - eastward.volume - northward.volume);
                     Lanes::store(east + x, eastward.speed);
                     Lanes::store(north + x, northward.speed);
                     Lanes::store(job.from_south + x, northward.volume);
                     before = eastward.volume;
-                    const Value news = (eastward.speed ^ ahead.speed) | eastward.volume |
-                                       (northward.speed ^ above.speed) | northward.volume;
-                    changed |= Lanes::bits(news != Lanes::all(0)) << lane;
+                    quiet |= Lanes::bits((eastward.news | northward.news) == Lanes::all(0)) << lane;
                 }
+                const std::uint64_t changed = quiet ^ ((std::uint64_t{1} << water_run) - 1);
                 const std::uint64_t bit = left & (0 - left);
                 stirred |= changed != 0 ? bit : 0;
                 at_west_end |= (changed & 1U) != 0 ? bit : 0;

@@ -2,6 +2,7 @@
 
 #include <elevation/detail/simd/logarithms.hpp>
 #include <elevation/detail/simd/products.hpp>
+#include <elevation/detail/simd/signs.hpp>
 #include <elevation/detail/simd/slide.hpp>
 #include <elevation/detail/simd/vector_lanes.hpp>
 #include <elevation/detail/water/step_job.hpp>
@@ -24,7 +25,12 @@ struct VectorCells : VectorLanes<std::int32_t> {
             xsimd::bitwise_cast<std::uint32_t>(a) * xsimd::bitwise_cast<std::uint32_t>(b) >> shift);
     }
 
-    static ELEVATION_INLINE Value negated_where(Flag flag, Value values) { return select(flag, -values, values); }
+    static ELEVATION_INLINE Value by_sign(Value signs, Value if_negative, Value otherwise) {
+        return select_by_sign(signs, if_negative, otherwise);
+    }
+
+    static ELEVATION_INLINE Value with_sign(Value values, Value signs) { return with_signs(values, signs); }
+    static ELEVATION_INLINE void fetch(const std::int32_t* cells) { fetch_early(cells); }
     static ELEVATION_INLINE Value previous(Value before, Value values) { return previous_lanes(before, values); }
 };
 
