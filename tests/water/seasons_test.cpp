@@ -189,6 +189,7 @@ TEST_CASE("a damaged save is refused") {
     CHECK(damaged(std::span{saved}.first(500), "cut short"));
     CHECK(damaged(resealed(saved, 38, 7), "length"));
     CHECK(damaged(resealed(saved, 42, -1), "rain_um_per_hour is -1"));
+    CHECK(damaged(resealed(saved, beds - 6 * 58, 2), "was removed"));
     CHECK(damaged(resealed(saved, beds, INT32_MAX), "a bed is"));
     CHECK(damaged(resealed(saved, beds + 4 * 13 * 8, -1), "a depth is -1"));
     CHECK(damaged(resealed(saved, beds + 4 * 13 * 8, 1 << 20), "does not balance"));

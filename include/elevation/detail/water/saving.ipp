@@ -98,6 +98,9 @@ void write_state(const WaterSimulation& simulation, Writer& out) {
     ELEVATION_TRY(require_owed(slot.value.owed));
     ELEVATION_TRY(require_in_range("a volume moved", slot.value.moved, has_two_ends(work) ? -INT32_MAX : 0,
                                    has_two_ends(work) ? INT32_MAX : most_saved_count));
+    if (!slot.in_use() && slot.value.moved != 0) {
+        return Error{ErrorCode::corrupt, "a waterwork that was removed still moves water"};
+    }
     ELEVATION_TRY(require_work(work, state.size));
     return state.works.append(slot);
 }
