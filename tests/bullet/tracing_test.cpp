@@ -110,10 +110,12 @@ TEST_CASE("the same rays meet the props once their group is admitted") {
 
 TEST_CASE("a traced Bullet world is climbed by its ramp alone") {
     const Map map = must(levels_from_trace(trace_courtyard(ground_group, TraceRays::corners, 16), {.levels = 2}));
-    const Map expected = draw({"000001110", "000001110", "000001110", "00ab11110"});
+    const Map expected = draw({"000001110", "000001110", "000001110", "0ab111110"});
     CHECK(difference(map.level.grid(), expected.level.grid()) == same);
     CHECK(difference(map.ramp.grid(), expected.ramp.grid()) == same);
+    CHECK(can_step(map.tiers(), {1, 0}, {2, 0}));
     CHECK(can_step(map.tiers(), {2, 0}, {3, 0}));
+    CHECK(!can_step(map.tiers(), {2, 1}, {2, 0})); // The ramp's side stands half a level high there.
     CHECK(!can_step(map.tiers(), {4, 2}, {5, 2}));
     CHECK(!map.tiers().is_open({8, 1}));
 }
