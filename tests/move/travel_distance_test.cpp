@@ -20,6 +20,7 @@ std::size_t expect_plain_costs(const Mover& mover, const std::vector<Place>& sou
                                std::uint32_t limit = UINT32_MAX) {
     const std::vector<PlainEdge> edges = plain_edges(mover);
     std::vector<std::uint32_t> numbers;
+    numbers.reserve(sources.size());
     for (const Place source : sources) {
         numbers.push_back(mover.number_of(source));
     }

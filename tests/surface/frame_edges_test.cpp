@@ -39,10 +39,10 @@ TEST_CASE("a map's edges and corners are ground after the trip through any frame
                 const Point3 above{side * std::fmod(place, 3) / 2, side * std::floor(place / 3.0) / 2, 5};
                 const Point3 sent = frame.to_engine(above);
                 for (const Point3 point : {sent, through_floats(sent)}) {
-                    const Ray down = frame.to_map(Ray{point, frame.to_engine(Vector3{0, 0, -1})});
+                    const Ray plumb = frame.to_map(Ray{point, frame.to_engine(Vector3{0, 0, -1})});
                     CAPTURE(side, place, frame.tile_size, frame.origin.x);
                     REQUIRE(height_at(surface, flattened(frame.to_map(point))));
-                    REQUIRE(pick(surface, index, down));
+                    REQUIRE(pick(surface, index, plumb));
                 }
             }
         }

@@ -214,9 +214,9 @@ TEST_CASE("a crowd with a hundred different radii leaves nothing visible behind 
 TEST_CASE("an ally's sight is shared one way, and only while the alliance lasts") {
     Workspace workspace;
     Fog fog = must(Fog::create(Tiers{{9, 1}}, {.teams = max_teams}));
-    const ViewerId scout = must(fog.add(31, {{0, 0}, sight_unit}, workspace));
+    const ViewerId lookout = must(fog.add(31, {{0, 0}, sight_unit}, workspace));
     must(fog.add(1, {{8, 0}, 0}, workspace));
-    must(fog.move(scout, {2, 0}, workspace));
+    must(fog.move(lookout, {2, 0}, workspace));
     must(fog.share_sight(31, 1));
     must(fog.share_sight(1, 2));
     must(fog.explore(1, {6, -5, 99, 5}));
