@@ -141,7 +141,7 @@ struct Agreement {
             std::fill(found.begin(), found.end(), -1.0F);
             peer.run();
             if (const std::string how = fault_of(found, wanted); !how.empty()) {
-                throw std::runtime_error{job + " disagrees with " + peer.name + ": " + how};
+                throw std::runtime_error{(job + " disagrees with ").append(peer.name).append(": ").append(how)};
             }
         }
     }

@@ -22,8 +22,8 @@ using PacketSet = std::uint64_t;
 struct alignas(32) Face {
     double scale[4];  ///< Of a hit's point and distance: 0 where the face alone says what it is.
     double offset[4]; ///< Added to them.
-    Tile tile;        ///< From here on, it is the rest of a `Hit`.
-    Float3 normal;
+    Tile tile{};      ///< From here on, it is the rest of a `Hit`.
+    Float3 normal{};
     HitKind kind;
     bool from_behind;
 };
@@ -275,7 +275,7 @@ private:
 
     ELEVATION_NOINLINE void meet_triangle(const Target& target, const TileShape& shape, const int (&points)[3],
                                           PacketSet packets) {
-        Vector3 corners[3];
+        Vector3 corners[3]{};
         for (int k = 0; k < 3; ++k) {
             corners[k] = {tile_points[points[k]].x - 0.5, tile_points[points[k]].y - 0.5, shape.height_of(points[k])};
         }
@@ -286,7 +286,7 @@ private:
         const auto north = static_cast<float>(slope.y);
         const auto height = static_cast<float>(centre - anchor_.z);
         const float gap_error = target.blur * (1 + magnitude(east) + magnitude(north));
-        Float3 edges[3]; // Each is positive inside.
+        Float3 edges[3]{}; // Each is positive inside.
         for (int k = 0; k < 3; ++k) {
             const Vector3 a = corners[k];
             const Vector3 b = corners[k == 2 ? 0 : k + 1];

@@ -227,7 +227,7 @@ inline void run_scalar(const RayCheckJob& job) {
 
 /// One march, whose hit stands if it is plainly nearer than `best`. Returns whether it met a corner.
 ELEVATION_NOINLINE inline bool march_once(const PickJob& job, const Ray& ray, double side, Hit& best) {
-    Hit hit;
+    Hit hit{};
     const bool met_corner = RayMarch<>{*job.surface, *job.tables, hit}.run(ray, job.area, job.max_distance, side);
     if (hit && (!best || hit.distance < best.distance - GridRay::on_ground)) {
         best = hit;

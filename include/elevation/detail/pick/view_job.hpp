@@ -41,7 +41,7 @@ ELEVATION_NOINLINE inline void write_pixel(const ViewJob& job, Tile pixel, const
 
 ELEVATION_NOINLINE inline void march_pixel(const ViewJob& job, Tile pixel) {
     const Ray ray = job.ray_of(pixel.x, pixel.y);
-    Hit hit;
+    Hit hit{};
     job.scene.march(job.scene, ray, hit);
     write_pixel(job, pixel, ray, hit);
 }

@@ -140,7 +140,7 @@ private:
                 const Wholes words = xsimd::bitwise_cast<std::int32_t>(rays.tile);
                 const Wholes x = (words << 16) >> 16;
                 const Wholes pairs[2]{xsimd::zip_lo(x, words >> 16), xsimd::zip_hi(x, words >> 16)};
-                Tile values[width];
+                Tile values[width]{};
                 std::memcpy(static_cast<void*>(values), pairs, sizeof values);
                 put(tiles, corner, values, is_whole);
             }
@@ -173,9 +173,9 @@ private:
 
     const ViewJob& job_;
     Beam beam_;
-    Tile parts_[4];
-    Ray rays_[side * side];
-    Hit hits_[side * side];
+    Tile parts_[4]{};
+    Ray rays_[side * side]{};
+    Hit hits_[side * side]{};
 };
 
 } // namespace ground
