@@ -11,7 +11,7 @@ string(ASCII 5 function_mark)
 # Puts a mark around each template at namespace scope, declared or defined, in the variable `text`.
 macro(mark_functions)
     foreach(indent IN ITEMS "    " "        " "            ")
-        set(head "(\n${indent}(//|/\\*| \\*)[^\n]*)*\n${indent}template <[^\n]*\n${indent}(XSIMD_INLINE|inline|struct) [^\n]*")
+        set(head "(\n${indent}(//[^\n]*|/[*][^*]*[*]+([^/*][^*]*[*]+)*/))*\n${indent}template <[^\n]*\n${indent}(XSIMD_INLINE|inline|struct) [^\n]*")
         set(body "(\n${indent} [^\n]*)*\n${indent}{(\n(${indent}[ p][^\n]*|#[^\n]*)?)*\n${indent}};?")
         string(REGEX REPLACE "${head}(;|${body})" "${function_mark}\\0${function_mark}" text "${text}")
     endforeach()
