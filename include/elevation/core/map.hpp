@@ -71,11 +71,13 @@ struct MapLayers {
     bool smooth = false;
     bool blocked = false;
     bool holes = false;
+    bool sight_blockers = false;
+    bool unbuildable = false;
 };
 
 /// An `Elevation` with whatever else came with it: what generators and importers return, and `.elev` files store.
-/// Seen through a `const Elevation&`, its views drop `blocked`, `centres`, `holes` and both scales. So a function of
-/// your own should take the `Map`, or its `tiers()` or `surface()`.
+/// Seen through a `const Elevation&`, its views drop the layers below and both scales. So a function of your own
+/// should take the `Map`, or its `tiers()` or `surface()`.
 struct Map : Elevation {
     Layer<std::uint8_t> blocked{}; ///< `blocked_by` bits.
     Layer<float> centres{};        ///< `smooth` at the middle of each tile.
@@ -104,7 +106,13 @@ struct Map : Elevation {
 
     std::optional<float> sea_level{}; ///< The height of the sea, in tiles. Absent: the map has none.
 
-    [[nodiscard]] Tiers tiers() const { return {.size = size, .level = level, .ramp = ramp, .blocked = blocked}; }
+    Layer<std::uint8_t> sight_blockers{};      ///< Non-zero where something hides the tiles behind it.
+    Layer<std::uint8_t> unbuildable{};         ///< Non-zero where nothing may be built.
+    Layer<std::uint16_t> water_depth_256ths{}; ///< Of the standing water that came with the map, in 1/256 tile.
+
+    [[nodiscard]] Tiers tiers() const {
+        return {size, level, ramp, blocked, blocked_by::anything, sight_blockers, unbuildable};
+    }
     [[nodiscard]] Surface surface() const { return {tiers(), smooth, centres, holes, tier_height, smooth_scale}; }
 
     /// Makes those of `layers` that are absent, as zeros, which changes no answer about the map. No edit allocates, so

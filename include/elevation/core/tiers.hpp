@@ -23,6 +23,10 @@ struct Tiers {
     Grid<const std::uint8_t> blocked{};        ///< `blocked_by` bits. Absent: nothing is blocked.
     std::uint8_t stops = blocked_by::anything; ///< The reasons that stop this kind of mover.
 
+    /// Non-zero under trees, smoke or tall grass, which are seen and hide what is behind them. Absent: none.
+    Grid<const std::uint8_t> sight_blockers{};
+    Grid<const std::uint8_t> unbuildable{}; ///< Non-zero where units may walk and nothing may be built. Absent: none.
+
     /// Level 0 off the map.
     [[nodiscard]] ELEVATION_INLINE constexpr std::uint8_t level_at(Tile tile) const { return level.value_or(tile, 0); }
 
@@ -35,7 +39,7 @@ struct Tiers {
 
     /// The same map for a mover that only `reasons` stop, such as a hovercraft that ignores water.
     [[nodiscard]] ELEVATION_INLINE constexpr Tiers stopped_by(std::uint8_t reasons) const {
-        return {size, level, ramp, blocked, reasons};
+        return {size, level, ramp, blocked, reasons, sight_blockers, unbuildable};
     }
 };
 

@@ -28,11 +28,15 @@ ELEVATION_API Status Map::add_layers(const MapLayers& layers, Allocator allocato
     ELEVATION_TRY(detail::make_if_absent(made.smooth, layers.smooth, smooth, size.corners(), allocator));
     ELEVATION_TRY(detail::make_if_absent(made.blocked, layers.blocked, blocked, size, allocator));
     ELEVATION_TRY(detail::make_if_absent(made.holes, layers.holes, holes, size, allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.sight_blockers, layers.sight_blockers, sight_blockers, size, allocator));
+    ELEVATION_TRY(detail::make_if_absent(made.unbuildable, layers.unbuildable, unbuildable, size, allocator));
     detail::take_if_made(level, made.level);
     detail::take_if_made(ramp, made.ramp);
     detail::take_if_made(smooth, made.smooth);
     detail::take_if_made(blocked, made.blocked);
     detail::take_if_made(holes, made.holes);
+    detail::take_if_made(sight_blockers, made.sight_blockers);
+    detail::take_if_made(unbuildable, made.unbuildable);
     return {};
 }
 
@@ -53,6 +57,9 @@ ELEVATION_API Result<Map> Map::clone(Allocator allocator) const {
     ELEVATION_TRY(detail::copy_into(copy.blocked, blocked, allocator));
     ELEVATION_TRY(detail::copy_into(copy.centres, centres, allocator));
     ELEVATION_TRY(detail::copy_into(copy.holes, holes, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.sight_blockers, sight_blockers, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.unbuildable, unbuildable, allocator));
+    ELEVATION_TRY(detail::copy_into(copy.water_depth_256ths, water_depth_256ths, allocator));
     ELEVATION_TRY(detail::copy_into(copy.starts, starts, allocator));
     ELEVATION_TRY(detail::copy_into(copy.expansions, expansions, allocator));
     ELEVATION_TRY(detail::copy_into(copy.altitude.offsets, altitude.offsets, allocator));

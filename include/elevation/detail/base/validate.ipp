@@ -65,7 +65,9 @@ ELEVATION_API Status validate(const Tiers& tiers) {
     ELEVATION_TRY(detail::require_map_size(tiers.size));
     ELEVATION_TRY(detail::allow_grid("level", tiers.level, tiers.size));
     ELEVATION_TRY(detail::allow_grid("ramp", tiers.ramp, tiers.size));
-    return detail::allow_grid("blocked", tiers.blocked, tiers.size);
+    ELEVATION_TRY(detail::allow_grid("blocked", tiers.blocked, tiers.size));
+    ELEVATION_TRY(detail::allow_grid("sight_blockers", tiers.sight_blockers, tiers.size));
+    return detail::allow_grid("unbuildable", tiers.unbuildable, tiers.size);
 }
 
 ELEVATION_API Status validate(const Surface& surface) {
