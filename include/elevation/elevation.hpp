@@ -31,6 +31,7 @@
 #include <elevation/edit/sculpt.hpp>
 #include <elevation/edit/tier_edits.hpp>
 #include <elevation/formats/asc.hpp>
+#include <elevation/formats/chunks.hpp>
 #include <elevation/formats/contour_files.hpp>
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/gaps.hpp>
@@ -113,6 +114,14 @@
 #include <elevation/tiers/state_hash.hpp>
 #include <elevation/tiers/straight_walk.hpp>
 #include <elevation/tiers/viewer.hpp>
+#include <elevation/underground/bill.hpp>
+#include <elevation/underground/borehole.hpp>
+#include <elevation/underground/dig.hpp>
+#include <elevation/underground/dig_history.hpp>
+#include <elevation/underground/materials.hpp>
+#include <elevation/underground/readings.hpp>
+#include <elevation/underground/saving.hpp>
+#include <elevation/underground/volume.hpp>
 #include <elevation/water/erosion.hpp>
 #include <elevation/water/ledger.hpp>
 #include <elevation/water/mesh.hpp>
