@@ -24,6 +24,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/core/workspace.hpp>
 #include <elevation/edit/brush.hpp>
+#include <elevation/edit/cliff_brush.hpp>
 #include <elevation/edit/earthworks.hpp>
 #include <elevation/edit/editable_ground.hpp>
 #include <elevation/edit/history.hpp>

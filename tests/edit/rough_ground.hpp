@@ -49,7 +49,12 @@ inline std::string difference(const Map& actual, const Map& expected) {
     return difference(actual.smooth.grid(), expected.smooth.grid()) +
            difference(actual.centres.grid(), expected.centres.grid()) +
            difference(actual.holes.grid(), expected.holes.grid()) +
-           difference(actual.blocked.grid(), expected.blocked.grid());
+           difference(actual.blocked.grid(), expected.blocked.grid()) +
+           difference(actual.level.grid(), expected.level.grid()) +
+           difference(actual.ramp.grid(), expected.ramp.grid()) +
+           difference(actual.sight_blockers.grid(), expected.sight_blockers.grid()) +
+           difference(actual.unbuildable.grid(), expected.unbuildable.grid()) +
+           difference(actual.water_depth_256ths.grid(), expected.water_depth_256ths.grid());
 }
 
 } // namespace elevation::test

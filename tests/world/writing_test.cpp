@@ -1,3 +1,4 @@
+#include <elevation/edit/tier_edits.hpp>
 #include <elevation/surface/lod.hpp>
 
 #include "world/worlds.hpp"
@@ -145,6 +146,27 @@ TEST_CASE("however the storage fails during undo, redo or blend, any of them the
             CHECK(world.undo_count() == (is_done ? 1 : 0));
         }
     }
+}
+
+TEST_CASE("a world undoes a carved ramp whole: its flags, its face, and the levels beside it") {
+    Map map = draw({"000111", //
+                    "000111"});
+    must(place_blocker(map, {2, 0, 3, 2}, blocked_by::cliff_face));
+    MemoryStore store;
+    World world = must(World::create(PageStorage::of(store)));
+    lay(world, map.surface(), {125, 0});
+    look_at(world, {128, 0});
+    const Rect area{125, 0, 131, 2};
+    const Map before = must(world.copy(area));
+    Map carved = must(before.clone());
+    must(carve_ramp(carved, everywhere));
+    must(set_level(carved, {5, 0, 6, 2}, 2));
+    must(world.write(carved.surface(), {125, 0}));
+    CHECK(world.can_step({127, 0}, {128, 0}));
+    must(world.undo());
+    CHECK(difference(must(world.copy(area)), before) == same);
+    must(world.redo());
+    CHECK(difference(must(world.copy(area)), carved) == same);
 }
 
 } // namespace elevation::test

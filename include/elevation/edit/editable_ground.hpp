@@ -14,21 +14,51 @@ struct EditableGround {
     Grid<float> centres{};             ///< Follow their corners. Only with heights at corners.
     Grid<std::uint8_t> holes{};        ///< Non-zero where a tile has no ground.
     Grid<std::uint8_t> blocked{};      ///< Its `blocked_by::hole` bit follows `holes`, so nothing walks into one.
-    Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, its centre and its hole.
+    Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, centre, hole, level and ramp.
     std::uint8_t locked_by = 0xFF;     ///< The bits of `locked` that lock, should it be a grid of `blocked_by` reasons.
 
-    [[nodiscard]] constexpr Size tiles() const { return heights.empty() ? holes.size() : heights.tiles(); }
+    Grid<std::uint8_t> level{}; ///< The cliff brush changes this, `ramp` and the cliff faces of `blocked`.
+    Grid<std::uint8_t> ramp{};
+
+    // No brush changes these. They are here for a `History` to record.
+    Grid<std::uint8_t> sight_blockers{};
+    Grid<std::uint8_t> unbuildable{};
+    Grid<std::uint16_t> water_depth_256ths{};
+
+    [[nodiscard]] constexpr Size tiles() const {
+        if (!heights.empty()) {
+            return heights.tiles();
+        }
+        for (const Size size :
+             {holes.size(), level.size(), ramp.size(), blocked.size(), sight_blockers.size(), unbuildable.size()}) {
+            if (!size.empty()) {
+                return size;
+            }
+        }
+        return water_depth_256ths.size();
+    }
 
     /// The layers that the map has now, with nothing locked. `Map::add_layers` makes those that it lacks.
-    [[nodiscard]] static EditableGround of(Map& map) { return {map.smooth, map.centres, map.holes, map.blocked}; }
+    [[nodiscard]] static EditableGround of(Map& map) {
+        return {.heights = map.smooth,
+                .centres = map.centres,
+                .holes = map.holes,
+                .blocked = map.blocked,
+                .level = map.level,
+                .ramp = map.ramp,
+                .sight_blockers = map.sight_blockers,
+                .unbuildable = map.unbuildable,
+                .water_depth_256ths = map.water_depth_256ths};
+    }
 };
 
-/// Whether the heights cover 1..`max_side` tiles a side, and every other grid is absent or fits them.
+/// Whether the heights cover 1..`max_side` tiles a side, and `centres`, `holes`, `blocked` and `locked` are absent or
+/// fit them. The other grids are checked by the calls that use them.
 [[nodiscard]] ELEVATION_API Status validate(const EditableGround& ground);
 
 namespace detail {
 
-/// The same, but a map of slabs may have holes and no heights.
+/// The same, but a map of slabs may have no heights.
 [[nodiscard]] ELEVATION_API Status require_grids(const EditableGround& ground);
 
 [[nodiscard]] inline bool is_locked(const EditableGround& ground, Tile tile) {

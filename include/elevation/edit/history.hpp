@@ -5,12 +5,12 @@
 
 namespace elevation {
 
-/// Undo and redo for one `EditableGround`, by stroke and bit for bit. A stroke is every edit from one `end_stroke` to
-/// the next, such as all the dabs of one drag of the mouse. Each call takes the ground, which may move in memory but
-/// must keep its size.
+/// Undo and redo for every layer of one `EditableGround`, by stroke and bit for bit. A stroke is every edit from one
+/// `end_stroke` to the next, such as all the dabs of one drag of the mouse. Each call takes the ground, which may move
+/// in memory but must keep its size.
 ///
-/// A closed stroke costs 8 bytes for each value that it changed and 24 for each 8 × 8 block that holds one. An open
-/// one costs 544 bytes for each block that it has touched.
+/// A closed stroke costs 8 bytes for each height that it changed, 2 for each byte, and about 24 for each 8 × 8 block
+/// that holds one. An open one costs 544 bytes for each block of heights that it has touched, and 160 for one of bytes.
 class History {
 public:
     History() = default;
@@ -21,8 +21,12 @@ public:
                                                               Allocator allocator = {});
 
     /// Call this before changing the tiles of `area`, their corners included, by your own means. The library's edits
-    /// call it themselves when they are given a history.
+    /// call it themselves when they are given a history. With levels it also records the cliff faces next to `area`,
+    /// since those go with their cliffs.
     [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area);
+
+    /// The same for some layers only, which takes less of the budget. `smooth` stands for heights and centres.
+    [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area, const MapLayers& layers);
 
     /// Closes the stroke, and drops those that were undone. A stroke that changed nothing is not kept, and drops none.
     [[nodiscard]] ELEVATION_API Status end_stroke(const EditableGround& ground);
@@ -32,7 +36,7 @@ public:
     [[nodiscard]] ELEVATION_API Result<Rect> undo(const EditableGround& ground);
     [[nodiscard]] ELEVATION_API Result<Rect> redo(const EditableGround& ground);
 
-    /// Sets the ground between its state before the last stroke (0) and after it (1); holes switch at 0.5.
+    /// Sets the ground between its state before the last stroke (0) and after it (1); integers switch at 0.5.
     /// To animate an undo, blend from 1 towards 0 and then `undo`. To animate a redo, `redo` and blend from 0 to 1.
     /// Until one of those ends is reached, edits and `redo` fail with `busy`.
     [[nodiscard]] ELEVATION_API Result<Rect> blend(const EditableGround& ground, double amount);
@@ -46,6 +50,7 @@ public:
     ELEVATION_API void clear();
 
 private:
+    [[nodiscard]] ELEVATION_API Status note(const EditableGround& ground, Rect area, std::uint32_t kinds);
     [[nodiscard]] ELEVATION_API Status require_fit(const EditableGround& ground, std::uint32_t kinds) const;
     [[nodiscard]] ELEVATION_API Result<Rect> replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
                                                     double amount) const;

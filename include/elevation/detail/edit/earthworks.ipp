@@ -255,7 +255,7 @@ ELEVATION_API Result<Rect> apply_earthworks(const Earthworks& plan, const Editab
         // One sample at a time, since a long road touches little of its bounds.
         const Rect tiles = ground.heights.tiles_touching(Rect::at({sample.column, sample.row}));
         area = area.joined(tiles);
-        ELEVATION_TRY(history != nullptr ? history->remember(ground, tiles) : Status{});
+        ELEVATION_TRY(history != nullptr ? history->remember(ground, tiles, {.smooth = true}) : Status{});
     }
     for (const GradedSample& sample : plan.samples) {
         ground.heights.cells()[{sample.column, sample.row}] = sample.after;

@@ -15,8 +15,9 @@ ELEVATION_API Status validate(const EditableGround& ground) {
 }
 
 ELEVATION_API Status detail::require_grids(const EditableGround& ground) {
-    if (ground.heights.empty() && ground.holes.empty()) {
-        return Error{ErrorCode::size_mismatch, "heights and holes are both absent, so there is nothing to edit"};
+    if (ground.heights.empty() && ground.tiles().empty()) {
+        return Error{ErrorCode::size_mismatch,
+                     "heights and holes are both absent, as is every other layer, so there is nothing to edit"};
     }
     const Size tiles = ground.tiles();
     ELEVATION_TRY(detail::require_map_size(tiles));

@@ -7,13 +7,55 @@ namespace elevation {
 namespace detail {
 inline namespace ELEVATION_ISA {
 
-inline LayerViews layers_of(const EditableGround& ground) {
-    return {LayerView::of(LayerKind::heights, ground.heights.cells()),
-            LayerView::of(LayerKind::centres, ground.centres),
-            LayerView::of(LayerKind::holes, ground.holes),
-            LayerView::of(LayerKind::blocked, ground.blocked),
-            LayerView{LayerKind::level},
-            LayerView{LayerKind::ramp}};
+/// Those that are not among `kinds` are absent.
+inline GroundViews layers_of(const EditableGround& ground, std::uint32_t kinds) {
+    const auto view = [kinds](LayerKind kind, auto grid) {
+        return (kinds & bit_of(kind)) != 0 ? LayerView::of(kind, grid) : LayerView{kind};
+    };
+    return {view(LayerKind::heights, ground.heights.cells()),
+            view(LayerKind::centres, ground.centres),
+            view(LayerKind::holes, ground.holes),
+            view(LayerKind::blocked, ground.blocked),
+            view(LayerKind::level, ground.level),
+            view(LayerKind::ramp, ground.ramp),
+            view(LayerKind::sight_blockers, ground.sight_blockers),
+            view(LayerKind::unbuildable, ground.unbuildable),
+            view(LayerKind::water_depth, ground.water_depth_256ths)};
+}
+
+/// Each layer of `kinds` is there, and fits the ground.
+inline Status require_layers(const EditableGround& ground, std::uint32_t kinds) {
+    constexpr std::array<const char*, ground_kinds> names{"heights",        "centres",     "holes",
+                                                          "blocked",        "level",       "ramp",
+                                                          "sight_blockers", "unbuildable", "water_depth_256ths"};
+    for (const LayerView& layer : layers_of(ground, kinds)) {
+        const char* const name = names[index_of(layer.kind)];
+        if ((kinds & bit_of(layer.kind)) == 0) {
+            continue;
+        }
+        if (layer.cells.empty()) {
+            return Error{ErrorCode::size_mismatch, name, " is absent, and the stroke holds some"};
+        }
+        if (layer.kind != LayerKind::heights) {
+            const std::ptrdiff_t stride = layer.stride / static_cast<std::ptrdiff_t>(cell_bytes(layer.kind));
+            ELEVATION_TRY(require_shape(name, layer.cells.size(), stride, ground.tiles()));
+        }
+    }
+    return {};
+}
+
+/// Calls `visit(tile)` for each cliff face that touches `tiles` from outside.
+template <class Visit>
+void for_each_face_around(Grid<const std::uint8_t> blocked, Rect tiles, Visit visit) {
+    const Rect ring = tiles.grown(1);
+    for (std::int32_t y = ring.y0; y < ring.y1; ++y) {
+        const std::int32_t step = y == ring.y0 || y == ring.y1 - 1 ? 1 : ring.size().width - 1;
+        for (std::int32_t x = ring.x0; x < ring.x1; x += step) {
+            if ((blocked.value_or({x, y}, 0) & blocked_by::cliff_face) != 0) {
+                visit(Tile{x, y});
+            }
+        }
+    }
 }
 
 } // namespace ELEVATION_ISA
@@ -31,7 +73,7 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
     }
     ELEVATION_TRY(detail::require_grids(ground));
     if (bytes_used() == 0) {
-        return {};
+        return detail::require_layers(ground, kinds);
     }
     if (ground.tiles() != tiles_) {
         return Error{ErrorCode::size_mismatch, "the ground has ", ground.tiles(), " tiles, and the history is for ",
@@ -40,28 +82,54 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
     if (ground.heights.placement() != placement_) {
         return Error{ErrorCode::size_mismatch, "heights has another placement than the history's strokes"};
     }
-    constexpr std::array<const char*, 4> names{"heights", "centres", "holes", "blocked"};
-    const detail::LayerViews layers = detail::layers_of(ground);
-    for (std::size_t kind = 0; kind < names.size(); ++kind) {
-        if ((kinds >> kind & 1U) != 0 && layers[kind].cells.empty()) {
-            return Error{ErrorCode::size_mismatch, names[kind], " is absent, and the stroke holds some"};
-        }
+    return detail::require_layers(ground, kinds);
+}
+
+ELEVATION_API Status History::note(const EditableGround& ground, Rect area, std::uint32_t kinds) {
+    using detail::LayerKind;
+    const detail::GroundViews whole = detail::layers_of(ground, kinds);
+    for (const detail::LayerView& layer : whole) {
+        kinds &= layer.cells.empty() ? ~bit_of(layer.kind) : UINT32_MAX;
     }
-    return {};
+    ELEVATION_TRY(require_fit(ground, kinds));
+    tiles_ = ground.tiles();
+    placement_ = ground.heights.placement();
+    const Rect tiles = area.clipped(Rect::of(tiles_));
+    const detail::GroundViews layers = detail::layers_within(whole, tiles, placement_ == Placement::corners ? 1 : 0);
+    if ((kinds & bit_of(LayerKind::level)) == 0 || (kinds & bit_of(LayerKind::blocked)) == 0) {
+        return journal_.note_before(layers);
+    }
+    // Only the faces of the ring are noted, so that a building put beside an open stroke does not become part of it.
+    const detail::LayerView& blocked = whole[index_of(LayerKind::blocked)];
+    detail::GroundViews with_faces = layers;
+    Rect reach = tiles;
+    detail::for_each_face_around(ground.blocked, tiles, [&](Tile face) { reach = reach.joined(Rect::at(face)); });
+    with_faces[index_of(LayerKind::blocked)] = blocked.within(reach);
+    Status status = journal_.make_room(journal_.room_needed(with_faces));
+    detail::for_each_face_around(ground.blocked, tiles, [&](Tile face) {
+        const detail::LayerView cell = blocked.within(Rect::at(face));
+        status = status ? journal_.note_before({&cell, 1}) : status;
+    });
+    return status ? journal_.note_before(layers) : status;
 }
 
 ELEVATION_API Status History::remember(const EditableGround& ground, Rect area) {
-    ELEVATION_TRY(require_fit(ground, 0));
-    tiles_ = ground.tiles();
-    placement_ = ground.heights.placement();
-    const Rect tiles = area.clipped(Rect::of(ground.tiles()));
-    return journal_.note_before(
-        detail::layers_within(detail::layers_of(ground), tiles, placement_ == Placement::corners ? 1 : 0));
+    return note(ground, area, (1U << detail::ground_kinds) - 1);
+}
+
+ELEVATION_API Status History::remember(const EditableGround& ground, Rect area, const MapLayers& layers) {
+    using detail::LayerKind;
+    const auto chosen = [](bool is_chosen, LayerKind kind) { return is_chosen ? bit_of(kind) : 0; };
+    return note(ground, area,
+                (layers.smooth ? detail::height_kinds : 0) | chosen(layers.holes, LayerKind::holes) |
+                    chosen(layers.blocked, LayerKind::blocked) | chosen(layers.level, LayerKind::level) |
+                    chosen(layers.ramp, LayerKind::ramp) | chosen(layers.sight_blockers, LayerKind::sight_blockers) |
+                    chosen(layers.unbuildable, LayerKind::unbuildable));
 }
 
 ELEVATION_API Status History::end_stroke(const EditableGround& ground) {
     ELEVATION_TRY(require_fit(ground, journal_.open_kinds()));
-    journal_.note_after(detail::layers_of(ground));
+    journal_.note_after(detail::layers_of(ground, journal_.open_kinds()));
     journal_.close_stroke(placement_ == Placement::corners ? 1 : 0);
     return {};
 }
@@ -69,7 +137,7 @@ ELEVATION_API Status History::end_stroke(const EditableGround& ground) {
 ELEVATION_API Result<Rect> History::replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
                                            double amount) const {
     ELEVATION_TRY(require_fit(ground, stroke.kinds));
-    detail::Journal::replay(stroke, amount, detail::layers_of(ground));
+    detail::Journal::replay(stroke, amount, detail::layers_of(ground, stroke.kinds));
     return stroke.tiles.clipped(Rect::of(ground.tiles()));
 }
 

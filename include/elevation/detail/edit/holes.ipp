@@ -20,7 +20,7 @@ inline Result<Rect> edit_holes(const EditableGround& ground, Rect area, bool ope
     ELEVATION_TRY(require_holes(ground));
     const Rect tiles = area.clipped(Rect::of(ground.holes.size()));
     if (history != nullptr) {
-        ELEVATION_TRY(history->remember(ground, tiles));
+        ELEVATION_TRY(history->remember(ground, tiles, {.blocked = true, .holes = true}));
     }
     set_holes(ground, tiles, open);
     return tiles;

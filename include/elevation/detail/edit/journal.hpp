@@ -13,8 +13,8 @@ namespace elevation::detail {
 class Journal {
 public:
     /// The changed cells of one block. Bit `8 y + x` of `changed` is cell (x, y), and a pair of values follows for
-    /// each.
-    struct Change {
+    /// each, at the layer's own width. The last is padded to 8 bytes.
+    struct alignas(8) Change {
         Tile south_west;
         std::uint64_t changed;
         LayerKind kind;
@@ -42,14 +42,14 @@ public:
     [[nodiscard]] bool has_memory() const { return memory_.capacity() != 0; }
 
     /// Opens a stroke if none is open, and notes the cells that it has not seen yet. It notes all of them or none.
-    [[nodiscard]] ELEVATION_API Status note_before(const LayerViews& layers);
+    [[nodiscard]] ELEVATION_API Status note_before(std::span<const LayerView> layers);
 
     /// For an edit that is noted in parts, so that one too large is refused before any stroke is forgotten for it.
-    [[nodiscard]] ELEVATION_API std::size_t count_new_blocks(const LayerViews& layers);
-    [[nodiscard]] ELEVATION_API Status make_room(std::size_t new_blocks);
+    [[nodiscard]] ELEVATION_API std::uint64_t room_needed(std::span<const LayerView> layers);
+    [[nodiscard]] ELEVATION_API Status make_room(std::uint64_t bytes);
 
     /// Takes the present value of each noted cell that lies in `layers`.
-    ELEVATION_API void note_after(const LayerViews& layers);
+    ELEVATION_API void note_after(std::span<const LayerView> layers);
 
     /// `rim` is 1 if heights lie at corners. A stroke that changed nothing leaves no trace.
     ELEVATION_API void close_stroke(std::int32_t rim);
@@ -67,23 +67,28 @@ public:
     [[nodiscard]] ELEVATION_API Status require_settled() const;
 
     /// Writes the cells that lie in `layers` as they were before the stroke (0), after it (1), or in between.
-    ELEVATION_API static void replay(const Stroke& stroke, double amount, const LayerViews& layers);
+    ELEVATION_API static void replay(const Stroke& stroke, double amount, std::span<const LayerView> layers);
 
     /// Reads the first of `changes`, and moves past it and its values.
     [[nodiscard]] ELEVATION_API static Change take_change(std::span<const std::byte>& changes);
 
-    [[nodiscard]] bool is_open() const { return has_memory() && open_blocks_ != 0; }
+    [[nodiscard]] bool is_open() const { return has_memory() && open_bytes_ != 0; }
     [[nodiscard]] std::uint32_t open_kinds() const { return is_open() ? open_kinds_ : 0; }
     [[nodiscard]] std::size_t done() const { return has_memory() ? done_ : 0; }
     [[nodiscard]] std::size_t undone() const { return has_memory() ? undone_ : 0; }
-    [[nodiscard]] std::size_t bytes_used() const { return has_memory() ? end_ + open_blocks_ * sizeof(Block) : 0; }
+    [[nodiscard]] std::size_t bytes_used() const { return has_memory() ? end_ + open_bytes_ : 0; }
 
 private:
-    struct Block {
+    /// Its 64 cells follow it as they were before the stroke, and then as they are after it.
+    struct alignas(8) Block {
         Change head;        ///< `changed` holds the cells noted so far.
-        std::uint32_t next; ///< In its bucket, counted from 1.
-        std::uint32_t before[64];
-        std::uint32_t after[64];
+        std::uint32_t next; ///< In its bucket: an offset among the open blocks, plus 1.
+
+        [[nodiscard]] static constexpr std::size_t bytes_for(LayerKind kind) {
+            return sizeof(Block) + 128 * cell_bytes(kind);
+        }
+        [[nodiscard]] std::byte* before() { return reinterpret_cast<std::byte*>(this + 1); }
+        [[nodiscard]] std::byte* after() { return before() + 64 * cell_bytes(head.kind); }
     };
 
     /// Stands at both ends of a stroke, so that the list can be walked either way.
@@ -93,7 +98,7 @@ private:
         std::uint32_t kinds;
     };
 
-    [[nodiscard]] ELEVATION_API Block* blocks();
+    [[nodiscard]] ELEVATION_API Block* block_at(std::size_t offset);
     [[nodiscard]] ELEVATION_API std::uint32_t& bucket(LayerKind kind, Tile south_west);
     [[nodiscard]] ELEVATION_API Block* find(LayerKind kind, Tile south_west);
     [[nodiscard]] ELEVATION_API StrokeHeader header_at(std::size_t offset) const;
@@ -104,7 +109,7 @@ private:
     std::size_t end_ = 0;    ///< Where the strokes undone end.
     std::size_t done_ = 0;
     std::size_t undone_ = 0;
-    std::size_t open_blocks_ = 0;
+    std::size_t open_bytes_ = 0;
     std::uint32_t open_kinds_ = 0;
     double blend_ = 1;
 };

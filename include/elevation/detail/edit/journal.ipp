@@ -31,33 +31,73 @@ inline std::uint64_t bits_within(Tile south_west, Rect cells) {
     return (row * rows) << (8 * (part.y0 - south_west.y));
 }
 
-inline void read_cells(const LayerView& layer, Tile south_west, std::uint64_t bits, std::uint32_t* values) {
-    const bool is_float = cell_bytes(layer.kind) == 4;
-    if (is_float && bits == UINT64_MAX) {
-        for (std::int32_t y = 0; y < 8; ++y) {
-            std::memcpy(values + 8 * y, layer.at(south_west.x, south_west.y + y), 32);
+template <std::size_t Width>
+void read_cells(const LayerView& layer, Tile south_west, std::uint64_t bits, std::byte* values) {
+    for (std::int32_t y = 0; bits != 0; ++y, bits >>= 8U, values += 8 * Width) {
+        if ((bits & 0xFFU) == 0xFFU) {
+            std::memcpy(values, layer.at(south_west.x, south_west.y + y), 8 * Width);
+            continue;
         }
-        return;
-    }
-    for (; bits != 0; bits &= bits - 1) {
-        const std::int32_t bit = std::countr_zero(bits);
-        const std::byte* const cell = layer.at(south_west.x + bit % 8, south_west.y + bit / 8);
-        if (is_float) {
-            std::memcpy(values + bit, cell, 4);
-        } else {
-            values[bit] = static_cast<std::uint32_t>(*cell);
+        for (std::uint64_t row = bits & 0xFFU; row != 0; row &= row - 1) {
+            const std::int32_t x = std::countr_zero(row);
+            std::memcpy(values + static_cast<std::size_t>(x) * Width, layer.at(south_west.x + x, south_west.y + y),
+                        Width);
         }
     }
 }
 
-/// Bytes and missing heights have nothing in between, so they switch half way.
-inline std::uint32_t blended(LayerKind kind, std::uint32_t before, std::uint32_t after, double amount) {
-    const auto from = detail::same_bits<float>(before);
-    const auto to = detail::same_bits<float>(after);
-    if (amount <= 0 || amount >= 1 || cell_bytes(kind) == 1 || !all_finite(from, to)) {
-        return amount < 0.5 ? before : after;
+/// Writes the pair of values of each of 64 cells that differs, and returns their bits.
+template <std::size_t Width>
+std::uint64_t pack_changes(const std::byte* before, const std::byte* after, std::byte* pairs) {
+    std::uint64_t changed = 0;
+    for (std::size_t bit = 0; bit < 64; ++bit, before += Width, after += Width) {
+        if (std::memcmp(before, after, Width) != 0) {
+            std::memcpy(pairs, before, Width);
+            std::memcpy(pairs + Width, after, Width);
+            pairs += 2 * Width;
+            changed |= std::uint64_t{1} << bit;
+        }
     }
-    return detail::same_bits<std::uint32_t>(static_cast<float>(from + (double{to} - from) * amount));
+    return changed;
+}
+
+/// Calls `run` with the width of a kind's cells as a constant.
+template <class Run>
+auto with_width(LayerKind kind, Run run) {
+    switch (cell_bytes(kind)) {
+    case 4: return run(std::integral_constant<std::size_t, 4>{});
+    case 2: return run(std::integral_constant<std::size_t, 2>{});
+    default: return run(std::integral_constant<std::size_t, 1>{});
+    }
+}
+
+inline void read_cells(const LayerView& layer, Tile south_west, std::uint64_t bits, std::byte* values) {
+    with_width(layer.kind, [&](auto width) { read_cells<decltype(width)::value>(layer, south_west, bits, values); });
+}
+
+inline std::size_t packed_bytes(const Journal::Change& change) {
+    const auto cells = static_cast<std::size_t>(count_bits(change.changed));
+    return sizeof change + round_up<std::size_t>(2 * cell_bytes(change.kind) * cells, 8);
+}
+
+/// Sets a cell between a pair of values. Integers and missing heights have nothing in between, so they switch half way.
+inline void blend_cell(LayerKind kind, const std::byte* pair, double amount, std::byte* cell) {
+    const std::byte* const nearer = amount < 0.5 ? pair : pair + cell_bytes(kind);
+    if (kind == LayerKind::blocked) {
+        // The game may have set other reasons for blocking since, such as by placing a building.
+        const std::byte own = pair[0] ^ pair[1];
+        *cell = (*cell & ~own) | (*nearer & own);
+        return;
+    }
+    with_width(kind, [&](auto width) { std::memcpy(cell, nearer, width()); });
+    if (kind <= LayerKind::centres && amount > 0 && amount < 1) {
+        float ends[2];
+        std::memcpy(ends, pair, sizeof ends);
+        if (all_finite(ends[0], ends[1])) {
+            const auto height = static_cast<float>(ends[0] + (double{ends[1]} - ends[0]) * amount);
+            std::memcpy(cell, &height, sizeof height);
+        }
+    }
 }
 
 } // namespace journal
@@ -68,7 +108,7 @@ ELEVATION_API Status Journal::reserve(std::size_t budget, Allocator allocator) {
         return Error{ErrorCode::invalid_argument, "the history's budget is ", budget,
                      " bytes, and must be from 4096 to ", INT32_MAX};
     }
-    const std::size_t buckets = std::bit_floor(budget / sizeof(Block));
+    const std::size_t buckets = std::bit_floor(budget / Block::bytes_for(LayerKind::heights));
     Journal fresh;
     fresh.memory_ = Buffer<std::byte>{allocator};
     fresh.buckets_ = Buffer<std::uint32_t>{allocator};
@@ -78,9 +118,9 @@ ELEVATION_API Status Journal::reserve(std::size_t budget, Allocator allocator) {
     return {};
 }
 
-ELEVATION_API Journal::Block* Journal::blocks() {
+ELEVATION_API Journal::Block* Journal::block_at(std::size_t offset) {
     static_assert(sizeof(StrokeHeader) % alignof(Block) == 0 && sizeof(Change) % alignof(Block) == 0);
-    return reinterpret_cast<Block*>(memory_.data() + end_ + sizeof(StrokeHeader));
+    return reinterpret_cast<Block*>(memory_.data() + end_ + sizeof(StrokeHeader) + offset);
 }
 
 ELEVATION_API std::uint32_t& Journal::bucket(LayerKind kind, Tile south_west) {
@@ -90,8 +130,8 @@ ELEVATION_API std::uint32_t& Journal::bucket(LayerKind kind, Tile south_west) {
 }
 
 ELEVATION_API Journal::Block* Journal::find(LayerKind kind, Tile south_west) {
-    for (std::uint32_t link = bucket(kind, south_west); link != 0; link = blocks()[link - 1].next) {
-        if (Block& block = blocks()[link - 1]; block.head.kind == kind && block.head.south_west == south_west) {
+    for (std::uint32_t link = bucket(kind, south_west); link != 0; link = block_at(link - 1)->next) {
+        if (Block& block = *block_at(link - 1); block.head.kind == kind && block.head.south_west == south_west) {
             return &block;
         }
     }
@@ -104,10 +144,10 @@ ELEVATION_API Journal::StrokeHeader Journal::header_at(std::size_t offset) const
     return header;
 }
 
-ELEVATION_API Status Journal::make_room(std::size_t new_blocks) {
+ELEVATION_API Status Journal::make_room(std::uint64_t bytes) {
     ELEVATION_TRY(require_settled());
     const std::size_t capacity = memory_.capacity();
-    const std::uint64_t wanted = std::uint64_t{open_blocks_ + new_blocks} * sizeof(Block) + 2 * sizeof(StrokeHeader);
+    const std::uint64_t wanted = open_bytes_ + bytes + 2 * sizeof(StrokeHeader);
     if (wanted > capacity) {
         return Error{ErrorCode::too_large, "the stroke needs ", wanted, " bytes while it is open, and the history has ",
                      capacity};
@@ -123,12 +163,12 @@ ELEVATION_API Status Journal::make_room(std::size_t new_blocks) {
         forgotten += header_at(forgotten).bytes + 2 * sizeof(StrokeHeader);
         --done_;
     }
-    const Block* const open = blocks();
+    const Block* const open = block_at(0);
     cursor_ -= forgotten;
     end_ = cursor_;
     undone_ = 0;
     std::memmove(memory_.data(), memory_.data() + forgotten, cursor_);
-    std::memmove(blocks(), open, open_blocks_ * sizeof(Block));
+    std::memmove(block_at(0), open, open_bytes_);
     return {};
 }
 
@@ -139,48 +179,55 @@ ELEVATION_API Status Journal::require_settled() const {
     return {};
 }
 
-ELEVATION_API std::size_t Journal::count_new_blocks(const LayerViews& layers) {
-    std::size_t new_blocks = 0;
+ELEVATION_API std::uint64_t Journal::room_needed(std::span<const LayerView> layers) {
+    std::uint64_t bytes = 0;
     for (const LayerView& layer : layers) {
-        journal::for_each_block(layer.cells, [&](Tile at) { new_blocks += find(layer.kind, at) == nullptr ? 1U : 0U; });
+        journal::for_each_block(
+            layer.cells, [&](Tile at) { bytes += find(layer.kind, at) == nullptr ? Block::bytes_for(layer.kind) : 0; });
     }
-    return new_blocks;
+    return bytes;
 }
 
-ELEVATION_API Status Journal::note_before(const LayerViews& layers) {
-    ELEVATION_TRY(make_room(count_new_blocks(layers)));
+ELEVATION_API Status Journal::note_before(std::span<const LayerView> layers) {
+    ELEVATION_TRY(make_room(room_needed(layers)));
     for (const LayerView& layer : layers) {
         journal::for_each_block(layer.cells, [&](Tile at) {
             Block* block = find(layer.kind, at);
             if (block == nullptr) {
-                block = ::new (blocks() + open_blocks_) Block{{at, 0, layer.kind}, bucket(layer.kind, at), {}, {}};
-                bucket(layer.kind, at) = static_cast<std::uint32_t>(++open_blocks_);
+                block = ::new (block_at(open_bytes_)) Block{{at, 0, layer.kind}, bucket(layer.kind, at)};
+                std::memset(block->before(), 0, Block::bytes_for(layer.kind) - sizeof(Block));
+                bucket(layer.kind, at) = static_cast<std::uint32_t>(open_bytes_ + 1);
+                open_bytes_ += Block::bytes_for(layer.kind);
                 open_kinds_ |= bit_of(layer.kind);
             }
             const std::uint64_t unseen = journal::bits_within(at, layer.cells) & ~block->head.changed;
-            journal::read_cells(layer, at, unseen, block->before);
-            journal::read_cells(layer, at, unseen, block->after);
+            journal::read_cells(layer, at, unseen, block->before());
+            journal::read_cells(layer, at, unseen, block->after());
             block->head.changed |= unseen;
         });
     }
     return {};
 }
 
-ELEVATION_API void Journal::note_after(const LayerViews& layers) {
+ELEVATION_API void Journal::note_after(std::span<const LayerView> layers) {
     for (const LayerView& layer : layers) {
+        if ((open_kinds_ & bit_of(layer.kind)) == 0) {
+            continue;
+        }
         const auto note = [&layer](Block* block) {
             if (block != nullptr && block->head.kind == layer.kind) {
                 const Tile at = block->head.south_west;
                 journal::read_cells(layer, at, journal::bits_within(at, layer.cells) & block->head.changed,
-                                    block->after);
+                                    block->after());
             }
         };
         // Walk whichever is shorter: a dab within a long stroke, or a stroke on a large map.
-        if (layer.cells.size().area() / 64 < open_blocks_) {
+        if (layer.cells.size().area() / 64 < open_bytes_ / Block::bytes_for(layer.kind)) {
             journal::for_each_block(layer.cells, [&](Tile at) { note(find(layer.kind, at)); });
         } else {
-            for (std::size_t i = 0; i < open_blocks_; ++i) {
-                note(blocks() + i);
+            for (std::size_t offset = 0; offset < open_bytes_;
+                 offset += Block::bytes_for(block_at(offset)->head.kind)) {
+                note(block_at(offset));
             }
         }
     }
@@ -192,27 +239,25 @@ ELEVATION_API void Journal::close_stroke(std::int32_t rim) {
     }
     StrokeHeader header{};
     std::byte* const start = memory_.data() + cursor_ + sizeof(StrokeHeader);
-    for (std::size_t i = 0; i < open_blocks_; ++i) {
-        const Block block = blocks()[i]; // A copy, since its packed form may overlap it.
+    for (std::size_t offset = 0; offset < open_bytes_;) {
+        Block& block = *block_at(offset);
         Change change{block.head.south_west, 0, block.head.kind};
+        offset += Block::bytes_for(change.kind);
         bucket(change.kind, change.south_west) = 0;
-        std::size_t bytes = sizeof change;
-        for (std::int32_t bit = 0; bit < 64; ++bit) {
-            if (block.before[bit] != block.after[bit]) {
-                const std::uint32_t pair[2]{block.before[bit], block.after[bit]};
-                std::memcpy(start + header.bytes + bytes, pair, sizeof pair);
-                bytes += sizeof pair;
-                change.changed |= std::uint64_t{1} << bit;
-            }
-        }
+        std::byte pairs[128 * sizeof(float)]; // Apart, since the packed form may overlap the block.
+        change.changed = journal::with_width(change.kind, [&](auto width) {
+            return journal::pack_changes<decltype(width)::value>(block.before(), block.after(), pairs);
+        });
         if (change.changed != 0) {
+            const std::size_t bytes = journal::packed_bytes(change);
             std::memcpy(start + header.bytes, &change, sizeof change);
+            std::memcpy(start + header.bytes + sizeof change, pairs, bytes - sizeof change);
             header.bytes += static_cast<std::uint32_t>(bytes);
             header.tiles = header.tiles.joined(change.tiles(rim));
             header.kinds |= bit_of(change.kind);
         }
     }
-    open_blocks_ = 0;
+    open_bytes_ = 0;
     open_kinds_ = 0;
     if (header.bytes != 0) {
         std::memcpy(start - sizeof header, &header, sizeof header);
@@ -266,31 +311,21 @@ ELEVATION_API void Journal::clear() {
 ELEVATION_API Journal::Change Journal::take_change(std::span<const std::byte>& changes) {
     Change change{};
     std::memcpy(&change, changes.data(), sizeof change);
-    changes = changes.subspan(sizeof change + 8 * static_cast<std::size_t>(count_bits(change.changed)));
+    changes = changes.subspan(journal::packed_bytes(change));
     return change;
 }
 
-ELEVATION_API void Journal::replay(const Stroke& stroke, double amount, const LayerViews& layers) {
+ELEVATION_API void Journal::replay(const Stroke& stroke, double amount, std::span<const LayerView> layers) {
     for (std::span<const std::byte> rest = stroke.changes; !rest.empty();) {
         const std::byte* values = rest.data() + sizeof(Change);
         const Change change = take_change(rest);
         const LayerView& layer = layers[index_of(change.kind)];
         const std::uint64_t wanted = change.changed & journal::bits_within(change.south_west, layer.cells);
-        for (std::uint64_t bits = change.changed; (bits & wanted) != 0; bits &= bits - 1, values += 8) {
-            const std::int32_t bit = std::countr_zero(bits);
-            if ((wanted >> bit & 1U) == 0) {
-                continue;
-            }
-            std::uint32_t pair[2];
-            std::memcpy(pair, values, sizeof pair);
-            const std::uint32_t value = journal::blended(change.kind, pair[0], pair[1], amount);
-            std::byte* const cell = layer.at(change.south_west.x + bit % 8, change.south_west.y + bit / 8);
-            if (cell_bytes(change.kind) == 4) {
-                std::memcpy(cell, &value, 4);
-            } else {
-                // The game may have set other reasons for blocking since, such as by placing a building.
-                const auto own = static_cast<std::byte>(change.kind == LayerKind::blocked ? pair[0] ^ pair[1] : 0xFFU);
-                *cell = (*cell & ~own) | (static_cast<std::byte>(value) & own);
+        const std::size_t pair_bytes = 2 * cell_bytes(change.kind);
+        for (std::uint64_t bits = change.changed; (bits & wanted) != 0; bits &= bits - 1, values += pair_bytes) {
+            if (const std::int32_t bit = std::countr_zero(bits); (wanted >> bit & 1U) != 0) {
+                journal::blend_cell(change.kind, values, amount,
+                                    layer.at(change.south_west.x + bit % 8, change.south_west.y + bit / 8));
             }
         }
     }

@@ -5,14 +5,27 @@
 
 namespace elevation::detail {
 
-/// The layers that edits change. The first two hold floats, and the rest bytes.
-enum class LayerKind : std::uint8_t { heights, centres, holes, blocked, level, ramp };
+/// The layers that edits change. The first two hold floats, `water_depth` 16 bits, and the rest bytes.
+enum class LayerKind : std::uint8_t {
+    heights,
+    centres,
+    holes,
+    blocked,
+    level,
+    ramp,
+    sight_blockers,
+    unbuildable,
+    water_depth
+};
 
-inline constexpr std::size_t layer_kinds = 6;
+inline constexpr std::size_t layer_kinds = 6;  ///< The first few, which a world's pages hold.
+inline constexpr std::size_t ground_kinds = 9; ///< All of them, which an `EditableGround` may have.
 
 [[nodiscard]] constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
 [[nodiscard]] constexpr std::uint32_t bit_of(LayerKind kind) { return 1U << index_of(kind); }
-[[nodiscard]] constexpr std::size_t cell_bytes(LayerKind kind) { return kind <= LayerKind::centres ? 4 : 1; }
+[[nodiscard]] constexpr std::size_t cell_bytes(LayerKind kind) {
+    return kind <= LayerKind::centres ? 4 : (kind == LayerKind::water_depth ? 2 : 1);
+}
 
 inline constexpr std::uint32_t height_kinds = bit_of(LayerKind::heights) | bit_of(LayerKind::centres);
 inline constexpr std::uint32_t hole_kinds = bit_of(LayerKind::holes) | bit_of(LayerKind::blocked);
@@ -54,6 +67,7 @@ using ConstLayerView = BasicLayerView<const std::byte>;
 
 /// One view of each kind, in the order of `LayerKind`.
 using LayerViews = std::array<LayerView, layer_kinds>;
+using GroundViews = std::array<LayerView, ground_kinds>;
 
 /// The cells of a kind that belong to some tiles. `rim` is 1 if heights lie at corners, and otherwise 0.
 [[nodiscard]] constexpr Rect cells_of(LayerKind kind, Rect tiles, std::int32_t rim = 1) {
@@ -61,7 +75,9 @@ using LayerViews = std::array<LayerView, layer_kinds>;
                                                        : Rect{tiles.x0, tiles.y0, tiles.x1 + rim, tiles.y1 + rim};
 }
 
-[[nodiscard]] inline LayerViews layers_within(LayerViews layers, Rect tiles, std::int32_t rim = 1) {
+template <std::size_t Count>
+[[nodiscard]] std::array<LayerView, Count> layers_within(std::array<LayerView, Count> layers, Rect tiles,
+                                                         std::int32_t rim = 1) {
     for (LayerView& layer : layers) {
         layer = layer.within(cells_of(layer.kind, tiles, rim));
     }

@@ -335,10 +335,8 @@ ELEVATION_API Result<Rect> sculpt(const EditableGround& ground, const Brush& bru
     }
     const Rect tiles = detail::dab_tiles(brush, ground.heights.placement()).clipped(Rect::of(ground.tiles()));
     if (history != nullptr) {
-        const EditableGround touched = detail::edits_holes(brush)
-                                           ? EditableGround{ground.heights, {}, ground.holes, ground.blocked}
-                                           : EditableGround{ground.heights, ground.centres};
-        ELEVATION_TRY(history->remember(touched, tiles));
+        const bool holes = detail::edits_holes(brush);
+        ELEVATION_TRY(history->remember(ground, tiles, {.smooth = !holes, .blocked = holes, .holes = holes}));
     }
     if (detail::edits_holes(brush)) {
         detail::apply_hole_dab(ground, {}, brush);

@@ -15,10 +15,16 @@ inline Status require_layer(const char* name, const Layer<std::uint8_t>& layer) 
     return {};
 }
 
+/// Checks the map, and records the layers that are about to change. A map with none at all has nothing to record.
+inline Status begin_tier_edit(Map& map, Rect area, const MapLayers& layers, History* history) {
+    ELEVATION_TRY(validate(map.tiers()));
+    const EditableGround ground = EditableGround::of(map);
+    return history != nullptr && !ground.tiles().empty() ? history->remember(ground, area, layers) : Status{};
+}
+
 /// Replaces each byte of `area` with `edited(tile, byte)`. An absent layer has none.
 template <class Edited>
-Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, Edited edited) {
-    ELEVATION_TRY(validate(map.tiers()));
+Rect edit_bytes(Layer<std::uint8_t>& layer, Rect area, Edited edited) {
     area = area.clipped(Rect::of(layer.size()));
     Rect dirty{};
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
@@ -37,17 +43,15 @@ Result<Rect> edit_bytes(const Map& map, Layer<std::uint8_t>& layer, Rect area, E
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level) {
+ELEVATION_API Result<Rect> set_level(Map& map, Rect area, std::int32_t level, History* history) {
     ELEVATION_TRY(detail::require_in_range("level", level, 0, 255));
     ELEVATION_TRY(detail::require_layer("level", map.level));
-    ELEVATION_TRY(validate(map.tiers()));
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.level = true, .blocked = true}, history));
     const Rect opened = detail::cliff_faces::clear_for(map.level, area, static_cast<std::uint8_t>(level), map.blocked);
-    const Result<Rect> moved = detail::edit_bytes(map, map.level, area, [&](Tile, std::uint8_t) { return level; });
-    ELEVATION_TRY(moved);
-    return moved->joined(opened);
+    return detail::edit_bytes(map.level, area, [&](Tile, std::uint8_t) { return level; }).joined(opened);
 }
 
-ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, std::uint8_t stops) {
+ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, std::uint8_t stops, History* history) {
     ELEVATION_TRY(detail::require_layer("ramp", map.ramp));
     ELEVATION_TRY(validate(map.tiers()));
     const detail::RampCut cut{map.tiers().stopped_by(stops), area};
@@ -63,26 +67,38 @@ ELEVATION_API Result<Rect> carve_ramp(Map& map, Rect area, std::uint8_t stops) {
                      survey.dead_end,
                      " off from open ground"};
     }
-    const Result<Rect> flagged = detail::edit_bytes(
-        map, map.ramp, area, [&](Tile tile, std::uint8_t ramp) { return ramp == 0 && cut.climbs(tile) ? 1 : ramp; });
-    ELEVATION_TRY(flagged);
-    const Result<Rect> opened =
-        detail::edit_bytes(map, map.blocked, area, [&](Tile tile, std::uint8_t) { return cut.reasons_after(tile); });
-    ELEVATION_TRY(opened);
-    return flagged->joined(*opened);
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.ramp = true, .blocked = true}, history));
+    const Rect flagged = detail::edit_bytes(
+        map.ramp, area, [&](Tile tile, std::uint8_t ramp) { return ramp == 0 && cut.climbs(tile) ? 1 : ramp; });
+    return flagged.joined(
+        detail::edit_bytes(map.blocked, area, [&](Tile tile, std::uint8_t) { return cut.reasons_after(tile); }));
 }
 
-ELEVATION_API Result<Rect> destroy_ramp(Map& map, Rect area) {
-    return detail::edit_bytes(map, map.ramp, area, [](Tile, std::uint8_t) { return 0; });
+ELEVATION_API Result<Rect> destroy_ramp(Map& map, Rect area, History* history) {
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.ramp = true}, history));
+    return detail::edit_bytes(map.ramp, area, [](Tile, std::uint8_t) { return 0; });
 }
 
-ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area, std::uint8_t reasons) {
+ELEVATION_API Result<Rect> place_blocker(Map& map, Rect area, std::uint8_t reasons, History* history) {
     ELEVATION_TRY(detail::require_layer("blocked", map.blocked));
-    return detail::edit_bytes(map, map.blocked, area, [&](Tile, std::uint8_t old) { return old | reasons; });
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.blocked = true}, history));
+    return detail::edit_bytes(map.blocked, area, [&](Tile, std::uint8_t old) { return old | reasons; });
 }
 
-ELEVATION_API Result<Rect> remove_blocker(Map& map, Rect area, std::uint8_t reasons) {
-    return detail::edit_bytes(map, map.blocked, area, [&](Tile, std::uint8_t old) { return old & ~reasons; });
+ELEVATION_API Result<Rect> remove_blocker(Map& map, Rect area, std::uint8_t reasons, History* history) {
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.blocked = true}, history));
+    return detail::edit_bytes(map.blocked, area, [&](Tile, std::uint8_t old) { return old & ~reasons; });
+}
+
+ELEVATION_API Result<Rect> place_sight_blocker(Map& map, Rect area, History* history) {
+    ELEVATION_TRY(detail::require_layer("sight_blockers", map.sight_blockers));
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.sight_blockers = true}, history));
+    return detail::edit_bytes(map.sight_blockers, area, [](Tile, std::uint8_t old) { return old == 0 ? 1 : old; });
+}
+
+ELEVATION_API Result<Rect> remove_sight_blocker(Map& map, Rect area, History* history) {
+    ELEVATION_TRY(detail::begin_tier_edit(map, area, {.sight_blockers = true}, history));
+    return detail::edit_bytes(map.sight_blockers, area, [](Tile, std::uint8_t) { return 0; });
 }
 
 } // namespace elevation

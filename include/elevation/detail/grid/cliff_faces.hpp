@@ -9,17 +9,24 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::cliff_faces {
 
-/// The cliffs that a tile touches, even at a corner, before and after an area is put on one level.
+/// The cliffs that a tile touches, even at a corner, before and after an edit of levels.
 struct Touched {
     bool was_below = false;
     bool was_above = false;
     bool is_below = false;
     bool is_above = false;
     bool loses_one = false;
+    bool is_disturbed = false; ///< Some step to a neighbour has changed.
+
+    /// Whether a face on the tile still has its cliff. One that never had any stays unless `clears_ridge`.
+    [[nodiscard]] bool keeps_face(bool clears_ridge) const {
+        const bool is_ridge = !was_below && !was_above;
+        return is_below || (is_ridge ? !clears_ridge : !was_below && is_above);
+    }
 };
 
-inline Touched touched_by(Grid<const std::uint8_t> levels, Rect area, std::uint8_t level, Tile tile) {
-    const auto level_after = [&](Tile at) { return area.contains(at) ? level : levels[at]; };
+template <class LevelAfter>
+Touched touched_by(Grid<const std::uint8_t> levels, const LevelAfter& level_after, Tile tile) {
     Touched touched;
     for (const Direction direction : all_directions) {
         if (const Tile other = neighbour(tile, direction); levels.contains(other)) {
@@ -30,9 +37,16 @@ inline Touched touched_by(Grid<const std::uint8_t> levels, Rect area, std::uint8
             touched.is_below |= after > 0;
             touched.is_above |= after < 0;
             touched.loses_one |= before != 0 && after == 0;
+            touched.is_disturbed |= before != after;
         }
     }
     return touched;
+}
+
+/// For putting an area on one level.
+inline Touched touched_by(Grid<const std::uint8_t> levels, Rect area, std::uint8_t level, Tile tile) {
+    return touched_by(
+        levels, [&](Tile at) { return area.contains(at) ? level : levels[at]; }, tile);
 }
 
 inline bool removes_cliff(Grid<const std::uint8_t> levels, Rect area, std::uint8_t level) {
@@ -57,11 +71,7 @@ inline Rect clear_for(Grid<const std::uint8_t> levels, Rect area, std::uint8_t l
             if ((blocked[{x, y}] & blocked_by::cliff_face) == 0) {
                 continue;
             }
-            const Touched touched = touched_by(levels, area, level, {x, y});
-            const bool is_ridge = !touched.was_below && !touched.was_above;
-            const bool stays = touched.is_below || (is_ridge ? !clears_ridges || !area.contains({x, y})
-                                                             : !touched.was_below && touched.is_above);
-            if (!stays) {
+            if (!touched_by(levels, area, level, {x, y}).keeps_face(clears_ridges && area.contains({x, y}))) {
                 blocked[{x, y}] &= static_cast<std::uint8_t>(~blocked_by::cliff_face);
                 dirty = dirty.joined(Rect::at({x, y}));
             }

@@ -96,10 +96,9 @@ ELEVATION_API Status World::begin_edit(Rect tiles, std::uint32_t kinds) {
         return {};
     }
     const auto part_of = [&](const detail::PageSlot& slot) { return detail::cells_of_edit(slot, tiles, kinds); };
-    std::size_t blocks = 0;
-    pool_.for_each_loaded(reach,
-                          [&](const detail::PageSlot& slot) { blocks += journal_.count_new_blocks(part_of(slot)); });
-    Status status = journal_.make_room(blocks);
+    std::uint64_t bytes = 0;
+    pool_.for_each_loaded(reach, [&](const detail::PageSlot& slot) { bytes += journal_.room_needed(part_of(slot)); });
+    Status status = journal_.make_room(bytes);
     pool_.for_each_loaded(
         reach, [&](const detail::PageSlot& slot) { status = status ? journal_.note_before(part_of(slot)) : status; });
     return status;
