@@ -273,6 +273,63 @@ TEST_CASE("fog refuses stale viewers, other maps and too many viewers, and answe
     CHECK(fails(fog.move(young, {}, workspace), ErrorCode::invalid_argument, "moved from"));
 }
 
+TEST_CASE("a fog that is rolled back plays on as if nothing had happened since, and allocates nothing") {
+    Workspace workspace;
+    Random random{21};
+    for (const SightMode mode : {SightMode::biased, SightMode::occluded}) {
+        const FogOptions options{.teams = 2, .mode = mode};
+        CountingAllocator memory;
+        Map map = random_map(random.next(), {40, 21}, 5);
+        Fog fog = must(Fog::create(map.tiers(), options, memory.hook()));
+        Fog twin = must(Fog::create(Tiers{map.size}, options));
+        must(fog.reserve(8));
+        memory.refuse_after = memory.allocations;
+        PlainFog plain{options};
+        for (int round = 0; round < 6; ++round) {
+            std::vector<std::byte> snapshot(fog.snapshot_bytes() + 3);
+            must(fog.snapshot(std::span{snapshot}.subspan(1)));
+            const std::uint64_t before = detail::Digest::of(must(fog.save()));
+
+            Map mispredicted = must(map.clone());
+            PlainFog forgotten{options, plain.units};
+            must(fog.share_sight(0, 1));
+            for (int event = 0; event < 12; ++event) {
+                play_one_event(fog, forgotten, mispredicted, random, workspace);
+            }
+            for (Fog* const rolled_back : {&fog, &twin}) {
+                must(rolled_back->restore(std::span{snapshot}.subspan(1)));
+                REQUIRE(detail::Digest::of(must(rolled_back->save())) == before);
+            }
+            for (int event = 0; event < 8; ++event) {
+                play_one_event(fog, plain, map, random, workspace);
+                plain.look(map.tiers());
+                REQUIRE(difference(texture_of(fog, 1).grid(), plain.known[1].grid()) == same);
+            }
+        }
+    }
+}
+
+TEST_CASE("a snapshot that is cut short, or of another shape of fog, is refused") {
+    Workspace workspace;
+    Fog fog = must(Fog::create(Tiers{{6, 4}}));
+    std::vector<std::byte> snapshot(fog.snapshot_bytes());
+    CHECK(fails(fog.restore(snapshot), ErrorCode::corrupt, "not a snapshot"));
+    must(fog.snapshot(snapshot));
+    CHECK(fails(must(Fog::create(Tiers{{4, 6}})).restore(snapshot), ErrorCode::size_mismatch, "6 x 4"));
+    CHECK(fails(must(Fog::create(Tiers{{6, 4}}, {.teams = 2})).restore(snapshot), ErrorCode::invalid_argument,
+                "other options"));
+    CHECK(fails(Fog{}.restore(snapshot), ErrorCode::invalid_argument, "moved from"));
+    const ViewerId scout = must(fog.add(0, {{1, 1}, 0}, workspace));
+    CHECK(fails(fog.snapshot(snapshot), ErrorCode::size_mismatch, "out has"));
+    CHECK(fails(fog.restore({}), ErrorCode::corrupt, "not a snapshot"));
+    CHECK(fails(fog.restore(std::span{snapshot}.first(snapshot.size() - 1)), ErrorCode::corrupt, "cut short"));
+    CHECK(fog.visibility(0, {1, 1}) == Visibility::visible);
+    must(fog.restore(snapshot));
+    CHECK(fog.visibility(0, {1, 1}) == Visibility::hidden);
+    CHECK_FALSE(fog.viewer(scout));
+    CHECK(must(fog.add(0, {}, workspace)) == scout);
+}
+
 TEST_CASE("fog and spread saved by the first release restore, and save again as the same bytes") {
     Workspace workspace;
     SavedGame game{workspace};

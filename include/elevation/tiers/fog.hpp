@@ -72,6 +72,17 @@ public:
     [[nodiscard]] static ELEVATION_API Result<Fog> restore(std::span<const std::byte> saved, const Tiers& tiers,
                                                            Workspace& workspace, Allocator allocator = {});
 
+    /// What `snapshot` writes now. It grows with the most viewers that the fog has held at once.
+    [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
+
+    /// Copies the whole fog, with its terrain, to the start of `out`, for rolling back. It allocates nothing. The bytes
+    /// are for this process only, and equal fogs need not give equal bytes: `save` is for files and checksums.
+    [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
+
+    /// Goes back to a `snapshot` of this fog, or of one with the same size and options. Bytes after it are ignored. The
+    /// same ids are given out again. It allocates only for a snapshot of another fog that held more than this one has.
+    [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
+
 private:
     detail::FogState state_;
 };

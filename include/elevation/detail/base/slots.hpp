@@ -58,6 +58,12 @@ public:
     /// For restoring: the slots come back in order, as they were.
     Status append(const Slot& slot) { return slots_.push_back(slot); }
 
+    /// For rolling back: leaves `count` slots, which the caller overwrites through `all()`.
+    Status resize(std::size_t count) {
+        first_free_ = 0;
+        return slots_.resize(count);
+    }
+
 private:
     static std::size_t index_of(Handle handle) { return static_cast<std::uint32_t>(handle); }
 

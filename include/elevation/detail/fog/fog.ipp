@@ -3,6 +3,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/saved_state.hpp>
 #include <elevation/detail/fog/fog_counting.hpp>
+#include <elevation/detail/fog/fog_snapshot.hpp>
 #include <elevation/tiers/fog.hpp>
 
 namespace elevation {
@@ -297,6 +298,20 @@ ELEVATION_API Result<Fog> Fog::restore(std::span<const std::byte> saved, const T
     }
     ELEVATION_TRY(detail::fog_counting::count_near(fog.state_, everywhere, 0, 1, workspace));
     return fog;
+}
+
+ELEVATION_API std::size_t Fog::snapshot_bytes() const {
+    return size().empty() ? 0 : detail::fog_snapshot::bytes_of(state_);
+}
+
+ELEVATION_API Status Fog::snapshot(std::span<std::byte> out) const {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    return detail::fog_snapshot::write(state_, out);
+}
+
+ELEVATION_API Status Fog::restore(std::span<const std::byte> snapshot) {
+    ELEVATION_TRY(detail::require_made("Fog", size()));
+    return detail::fog_snapshot::read(snapshot, state_);
 }
 
 } // namespace elevation
