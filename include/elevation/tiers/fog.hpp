@@ -22,6 +22,9 @@ struct FogShades {
 /// made room for the viewers and the workspace has `scratch_bytes()`, nothing allocates. A stale `ViewerId` is an
 /// `ErrorCode::not_found`. A default or moved-from object has no tiles and no teams, and each call that can fail
 /// says so.
+///
+/// With `Tiers::sight_blockers` it holds a byte more a tile. With those or `SightMode::occluded`, it also holds 272 KiB
+/// of tables, and about half a KiB for each viewer.
 class Fog {
 public:
     Fog() = default;
@@ -48,7 +51,8 @@ public:
     /// Nothing if the id is stale.
     [[nodiscard]] ELEVATION_API std::optional<Viewer> viewer(ViewerId id) const;
 
-    /// Follows an edit to the levels of `dirty`. What was explored stays so.
+    /// Follows an edit to the levels or the sight blockers of `dirty`. What was explored stays so. It allocates only
+    /// when `tiers` has a grid of sight blockers for the first time.
     [[nodiscard]] ELEVATION_API Status update(const Tiers& tiers, Rect dirty, Workspace& workspace);
 
     /// While `shared`, `to` knows all that the viewers of `from` see and have seen. It works one way, so allies call it
@@ -72,7 +76,8 @@ public:
     [[nodiscard]] static ELEVATION_API Result<Fog> restore(std::span<const std::byte> saved, const Tiers& tiers,
                                                            Workspace& workspace, Allocator allocator = {});
 
-    /// What `snapshot` writes now. It grows with the most viewers that the fog has held at once.
+    /// What `snapshot` writes now. It grows with the most viewers that the fog has held at once, and when it is
+    /// first given sight blockers.
     [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
 
     /// Copies the whole fog, with its terrain, to the start of `out`, for rolling back. It allocates nothing. The bytes

@@ -10,11 +10,12 @@ inline constexpr std::int32_t max_teams = 32;
 /// The most viewers that one fog holds, over all its teams.
 inline constexpr std::size_t max_viewers = 32766;
 
-/// What hides a tile from a unit on the ground. Flyers see their whole disc in every mode. The numbers never change.
+/// What hides a tile from a unit on the ground, besides sight blockers. Flyers see their whole disc in every mode.
+/// The numbers never change.
 enum class SightMode : std::uint8_t {
     biased = 0,       ///< Only range, as in `sees`.
     never_upward = 1, ///< Range, and no tile above the viewer's level is seen.
-    occluded = 2,     ///< Range, and the terrain in between, as in `line_of_sight`. Much the slowest.
+    occluded = 2,     ///< Range, and the terrain in between, as in `line_of_sight`.
 };
 
 struct FogOptions {

@@ -4,7 +4,8 @@
 
 namespace elevation {
 
-/// The ends of a line of sight, above their tiles, in 1/256 level. While they are equal, sight is mutual.
+/// The ends of a line of sight, above their tiles, in 1/256 level. While they are equal, the ground hides
+/// each end from the other or neither.
 struct SightHeights {
     std::uint16_t eye_256ths = 128;
     std::uint16_t target_256ths = 128;
@@ -16,6 +17,9 @@ struct SightHeights {
 ///
 /// Each tile between them is a block as high as its level, ramp or not; what is `blocked` hides nothing. A line that
 /// grazes a block passes. One that goes exactly through a corner is stopped only if both tiles beside it are higher.
+///
+/// `Tiers::sight_blockers` stop it as in `sees`, for a viewer at `from`, whatever the `heights`. For what flies through
+/// smoke, pass tiers without them.
 [[nodiscard]] ELEVATION_API bool line_of_sight(const Tiers& tiers, Tile from, Tile to, SightHeights heights = {});
 
 } // namespace elevation

@@ -25,7 +25,7 @@ template <class Visible>
     return reveal(tiers, std::span<const Viewer>{&viewer, 1}, visible, workspace, options, area);
 }
 
-/// The same for any map and any army.
+/// Enough for any map and any army. A map with no sight blockers takes under half of it.
 [[nodiscard]] ELEVATION_API std::size_t reveal_scratch_bytes();
 
 /// Whether every field is within its range. `reveal` does this itself.

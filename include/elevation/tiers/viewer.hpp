@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/tiers.hpp>
+#include <elevation/detail/sight/sight_lines.hpp>
 
 namespace elevation {
 
@@ -40,7 +41,12 @@ struct SightOptions {
                              detail::smaller<std::int64_t>(-levels * options.bias_up_256ths, options.max_loss_256ths);
 }
 
-/// Whether `tile` is on the map and within the viewer's `sight_range`, centre to centre. Nothing blocks this sight.
+/// Whether `tile` is on the map and within the viewer's `sight_range`, centre to centre, and not behind one of the
+/// `Tiers::sight_blockers`. The ground itself blocks nothing here.
+///
+/// A blocker is seen, and hides each tile whose line from the viewer crosses it. A line exactly through a corner is
+/// stopped only if both tiles beside it block. A viewer looks out of the blocker that it stands in, and over those on
+/// lower levels than its own. A flyer looks over them all.
 [[nodiscard]] ELEVATION_INLINE constexpr bool sees(const Tiers& tiers, const Viewer& viewer, Tile tile,
                                                    const SightOptions& options = {}) {
     if (!tiers.size.contains(viewer.tile) || !tiers.size.contains(tile)) {
@@ -50,7 +56,8 @@ struct SightOptions {
         sight_range(viewer, tiers.level_at(viewer.tile) - tiers.level_at(tile), options), -1, max_sight);
     const std::int64_t dx = tile.x - viewer.tile.x;
     const std::int64_t dy = tile.y - viewer.tile.y;
-    return range >= 0 && dx * dx + dy * dy <= range * range / (sight_unit * sight_unit);
+    return range >= 0 && dx * dx + dy * dy <= range * range / (sight_unit * sight_unit) &&
+           (tiers.sight_blockers.empty() || viewer.flying || detail::passes_blockers(tiers, viewer.tile, tile));
 }
 
 } // namespace elevation

@@ -85,6 +85,7 @@ inline Status read_body(StateReader& in, std::uint32_t slot_count, FogState& fog
         std::uint8_t flying = 0;
         in.get(slot.generation, viewer.tile.x, viewer.tile.y, viewer.radius_256ths, flying, slot.value.team);
         viewer.flying = flying != 0;
+        slot.value.slot = static_cast<std::uint16_t>(i);
         ELEVATION_TRY(require_in_range("radius_256ths", viewer.radius_256ths, 0, max_sight));
         ELEVATION_TRY(require_in_range("flying", flying, 0, 1));
         ELEVATION_TRY(require_in_range("team", slot.value.team, 0, fog.options.teams - 1));
@@ -107,7 +108,7 @@ inline Status read_body(StateReader& in, std::uint32_t slot_count, FogState& fog
             }
         }
     }
-    return {};
+    return fog.casts_shadows() ? fog_shadows::make_room(fog) : Status{};
 }
 
 } // namespace fog_saving
@@ -134,6 +135,9 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     const std::size_t padded = static_cast<std::size_t>(state.stride) * static_cast<std::size_t>(tiers.size.height);
     const std::uint64_t cells = std::uint64_t{padded} * static_cast<std::uint64_t>(options.teams);
     state.levels = Buffer<std::uint8_t>{allocator};
+    state.blockers = Buffer<std::uint8_t>{allocator};
+    state.tables = Buffer<detail::ShadowTables>{allocator};
+    state.shadows = Buffer<detail::Shadows>{allocator};
     state.lowest = Buffer<std::uint8_t>{allocator};
     state.cells = Buffer<std::int16_t>{allocator};
     state.stencils = Buffer<std::int8_t>{allocator};
@@ -143,9 +147,14 @@ ELEVATION_API Result<Fog> Fog::create(const Tiers& tiers, const FogOptions& opti
     ELEVATION_TRY(state.stencils.resize(detail::fog_stencil_count * counting::stencil_bytes, counting::never_seen));
     ELEVATION_TRY(assign(state.seen, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
     ELEVATION_TRY(state.lowest.resize(detail::low_ground::bytes_for(tiers.size, counting::ground_shift)));
+    if (!tiers.sight_blockers.empty()) {
+        ELEVATION_TRY(detail::fog_shadows::allow_blockers(state));
+    } else if (state.casts_shadows()) {
+        ELEVATION_TRY(detail::fog_shadows::make_room(state));
+    }
     state.ground.level = state.level_grid();
     detail::low_ground::lay_out(state.ground, Rect::of(tiers.size), counting::ground_shift, state.lowest.data());
-    counting::copy_levels(state, tiers, Rect::of(tiers.size));
+    counting::copy_terrain(state, tiers, Rect::of(tiers.size));
     return fog;
 }
 
@@ -154,10 +163,12 @@ ELEVATION_API Status Fog::reserve(std::size_t viewers) {
     if (viewers > max_viewers) {
         return Error{ErrorCode::too_large, viewers, " viewers are over the limit of ", max_viewers};
     }
-    return state_.viewers.reserve(viewers);
+    ELEVATION_TRY(state_.viewers.reserve(viewers));
+    state_.reserved = detail::larger(state_.reserved, viewers);
+    return state_.casts_shadows() ? detail::fog_shadows::make_room(state_) : Status{};
 }
 
-ELEVATION_API std::size_t Fog::scratch_bytes() { return reveal_scratch_bytes(); }
+ELEVATION_API std::size_t Fog::scratch_bytes() { return detail::fog_counting::scratch_bytes; }
 
 ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer, Workspace& workspace) {
     ELEVATION_TRY(detail::require_made("Fog", size()));
@@ -166,7 +177,13 @@ ELEVATION_API Result<ViewerId> Fog::add(std::int32_t team, const Viewer& viewer,
     ELEVATION_TRY(detail::fog_counting::prepare(workspace));
     Result<ViewerId> id = state_.viewers.add({viewer, static_cast<std::uint8_t>(team)}, max_viewers, "viewers");
     ELEVATION_TRY(id);
-    ELEVATION_TRY(detail::fog_counting::count(state_, *state_.viewers.find(*id), 1, workspace));
+    detail::FogViewer& owner = *state_.viewers.find(*id);
+    owner.slot = static_cast<std::uint16_t>(*id);
+    if (state_.casts_shadows()) {
+        // A refusal only means that its shadows are not kept.
+        static_cast<void>(detail::fog_shadows::make_room(state_));
+    }
+    ELEVATION_TRY(detail::fog_counting::count(state_, owner, 1, workspace));
     return id;
 }
 
@@ -211,14 +228,17 @@ ELEVATION_API Status Fog::update(const Tiers& tiers, Rect dirty, Workspace& work
     ELEVATION_TRY(detail::require_made("Fog", size()));
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, size()));
-    dirty = counting::changed_levels(state_, tiers, dirty.clipped(Rect::of(tiers.size)));
+    if (!tiers.sight_blockers.empty()) {
+        ELEVATION_TRY(detail::fog_shadows::allow_blockers(state_));
+    }
+    dirty = counting::changed_terrain(state_, tiers, dirty.clipped(Rect::of(tiers.size)));
     if (dirty.empty()) {
         return {};
     }
     ELEVATION_TRY(counting::prepare(workspace));
     const std::uint8_t lowest = counting::lowest_at_stake(state_, tiers, dirty);
     ELEVATION_TRY(counting::count_near(state_, dirty, lowest, -1, workspace));
-    counting::copy_levels(state_, tiers, dirty);
+    counting::copy_terrain(state_, tiers, dirty);
     return counting::count_near(state_, dirty, lowest, 1, workspace);
 }
 

@@ -1,15 +1,17 @@
 #pragma once
 
-// How a viewer gets onto a fog's counts, and off them. What it sees is a function of the fog's own levels, so removing
-// it works that out again. A stencil serves the usual viewer. One that sees too far for a stencil, or whose sight the
-// terrain blocks, is drawn by `reveal` and counted from there. Either covers the range that the viewer has over its
-// floor, and the pits that it sees beyond are counted one by one.
+// How a viewer gets onto a fog's counts, and off them. What it sees is a function of the fog's own terrain, so removing
+// it works that out again. A stencil, less the viewer's shadows, serves the usual viewer. One that sees too far for a
+// stencil is drawn by `reveal` and counted from there. Either covers the range that the viewer has over its floor, and
+// the pits that it sees beyond are counted one by one.
 
 #include <elevation/detail/base/dispatch.hpp>
+#include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/fog/fog_job.hpp>
+#include <elevation/detail/fog/fog_shadows.hpp>
 #include <elevation/detail/fog/fog_state.hpp>
-#include <elevation/detail/sight/ground_in_reach.hpp>
+#include <elevation/detail/sight/sight_job.hpp>
 #include <elevation/tiers/sight.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -71,6 +73,7 @@ struct Lookout {
     std::uint8_t level;
     std::uint8_t floor;
     std::int32_t reach; ///< Over its floor, in whole tiles along an axis.
+    const Shadows* shadows = nullptr;
 };
 
 ELEVATION_INLINE Lookout lookout_of(const FogState& fog, const Viewer& viewer, std::uint8_t floor) {
@@ -83,32 +86,32 @@ inline Rect box_of(const FogState& fog, Tile tile, std::int32_t reach) {
             smaller(tile.y + reach + 1, fog.size.height)};
 }
 
-inline bool is_occluded(const FogState& fog, const Viewer& viewer) {
-    return fog.options.mode == SightMode::occluded && !viewer.flying;
-}
-
 /// A stencil knows only `stencil_levels` up and down, which will do if no level beyond them changes the range.
 ELEVATION_INLINE bool stencil_serves(const FogState& fog, const Lookout& at) {
     const auto range = [&](std::int32_t drop) {
         return larger<std::int64_t>(sight_range(at.viewer, drop, fog.sight), -1);
     };
-    return at.reach <= stencil_reach && !is_occluded(fog, at.viewer) &&
+    return at.reach <= stencil_reach &&
            (at.level - at.floor <= stencil_levels || range(at.level - at.floor) == range(stencil_levels)) &&
            (fog.highest - at.level <= stencil_levels || range(at.level - fog.highest) == range(-stencil_levels));
 }
 
-/// One pass over `box`. An end that is null sees nothing.
+/// One pass over `box`. An end that is null sees nothing. Those that are not have shadows, or have none.
 inline void apply_stencil(FogState& fog, FogViewer& owner, const Lookout* before, const Lookout* after, Rect box,
                           Backend backend) {
     const std::int8_t* const stencil = stencil_of(fog, owner);
     const auto side = [&](const Lookout* at) {
         if (at == nullptr) {
-            return FogSide{fog.stencils.data(), 0, 0, 0};
+            const Shadows* const other = (before != nullptr ? before : after)->shadows;
+            return FogSide{fog.stencils.data(), 0, 0, 0, other != nullptr ? other->rows : nullptr, 0};
         }
         const Tile tile = at->viewer.tile;
-        return FogSide{stencil + ((box.y0 - tile.y) * fog_stencil_stride + (box.x0 - tile.x)), at->level,
+        return FogSide{stencil + ((box.y0 - tile.y) * fog_stencil_stride + (box.x0 - tile.x)),
+                       at->level,
                        static_cast<std::uint8_t>(larger<std::int32_t>(at->floor, at->level - stencil_levels)),
-                       static_cast<std::uint8_t>(smaller(at->level + stencil_levels, 255))};
+                       static_cast<std::uint8_t>(smaller(at->level + stencil_levels, 255)),
+                       at->shadows != nullptr ? at->shadows->rows + (Shadows::middle + box.y0 - tile.y) : nullptr,
+                       box.x0 - tile.x};
     };
     const std::uint8_t lowest = low_ground::lowest_of_all(fog.ground);
     const bool clamps = fog.highest - lowest > stencil_levels || (before != nullptr && before->floor > lowest) ||
@@ -126,8 +129,7 @@ ELEVATION_INLINE bool count_pits(FogState& fog, std::uint8_t team, const Lookout
         any = true;
         const bool counted = stencil_serves(fog, at) ? in_sight(at.viewer, pit, at.level - at.floor, fog.sight)
                                                      : box_of(fog, at.viewer.tile, at.reach).contains(pit);
-        if (!counted && (!is_occluded(fog, at.viewer) ||
-                         line_of_sight(Tiers{fog.size, fog.level_grid()}, at.viewer.tile, pit, fog.options.heights))) {
+        if (!counted && fog_shadows::is_clear(fog, at.viewer, pit)) {
             std::int16_t& cell = fog.cells_of(team)[pit];
             cell = recounted(cell, change);
         }
@@ -135,25 +137,25 @@ ELEVATION_INLINE bool count_pits(FogState& fog, std::uint8_t team, const Lookout
     return any;
 }
 
-inline void hide_occluded(FogState& fog, Tile eye, Rect box) {
-    const Tiers tiers{fog.size, fog.level_grid()};
-    std::uint8_t highest = 0;
-    for (std::int32_t y = box.y0; y < box.y1; ++y) {
-        highest = larger(highest, *std::max_element(tiers.level.row(y) + box.x0, tiers.level.row(y) + box.x1));
-    }
+inline void hide_shaded(FogState& fog, const Lookout& at, Rect box) {
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         for (std::int32_t x = box.x0; x < box.x1; ++x) {
-            const bool may_be_hidden =
-                fog.seen[{x, y}] != 0 && smaller(tiers.level[eye], tiers.level[{x, y}]) < highest;
-            if (may_be_hidden && !line_of_sight(tiers, eye, {x, y}, fog.options.heights)) {
+            const std::int32_t dx = x - at.viewer.tile.x;
+            const std::int32_t dy = y - at.viewer.tile.y;
+            if (fog.seen[{x, y}] != 0 &&
+                (at.shadows->covers(dx, dy) ? at.shadows->hides(dx, dy)
+                                            : !fog_shadows::is_clear(fog, at.viewer, {x, y}))) {
                 fog.seen[{x, y}] = 0;
             }
         }
     }
 }
 
+/// What `reveal` takes for levels alone.
+inline constexpr std::size_t scratch_bytes = Scratch::bytes_for<std::uint8_t>(sight_open_bytes);
+
 /// After this has succeeded, `count` cannot fail.
-inline Status prepare(Workspace& workspace) { return workspace.reserve(reveal_scratch_bytes()); }
+inline Status prepare(Workspace& workspace) { return workspace.reserve(scratch_bytes); }
 
 /// Counts what a viewer sees over its floor.
 inline Status count_floor(FogState& fog, FogViewer& owner, const Lookout& at, std::int32_t change,
@@ -165,8 +167,8 @@ inline Status count_floor(FogState& fog, FogViewer& owner, const Lookout& at, st
         return {};
     }
     ELEVATION_TRY(reveal(Tiers{fog.size, fog.level_grid()}, viewer, fog.seen.grid(), workspace, fog.sight, box));
-    if (is_occluded(fog, viewer)) {
-        hide_occluded(fog, viewer.tile, box);
+    if (at.shadows != nullptr) {
+        hide_shaded(fog, at, box);
     }
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         std::int16_t* const cells = fog.cells_of(owner.team).row(y);
@@ -189,7 +191,16 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
         owner.floor = ground.floor();
         owner.has_pits = count_pits(fog, owner.team, lookout_of(fog, owner.viewer, owner.floor), ground, change);
     }
-    return count_floor(fog, owner, lookout_of(fog, owner.viewer, owner.floor), change, workspace);
+    Lookout at = lookout_of(fog, owner.viewer, owner.floor);
+    if (fog_shadows::fall_on(fog, owner.viewer)) {
+        if (change > 0) {
+            at.shadows = &fog_shadows::new_shadows(fog, owner.viewer.tile, at.reach, workspace.backend());
+            fog_shadows::keep(fog, owner, *at.shadows);
+        } else {
+            at.shadows = &fog_shadows::old_shadows(fog, owner, at.reach, workspace.backend());
+        }
+    }
+    return count_floor(fog, owner, at, change, workspace);
 }
 
 /// Moves a viewer in one pass if it can, and returns whether it did.
@@ -201,7 +212,7 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     }
     const Viewer moved{to, owner.viewer.radius_256ths, owner.viewer.flying};
     const GroundInReach ground{fog.ground, fog.sight, moved};
-    const Lookout after = lookout_of(fog, moved, ground.floor());
+    Lookout after = lookout_of(fog, moved, ground.floor());
     Lookout before = lookout_of(fog, owner.viewer, owner.floor);
     if (!stencil_serves(fog, after) || (!owner.has_pits && !stencil_serves(fog, before))) {
         return false;
@@ -214,16 +225,27 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
         }
         count_pits(fog, owner.team, before, old_ground, -1);
     }
+    if (fog_shadows::fall_on(fog, moved)) {
+        before.shadows = &fog_shadows::old_shadows(fog, owner, before.reach, backend);
+        after.shadows = &fog_shadows::new_shadows(fog, to, after.reach, backend);
+    }
     apply_stencil(fog, owner, &before, &after, box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach)),
                   backend);
+    if (after.shadows != nullptr) {
+        fog_shadows::keep(fog, owner, *after.shadows);
+    }
     owner.viewer = moved;
     owner.floor = after.floor;
     owner.has_pits = count_pits(fog, owner.team, after, ground, 1);
     return true;
 }
 
-/// Copies the levels of `area`, which is not empty.
-inline void copy_levels(FogState& fog, const Tiers& tiers, Rect area) {
+ELEVATION_INLINE std::uint8_t blocker_at(const Tiers& tiers, Tile tile) {
+    return tiers.sight_blockers.value_or(tile, 0) != 0 ? 1 : 0;
+}
+
+/// Copies the levels and the sight blockers of `area`, which is not empty.
+inline void copy_terrain(FogState& fog, const Tiers& tiers, Rect area) {
     std::uint8_t highest = fog.highest;
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
         std::uint8_t* const row = fog.levels.data() + y * fog.stride;
@@ -231,17 +253,22 @@ inline void copy_levels(FogState& fog, const Tiers& tiers, Rect area) {
             row[x] = tiers.level_at({x, y});
             highest = larger(highest, row[x]);
         }
+        for (std::int32_t x = area.x0; x < area.x1 && !fog.blockers.empty(); ++x) {
+            fog.blockers[static_cast<std::size_t>(y * fog.stride + x)] = blocker_at(tiers, {x, y});
+        }
     }
     fog.highest = highest;
     low_ground::measure(fog.ground, area);
 }
 
-/// The bounds of the tiles in `area` whose levels the fog has wrong.
-inline Rect changed_levels(const FogState& fog, const Tiers& tiers, Rect area) {
+/// The bounds of the tiles in `area` whose levels or sight blockers the fog has wrong.
+inline Rect changed_terrain(const FogState& fog, const Tiers& tiers, Rect area) {
+    const Tiers known = fog.tiers();
     Rect changed{};
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
         for (std::int32_t x = area.x0; x < area.x1; ++x) {
-            if (fog.level_grid()[{x, y}] != tiers.level_at({x, y})) {
+            if (known.level[{x, y}] != tiers.level_at({x, y}) ||
+                (!fog.blockers.empty() && known.sight_blockers[{x, y}] != blocker_at(tiers, {x, y}))) {
                 changed = changed.joined(Rect::at({x, y}));
             }
         }
@@ -251,7 +278,7 @@ inline Rect changed_levels(const FogState& fog, const Tiers& tiers, Rect area) {
 
 /// The lowest tile whose being seen an edit of `area` can change, before the edit or after it.
 inline std::uint8_t lowest_at_stake(const FogState& fog, const Tiers& tiers, Rect area) {
-    std::uint8_t lowest = fog.options.mode == SightMode::occluded ? low_ground::lowest_of_all(fog.ground) : 255;
+    std::uint8_t lowest = fog.casts_shadows() ? low_ground::lowest_of_all(fog.ground) : 255;
     for (std::int32_t y = area.y0; y < area.y1; ++y) {
         for (std::int32_t x = area.x0; x < area.x1; ++x) {
             lowest = smaller(lowest, smaller(fog.level_grid()[{x, y}], tiers.level_at({x, y})));

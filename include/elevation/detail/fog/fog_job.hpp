@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/coordinates.hpp>
+#include <elevation/detail/sight/shadows.hpp>
 
 namespace elevation::detail {
 
@@ -8,6 +9,7 @@ namespace elevation::detail {
 /// It reaches `fog_stencil_margin` tiles each way, and a vector more to the east.
 inline constexpr std::int32_t fog_stencil_margin = 32;
 inline constexpr std::int32_t fog_stencil_stride = 128;
+static_assert(fog_stencil_margin <= Shadows::middle);
 
 /// One end of a move.
 struct FogSide {
@@ -15,6 +17,8 @@ struct FogSide {
     std::uint8_t level;
     std::uint8_t floor; ///< Lower levels count as this one, and higher levels than `ceiling` as that.
     std::uint8_t ceiling;
+    const std::uint64_t* shadows; ///< The first row's. Null for both ends or neither.
+    std::int32_t dx;              ///< From the viewer to the first column.
 };
 
 /// Takes away what a viewer saw and adds what it sees, in one pass. A side's levels are within 126 of its own.
@@ -41,7 +45,8 @@ inline void run_scalar(const FogJob& job) {
             const std::int32_t level = job.levels[y * job.stride + x];
             const auto sees = [&](FogSide side) {
                 return clamped<std::int32_t>(level, side.floor, side.ceiling) - side.level <
-                       side.stencil[y * fog_stencil_stride + x];
+                           side.stencil[y * fog_stencil_stride + x] &&
+                       (side.shadows == nullptr || (Shadows::starting_at(side.shadows[y], side.dx + x) & 1U) == 0);
             };
             std::int16_t& cell = job.cells[y * job.stride + x];
             cell = recounted(cell, (sees(job.after) ? 1 : 0) - (sees(job.before) ? 1 : 0));

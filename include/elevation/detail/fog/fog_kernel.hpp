@@ -4,13 +4,17 @@
 // Whole vectors run past the window, where neither end sees anything, or into the rows' padding.
 
 #include <elevation/detail/fog/fog_job.hpp>
-#include <elevation/detail/simd/narrow.hpp>
+#include <elevation/detail/simd/window_lanes.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
 ELEVATION_INLINE void recount_lanes(std::int16_t* cells, WindowBatch<std::int8_t> doubled_changes) {
     const WindowBatch<std::int16_t> change = xsimd::bitwise_cast<std::int16_t>(doubled_changes) >> 8;
     store_window(cells, larger(load_window(cells), change) + change);
+}
+
+ELEVATION_INLINE WindowBatch<std::int8_t> unshaded(WindowBatch<std::int8_t> in_range, std::uint64_t shadows) {
+    return xsimd::bitwise_andnot(in_range, xsimd::bitwise_cast<std::int8_t>(bytes_of_bits(shadows)));
 }
 
 /// How far each tile rises above one end of a move.
@@ -29,7 +33,7 @@ private:
     WindowBatch<std::uint8_t> ceiling_;
 };
 
-template <bool Clamps>
+template <bool Clamps, bool Shaded>
 ELEVATION_INLINE void recount_window(const FogJob& job) {
     using Bytes = WindowBatch<std::int8_t>;
     const Size size = job.size;
@@ -41,11 +45,20 @@ ELEVATION_INLINE void recount_window(const FogJob& job) {
         std::int16_t* cells = job.cells + x;
         const std::int8_t* const before = job.before.stencil + x;
         const std::int8_t* const after = job.after.stencil + x;
-        for (std::int32_t at = 0; at < size.height * fog_stencil_stride; at += fog_stencil_stride) {
+        const std::uint64_t* const shadows_before = job.before.shadows;
+        const std::uint64_t* const shadows_after = job.after.shadows;
+        const std::int32_t dx_before = job.before.dx + x;
+        const std::int32_t dx_after = job.after.dx + x;
+        for (std::int32_t y = 0, at = 0; y < size.height; ++y, at += fog_stencil_stride) {
             const WindowBatch<std::uint8_t> level = load_window(levels);
             // A true lane is −1.
-            const Bytes change = xsimd::bitwise_cast(load_window(before + at) > rise_before.of(level)) -
-                                 xsimd::bitwise_cast(load_window(after + at) > rise_after.of(level));
+            Bytes saw = xsimd::bitwise_cast(load_window(before + at) > rise_before.of(level));
+            Bytes sees = xsimd::bitwise_cast(load_window(after + at) > rise_after.of(level));
+            if constexpr (Shaded) {
+                saw = unshaded(saw, Shadows::starting_at(shadows_before[y], dx_before));
+                sees = unshaded(sees, Shadows::starting_at(shadows_after[y], dx_after));
+            }
+            const Bytes change = saw - sees;
             recount_lanes(cells, xsimd::zip_lo(change, change));
             recount_lanes(cells + window_lanes<std::int16_t>, xsimd::zip_hi(change, change));
             levels += stride;
@@ -54,7 +67,13 @@ ELEVATION_INLINE void recount_window(const FogJob& job) {
     }
 }
 
-inline void run_vector(const FogJob& job) { job.clamps ? recount_window<true>(job) : recount_window<false>(job); }
+inline void run_vector(const FogJob& job) {
+    if (job.before.shadows != nullptr) {
+        job.clamps ? recount_window<true, true>(job) : recount_window<false, true>(job);
+    } else {
+        job.clamps ? recount_window<true, false>(job) : recount_window<false, false>(job);
+    }
+}
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 

@@ -1,9 +1,10 @@
 #pragma once
 
 // A snapshot is a `Head`, and then the fog's arrays as they lie in memory. Stencils are left out: they depend only on
-// the options, and a viewer checks that its own is still where it was.
+// the options, and a viewer checks that its own is still where it was. So are shadows, which are cast again.
 
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/fog/fog_shadows.hpp>
 #include <elevation/detail/fog/fog_state.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::fog_snapshot {
@@ -17,6 +18,7 @@ struct Head {
     FogOptions options;
     std::uint32_t slot_count;
     std::uint8_t highest;
+    bool has_blockers;
 };
 
 /// The arrays start on a cache line if the snapshot does.
@@ -32,6 +34,7 @@ void for_each_array(State& fog, const Visit& visit) {
     };
     visit_values(fog.cells);
     visit_values(fog.levels);
+    visit_values(fog.blockers);
     visit_values(fog.shared_with);
     visit_values(fog.lowest);
     visit_values(fog.viewers.all());
@@ -48,8 +51,13 @@ inline Status write(const FogState& fog, std::span<std::byte> out) {
     if (out.size() < total) {
         return Error{ErrorCode::size_mismatch, "out has ", out.size(), " bytes, and the fog's snapshot takes ", total};
     }
-    const Head head{signature,  total, fog.size, fog.options, static_cast<std::uint32_t>(fog.viewers.all().size()),
-                    fog.highest};
+    const Head head{signature,
+                    total,
+                    fog.size,
+                    fog.options,
+                    static_cast<std::uint32_t>(fog.viewers.all().size()),
+                    fog.highest,
+                    !fog.blockers.empty()};
     std::memcpy(out.data(), &head, sizeof head);
     std::byte* next = out.data() + head_bytes;
     for_each_array(fog, [&](const void* data, std::size_t bytes) {
@@ -77,6 +85,12 @@ inline Status read(std::span<const std::byte> snapshot, FogState& fog) {
         return Error{
             ErrorCode::corrupt, "the fog's snapshot is cut short: ", snapshot.size(), " of ", head.bytes, " bytes"};
     }
+    ELEVATION_TRY(fog.viewers.reserve(head.slot_count));
+    if (head.has_blockers) {
+        ELEVATION_TRY(fog_shadows::allow_blockers(fog));
+    } else {
+        fog.blockers.clear();
+    }
     ELEVATION_TRY(fog.viewers.resize(head.slot_count));
     fog.highest = head.highest;
     const std::byte* next = snapshot.data() + head_bytes;
@@ -84,6 +98,11 @@ inline Status read(std::span<const std::byte> snapshot, FogState& fog) {
         std::memcpy(data, next, bytes);
         next += bytes;
     });
+    if (fog.casts_shadows()) {
+        for (Slots<FogViewer, ViewerId>::Slot& slot : fog.viewers.all()) {
+            slot.value.keeps_shadows = false;
+        }
+    }
     return {};
 }
 

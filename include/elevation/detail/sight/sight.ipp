@@ -26,11 +26,15 @@ Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> 
         }
     }
     Scratch scratch{workspace};
-    std::uint8_t* const memory = scratch.take<std::uint8_t>(sight_stencil_bytes + sight_ground_bytes);
+    std::uint8_t* const memory = scratch.take<std::uint8_t>(sight_open_bytes);
+    ShadowTables* const tables = tiers.sight_blockers.empty() ? nullptr : scratch.take<ShadowTables>(1);
     ELEVATION_TRY(scratch.status());
+    if (tables != nullptr) {
+        tables->clear();
+    }
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
         dispatch(workspace.backend(),
-                 SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, memory, visible});
+                 SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, memory, tables, visible});
     }
     return {};
 }
@@ -52,7 +56,8 @@ ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers,
 }
 
 ELEVATION_API std::size_t reveal_scratch_bytes() {
-    return detail::Scratch::bytes_for<std::uint8_t>(detail::sight_stencil_bytes + detail::sight_ground_bytes);
+    return detail::Scratch::bytes_for<std::uint8_t>(detail::sight_open_bytes) +
+           detail::Scratch::bytes_for<detail::ShadowTables>(1);
 }
 
 ELEVATION_API Status validate(const SightOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/detail/sight/ground_in_reach.hpp>
+#include <elevation/detail/sight/shadow_job.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 
 namespace elevation::detail {
@@ -11,6 +12,9 @@ inline constexpr std::size_t sight_stencil_bytes = std::size_t{192} * 1024;
 /// A `LowGround` follows them.
 inline constexpr std::size_t sight_ground_bytes = std::size_t{18} * 1024;
 
+/// All that a map with no sight blockers needs.
+inline constexpr std::size_t sight_open_bytes = sight_stencil_bytes + sight_ground_bytes;
+
 /// `Visible` is a `BitGrid` or a grid of bytes.
 template <class Visible>
 struct SightJob {
@@ -20,6 +24,7 @@ struct SightJob {
     SightOptions options;
     Rect area; ///< On the map, and not empty.
     std::uint8_t* scratch;
+    ShadowTables* tables; ///< Null if the map has no sight blockers.
     Visible visible;
 };
 
@@ -72,6 +77,12 @@ private:
 
     [[nodiscard]] ELEVATION_INLINE bool is_high(const Viewer& viewer, std::int32_t level) const {
         return level - lowest_ > shallow_drop_ && !viewer.flying;
+    }
+
+    ELEVATION_INLINE void reveal_pit(const Viewer& viewer, Tile pit) const {
+        if (job_.tables == nullptr || passes_blockers(job_.tiers, viewer.tile, pit)) {
+            mark_seen(job_.visible, pit);
+        }
     }
 
     /// All that it could see.
@@ -168,7 +179,7 @@ private:
                 for (std::int32_t i = 0; i < district.pit_count; ++i) {
                     const Tile pit{district.pits[i][0], district.pits[i][1]};
                     if (in_sight(viewer, pit, level - ground_.level[pit], job_.options)) {
-                        mark_seen(job_.visible, pit);
+                        reveal_pit(viewer, pit);
                     }
                 }
                 return district.drop;
@@ -185,7 +196,7 @@ private:
             measure(box);
         }
         const GroundInReach ground{ground_, job_.options, viewer};
-        ground.for_each_pit([this](Tile pit) { mark_seen(job_.visible, pit); });
+        ground.for_each_pit([&](Tile pit) { reveal_pit(viewer, pit); });
         return level - ground.floor();
     }
 
@@ -202,18 +213,39 @@ private:
     District districts_[district_slots];
 };
 
-/// As far as the viewer sees ground that lies `drop` levels down.
 template <class Visible>
-void reveal_tile_by_tile(const SightJob<Visible> job, const Viewer viewer, std::int32_t drop) {
-    const std::int32_t reach = sight_reach(viewer, drop, job.options);
-    const Rect box = Rect::at(viewer.tile).grown(reach).clipped(job.area);
+ELEVATION_INLINE ShadowJob shadow_job(const SightJob<Visible>& job, Tile eye, std::int32_t reach, Shadows& out) {
+    return {&job.tiers, eye, smaller(reach, Shadows::longest_reach), false, 0, 0, job.tables, &out};
+}
+
+/// Reveals the tiles of `box` that are in range, and for which `is_clear(tile)`.
+template <class Visible, class IsClear>
+ELEVATION_INLINE void reveal_in_range(SightJob<Visible> job, const Viewer viewer, Rect box, const IsClear& is_clear) {
+    job.tiers.sight_blockers = {};
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         for (std::int32_t x = box.x0; x < box.x1; ++x) {
-            if (sees(job.tiers, viewer, {x, y}, job.options)) {
+            if (sees(job.tiers, viewer, {x, y}, job.options) && is_clear(Tile{x, y})) {
                 mark_seen(job.visible, {x, y});
             }
         }
     }
+}
+
+/// As far as the viewer sees ground that lies `drop` levels down.
+template <class Visible>
+void reveal_tile_by_tile(const SightJob<Visible>& job, const Viewer viewer, std::int32_t drop) {
+    const std::int32_t reach = sight_reach(viewer, drop, job.options);
+    const Rect box = Rect::at(viewer.tile).grown(reach).clipped(job.area);
+    if (job.tables == nullptr || viewer.flying || box.empty()) {
+        return reveal_in_range(job, viewer, box, [](Tile /*tile*/) { return true; });
+    }
+    Shadows shadows;
+    run_scalar(shadow_job(job, viewer.tile, reach, shadows));
+    reveal_in_range(job, viewer, box, [&](Tile tile) {
+        const std::int32_t dx = tile.x - viewer.tile.x;
+        const std::int32_t dy = tile.y - viewer.tile.y;
+        return shadows.covers(dx, dy) ? !shadows.hides(dx, dy) : passes_blockers(job.tiers, viewer.tile, tile);
+    });
 }
 
 template <class Visible>

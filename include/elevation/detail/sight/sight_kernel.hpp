@@ -2,9 +2,10 @@
 
 // Range never grows with a tile's level, so at each offset from a viewer the hidden levels are those from some bound
 // up. Levels count from the viewer's floor, so viewers of one radius and one height above it share a stencil of these
-// bounds, and a row of sight is then a subtraction and an addition.
+// bounds, and a row of sight is then a subtraction and an addition. Sight blockers add a row of shadows to it.
 
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/sight/shadow_kernel.hpp>
 #include <elevation/detail/sight/sight_job.hpp>
 #include <elevation/detail/simd/batch.hpp>
 #include <elevation/detail/simd/narrow.hpp>
@@ -123,6 +124,9 @@ inline constexpr std::int32_t vector_width = window_lanes<std::uint8_t>;
 /// With a bit's place in its first byte, a strip this wide fits a word.
 inline constexpr std::int32_t widest_strip = 56;
 
+/// What a strip must allow for. Each also does the work of those before it, more slowly.
+enum class Needs : std::uint8_t { nothing, every_level, shadows };
+
 /// Columns of the map under a stencil. Near the area's east end they start `early`, so that every load fits.
 struct Strip {
     const std::uint8_t* levels;
@@ -133,17 +137,24 @@ struct Strip {
     std::int32_t early;
     std::int32_t height;
     std::uint8_t floor;
+    const std::uint64_t* shadows; ///< The first row's.
+    std::int32_t dx;              ///< From the viewer to the first column.
 
     /// Each lane's top bit is the carry of level + 1 + the stencil's byte, and so says that the tile is hidden.
-    template <bool SeesEveryLevel>
+    template <Needs Need>
     [[nodiscard]] ELEVATION_INLINE Bytes hidden(std::ptrdiff_t row, std::int32_t column) const {
         const Bytes level = xsimd::ssub(load_window(levels + row * level_stride + column), Bytes{floor});
-        return xsimd::avgr(SeesEveryLevel ? smaller(level, Bytes{254}) : level,
-                           load_window(stencil + row * stencil_stride + column));
+        const Bytes out_of_range = xsimd::avgr(Need == Needs::nothing ? level : smaller(level, Bytes{254}),
+                                               load_window(stencil + row * stencil_stride + column));
+        if constexpr (Need == Needs::shadows) {
+            return out_of_range | bytes_of_bits(Shadows::starting_at(shadows[row], dx + column));
+        } else {
+            return out_of_range;
+        }
     }
 };
 
-template <std::int32_t Width, bool SeesEveryLevel>
+template <std::int32_t Width, Needs Need>
 ELEVATION_INLINE void apply_stencil(const Strip strip, BitGrid visible) {
     static_assert(std::endian::native == std::endian::little);
     const std::int32_t dropped = Width > widest_strip ? strip.early : 0;
@@ -155,7 +166,7 @@ ELEVATION_INLINE void apply_stencil(const Strip strip, BitGrid visible) {
     for (std::ptrdiff_t row = 0; row < strip.height; ++row) {
         std::uint64_t hidden = 0;
         for (std::int32_t column = 0; column < Width; column += vector_width) {
-            hidden |= top_bits(strip.hidden<SeesEveryLevel>(row, column)) << column;
+            hidden |= top_bits(strip.hidden<Need>(row, column)) << column;
         }
         std::uint64_t word = 0;
         std::memcpy(&word, words + row * word_stride, sizeof word);
@@ -164,13 +175,12 @@ ELEVATION_INLINE void apply_stencil(const Strip strip, BitGrid visible) {
     }
 }
 
-template <std::int32_t Width, bool SeesEveryLevel>
+template <std::int32_t Width, Needs Need>
 ELEVATION_INLINE void apply_stencil(const Strip strip, Grid<std::uint8_t> visible) {
     for (std::int32_t row = 0; row < strip.height; ++row) {
         std::int8_t* const cells = reinterpret_cast<std::int8_t*>(visible.row(strip.first.y + row) + strip.first.x);
         for (std::int32_t column = 0; column < Width; column += vector_width) {
-            const WindowBatch<std::int8_t> hidden =
-                xsimd::bitwise_cast<std::int8_t>(strip.hidden<SeesEveryLevel>(row, column));
+            const WindowBatch<std::int8_t> hidden = xsimd::bitwise_cast<std::int8_t>(strip.hidden<Need>(row, column));
             store_window(cells + column, xsimd::select(hidden < WindowBatch<std::int8_t>{0},
                                                        load_window(cells + column), WindowBatch<std::int8_t>{1}));
         }
@@ -178,8 +188,9 @@ ELEVATION_INLINE void apply_stencil(const Strip strip, Grid<std::uint8_t> visibl
 }
 
 /// Applies a stencil in strips of `Width` columns. The area is at least that wide.
-template <std::int32_t Width, bool SeesEveryLevel, class Visible>
-ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at, std::uint8_t floor) {
+template <std::int32_t Width, Needs Need, class Visible>
+ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at, std::uint8_t floor,
+                                   const Shadows* shadows = nullptr) {
     static constexpr std::uint8_t flat[64]{};
     const Grid<const std::uint8_t> level = job.tiers.level;
     const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
@@ -188,15 +199,31 @@ ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& 
     for (std::int32_t next = larger(at.x - stencil.reach, job.area.x0); next < end;
          next += smaller(Width, widest_strip)) {
         const std::int32_t x = smaller(next, job.area.x1 - Width);
-        apply_stencil<Width, SeesEveryLevel>({level.empty() ? flat : level.row(y) + x,
-                                              level.empty() ? 0 : level.stride(),
-                                              stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
-                                              stencil.stride,
-                                              {x, y},
-                                              next - x,
-                                              height,
-                                              floor},
-                                             job.visible);
+        apply_stencil<Width, Need>({level.empty() ? flat : level.row(y) + x,
+                                    level.empty() ? 0 : level.stride(),
+                                    stencil.centre + (y - at.y) * stencil.stride + (x - at.x),
+                                    stencil.stride,
+                                    {x, y},
+                                    next - x,
+                                    height,
+                                    floor,
+                                    Need == Needs::shadows ? shadows->rows + (Shadows::middle + y - at.y) : nullptr,
+                                    x - at.x},
+                                   job.visible);
+    }
+}
+
+/// For a viewer on the ground of a map with sight blockers.
+template <class Visible>
+ELEVATION_NOINLINE void reveal_past_blockers(const SightJob<Visible>& job, const Viewer& viewer, const Stencil& stencil,
+                                             std::uint8_t floor) {
+    if (stencil.reach > Shadows::longest_reach) {
+        return reveal_tile_by_tile(job, viewer, job.tiers.level_at(viewer.tile) - floor);
+    }
+    if (!Rect::at(viewer.tile).grown(stencil.reach).clipped(job.area).empty()) {
+        Shadows shadows;
+        run_vector(shadow_job(job, viewer.tile, stencil.reach, shadows));
+        apply_strips<vector_width, Needs::shadows>(job, stencil, viewer.tile, floor, &shadows);
     }
 }
 
@@ -273,12 +300,14 @@ void run_vector(const SightJob<Visible>& shared) {
         const seeing::Stencil& stencil = stencils.find(viewer, drop);
         if (stencil.centre == nullptr) {
             reveal_tile_by_tile(shared, viewer, drop);
+        } else if (job.tables != nullptr && !viewer.flying) {
+            seeing::reveal_past_blockers(shared, viewer, stencil, floor);
         } else if (stencil.sees_every_level) {
-            seeing::apply_strips<narrow, true>(job, stencil, viewer.tile, floor);
+            seeing::apply_strips<narrow, seeing::Needs::every_level>(job, stencil, viewer.tile, floor);
         } else if (stencil.reach > narrow_reach) {
-            seeing::apply_strips<wide, false>(job, stencil, viewer.tile, floor);
+            seeing::apply_strips<wide, seeing::Needs::nothing>(job, stencil, viewer.tile, floor);
         } else {
-            seeing::apply_strips<narrow, false>(job, stencil, viewer.tile, floor);
+            seeing::apply_strips<narrow, seeing::Needs::nothing>(job, stencil, viewer.tile, floor);
         }
     }
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <elevation/detail/simd/narrow.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+/// As much of `OneLane` as the window round a viewer needs, a `WindowBatch` at a time.
+template <class T>
+struct WindowLanes {
+    using Value = WindowBatch<T>;
+    using Flag = xsimd::batch_bool<T, WindowArch>;
+    static constexpr std::int32_t count = window_lanes<T>;
+
+    static ELEVATION_INLINE Value load(const T* from) { return load_window(from); }
+    static ELEVATION_INLINE void store(T* to, Value values) { store_window(to, values); }
+    static ELEVATION_INLINE Value all(Number auto value) { return Value{static_cast<T>(value)}; }
+    static ELEVATION_INLINE Value higher(Value a, Value b) { return larger(a, b); }
+    static ELEVATION_INLINE Value select(Flag flag, Value yes, Value no) { return xsimd::select(flag, yes, no); }
+
+    /// For lanes of bytes.
+    static ELEVATION_INLINE std::uint64_t bits(Flag flag) { return top_bits(Value{flag.data}); }
+};
+
+/// 0xFF in each lane whose bit is set, and 0 in the others: the reverse of `top_bits`.
+[[nodiscard]] ELEVATION_INLINE WindowBatch<std::uint8_t> bytes_of_bits(std::uint64_t bits) {
+    using Bytes = WindowBatch<std::uint8_t>;
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+#if ELEVATION_X86_BITS >= 256
+    const Bytes eights = _mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<std::int32_t>(bits)),
+                                             _mm256_setr_epi64x(0, each_byte, 2 * each_byte, 3 * each_byte));
+#else
+    const Bytes eights = xsimd::bitwise_cast<std::uint8_t>(
+        WindowBatch<std::uint64_t>{(bits & 0xFFU) * each_byte, (bits >> 8U & 0xFFU) * each_byte});
+#endif
+    const Bytes own = xsimd::bitwise_cast<std::uint8_t>(WindowBatch<std::uint64_t>{std::uint64_t{0x8040201008040201}});
+    return Bytes{((eights & own) == own).data};
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
