@@ -64,7 +64,73 @@ void check_region_edits(Size size, std::int32_t percent_trees, std::int32_t edit
     }
 }
 
+/// Checks the answers for `footprints` against a rebuild, with no memory to be had. Returns whether they seal.
+bool check_buildings(const Layer<std::uint8_t>& blocked, Tiers tiers, std::span<const Rect> footprints,
+                     Random& random) {
+    CountingAllocator memory;
+    Workspace workspace{memory.hook()};
+    must(workspace.reserve(Regions::scratch_bytes(tiers.size)));
+    memory.refuse_after = memory.allocations;
+    tiers.blocked = blocked;
+    const Regions regions = must(Regions::create(tiers, workspace));
+    Layer<std::uint8_t> built = must(Layer<std::uint8_t>::copy_of(blocked));
+    for (const Rect footprint : footprints) {
+        built.grid().window(footprint).fill(1);
+    }
+    tiers.blocked = built;
+    const Regions rebuilt = must(Regions::create(tiers, workspace));
+    const bool seals = must(regions.would_seal(footprints, workspace));
+    REQUIRE(seals == parts_a_region(numbers_of(regions, workspace), numbers_of(rebuilt, workspace)));
+    for (int pair = 0; pair < 4; ++pair) {
+        const Tile from = random_tile(random, Rect::of(tiers.size));
+        const Tile to = random_tile(random, Rect::of(tiers.size));
+        REQUIRE(must(regions.would_seal(footprints, from, to, workspace)) ==
+                (regions.can_reach(from, to) && !rebuilt.can_reach(from, to)));
+    }
+    return seals;
+}
+
 } // namespace
+
+TEST_CASE("region edits: several buildings seal what a rebuild says, and allocate nothing") {
+    Random random{5};
+    int sealed = 0;
+    for (std::uint64_t trial = 0; trial < 120; ++trial) {
+        const Size size = std::array<Size, 3>{{{330, 4}, {6, 200}, {135, 70}}}[trial % 3];
+        const Map map = trial % 2 == 0 ? random_map(trial, size, 12) : Map{};
+        std::vector<Rect> footprints(trial % 9);
+        const Rect site = trial % 4 < 2 ? Rect::of(size) : Rect::at(random_tile(random, Rect::of(size))).grown(6);
+        for (Rect& footprint : footprints) {
+            footprint = Rect::at(random_tile(random, site.grown(2)), {random.below(12), random.below(12)});
+        }
+        CAPTURE(trial);
+        sealed += check_buildings(bytes(size), {size, map.level, map.ramp}, footprints, random) ? 1 : 0;
+    }
+    CHECK(sealed > 15);
+    CHECK(sealed < 105);
+}
+
+TEST_CASE("region edits: buildings that touch hundreds of regions find the one that they split") {
+    // Cells of 3 × 1 tiles. A building on the end of one splits nothing, and one in its middle does.
+    constexpr Size size{80, 60};
+    Layer<std::uint8_t> blocked = bytes(size);
+    blocked.grid().fill(1);
+    std::vector<Rect> footprints;
+    for (std::int32_t cell = 0; cell < 20 * 30; ++cell) {
+        const Tile west{cell % 20 * 4, cell / 20 * 2};
+        blocked.grid().window(Rect::at(west, {3, 1})).fill(0);
+        footprints.push_back(Rect::at(west));
+    }
+    Random random{6};
+    CHECK_FALSE(check_buildings(blocked, {size}, footprints, random));
+    for (std::size_t cell = 0; cell < footprints.size(); cell += 23) {
+        const Rect kept = std::exchange(footprints[cell], Rect::at({footprints[cell].x1, footprints[cell].y0}));
+        CHECK(check_buildings(blocked, {size}, footprints, random));
+        footprints[cell] = kept;
+    }
+    Workspace workspace;
+    CHECK_FALSE(must(must(Regions::create(Tiers{size}, workspace)).would_seal({}, workspace)));
+}
 
 TEST_CASE("region edits: walls that split and join long regions keep the numbers of a rebuild") {
     check_region_edits({700, 5}, 0, 150);

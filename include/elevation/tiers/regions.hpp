@@ -64,6 +64,20 @@ public:
     /// Whether there is a route between two tiles now, and blocking `footprint` would leave none.
     [[nodiscard]] ELEVATION_API Result<bool> would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const;
 
+    /// The same two for several buildings at once, which may overlap: a wall seals what none of its parts would.
+    /// The cost is that of one footprint that holds them all. They are templates only so that `{}` means a `Rect`.
+    template <class = void>
+    [[nodiscard]] ELEVATION_PER_ISA Result<bool> would_seal(std::span<const Rect> footprints,
+                                                            Workspace& workspace) const {
+        return would_part_any(footprints, workspace);
+    }
+
+    template <class = void>
+    [[nodiscard]] ELEVATION_PER_ISA Result<bool> would_seal(std::span<const Rect> footprints, Tile from, Tile to,
+                                                            Workspace& workspace) const {
+        return would_part(footprints, from, to, workspace);
+    }
+
     /// Writes `region_at` for every tile.
     [[nodiscard]] ELEVATION_API Status write(Grid<std::uint32_t> out, Workspace& workspace) const;
 
@@ -71,6 +85,10 @@ private:
     [[nodiscard]] static ELEVATION_API Result<Regions> allocate(Size size, Allocator allocator);
     [[nodiscard]] ELEVATION_API Status refresh(const Tiers& tiers, Grid<const std::uint8_t> exits, Rect dirty,
                                                Workspace& workspace);
+    [[nodiscard]] ELEVATION_API Result<bool> would_part_any(std::span<const Rect> footprints,
+                                                            Workspace& workspace) const;
+    [[nodiscard]] ELEVATION_API Result<bool> would_part(std::span<const Rect> footprints, Tile from, Tile to,
+                                                        Workspace& workspace) const;
 
     /// Tells regions apart as `region_at` does, without working out their numbers.
     [[nodiscard]] ELEVATION_API std::uint32_t name_at(Tile tile) const;

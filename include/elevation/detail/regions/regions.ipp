@@ -5,6 +5,7 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
 #include <elevation/detail/regions/region_search.hpp>
+#include <elevation/detail/regions/region_trial.hpp>
 #include <elevation/detail/walk/two_way_job.hpp>
 #include <elevation/tiers/regions.hpp>
 
@@ -16,8 +17,6 @@
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 namespace region_table {
-
-// The two questions about regions that take a search: the nearest tile of one, and what a blocker would do to them.
 
 /// Searches rings of chunks around a target, until a ring lies farther off than the best tile so far.
 class NearestSearch {
@@ -95,84 +94,6 @@ private:
     Tile best_{};
     std::uint64_t best_distance_ = UINT64_MAX;
 };
-
-inline std::size_t trial_scratch_bytes(Size chunks) {
-    return Scratch::bytes_for<RegionChunk>(chunks.area()) +
-           Scratch::bytes_for<std::uint16_t>(chunks.area() * region_chunk_area);
-}
-
-/// Closes the tiles of `footprint` that lie in a chunk, whose runs then live in `piece_of_run`.
-inline void close_tiles(RegionChunk& chunk, Tile at, Rect footprint, std::uint16_t* piece_of_run) {
-    const Rect tiles = tiles_of(at);
-    const Rect part = footprint.clipped(tiles);
-    const std::uint64_t columns =
-        region_runs::up_to(region_runs::bit(part.x1 - 1 - tiles.x0)) & ~(region_runs::bit(part.x0 - tiles.x0) - 1);
-    for (std::int32_t y = part.y0; y < part.y1; ++y) {
-        chunk.open[y - tiles.y0] &= ~columns;
-    }
-    chunk.piece_of_run = piece_of_run;
-    region_runs::label(chunk);
-}
-
-/// Blocks `footprint`, which is on the map and not empty, in copies of the chunks around it. Returns
-/// `ask(identity_of)`, which tells the regions that tiles would then be in.
-template <class Ask>
-Result<bool> try_blocking(const RegionView& view, Rect footprint, Scratch& scratch, const Ask& ask) {
-    const Rect closed = chunks_under(footprint);
-    const Rect copied = closed.grown(1).clipped(Rect::of(view.chunks.size()));
-    const Grid<RegionChunk> copies = scratch.take_grid<RegionChunk>(copied.size());
-    std::uint16_t* runs = scratch.take<std::uint16_t>(closed.size().area() * region_chunk_area);
-    PieceSearch search{view, closed, scratch};
-    ELEVATION_TRY(scratch.status());
-
-    for (std::int32_t y = copied.y0; y < copied.y1; ++y) {
-        for (std::int32_t x = copied.x0; x < copied.x1; ++x) {
-            RegionChunk* const copy = ::new (&copies[{x - copied.x0, y - copied.y0}]) RegionChunk{view.chunks[{x, y}]};
-            if (closed.contains({x, y})) {
-                close_tiles(*copy, {x, y}, footprint, runs);
-                runs += region_chunk_area;
-            }
-        }
-    }
-    match_borders(copies, seen_from(copied, closed));
-    const ChunkOverlay after{view.chunks, copies, {copied.x0, copied.y0}};
-    search.start();
-    search.run(after);
-    return ask([&](Tile tile) { return search.identity_of(after, tile); });
-}
-
-/// The region of a tile beside a footprint, before it is blocked and after.
-struct RimTile {
-    std::uint32_t before;
-    std::uint64_t after;
-};
-
-inline std::size_t rim_length(Size footprint) {
-    return 2 * (static_cast<std::size_t>(footprint.width) + static_cast<std::size_t>(footprint.height));
-}
-
-/// Every part of a region that a footprint has split touches the footprint, so the tiles beside it tell.
-/// `rim` has room for `rim_length`.
-template <class IdentityOf>
-bool splits_a_region(const RegionView& before, const IdentityOf& after, Rect footprint, Size map, RimTile* rim) {
-    RimTile* end = rim;
-    const auto note = [&](Tile tile) {
-        if (map.contains(tile)) {
-            *end++ = {name_at(before, tile), after(tile)};
-        }
-    };
-    for (std::int32_t x = footprint.x0; x < footprint.x1; ++x) {
-        note({x, footprint.y0 - 1});
-        note({x, footprint.y1});
-    }
-    for (std::int32_t y = footprint.y0; y < footprint.y1; ++y) {
-        note({footprint.x0 - 1, y});
-        note({footprint.x1, y});
-    }
-    std::sort(rim, end, [](RimTile a, RimTile b) { return a.before < b.before; });
-    const auto parted = [](RimTile a, RimTile b) { return a.before == b.before && a.after != b.after; };
-    return std::adjacent_find(rim, end, parted) != end;
-}
 
 /// Tests the steps into and out of `area`, which is on the map.
 inline Status require_two_way(Grid<const std::uint8_t> exits, Rect area, Backend backend) {
@@ -342,27 +263,31 @@ ELEVATION_API std::optional<Tile> Regions::nearest_reachable(Tile from, Tile tar
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Workspace& workspace) const {
-    namespace table = detail::region_table;
-    ELEVATION_TRY(detail::require_made("Regions", size()));
-    footprint = footprint.clipped(Rect::of(size()));
-    if (footprint.empty()) {
-        return false;
-    }
-    detail::Scratch scratch{workspace};
-    table::RimTile* const rim = scratch.take<table::RimTile>(table::rim_length(footprint.size()));
-    return table::try_blocking(state_.view(), footprint, scratch, [&](const auto& identity_of) {
-        return table::splits_a_region(state_.view(), identity_of, footprint, size_, rim);
-    });
+    return would_part_any({&footprint, 1}, workspace);
 }
 
 ELEVATION_API Result<bool> Regions::would_seal(Rect footprint, Tile from, Tile to, Workspace& workspace) const {
+    return would_part({&footprint, 1}, from, to, workspace);
+}
+
+ELEVATION_API Result<bool> Regions::would_part_any(std::span<const Rect> footprints, Workspace& workspace) const {
+    namespace table = detail::region_table;
     ELEVATION_TRY(detail::require_made("Regions", size()));
-    footprint = footprint.clipped(Rect::of(size()));
-    if (footprint.empty() || !can_reach(from, to)) {
+    detail::Scratch scratch{workspace};
+    table::RimTile* const rim = scratch.take<table::RimTile>(table::rim_length(size_));
+    return table::try_blocking(state_.view(), footprints, size_, scratch, [&](const auto& identity_of) {
+        return table::splits_a_region(state_.view(), identity_of, footprints, size_, rim);
+    });
+}
+
+ELEVATION_API Result<bool> Regions::would_part(std::span<const Rect> footprints, Tile from, Tile to,
+                                               Workspace& workspace) const {
+    ELEVATION_TRY(detail::require_made("Regions", size()));
+    if (!can_reach(from, to)) {
         return false;
     }
     detail::Scratch scratch{workspace};
-    return detail::region_table::try_blocking(state_.view(), footprint, scratch, [&](const auto& identity_of) {
+    return detail::region_table::try_blocking(state_.view(), footprints, size_, scratch, [&](const auto& identity_of) {
         return identity_of(from) == no_region || identity_of(from) != identity_of(to);
     });
 }
