@@ -6,7 +6,7 @@ cmake_minimum_required(VERSION 3.25)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 include("${root}/cmake/parts.cmake")
 
-set(integer_code "^elevation/(tiers|detail/(travel|bodies|path|exits|walk|regions|sight|fog|spread|analysis|ramps|mapgen))/")
+set(integer_code "^elevation/(tiers|detail/(travel|bodies|path|exits|walk|regions|sight|fog|spread|analysis|areas|ramps|mapgen))/")
 set(makes_float_heights "/mapgen/smooth\\.ipp$")
 string(APPEND integer_code "|/water/(cells|ledger|pollution|scale|seasons|settling|state|step_job|step_kernel|wading|waterworks|weather|works)\\.[hi]pp$")
 string(APPEND integer_code "|/water/simulation\\.ipp$|/base/whole_maths\\.hpp$")

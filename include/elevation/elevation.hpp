@@ -94,6 +94,7 @@
 #include <elevation/survey/roads.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/survey/snapping.hpp>
+#include <elevation/tiers/areas.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/coverage.hpp>

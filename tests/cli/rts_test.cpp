@@ -59,6 +59,25 @@ TEST_CASE("info reports symmetry, who can reach whom, and how far it is") {
     CHECK(holds(text, " 9216, 9216, 9216, 9216\n"));
 }
 
+TEST_CASE("a gap between lakes is reported, written and drawn as a pass") {
+    const Program program;
+    Map map;
+    map.size = {21, 10};
+    must(map.add_layers({.blocked = true}));
+    map.blocked.grid().window({10, 0, 11, 4}).fill(blocked_by::water);
+    map.blocked.grid().window({10, 7, 11, 10}).fill(blocked_by::water);
+    must(save_map(program.path("lakes.elev"), map));
+    CHECK(holds(program.output_of("info lakes.elev"), "1, from 3.0 to 3.0 tiles wide"));
+    CHECK(holds(program.output_of("info lakes.elev --json"),
+                R"("passes": [{"areas": [1, 2], "ends": [[10, 7], [10, 4]], "width": 3.00}])"));
+    program.output_of("layer lakes.elev areas -o areas.asc");
+    CHECK(file_text(program.path("areas.asc")).ends_with("\n1 1 1 1 1 1 1 1 1 1 -9999 2 2 2 2 2 2 2 2 2 2\n"));
+    program.output_of("layer lakes.elev walls -o walls.asc");
+    CHECK(holds(file_text(program.path("walls.asc")), " -9999 3 -9999 "));
+    program.output_of("render lakes.elev --width 210 --layer areas -o areas.png");
+    CHECK_FALSE(file_text(program.path("areas.png")).empty());
+}
+
 TEST_CASE("info has the same keys when fairness cannot be measured") {
     const Program program;
     Map map = draw({"00"});

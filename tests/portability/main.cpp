@@ -3,6 +3,7 @@
 //   same_bits              checks every back end that the machine runs
 //   same_bits --only NAME  for slow emulators: checks that NAME is the best back end, and that one alone
 
+#include "areas.hpp"
 #include "floats.hpp"
 #include "travel.hpp"
 
@@ -43,6 +44,7 @@ bool passes_on(Backend backend) {
         passed = passes(require_pin(pin, workspace)) && passed;
     }
     passed = passes(require_pin(travel_pin, workspace)) && passed;
+    passed = passes(require_pin(areas_pin, workspace)) && passed;
     std::printf("  %s: %s\n", name_of(backend), passed ? "the pinned hashes hold" : "FAILED");
     return passed;
 }

@@ -1,5 +1,6 @@
 #include <elevation/core/missing.hpp>
 #include <elevation/generate/fairness.hpp>
+#include <elevation/tiers/areas.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/regions.hpp>
 #include <elevation/tiers/state_hash.hpp>
@@ -26,6 +27,11 @@ Fact count(const std::string& key, std::size_t number) { return {key, std::to_st
 std::size_t count_set(const Layer<std::uint8_t>& layer, std::uint8_t bits = 0xFF) {
     return static_cast<std::size_t>(std::count_if(layer.cells().begin(), layer.cells().end(),
                                                   [bits](std::uint8_t cell) { return (cell & bits) != 0; }));
+}
+
+bool has_one_level(const Map& map) {
+    const std::span<const std::uint8_t> levels = map.level.cells();
+    return std::adjacent_find(levels.begin(), levels.end(), std::not_equal_to{}) == levels.end();
 }
 
 /// Punched, or beside a missing height.
@@ -213,9 +219,7 @@ void add_fairness_facts(const Map& map, std::vector<Fact>& facts) {
     if (report) {
         add_report(*report, facts);
         // Symmetry is that of the tiers, and would misdescribe ground whose shape is all in its smooth heights.
-        const std::span<const std::uint8_t> levels = map.level.cells();
-        const bool is_heightmap = !map.smooth.empty() && map.starts.empty() &&
-                                  std::adjacent_find(levels.begin(), levels.end(), std::not_equal_to{}) == levels.end();
+        const bool is_heightmap = !map.smooth.empty() && map.starts.empty() && has_one_level(map);
         for (Fact& fact : facts) {
             if (is_heightmap && (fact.key == "symmetry" || fact.key == "sites_symmetric")) {
                 fact = {fact.key, "null", ""};
@@ -232,7 +236,39 @@ void add_fairness_facts(const Map& map, std::vector<Fact>& facts) {
     facts.back().text = fmt::format("not measured: {}", report.error().message());
 }
 
-std::vector<Fact> facts_of(const Map& map) {
+/// Areas are numbered from 1, as in their layer.
+Fact passes_fact(std::span<const Pass> passes) {
+    std::vector<std::string> json;
+    double narrowest = max_side * 2;
+    double widest = 0;
+    for (const Pass& pass : passes) {
+        const double width = pass.width_256ths / 256.0;
+        narrowest = std::min(narrowest, width);
+        widest = std::max(widest, width);
+        json.push_back(fmt::format(R"({{"areas": [{}, {}], "ends": [[{}, {}], [{}, {}]], "width": {:.2f}}})",
+                                   pass.areas[0] + 1, pass.areas[1] + 1, pass.ends[0].x, pass.ends[0].y, pass.ends[1].x,
+                                   pass.ends[1].y, width));
+    }
+    return {"passes", fmt::format("[{}]", fmt::join(json, ", ")),
+            passes.empty() ? "0"
+                           : fmt::format("{}, from {:.1f} to {:.1f} tiles wide", passes.size(), narrowest, widest)};
+}
+
+void add_area_facts(const Map& map, const Limits& limits, std::vector<Fact>& facts) {
+    if (has_one_level(map) && count_set(map.blocked) == 0) {
+        // Most heightmaps, which may be vast: nothing stops a step.
+        facts.insert(facts.end(), {count("areas", 1), passes_fact({})});
+    } else if (AreaGraph::scratch_bytes(map.size) > limits.max_bytes) {
+        facts.insert(facts.end(),
+                     {Fact{"areas", "null", "not measured: over --max-memory"}, Fact{"passes", "null", ""}});
+    } else {
+        Workspace workspace;
+        const AreaGraph graph = must(AreaGraph::create(map.tiers(), workspace));
+        facts.insert(facts.end(), {count("areas", graph.areas().size()), passes_fact(graph.passes())});
+    }
+}
+
+std::vector<Fact> facts_of(const Map& map, const Limits& limits) {
     const Progress progress{"measuring"};
     std::vector<Fact> facts{count("width", static_cast<std::size_t>(map.size.width)),
                             count("height", static_cast<std::size_t>(map.size.height))};
@@ -246,6 +282,7 @@ std::vector<Fact> facts_of(const Map& map) {
     facts.push_back(smooth_fact(map));
     facts.push_back(sites_fact("starts", map.starts));
     facts.push_back(sites_fact("expansions", map.expansions));
+    add_area_facts(map, limits, facts);
     add_fairness_facts(map, facts);
     const std::string hash = fmt::format("{:016x}", must(state_hash(map.tiers())));
     facts.push_back({"hash", '"' + hash + '"', hash});
@@ -253,7 +290,7 @@ std::vector<Fact> facts_of(const Map& map) {
 }
 
 void run_info(const InfoArguments& arguments) {
-    print_facts(facts_of(read_map_as_tiles(arguments.map)), arguments.json);
+    print_facts(facts_of(read_map_as_tiles(arguments.map), arguments.map.reading.limits), arguments.json);
 }
 
 } // namespace

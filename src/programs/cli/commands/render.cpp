@@ -104,6 +104,9 @@ void run_render(const RenderArguments& arguments) {
         const picture::ContourStyle style{arguments.interval, options.area};
         grid.legend.push_back(must(draw_contours(picture, SurveyGround::of(map).heights, workspace, style)));
     }
+    if (grid.draw_over) {
+        grid.draw_over(picture);
+    }
     if (!arguments.no_sites) {
         picture.mark_sites(map);
     }

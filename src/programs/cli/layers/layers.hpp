@@ -30,7 +30,8 @@ struct LayerGrid {
     std::optional<std::int64_t> missing{};           ///< The integer that means no data. For floats it is NaN.
     std::function<picture::Colour(double)> colour{}; ///< Of a value that is not missing.
     std::vector<picture::LegendEntry> legend{};
-    picture::Tint cover{}; ///< Where it is not clear, it is drawn in place of `colour`.
+    picture::Tint cover{};                                 ///< Where it is not clear, it is drawn in place of `colour`.
+    std::function<void(picture::MapPicture&)> draw_over{}; ///< Adds lines and labels, if the layer has any.
 
     /// Nothing where there is no data. A grid of corners answers with the tile's south-west one.
     [[nodiscard]] std::optional<double> value_at(Tile tile) const;

@@ -1,12 +1,15 @@
+#include <elevation/tiers/areas.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>
 
 #include "cli/layers/layers.hpp"
+#include "picture/overlays/areas.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace elevation::cli {
 namespace {
@@ -61,10 +64,41 @@ LayerGrid chokepoints(const Map& map, const LayerRequest& /*request*/, Workspace
     return grid;
 }
 
+LayerGrid areas(const Map& map, const LayerRequest& /*request*/, Workspace& workspace) {
+    const std::shared_ptr<const AreaGraph> graph =
+        std::make_shared<AreaGraph>(must(AreaGraph::create(map.tiers(), workspace)));
+    LayerGrid grid{.values = must(Layer<std::uint32_t>::copy_of(graph->grid())), .missing = 0};
+    grid.colour = [colours = picture::area_colours(*graph)](double area) {
+        return colours[static_cast<std::size_t>(area) - 1];
+    };
+    grid.draw_over = [graph](picture::MapPicture& picture) { draw_passes(picture, *graph); };
+    if (!graph->areas().empty()) {
+        grid.legend.push_back({grid.colour(1), fmt::format("1 of {}", graph->areas().size())});
+    }
+    grid.legend.push_back({picture::pass_colour, fmt::format("passes: {}", graph->passes().size())});
+    return grid;
+}
+
+LayerGrid walls(const Map& map, const LayerRequest& /*request*/, Workspace& workspace) {
+    const AreaGraph graph = must(AreaGraph::create(map.tiers(), workspace));
+    Layer<std::uint32_t> lengths = must(Layer<std::uint32_t>::create(map.size));
+    for (std::uint32_t pass = 0; pass < graph.passes().size(); ++pass) {
+        const Buffer<Tile> wall = must(wall_off(map.tiers(), graph, pass, workspace));
+        for (const Tile tile : wall) {
+            lengths[tile] = std::max(lengths[tile], static_cast<std::uint32_t>(wall.size()));
+        }
+    }
+    LayerGrid grid{.values = std::move(lengths), .missing = 0};
+    grid.colour_by_range({rgb(0xFF00A0), rgb(0x1030FF)});
+    return grid;
+}
+
 constexpr LayerKind rts_kinds[]{
     {"regions", "regions, from 1: tiles that can reach each other", regions},
     {"clearance", "clearance: the largest square with this south-west tile", clearance},
     {"chokepoints", "the width of each ramp", chokepoints},
+    {"areas", "areas, from 1: open ground between narrow passes", areas},
+    {"walls", "the shortest wall across each pass, in tiles", walls},
 };
 
 } // namespace
