@@ -57,7 +57,7 @@ void draw(const BridgeSkirmish& game, const Tracks& tracks, Workspace& workspace
         return weight == BridgeSkirmish::grass ? picture::Colour{}
                                                : (weight == BridgeSkirmish::road ? road_paint : mud_paint);
     };
-    picture::MapPicture picture = must(picture::MapPicture::draw(game.map().surface(), workspace, {.tint = tint}));
+    picture::MapPicture picture = must(picture::MapPicture::draw(game.map(), workspace, {.tint = tint}));
     const auto draw_units = [&](bool in_gorge) {
         for (std::size_t i = 0; i < game.units().size(); ++i) {
             const BridgeSkirmish::Unit& unit = game.units()[i];
@@ -73,7 +73,7 @@ void draw(const BridgeSkirmish& game, const Tracks& tracks, Workspace& workspace
     draw_units(false);
     const picture::LegendEntry key[]{
         {road_paint, "road"}, {mud_paint, "mud"}, {bridge_paint, "bridge"}, {picture::ink, "rock, tower"}};
-    picture.legend("Ground", key);
+    picture.legend("terrain", key);
     must(picture.save("bridge_skirmish.png"));
 }
 

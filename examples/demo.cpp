@@ -134,7 +134,7 @@ void draw(const Map& map, const std::vector<Tile>& route, const picture::Picture
           const std::string& path, Workspace& workspace) {
     std::vector<Point2> line(route.size());
     std::transform(route.begin(), route.end(), line.begin(), [](Tile tile) { return centre_of(tile); });
-    picture::MapPicture picture = must(picture::MapPicture::draw(map.surface(), workspace, options));
+    picture::MapPicture picture = must(picture::MapPicture::draw(map, workspace, options));
     picture.line(line, faded(picture::ink, 0.6F), 4.5);
     picture.line(line, picture::white, 2.2);
     picture.mark_sites(map);

@@ -136,7 +136,8 @@ void look_again(const std::vector<float>& floor) {
     must(world.stream({&middle, 1}));
     const Map map = must(world.copy(view));
     Workspace workspace;
-    must(must(picture::MapPicture::draw(map.surface(), workspace, {.width = 768})).save("flight.png"));
+    const picture::MapScale scale{.cell_size = map.cell_size, .first_tile = {view.x0, view.y0}};
+    must(must(picture::MapPicture::draw(map.surface(), workspace, {.width = 768, .scale = scale})).save("flight.png"));
 }
 
 } // namespace

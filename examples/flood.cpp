@@ -99,10 +99,15 @@ public:
         const Tint tint = [&](Tile tile) {
             return stain && stain(tile).alpha > 0 ? stain(tile) : overlay.colour_at(tile);
         };
-        MapPicture picture = must(MapPicture::draw(overlay.surface(), workspace, {.width = 640, .tint = tint}));
+        MapPicture picture = must(
+            MapPicture::draw(overlay.surface(), workspace, {.width = 640, .tint = tint, .scale = MapScale::of(map_)}));
         mark(picture);
-        picture.canvas().text({12, 20}, title, {.size = 13, .halo = white});
-        return picture.canvas();
+        picture.legend("water", WaterOverlay::legend());
+        const Canvas sheet = picture.sheet();
+        Canvas panel{{sheet.size().width, sheet.size().height + 28}};
+        panel.text({16, 18}, title, {.size = 13});
+        panel.paste(sheet, 0, 28);
+        return panel;
     }
 
 private:

@@ -181,7 +181,7 @@ void draw_plan(const Map& map, const CornerLayer<float>& before, const Land& lan
         return land.water().cells()[tile] != WaterKind::dry ? rgb(0x7FD0E0, 0.9F) : rgb(0xEFEBD8, 0.65F);
     };
     const Rect area = works.grown(22);
-    MapPicture plan = must(MapPicture::draw(map.surface(), workspace, {.width = 900, .area = area, .tint = earth}));
+    MapPicture plan = must(MapPicture::draw(map, workspace, {.width = 900, .area = area, .tint = earth}));
     const LegendEntry contours = must(draw_contours(plan, map.smooth, workspace, {.area = area}));
     std::vector<Point2> centreline;
     for (const Station& station : road.profile) {

@@ -39,7 +39,7 @@ void draw(const Skirmish& game, Workspace& workspace) {
         }
         return faded(picture::ink, known == Visibility::visible ? 0 : (known == Visibility::explored ? 0.3F : 0.65F));
     };
-    picture::MapPicture picture = must(picture::MapPicture::draw(game.map().surface(), workspace, {.tint = tint}));
+    picture::MapPicture picture = must(picture::MapPicture::draw(game.map(), workspace, {.tint = tint}));
     for (const Skirmish::Unit& unit : game.units()) {
         picture.marker(centre_of(unit.tile), picture::distinct_colour(static_cast<std::uint32_t>(unit.player)), {},
                        1.5);

@@ -55,14 +55,26 @@ void dab_segment(Spot from, Spot to, double width, Size size, std::vector<Dab>& 
 } // namespace
 
 Canvas::Canvas(Size size, Colour background) : size_(size), channels_(size.area() * 3) {
-    fill({0, 0}, {static_cast<double>(size.width), static_cast<double>(size.height)}, background);
+    fill({0, 0}, {static_cast<double>(size.width), 1}, background);
+    for (std::int32_t y = 1; y < size.height; ++y) {
+        std::copy_n(channels_.data(), offset_of(0, 1), channels_.data() + offset_of(0, y));
+    }
+}
+
+std::size_t Canvas::offset_of(std::int32_t x, std::int32_t y) const {
+    return (Size{size_.width, y}.area() + static_cast<std::size_t>(x)) * 3;
+}
+
+Colour Canvas::colour_at(std::int32_t x, std::int32_t y) const {
+    const std::uint8_t* const pixel = &channels_[offset_of(x, y)];
+    return rgb(std::uint32_t{pixel[0]} << 16U | std::uint32_t{pixel[1]} << 8U | pixel[2]);
 }
 
 void Canvas::blend(std::int32_t x, std::int32_t y, Colour paint) {
     if (!size_.contains({x, y})) {
         return;
     }
-    std::uint8_t* channel = &channels_[(Size{size_.width, y}.area() + static_cast<std::size_t>(x)) * 3];
+    std::uint8_t* channel = &channels_[offset_of(x, y)];
     for (const float value : {paint.red, paint.green, paint.blue}) {
         const float old = *channel;
         *channel++ =
@@ -126,11 +138,10 @@ void Canvas::line(Spot from, Spot to, Colour paint, double width) { polyline(std
 void Canvas::disc(Spot centre, double radius, Colour paint) { line(centre, centre, paint, 2 * radius); }
 
 void Canvas::paste(const Canvas& other, std::int32_t left, std::int32_t top) {
-    const std::uint8_t* pixel = other.channels_.data();
-    for (std::int32_t y = 0; y < other.size_.height; ++y) {
-        for (std::int32_t x = 0; x < other.size_.width; ++x, pixel += 3) {
-            blend(left + x, top + y, rgb(std::uint32_t{pixel[0]} << 16U | std::uint32_t{pixel[1]} << 8U | pixel[2]));
-        }
+    const Rect area = Rect::at({left, top}, other.size_).clipped(Rect::of(size_));
+    for (std::int32_t y = area.y0; y < area.y1 && !area.empty(); ++y) {
+        std::copy_n(&other.channels_[other.offset_of(area.x0 - left, y - top)], offset_of(area.x1 - area.x0, 0),
+                    &channels_[offset_of(area.x0, y)]);
     }
 }
 

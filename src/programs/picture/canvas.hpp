@@ -31,6 +31,9 @@ public:
 
     [[nodiscard]] Size size() const { return size_; }
 
+    /// Of a pixel inside the picture.
+    [[nodiscard]] Colour colour_at(std::int32_t x, std::int32_t y) const;
+
     void blend(std::int32_t x, std::int32_t y, Colour paint);
     void fill(Spot top_left, Spot bottom_right, Colour paint);
     void fill_polygon(std::span<const Spot> outline, Colour paint);
@@ -43,7 +46,7 @@ public:
     void disc(Spot centre, double radius, Colour paint);
     void paste(const Canvas& other, std::int32_t left, std::int32_t top);
 
-    /// Printable ASCII on one line, with the middle of its capitals at the height of `anchor`.
+    /// Printable ASCII and the degree sign on one line, with the middle of its capitals at the height of `anchor`.
     void text(Spot anchor, std::string_view words, const TextStyle& style = {});
     [[nodiscard]] static double text_width(std::string_view words, double size);
 
@@ -51,6 +54,8 @@ public:
     [[nodiscard]] Status save(const std::string& path) const;
 
 private:
+    [[nodiscard]] std::size_t offset_of(std::int32_t x, std::int32_t y) const;
+
     Size size_;
     std::vector<std::uint8_t> channels_; ///< RGB, the top row first.
 };

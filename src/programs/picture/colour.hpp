@@ -22,6 +22,7 @@ struct Colour {
 
 inline constexpr Colour white = rgb(0xFFFFFF);
 inline constexpr Colour ink = rgb(0x1B1F24);
+inline constexpr Colour faint_ink = rgb(0x5C6773);
 
 [[nodiscard]] constexpr Colour mixed(Colour from, Colour to, float share) {
     const auto channel = [share](float a, float b) { return a + (b - a) * share; };

@@ -93,6 +93,48 @@ float Landscape::light_at(Point2 point) const {
     return light / weight / 255;
 }
 
+Colour Landscape::colour_of_height(double z) const {
+    // A few low terraces stay green: only real relief reaches the pale end of the scale.
+    const double least = surface_.tiers.level.empty() ? 1e-6 : 8.0 * surface_.tier_height;
+    return along(by_height, (z - heights_.low) / std::max(heights_.high - heights_.low, least));
+}
+
+bool Landscape::shows_through() const {
+    constexpr std::int32_t probes = 32;
+    const Size size = area_.size();
+    std::int32_t clear = 0;
+    for (std::int32_t y = 0; y < probes; ++y) {
+        for (std::int32_t x = 0; x < probes; ++x) {
+            const Tile tile{area_.x0 + size.width * x / probes, area_.y0 + size.height * y / probes};
+            clear += !tint_ || (tint_(tile).alpha < 0.25F && height_at(surface_, centre_of(tile))) ? 1 : 0;
+        }
+    }
+    return clear >= probes * probes / 10;
+}
+
+std::vector<LegendEntry> Landscape::legend() const {
+    const Tiers& tiers = surface_.tiers;
+    unsigned reasons = 0;
+    bool has_ramps = false;
+    for (std::int32_t y = area_.y0; y < area_.y1 && !(tiers.blocked.empty() && tiers.ramp.empty()); ++y) {
+        for (std::int32_t x = area_.x0; x < area_.x1; ++x) {
+            reasons |= tiers.blocked.value_or({x, y}, 0);
+            has_ramps |= tiers.is_ramp({x, y});
+        }
+    }
+    std::vector<LegendEntry> entries;
+    const auto add = [&](bool is_there, Colour colour, const char* label) {
+        if (is_there) {
+            entries.push_back({colour, label});
+        }
+    };
+    add(has_ramps, trodden, "ramp");
+    add(has_ramps || (reasons & blocked_by::cliff_face) != 0, lit(rock, 0.8F), "cliff");
+    add((reasons & (blocked_by::obstacle | blocked_by::user)) != 0, forest, "obstacle");
+    add((reasons & blocked_by::water) != 0, water, "water");
+    return entries;
+}
+
 Colour Landscape::ground(Point3 point, float sunlight) const {
     const Tiers& tiers = surface_.tiers;
     const std::array<Tap, 4> taps = taps_around({point.x, point.y}, area_);
@@ -107,9 +149,7 @@ Colour Landscape::ground(Point3 point, float sunlight) const {
         return share([&](Tile tile) { return (tiers.blocked.value_or(tile, 0) & reasons) != 0; });
     };
 
-    // A few low terraces stay green: only real relief reaches the pale end of the scale.
-    const double span = std::max(heights_.high - heights_.low, tiers.level.empty() ? 1e-6 : 8.0 * surface_.tier_height);
-    Colour colour = along(by_height, (point.z - heights_.low) / span);
+    Colour colour = colour_of_height(point.z);
     colour = over(colour, faded(trodden, 0.85F * share([&](Tile tile) { return tiers.is_ramp(tile); })));
     if (!tiers.blocked.empty()) {
         colour = over(colour, faded(forest, 0.8F * blocked(blocked_by::obstacle | blocked_by::user)));

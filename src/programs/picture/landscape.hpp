@@ -34,6 +34,15 @@ public:
 
     [[nodiscard]] Colour wall(Point3 point, Tile top, Float3 normal, float sunlight) const;
 
+    /// The colour of level ground in the open, `z` tiles high.
+    [[nodiscard]] Colour colour_of_height(double z) const;
+
+    /// Whether the tint leaves enough of the ground its own colours for a key to them to be of use.
+    [[nodiscard]] bool shows_through() const;
+
+    /// The colours other than those of height that the area has.
+    [[nodiscard]] std::vector<LegendEntry> legend() const;
+
 private:
     Landscape() = default;
 

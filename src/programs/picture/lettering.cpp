@@ -24,6 +24,7 @@ constexpr std::array<std::string_view, 95> glyphs{
     "3630 3526160503122233", "0602 051626", "3616051424332202", "181322 0626", "0603122233 3632", "062246",
     "0612253246", "0632 0236", "0622 461000", "06360232", "29181605141221", "0901", "09181625141201", "05163445"};
 // clang-format on
+constexpr std::string_view degree_glyph = "0718271607";
 
 } // namespace
 
@@ -32,9 +33,15 @@ Lettering lettering(std::string_view words, Spot baseline_start, double size) {
     const double run = rise * 0.9;
     const double spacing = run * 1.6;
     Lettering letters;
-    for (const char letter : words) {
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        const char letter = words[at];
+        if ((static_cast<unsigned char>(letter) & 0xC0U) == 0x80U) { // The rest of a character of several bytes.
+            continue;
+        }
         const bool printable = letter >= ' ' && letter <= '~';
-        const std::string_view glyph = glyphs[static_cast<std::size_t>((printable ? letter : '?') - ' ')];
+        const std::string_view glyph = words.substr(at).starts_with("\xC2\xB0")
+                                           ? degree_glyph
+                                           : glyphs[static_cast<std::size_t>((printable ? letter : '?') - ' ')];
         double extent = glyph.empty() ? 2 * run : 0;
         for (std::size_t i = 0; i < glyph.size(); i += 2) {
             if (i == 0 || glyph[i] == ' ') {

@@ -10,7 +10,7 @@ struct Lettering {
     double width = 0;
 };
 
-/// `size` is the height of a capital. What is not printable ASCII becomes a question mark.
+/// `size` is the height of a capital. Of UTF-8, all but printable ASCII and the degree sign become question marks.
 [[nodiscard]] Lettering lettering(std::string_view words, Spot baseline_start, double size);
 
 } // namespace elevation::picture

@@ -6,6 +6,7 @@
 #include "picture/views.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace elevation::picture {
 namespace {
@@ -37,13 +38,86 @@ double natural_relief(const Surface& surface) {
                : 1;
 }
 
+/// In metres where the cell size is known, else in levels where there are any, and else as `smooth` has them.
+HeightKey height_key_of(const Landscape& landscape, const MapScale& scale, double relief) {
+    const Surface& drawn = landscape.surface();
+    const bool has_levels = !drawn.tiers.level.empty();
+    HeightKey key{has_levels ? "in levels" : "in the map's unit"};
+    double per_tile = 1.0 / (has_levels ? drawn.tier_height : drawn.smooth_scale);
+    if (scale.cell_size > 0) {
+        key.unit = "in metres";
+        per_tile = scale.cell_size * scale.shrink / (has_levels ? 1 : relief);
+    }
+    if (has_levels && !drawn.smooth.empty() && relief != 1) {
+        key.unit += ", as drawn";
+    }
+    const HeightSpan span = landscape.heights();
+    key.low = span.low * per_tile;
+    key.high = span.high * per_tile;
+    if (landscape.shows_through()) {
+        for (std::int32_t i = 0; i <= 20; ++i) {
+            key.colours.push_back(landscape.colour_of_height(std::lerp(span.low, span.high, i / 20.0)));
+        }
+    }
+    return key;
+}
+
+/// The key of a picture, but for its legends and its scale bar.
+Key key_of(const Landscape& landscape, const PictureOptions& options, double relief) {
+    const MapScale scale = options.scale.value_or(MapScale{});
+    const bool from_above = options.view == View::above;
+    Key key{.heights = height_key_of(landscape, scale, relief)};
+    if (std::vector<LegendEntry> ground = landscape.legend(); !ground.empty() && !key.heights.colours.empty()) {
+        key.legends.push_back({"ground", std::move(ground)});
+    }
+
+    const Point2 metres = scale.metres_across();
+    const Coordinates coordinates = coordinates_of(scale, landscape.area());
+    if (scale.cell_size > 0) {
+        const std::string across = length_label(metres.x / scale.shrink);
+        const std::string up = length_label(metres.y / scale.shrink);
+        key.notes.push_back("A tile is " + (across == up ? across + " wide" : across + " by " + up) +
+                            (scale.in_degrees ? " in the middle of the map." : "."));
+    } else if (options.scale) {
+        key.notes.emplace_back("The cell size is unknown, so there is no scale in metres.");
+    }
+    key.notes.push_back(coordinates.caption +
+                        (from_above && !coordinates.east.is_whole ? " Tiles are in grey, above and right." : ""));
+    if (from_above) {
+        return key;
+    }
+
+    constexpr double radians = std::numbers::pi / 180;
+    const Spot north{-std::sin(options.bearing * radians),
+                     -std::cos(options.bearing * radians) * std::sin(options.pitch * radians)};
+    key.north = {north.x / std::hypot(north.x, north.y), north.y / std::hypot(north.x, north.y)};
+    const Size size = landscape.area().size();
+    key.notes.push_back("No one scale holds in perspective. The ground is " +
+                        (scale.cell_size > 0
+                             ? length_label(size.width * metres.x) + " by " + length_label(size.height * metres.y) + "."
+                             : number_label(1.0 * size.width * scale.shrink) + " by " +
+                                   number_label(1.0 * size.height * scale.shrink) + " tiles."));
+    if (relief != 1 && !landscape.surface().smooth.empty()) {
+        key.notes.push_back("Hills are drawn " + number_label(relief) + " times their height.");
+    }
+    return key;
+}
+
 } // namespace
+
+Result<MapPicture> MapPicture::draw(const Map& map, Workspace& workspace, PictureOptions options) {
+    options.scale = MapScale::of(map);
+    return draw(map.surface(), workspace, options);
+}
 
 Result<MapPicture> MapPicture::draw(const Surface& surface, Workspace& workspace, const PictureOptions& options) {
     ELEVATION_TRY(validate(surface));
     ELEVATION_TRY(check_options(options, surface.size()));
     MapPicture picture{surface, options.view, options.area.clipped(Rect::of(surface.size()))};
-    picture.surface_.smooth_scale *= static_cast<float>(options.relief > 0 ? options.relief : natural_relief(surface));
+    const double relief = options.relief > 0 ? options.relief : natural_relief(surface);
+    picture.surface_.smooth_scale *= static_cast<float>(relief);
+    picture.scale_ = options.scale.value_or(MapScale{});
+    picture.bare_ = options.bare;
 
     const Rect area = picture.area_;
     const std::int32_t side = std::max(area.size().width, area.size().height);
@@ -53,14 +127,20 @@ Result<MapPicture> MapPicture::draw(const Surface& surface, Workspace& workspace
         Landscape::create(picture.surface_, area, whole_pixels, options.tint, workspace);
     ELEVATION_TRY(landscape);
     const Progress progress = options.progress ? options.progress : [](double) {};
+    picture.key_ = key_of(*landscape, options, relief);
 
     if (options.view == View::above) {
+        const MapScale& scale = picture.scale_;
+        const Point2 tile =
+            scale.cell_size > 0 ? scale.metres_across() : Point2{1.0 * scale.shrink, 1.0 * scale.shrink};
+        picture.key_.pixel = {tile.x / picture.pixels_per_tile_, tile.y / picture.pixels_per_tile_,
+                              scale.cell_size > 0};
         picture.canvas_ = view_from_above(*landscape, picture.pixels_per_tile_, progress);
         return picture;
     }
-    const Point3 low{1.0 * area.x0, 1.0 * area.y0, landscape->floor()};
-    const Point3 high{1.0 * area.x1, 1.0 * area.y1, landscape->heights().high};
-    picture.camera_ = Camera{low, high, options.bearing, options.pitch, options.width};
+    picture.low_ = {1.0 * area.x0, 1.0 * area.y0, landscape->floor()};
+    picture.high_ = {1.0 * area.x1, 1.0 * area.y1, landscape->heights().high};
+    picture.camera_ = Camera{picture.low_, picture.high_, options.bearing, options.pitch, options.width};
     Result<Canvas> canvas = view_in_perspective(*landscape, picture.camera_, workspace, progress);
     ELEVATION_TRY(canvas);
     picture.canvas_ = *std::move(canvas);
@@ -122,22 +202,18 @@ void MapPicture::mark_sites(const Map& map) {
 }
 
 void MapPicture::legend(std::string_view title, std::span<const LegendEntry> entries) {
-    constexpr double pitch = 18;
-    constexpr double left = 18;
-    double width = Canvas::text_width(title, 10);
-    for (const LegendEntry& entry : entries) {
-        width = std::max(width, pitch + Canvas::text_width(entry.label, 9));
-    }
-    const double bottom = canvas_.size().height - 10;
-    double y = bottom - pitch * static_cast<double>(entries.size()) - 14;
-    canvas_.fill({left - 8, y - 14}, {left + width + 8, bottom}, faded(white, 0.9F));
-    canvas_.text({left, y}, title);
-    for (const LegendEntry& entry : entries) {
-        y += pitch;
-        canvas_.fill({left, y - 6}, {left + 12, y + 6}, over(white, entry.colour));
-        canvas_.text({left + pitch, y}, entry.label, {.size = 9});
-    }
+    key_.legends.push_back({std::string{title}, {entries.begin(), entries.end()}});
 }
+
+Canvas MapPicture::sheet() const {
+    // A large picture is seen shrunk to a screen, where its lettering must still be read.
+    const double zoom = std::max(1.0, std::round(std::max(canvas_.size().width, canvas_.size().height) / 1200.0));
+    return with_key(view_ == View::above ? ruled_from_above(canvas_, scale_, area_, pixels_per_tile_, zoom)
+                                         : ruled_in_perspective(canvas_, scale_, camera_, low_, high_, zoom),
+                    key_, zoom);
+}
+
+Status MapPicture::save(const std::string& path) const { return bare_ ? canvas_.save(path) : sheet().save(path); }
 
 Colour distinct_colour(std::uint32_t index) {
     constexpr std::array<std::uint32_t, 12> palette{0xD7263D, 0x1F6FEB, 0x12A594, 0x8E44AD, 0xE0A100, 0xF2711C,

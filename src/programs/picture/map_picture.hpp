@@ -3,7 +3,8 @@
 #include <elevation/core/map.hpp>
 #include <elevation/core/workspace.hpp>
 
-#include "picture/camera.hpp"
+#include "picture/key.hpp"
+#include "picture/rulers.hpp"
 
 #include <functional>
 
@@ -16,21 +17,20 @@ using Tint = std::function<Colour(Tile)>;
 
 struct PictureOptions {
     View view = View::above;
-    std::int32_t width = 1024; ///< Pixels, 16..8192. From above it bounds the longer side, and tiles are whole pixels.
-    Rect area = everywhere;    ///< The tiles to show.
-    double bearing = 20;       ///< Of the perspective camera, in degrees clockwise from north.
-    double pitch = 40;         ///< In degrees down from level, 1..90.
+    std::int32_t width =
+        1024;               ///< Of the map in pixels, 16..8192. From above it bounds the longer side, in whole tiles.
+    Rect area = everywhere; ///< The tiles to show.
+    double bearing = 20;    ///< Of the perspective camera, in degrees clockwise from north.
+    double pitch = 40;      ///< In degrees down from level, 1..90.
 
     /// Multiplies `smooth`. 0 means 1, except that relief with no real scale is lowered until it looks like land.
     double relief = 0;
 
     Tint tint{};
     std::function<void(double)> progress{}; ///< Hears the share that is done, from 0 to 1.
-};
 
-struct LegendEntry {
-    Colour colour{};
-    std::string label{};
+    std::optional<MapScale> scale{}; ///< None: all is measured in tiles, and nothing is said of a cell's size.
+    bool bare = false;               ///< Saves the map alone, with no coordinates and no key.
 };
 
 /// A picture of terrain, and ways to draw on it in the map's own coordinates. The surface's grids must outlive it.
@@ -39,6 +39,10 @@ public:
     [[nodiscard]] static Result<MapPicture> draw(const Surface& surface, Workspace& workspace,
                                                  const PictureOptions& options = {});
 
+    /// The same, with the map's own scale and coordinates.
+    [[nodiscard]] static Result<MapPicture> draw(const Map& map, Workspace& workspace, PictureOptions options = {});
+
+    /// The map alone, to draw on.
     [[nodiscard]] Canvas& canvas() { return canvas_; }
 
     /// Where a point on the ground appears.
@@ -52,10 +56,14 @@ public:
     /// Numbered starts and smaller expansions, in each player's colour.
     void mark_sites(const Map& map);
 
-    /// A key in the bottom-left corner.
+    /// Adds a legend to the key, which stands beside the map.
     void legend(std::string_view title, std::span<const LegendEntry> entries);
 
-    [[nodiscard]] Status save(const std::string& path) const { return canvas_.save(path); }
+    /// The map with its coordinates around it, and beside it a north arrow, a scale bar, a height key and the legends.
+    [[nodiscard]] Canvas sheet() const;
+
+    /// Writes the sheet, or the bare map, as a PNG.
+    [[nodiscard]] Status save(const std::string& path) const;
 
 private:
     MapPicture(const Surface& surface, View view, Rect area) : surface_(surface), view_(view), area_(area) {}
@@ -65,7 +73,12 @@ private:
     Rect area_;
     double pixels_per_tile_ = 1; ///< From above.
     Camera camera_;              ///< In perspective.
+    Point3 low_{};               ///< The box that the camera looks at.
+    Point3 high_{};
     Canvas canvas_{{1, 1}};
+    MapScale scale_;
+    Key key_;
+    bool bare_ = false;
 };
 
 /// Colours that are easy to tell apart, for players and regions.

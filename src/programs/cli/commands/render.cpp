@@ -76,6 +76,7 @@ void run_render(const RenderArguments& arguments) {
     Progress progress{"rendering"};
     Workspace workspace;
     picture::PictureOptions options = arguments.view;
+    options.scale = picture::MapScale::of(map);
     options.progress = [&progress](double share) { progress.set(share); };
     LayerGrid grid;
     if (kind != nullptr) {
@@ -110,7 +111,7 @@ void run_render(const RenderArguments& arguments) {
     if (!arguments.no_sites) {
         picture.mark_sites(map);
     }
-    const char* const untitled = grid.legend.empty() ? "routes" : "height";
+    const char* const untitled = grid.legend.empty() ? "routes" : "lines";
     for (const FoundRoute& route : routes) {
         draw_route(picture, router->mover(), route.places, route.key.colour);
         grid.legend.push_back(route.key);

@@ -204,6 +204,8 @@ void run_world_render(const WorldRenderArguments& arguments) {
     constexpr picture::Colour alarm = picture::rgb(0xDC1E1E);
     picture::PictureOptions options = arguments.view;
     options.area = overview.ground.empty() ? everywhere : overview.ground;
+    options.scale = {
+        .cell_size = file.storage().scale.cell_size, .first_tile = {area.x0, area.y0}, .shrink = overview.shrink};
     options.progress = [&progress](double share) { progress.set(share); };
     options.tint = [&](Tile tile) { return overview.damaged[tile] != 0 ? alarm : picture::Colour{}; };
     Workspace workspace;

@@ -46,6 +46,7 @@ WorldOverview overview_of(const PageStorage& storage, std::span<const PageKey> p
     const std::int32_t step = (std::max(full.width, full.height) + longest_side - 1) / longest_side;
     const Size size{std::max(full.width / step, 1), std::max(full.height / step, 1)};
     WorldOverview overview{blank_map(size, storage.scale, step), must(Layer<std::uint8_t>::create(size))};
+    overview.shrink = step;
     Map& map = overview.map;
     const Layer<std::uint8_t> ones = must(Layer<std::uint8_t>::create({page_side, page_side}, 1));
     const Layer<std::uint8_t> zeros = must(Layer<std::uint8_t>::create({page_side, page_side}));

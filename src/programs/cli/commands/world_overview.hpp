@@ -13,6 +13,7 @@ struct WorldOverview {
     Layer<std::uint8_t> damaged{}; ///< Non-zero on the flat ground that stands in for pages that cannot be read.
     Rect ground{};                 ///< Around the tiles that are not holes.
     bool has_damage = false;
+    std::int32_t shrink = 1; ///< The world's tiles along a side of one of the map's.
 };
 
 /// Reads `pages`, which are of one map and not none, one at a time. `area` is not empty.

@@ -71,16 +71,6 @@ private:
 
 } // namespace
 
-double round_step(double least) {
-    const double decade = std::pow(10, std::floor(std::log10(least)));
-    for (const double multiple : {1, 2, 5}) {
-        if (multiple * decade >= least) {
-            return multiple * decade;
-        }
-    }
-    return 10 * decade;
-}
-
 Result<LegendEntry> draw_contours(MapPicture& picture, CornerGrid<const float> heights, Workspace& workspace,
                                   const ContourStyle& style) {
     const Rect area = style.area.clipped({0, 0, heights.width() - 1, heights.height() - 1});

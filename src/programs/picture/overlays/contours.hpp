@@ -6,9 +6,6 @@
 
 namespace elevation::picture {
 
-/// The smallest of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `least`, which is above 0.
-[[nodiscard]] double round_step(double least);
-
 struct ContourStyle {
     std::optional<double> interval{}; ///< None: a round number that keeps the lines apart.
     Rect area = everywhere;           ///< The tiles that the picture shows.

@@ -1,0 +1,153 @@
+#include "picture/key.hpp"
+
+#include "picture/rulers.hpp"
+
+#include <cmath>
+
+namespace elevation::picture {
+namespace {
+
+/// Draws a key from the top down, in units of `zoom` pixels, and finds how much room that takes.
+class KeyColumn {
+public:
+    KeyColumn(Canvas& canvas, double left, double zoom) : canvas_(canvas), left_(left), zoom_(zoom) {}
+
+    /// Returns its size in pixels.
+    Size draw(const Key& key) {
+        north_arrow(key.north);
+        if (key.pixel) {
+            scale_bars(*key.pixel);
+        }
+        height_key(key.heights);
+        for (const Legend& legend : key.legends) {
+            swatches(legend);
+        }
+        for (const std::string& note : key.notes) {
+            paragraph(note, 8, faint_ink);
+            y_ += 5;
+        }
+        return {static_cast<std::int32_t>((width_ + 2 * padding) * zoom_), static_cast<std::int32_t>((y_ + 8) * zoom_)};
+    }
+
+private:
+    static constexpr double padding = 14;
+    static constexpr double text_room = 164;
+    static constexpr double section_gap = 14;
+
+    [[nodiscard]] Spot at(double x, double y) const { return {left_ + (padding + x) * zoom_, y * zoom_}; }
+
+    void write(double x, double y, std::string_view words, double size, Colour paint = ink) {
+        canvas_.text(at(x, y), words, {paint, size * zoom_});
+        width_ = std::max(width_, x + Canvas::text_width(words, size));
+    }
+
+    void paragraph(std::string_view words, double size, Colour paint = ink) {
+        while (!words.empty()) {
+            std::size_t end = words.size();
+            while (Canvas::text_width(words.substr(0, end), size) > text_room && words.find(' ', 1) < end) {
+                end = words.rfind(' ', end - 1);
+            }
+            write(0, y_ + size / 2, words.substr(0, end), size, paint);
+            words.remove_prefix(std::min(end + 1, words.size()));
+            y_ += size + 6;
+        }
+    }
+
+    void north_arrow(Spot north) {
+        constexpr double radius = 26;
+        const auto point = [&](double ahead, double aside) {
+            return at(radius + north.x * ahead - north.y * aside, y_ + radius + north.y * ahead + north.x * aside);
+        };
+        const std::array<Spot, 5> dart{point(11, 0), point(-21, -9), point(-14, 0), point(-21, 9), point(11, 0)};
+        canvas_.fill_polygon(std::span{dart}.first(3), ink);
+        canvas_.polyline(dart, ink, 1.2 * zoom_);
+        canvas_.text(point(21, 0), "N", {ink, 11 * zoom_, Align::centre});
+        y_ += 2 * radius + section_gap;
+    }
+
+    void scale_bars(const PixelSize& pixel) {
+        const bool is_oblong = std::abs(pixel.across / pixel.up - 1) > 0.02;
+        scale_bar(pixel.across, pixel.in_metres, false, is_oblong ? " west to east" : "");
+        if (is_oblong) {
+            scale_bar(pixel.up, pixel.in_metres, true, " south to north");
+        }
+    }
+
+    /// Round steps are at most 2.5 times apart, so a bar is 60 to 150 units long.
+    void scale_bar(double per_pixel, bool in_metres, bool is_upright, std::string_view direction) {
+        const double length = round_step(60 * zoom_ * per_pixel);
+        const double extent = length / per_pixel / zoom_;
+        const std::string label =
+            (in_metres ? length_label(length) : number_label(length) + (length > 1 ? " tiles" : " tile"))
+                .append(direction);
+        const auto point = [&](double along, double aside) {
+            return is_upright ? at(aside, y_ + along) : at(along, y_ + aside);
+        };
+        const std::int32_t parts =
+            std::llround(length / std::pow(10, std::floor(std::log10(length) + 1e-9))) == 2 ? 4 : 5;
+        canvas_.fill(point(0, 0), point(extent, 6), ink);
+        for (std::int32_t part = 1; part < parts; part += 2) {
+            canvas_.fill(point(extent * part / parts, 1), point(std::min(extent * (part + 1) / parts, extent - 1), 5),
+                         white);
+        }
+        write(is_upright ? 14 : 0, y_ + (is_upright ? extent / 2 : 16), label, 9);
+        y_ += (is_upright ? extent : 21) + section_gap;
+    }
+
+    void height_key(const HeightKey& key) {
+        paragraph("height, " + key.unit, 10);
+        const std::string low = number_label(key.low);
+        const std::string high = number_label(key.high);
+        const bool is_level = key.high - key.low <= 1e-6 * std::max(std::abs(key.low), 1e-3);
+        if (key.colours.empty() || is_level) {
+            paragraph(is_level ? low + " everywhere" : low + " to " + high, 9);
+            y_ += section_gap - 6;
+            return;
+        }
+        constexpr double tall = 110;
+        y_ += 4;
+        const Spot top = at(0, y_);
+        for (std::int32_t row = 0; row < tall * zoom_; ++row) {
+            canvas_.fill({top.x, top.y + row}, {top.x + 14 * zoom_, top.y + row + 1},
+                         along(key.colours, 1 - row / (tall * zoom_)));
+        }
+        // A ruler over one tile measures the bar in shares of its length.
+        for (const Tick& tick : Ruler{key.low, key.high - key.low}.ticks(0, 1, 14 / tall)) {
+            const double y = y_ + (1 - tick.at) * tall;
+            canvas_.line(at(14, y), at(18, y), ink, zoom_);
+            write(23, y, tick.label, 9);
+        }
+        y_ += tall + 4 + section_gap;
+    }
+
+    void swatches(const Legend& legend) {
+        paragraph(legend.title, 10);
+        for (const LegendEntry& entry : legend.entries) {
+            canvas_.fill(at(0, y_), at(14, y_ + 13), faded(ink, 0.35F));
+            canvas_.fill(at(1, y_ + 1), at(13, y_ + 12), over(white, entry.colour));
+            write(23, y_ + 6.5, entry.label, 9);
+            y_ += 17;
+        }
+        y_ += section_gap - 4;
+    }
+
+    Canvas& canvas_;
+    double left_;
+    double zoom_;
+    double y_ = padding;
+    double width_ = text_room;
+};
+
+} // namespace
+
+Canvas with_key(const Canvas& map, const Key& key, double zoom) {
+    Canvas nowhere{{1, 1}};
+    const Size column = KeyColumn{nowhere, 0, zoom}.draw(key);
+    Canvas sheet{{map.size().width + column.width, std::max(map.size().height, column.height)}};
+    sheet.fill({0, 1.0 * map.size().height}, {1.0 * map.size().width, 1.0 * sheet.size().height}, map.colour_at(0, 0));
+    sheet.paste(map, 0, 0);
+    KeyColumn{sheet, 1.0 * map.size().width, zoom}.draw(key);
+    return sheet;
+}
+
+} // namespace elevation::picture
