@@ -100,7 +100,7 @@ private:
         const std::string high = number_label(key.high);
         const bool is_level = key.high - key.low <= 1e-6 * std::max(std::abs(key.low), 1e-3);
         if (key.colours.empty() || is_level) {
-            paragraph(is_level ? low + " everywhere" : low + " to " + high, 9);
+            paragraph(is_level ? low + " everywhere" : "about " + low + " to " + high, 9);
             y_ += section_gap - 6;
             return;
         }

@@ -94,11 +94,12 @@ BoxEdge outer_edge(const Camera& camera, Point3 low, Point3 high, bool runs_east
             const double sign = most < 1e-3 ? 1 : -1;
             const double start = runs_east ? low.x : low.y;
             const double end = runs_east ? high.x : high.y;
-            // The far end of an edge is more crowded than its mean.
+            // The far end of an edge is more crowded than its mean, and labels stack closer along a steep one.
+            const double room = (0.7 + 0.8 * std::abs(normal.x)) * length;
             best = {corner(first),
                     corner(first | along),
                     {normal.x * sign, normal.y * sign},
-                    spaced_ticks(ruler, start, end, 0.7 * length / (end - start), zoom)};
+                    spaced_ticks(ruler, start, end, room / (end - start), zoom)};
         }
     }
     return best;

@@ -1,0 +1,81 @@
+#include <elevation/io/map_files.hpp>
+
+#include "program.hpp"
+#include "support/outcomes.hpp"
+
+namespace elevation::test {
+namespace {
+
+/// The green of each pixel of what `render` draws with these arguments, the top row first.
+CornerLayer<float> rendered(const Program& program, const std::string& arguments) {
+    REQUIRE(program.run("render " + arguments + " -o picture.png").status == 0);
+    return must(load_heightmap(program.path("picture.png"),
+                               {.encoding = PixelEncoding::green, .image_origin = ImageOrigin::top_left}))
+        .heights;
+}
+
+/// Where `sheet` holds all of `map`, untouched.
+std::optional<Corner> place_in_sheet(const CornerLayer<float>& map, const CornerLayer<float>& sheet) {
+    const auto matches = [&](Corner first) {
+        for (std::int32_t y = 0; y < map.size().height; ++y) {
+            const float* const row = map.grid().row(y);
+            if (!std::equal(row, row + map.size().width, sheet.grid().row(first.y + y) + first.x)) {
+                return false;
+            }
+        }
+        return true;
+    };
+    for (Corner first{}; first.y + map.size().height <= sheet.size().height; ++first.y) {
+        for (first.x = 0; first.x + map.size().width <= sheet.size().width; ++first.x) {
+            if (matches(first)) {
+                return first;
+            }
+        }
+    }
+    return {};
+}
+
+/// The longest unbroken run of ink in the key, along a row or a column: the outline of a scale bar.
+std::int32_t longest_bar(const CornerLayer<float>& sheet, Corner step) {
+    const auto is_ink = [&](Corner at) { return sheet.grid().value_or(at, 255) == 0x1F; };
+    std::int32_t longest = 0;
+    for (Corner first{}; first.y < sheet.size().height; ++first.y) {
+        for (first.x = sheet.size().width - 190; first.x < sheet.size().width; ++first.x) {
+            std::int32_t length = 0;
+            while (is_ink({first.x + step.x * length, first.y + step.y * length})) {
+                ++length;
+            }
+            longest = std::max(longest, length);
+        }
+    }
+    return longest;
+}
+
+} // namespace
+
+TEST_CASE("a picture holds the bare map pixel for pixel, with its legends elsewhere") {
+    const Program program;
+    program.output_of("generate --seed 3 --size 48x48 --symmetry rotate2 -o m.elev");
+    for (const std::string options : {"--width 96", "--width 96 --layer slope", "--width 16 --layer distance",
+                                      "--width 200 --area 5,0,1x48", "--width 64 --area 9,9,1x1"}) {
+        CAPTURE(options);
+        CHECK(place_in_sheet(rendered(program, "m.elev --bare " + options), rendered(program, "m.elev " + options)));
+    }
+    for (const std::string camera : {"--pitch 1 --bearing 90", "--pitch 90 --bearing 0"}) {
+        CHECK(rendered(program, "m.elev --width 48 --view perspective " + camera).size().width > 48 + 190);
+    }
+}
+
+TEST_CASE("a scale bar is as long as the ground that it names") {
+    const Program program;
+    const std::string heights = "0 1 2 3 4\n1 2 3 4 5\n2 3 4 5 6\n3 4 5 6 7\n4 5 6 7 8\n";
+    put_file(program.path("oblong.asc"), "ncols 5\nnrows 5\nxllcorner 500\nyllcorner 900\ndx 25\ndy 40\n" + heights);
+    // A tile is 20 pixels. So 100 m is 80 across, and 200 m is 100 up.
+    const CornerLayer<float> oblong = rendered(program, "oblong.asc --width 80");
+    CHECK(longest_bar(oblong, {1, 0}) == 80);
+    CHECK(longest_bar(oblong, {0, 1}) == 100);
+    CHECK(longest_bar(rendered(program, "oblong.asc --width 80 --cell-size 8"), {1, 0}) == 125); // 50 m.
+    CHECK(longest_bar(rendered(program, "oblong.asc --width 80 --view perspective"), {1, 0}) < 30);
+}
+
+} // namespace elevation::test
