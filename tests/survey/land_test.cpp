@@ -34,9 +34,11 @@ void check_layers(const Land& land, const LandInputs& in) {
     WaterTableOptions soil = in.water_table;
     soil.natural_ground = land.natural_ground();
     must(find_water_table(in.heights, level, in.cell_size, table, workspace, in.rainfall, soil));
-    must(rate_buildability(in.heights, given.empty() ? Samples<const float>{filled} : in.heights, slope, water,
-                           buildability, in.buildability, passes));
     must(spread_ground_pollution(in.heights, in.cell_size, in.sources, ground));
+    BuildabilityOptions rules = in.buildability;
+    rules.pollution = rules.max_pollution && rules.pollution.empty() ? ground : rules.pollution;
+    must(rate_buildability(in.heights, given.empty() ? Samples<const float>{filled} : in.heights, slope, water,
+                           buildability, rules, passes));
     must(carry_water_pollution(ground, directions, water, fouled, workspace, in.rainfall, in.water_pollution));
     must(appraise_land(in.heights, slope, water, ground, fouled, in.cell_size, value, workspace, in.land_value));
 
@@ -96,6 +98,15 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
                           .land_value = {.water_reach = 90, .view_reach = 70}};
         CornerLayer<float> depths = blank<float>(size);
         inputs.water.depths_in_metres = seed >= 5 && seed != 6 ? depths : Samples<const float>{};
+        Layer<std::uint8_t> zoning = must(Layer<std::uint8_t>::create(inputs.heights.tiles()));
+        std::array<double, 3> zone_demand{1, 2, 0.5};
+        if (seed % 3 != 0) {
+            inputs.buildability.max_pollution = 0.5;
+            inputs.buildability.pollution = seed % 3 == 1 ? depths : Samples<const float>{};
+            inputs.land_value.demand = rain;
+            inputs.land_value.zoning = zoning;
+            inputs.land_value.zone_demand = zone_demand;
+        }
         Land land = must(Land::create(inputs, workspace));
         Random random{seed};
         for (std::int32_t edit = 0; edit < 40; ++edit) {
@@ -118,6 +129,10 @@ TEST_CASE("updating the layers after any edit equals recomputing them") {
             } else if (kind == 19) {
                 sources.back().at.x += 9;
             }
+            zoning.grid()
+                .window(kind < 18 ? range.clipped(Rect::of(zoning.size())) : Rect{})
+                .fill(static_cast<std::uint8_t>(edit % 4));
+            zone_demand[static_cast<std::size_t>(edit % 3)] += edit % 5 == 0 ? 0.25 : 0;
             inputs.sources = sources;
             inputs.water.sea_level = edit < 30 ? 13 : 16;
 
@@ -299,6 +314,42 @@ TEST_CASE("a refused update leaves the layers as they were") {
     check_layers(land, inputs);
     CHECK(fails(Land::create({.heights = heights}, workspace), ErrorCode::invalid_argument, "cell_size is 0"));
     CHECK(fails(Land{}.update(inputs, everywhere, workspace), ErrorCode::invalid_argument, "not made by Land::create"));
+}
+
+TEST_CASE("pollution lowers buildability, and demand multiplies value by the zone, only when they are given") {
+    Workspace workspace;
+    const CornerLayer<float> plain = shaped({21, 21}, [](double, double) { return 5; });
+    const std::array<PollutionSource, 1> works{{{{5, 5}, 64, 0.3}}};
+    LandInputs inputs{.heights = plain, .cell_size = 16, .sources = works};
+    Land land = must(Land::create(inputs, workspace));
+    const float value = at(land.land_value(), 20, 20);
+    CHECK(at(land.buildability(), 5, 5) == 1);
+
+    Layer<std::uint8_t> zoning = must(Layer<std::uint8_t>::create({20, 20}));
+    zoning.grid().window({15, 15, 20, 20}).fill(1);
+    Layer<float> demand = must(Layer<float>::create({20, 20}, 1.5F));
+    std::array<double, 2> zone_demand{1, 2};
+    inputs.buildability.max_pollution = 0.4;
+    inputs.land_value = {.demand = demand, .zoning = zoning, .zone_demand = zone_demand};
+    must(land.update(inputs, {}, workspace));
+    CHECK((is_close(at(land.buildability(), 5, 5), 0.25, 1e-6) && at(land.buildability(), 15, 5) == 1));
+    CHECK(is_close(at(land.land_value(), 20, 20), 3 * value, 1e-6));
+    CHECK(is_close(at(land.land_value(), 14, 20), 1.5 * value, 1e-6));
+
+    zone_demand[1] = 0;
+    CHECK(must(land.update(inputs, {}, workspace)) == Rect{14, 14, 20, 20});
+    CHECK(at(land.land_value(), 15, 15) == 0);
+
+    zone_demand[1] = -1;
+    CHECK(fails(land.update(inputs, {}, workspace), ErrorCode::invalid_argument, "zone 1"));
+    zone_demand[1] = 1;
+    demand[{3, 4}] = -2;
+    CHECK(fails(land.update(inputs, Rect::at({3, 4}), workspace), ErrorCode::invalid_argument, "demand is -2"));
+    inputs.land_value = {.zoning = zoning.grid().window({0, 0, 5, 5})};
+    CHECK(fails(land.update(inputs, {}, workspace), ErrorCode::size_mismatch, "zoning"));
+    CornerLayer<float> out = blank<float>(plain.size());
+    CHECK(fails(rate_buildability(plain, plain, land.slope(), land.water(), out, {.max_pollution = 1}),
+                ErrorCode::size_mismatch, "pollution is absent"));
 }
 
 } // namespace elevation::test

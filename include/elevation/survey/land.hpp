@@ -6,7 +6,8 @@
 
 namespace elevation {
 
-/// All that the layers are made from. It owns nothing. Its optional grids have the size of `heights`.
+/// All that the layers are made from. It owns nothing. Its optional grids have the size of `heights`, though
+/// demand and zoning may be by the tile.
 struct LandInputs {
     Samples<const float> heights{}; ///< Metres.
     double cell_size = 0;           ///< Metres, such as `Map::cell_size`. It must be set.
@@ -46,7 +47,10 @@ struct LandGrids {
 };
 
 /// Every number in a `LandInputs`, and which of its optional parts are there.
-using LandSettings = std::array<double, 29>;
+using LandSettings = std::array<double, 33>;
+
+/// The demand in every zone that a byte can name.
+using ZoneDemand = std::array<double, 256>;
 
 } // namespace detail
 
@@ -60,12 +64,13 @@ public:
                                                            Allocator allocator = {});
 
     /// Brings every layer up to date, however far downstream the change reaches. `dirty` holds the tiles on which any
-    /// grid of `inputs` has changed; changes to the sources and the settings are noticed without it. The layers then
-    /// equal those of `create` on the same `natural_ground()`: integers exactly, and floats within 1e-5 of their value
-    /// or of 1.
+    /// grid of `inputs` has changed; changes to the sources, `zone_demand` and the settings are noticed without it. The
+    /// layers then equal those of `create` on the same `natural_ground()`: integers exactly, and floats within 1e-5 of
+    /// their value or of 1.
     ///
     /// Returns the tiles outside which no layer changed, for `PackOptions::area`. New settings, or a change in
-    /// which heights are missing, recompute everything. Allocates nothing unless the sources have grown in number.
+    /// which heights are missing, recompute everything; a new `zone_demand`, only the value of the zones that it
+    /// changes. Allocates nothing unless the sources have grown in number.
     [[nodiscard]] ELEVATION_API Result<Rect> update(const LandInputs& inputs, Rect dirty, Workspace& workspace);
 
     /// What any call here needs of a workspace, for this many samples.
@@ -100,6 +105,7 @@ private:
 
     detail::LandGrids grids_;
     detail::LandSettings settings_{};
+    detail::ZoneDemand zone_demand_{};
     Buffer<PollutionSource> sources_;
     Placement placement_ = Placement::corners;
 };

@@ -65,11 +65,17 @@ struct BuildabilityOptions {
     std::optional<double> flood_level{};          ///< Metres that the sea reaches in a storm. None: it does not.
     double max_flood_depth = 1;                   ///< Metres of flood from which nothing is built; above 0.
     Samples<const std::uint8_t> protected_land{}; ///< Non-zero where nothing may be built.
+
+    std::optional<double> max_pollution{}; ///< From which nothing is built; above 0. None: pollution does not count.
+
+    /// Of the ground, in the unit of `max_pollution`. Missing is clean. If it is absent a `Land` takes its own.
+    Samples<const float> pollution{};
 };
 
 /// From 1 on easy ground to 0 where nothing can stand: a factor that falls evenly with slope, times one that falls
-/// evenly with the depth of flooding, from rain in a hollow or from the sea. It is 0 on water and on protected land.
-/// `sea_passes` is as for `classify_water`. With it, passing `heights` as `filled` leaves out the rain.
+/// evenly with the depth of flooding, from rain in a hollow or from the sea, times one that falls evenly with
+/// pollution. It is 0 on water and on protected land. `sea_passes` is as for `classify_water`. With it, passing
+/// `heights` as `filled` leaves out the rain.
 [[nodiscard]] ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<const float> filled,
                                                      Samples<const float> slope, Samples<const WaterKind> water,
                                                      Samples<float> out, const BuildabilityOptions& options = {},
@@ -108,10 +114,16 @@ struct LandValueOptions {
     double water_reach = 400;    ///< Metres from clean water at which its worth is all gone; above 0.
     double view_reach = 500;     ///< Metres to the farthest ground that blocks or makes a view; above 0.
     double pollution_loss = 0.9; ///< The share of its value that wholly polluted ground loses, from 0 to 1.
+
+    /// The game's own market, which multiplies the value. Each grid has a value for each sample or for each tile: a
+    /// corner then takes that of the tile to its north-east.
+    Samples<const float> demand{};         ///< 0 or more. Absent: 1.
+    Samples<const std::uint8_t> zoning{};  ///< The number of a zone. Absent: all is zone 0.
+    std::span<const double> zone_demand{}; ///< 0 or more for each of up to 256 zones. Zones beyond the list have 1.
 };
 
 /// From 0 to 1: the weighted mean of how level the ground is, how near to clean water, and how low its horizon, less
-/// the loss to ground pollution. It is 0 on water.
+/// the loss to ground pollution. It is 0 on water. Demand multiplies it, and may take it past 1.
 [[nodiscard]] ELEVATION_API Status appraise_land(Samples<const float> heights, Samples<const float> slope,
                                                  Samples<const WaterKind> water, Samples<const float> ground_pollution,
                                                  Samples<const float> water_pollution, double cell_size,

@@ -21,9 +21,13 @@ struct LandModels {
                 in.water},
           water_table{in.heights.cells(), grids.water_level, grids.natural_ground, grids.resting_table,
                       in.cell_size,       in.rainfall,       in.water_table},
-          buildability{in.heights.cells(), water.is_given() ? water.heights : water.filled,
-                       water.sea_passes,   grids.slope,
-                       grids.water,        in.buildability},
+          buildability{in.heights.cells(),
+                       water.is_given() ? water.heights : water.filled,
+                       water.sea_passes,
+                       grids.slope,
+                       grids.water,
+                       in.buildability,
+                       in.buildability.pollution.empty() ? grids.ground_pollution : in.buildability.pollution.cells()},
           ground_pollution{in.heights, in.cell_size, in.sources},
           water_pollution{grids.ground_pollution, grids.directions, grids.water,
                           grids.runoff,           grids.load,       in.water_pollution},
@@ -47,6 +51,14 @@ struct LandModels {
     LandValueModel land_value;
 };
 
+[[nodiscard]] inline ZoneDemand zone_demand_of(const LandInputs& in) {
+    ZoneDemand demand{};
+    for (std::size_t zone = 0; zone < demand.size(); ++zone) {
+        demand[zone] = demand_in_zone(in.land_value, zone);
+    }
+    return demand;
+}
+
 /// One pass over the layers. The workspace already holds `Land::scratch_bytes`, so no stage fails half way.
 class LandUpdate {
 public:
@@ -55,7 +67,7 @@ public:
         : inputs_(inputs), grids_(grids), models_(inputs, grids), workspace_(workspace), scratch_(workspace),
           whole_(Rect::of(inputs.heights.size())), edited_(edited), dirty_(scratch_, whole_.size()) {}
 
-    Result<Rect> run(std::span<const PollutionSource> old_sources) {
+    Result<Rect> run(std::span<const PollutionSource> old_sources, const ZoneDemand& old_demand) {
         ELEVATION_TRY(scratch_.status());
         // As a grid of tiles, whose areas are its columns and rows.
         ELEVATION_TRY(
@@ -75,6 +87,7 @@ public:
         });
         ELEVATION_TRY(soak());
         ELEVATION_TRY(remix());
+        reprice(old_demand);
         return reappraise();
     }
 
@@ -248,6 +261,20 @@ private:
         return {};
     }
 
+    /// A new demand changes the value of its zone, and no other layer.
+    void reprice(const ZoneDemand& before) {
+        const ZoneDemand after = zone_demand_of(inputs_);
+        if (from_nothing() || after == before) {
+            return;
+        }
+        for_samples(whole_, [&](Tile at) {
+            if (const std::uint8_t zone = models_.land_value.zone_at(at); after[zone] != before[zone]) {
+                grids_.land_value[at] = models_.land_value.at(at);
+                changed_ = changed_.joined(Rect::at(at));
+            }
+        });
+    }
+
     Rect reappraise() {
         const LandValueModel& model = models_.land_value;
         const Rect by_water = from_nothing() ? whole_ : around(new_appeal_, model.water_margin());
@@ -297,6 +324,8 @@ private:
             in.buildability.flood_level.value_or(none),
             in.buildability.max_flood_depth,
             absence(in.buildability.protected_land),
+            in.buildability.max_pollution.value_or(none),
+            absence(in.buildability.pollution),
             in.water_pollution.potency,
             in.land_value.slope_weight,
             in.land_value.water_weight,
@@ -304,13 +333,16 @@ private:
             in.land_value.max_slope,
             in.land_value.water_reach,
             in.land_value.view_reach,
-            in.land_value.pollution_loss};
+            in.land_value.pollution_loss,
+            1.0 * in.land_value.demand.size().width,
+            1.0 * in.land_value.zoning.size().width};
 }
 
 /// Checks the settings, and the optional grids within `area`.
 [[nodiscard]] inline Status require_land_inputs(const LandInputs& in, Rect area) {
     LandGrids no_grids;
     ELEVATION_TRY(LandModels{in, no_grids}.validate());
+    ELEVATION_TRY(require_market(in.land_value, in.heights, area));
     const auto has_ground = [&in](Tile at) { return !is_missing(in.heights.cells()[at]); };
     ELEVATION_TRY(require_rainfall(in.rainfall, in.heights.size(), area, has_ground));
     return allow_factors("drainage", in.water_table.drainage, in.heights.size(), area, has_ground);
@@ -372,10 +404,11 @@ ELEVATION_API Result<Rect> Land::update(const LandInputs& inputs, Rect dirty, Wo
     ELEVATION_TRY(sources_.reserve(inputs.sources.size()));
     ELEVATION_TRY(workspace.reserve(scratch_bytes(size())));
 
-    const Result<Rect> changed = LandUpdate{inputs, grids_, edited, workspace}.run(sources_);
+    const Result<Rect> changed = LandUpdate{inputs, grids_, edited, workspace}.run(sources_, zone_demand_);
     ELEVATION_TRY(changed);
     ELEVATION_TRY(sources_.assign(inputs.sources));
     settings_ = settings;
+    zone_demand_ = zone_demand_of(inputs);
     placement_ = inputs.heights.placement();
     return inputs.heights.tiles_touching(*changed);
 }

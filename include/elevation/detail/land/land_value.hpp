@@ -17,6 +17,37 @@ inline constexpr std::int32_t full_appeal = 32;
                : static_cast<std::uint8_t>(static_cast<std::int32_t>(clean * 2 * full_appeal + 1) / 2);
 }
 
+/// The value at a sample of a grid that is by the sample or by the tile.
+template <class T>
+[[nodiscard]] T market_at(Samples<const T> grid, Tile sample, T if_absent) {
+    const Size size = grid.size();
+    return grid.empty() ? if_absent
+                        : grid.cells()[{smaller(sample.x, size.width - 1), smaller(sample.y, size.height - 1)}];
+}
+
+[[nodiscard]] inline double demand_in_zone(const LandValueOptions& options, std::size_t zone) {
+    return zone < options.zone_demand.size() ? options.zone_demand[zone] : 1;
+}
+
+/// Checks the values of `demand` only within `area`.
+[[nodiscard]] inline Status require_market(const LandValueOptions& options, Samples<const float> heights, Rect area) {
+    const auto size_for = [heights](auto grid) {
+        return grid.placement() == Placement::tile_centres && grid.size() != heights.size() ? heights.tiles()
+                                                                                            : heights.size();
+    };
+    if (options.zone_demand.size() > 256) {
+        return Error{ErrorCode::too_large, "zone_demand has ", options.zone_demand.size(),
+                     " zones, over the limit of 256"};
+    }
+    for (std::size_t zone = 0; zone < options.zone_demand.size(); ++zone) {
+        if (const Status status = require_amount("zone_demand", options.zone_demand[zone]); !status) {
+            return status.error().within("zone ", zone);
+        }
+    }
+    ELEVATION_TRY(allow_grid("zoning", options.zoning.cells(), size_for(options.zoning)));
+    return allow_factors("demand", options.demand, size_for(options.demand), area, [](Tile) { return true; });
+}
+
 struct LandValueModel {
     Grid<const float> heights;
     Grid<const float> slope;
@@ -75,6 +106,8 @@ struct LandValueModel {
         }
     }
 
+    [[nodiscard]] std::uint8_t zone_at(Tile sample) const { return market_at(options.zoning, sample, std::uint8_t{0}); }
+
     [[nodiscard]] float at(Tile sample) const {
         if (!all_finite(heights[sample], slope[sample], ground_pollution[sample])) {
             return missing_height;
@@ -86,7 +119,8 @@ struct LandValueModel {
                              options.water_weight * nearness[sample] / full_nearness +
                              options.view_weight * view[sample];
         const double kept = 1 - options.pollution_loss * clamped(ground_pollution[sample], 0.0F, 1.0F);
-        return static_cast<float>(worth / total_weight() * kept);
+        const double demand = market_at(options.demand, sample, 1.0F) * demand_in_zone(options, zone_at(sample));
+        return static_cast<float>(worth / total_weight() * kept * demand);
     }
 
 private:

@@ -110,12 +110,18 @@ struct BuildabilityModel {
     Grid<const float> slope;
     Grid<const WaterKind> water;
     BuildabilityOptions options;
+    Grid<const float> pollution;
 
     [[nodiscard]] Status validate() const {
         ELEVATION_TRY(require_amount("easy_slope", options.easy_slope));
         ELEVATION_TRY(require_between("max_slope", options.max_slope, options.easy_slope + 1e-3, largest_measure));
         ELEVATION_TRY(allow_height("flood_level", options.flood_level));
         ELEVATION_TRY(require_scale("max_flood_depth", options.max_flood_depth));
+        ELEVATION_TRY(require_scale("max_pollution", options.max_pollution.value_or(1)));
+        if (!options.pollution.empty() && !options.max_pollution) {
+            return Error{ErrorCode::invalid_argument, "pollution is set, and counts for nothing without max_pollution"};
+        }
+        ELEVATION_TRY(allow_grid("pollution", options.pollution.cells(), heights.size()));
         return allow_grid("protected_land", options.protected_land.cells(), heights.size());
     }
 
@@ -129,7 +135,14 @@ struct BuildabilityModel {
         const bool is_swamped = options.flood_level && *options.flood_level > sea_passes[sample];
         const double flood = (is_swamped ? *options.flood_level : double{filled[sample]}) - heights[sample];
         const double level = (options.max_slope - slope[sample]) / (options.max_slope - options.easy_slope);
-        return static_cast<float>(clamped(level, 0.0, 1.0) * clamped(1 - flood / options.max_flood_depth, 0.0, 1.0));
+        return static_cast<float>(clamped(level, 0.0, 1.0) * clamped(1 - flood / options.max_flood_depth, 0.0, 1.0) *
+                                  cleanness(sample));
+    }
+
+    [[nodiscard]] double cleanness(Tile sample) const {
+        return !options.max_pollution || is_missing(pollution[sample])
+                   ? 1
+                   : clamped(1 - pollution[sample] / *options.max_pollution, 0.0, 1.0);
     }
 };
 

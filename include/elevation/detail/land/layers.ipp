@@ -85,9 +85,17 @@ ELEVATION_API Status rate_buildability(Samples<const float> heights, Samples<con
     ELEVATION_TRY(detail::require_grid("water", water.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
     ELEVATION_TRY(detail::allow_grid("sea_passes", sea_passes.cells(), heights.size()));
-    ELEVATION_TRY(require_aligned_output(out, heights, filled, slope, water, sea_passes));
-    const BuildabilityModel model{heights.cells(), filled.cells(), (sea_passes.empty() ? filled : sea_passes).cells(),
-                                  slope.cells(),   water.cells(),  options};
+    ELEVATION_TRY(require_aligned_output(out, heights, filled, slope, water, sea_passes, options.pollution));
+    if (options.max_pollution && options.pollution.empty()) {
+        return Error{ErrorCode::size_mismatch, "pollution is absent, and max_pollution is set"};
+    }
+    const BuildabilityModel model{heights.cells(),
+                                  filled.cells(),
+                                  (sea_passes.empty() ? filled : sea_passes).cells(),
+                                  slope.cells(),
+                                  water.cells(),
+                                  options,
+                                  options.pollution.cells()};
     ELEVATION_TRY(model.validate());
     write_layer(model, out.cells(), Rect::of(out.size()));
     return {};
@@ -150,7 +158,8 @@ ELEVATION_API Status appraise_land(Samples<const float> heights, Samples<const f
     ELEVATION_TRY(detail::require_grid("ground_pollution", ground_pollution.cells(), size));
     ELEVATION_TRY(detail::require_grid("water_pollution", water_pollution.cells(), size));
     ELEVATION_TRY(require_separate_output(out, heights));
-    ELEVATION_TRY(require_aligned_output(out, slope, water, ground_pollution));
+    ELEVATION_TRY(require_aligned_output(out, slope, water, ground_pollution, options.demand, options.zoning));
+    ELEVATION_TRY(require_market(options, heights, everywhere));
 
     detail::Scratch scratch{workspace};
     const Grid<std::uint8_t> appeal = scratch.take_grid<std::uint8_t>(size);
