@@ -19,6 +19,18 @@ enum class BrushTool : std::uint8_t {
 
 inline constexpr double max_brush_radius = 1024;
 
+inline constexpr std::size_t max_confines_points = 4096;
+
+/// The tiles that a brush may change, such as a lot or a selection: those that are in both `area` and `outline`.
+/// A corner moves only if all four tiles around it are, so the rim stays and no tile outside changes at all.
+struct Confines {
+    Rect area = everywhere;
+
+    /// A polygon of 3 to `max_confines_points` points, each within ±10⁹, in either order. It holds the tiles whose
+    /// middles it encloses an odd number of times, so it may be concave or cross itself. It is not copied. Empty: none.
+    std::span<const Point2> outline{};
+};
+
 /// One dab of a round brush. Distances are in tiles, and heights in the unit of the grid.
 struct Brush {
     BrushTool tool = BrushTool::pull;
@@ -39,6 +51,8 @@ struct Brush {
     /// apart, so a dab of 0.001 would round to nothing every time. Numbered dabs round up or down by turns, in the
     /// share that keeps their sum true. At 0 each rounds to the nearest float. `pinch` does not read it.
     std::uint32_t dab_number = 0;
+
+    Confines within{}; ///< `level` averages only what may move, and a `pinch` of a sample that may not does nothing.
 };
 
 /// Whether every field is within its range.

@@ -47,6 +47,7 @@ struct ErosionBrush {
     Point2 centre{};       ///< In tiles. It may be off the map.
     double radius = 16;    ///< From 0.001 to `max_brush_radius` tiles. Nothing at or beyond it moves.
     double softness = 0.5; ///< The outer share of the radius over which the effect fades: 0 is sharp, 1 soft.
+    Confines within{};     ///< The ground outside stays as if it were locked, and its rain still runs in.
 };
 
 /// Volumes are in the unit of the heights, cubed, and each sample stands for one cell.

@@ -12,11 +12,15 @@ namespace elevation::detail {
 inline constexpr std::int32_t brush_overhang = 16;
 
 /// The weight of a brush over a box of samples: the smoothstep of `(1 − distance) × steepness`, where the distance is
-/// in radii and its square is `columns[x] + rows[y]`.
+/// in radii and its square is `columns_of(y)[x] + rows[y]`.
 struct Falloff {
     const float* columns = nullptr; ///< With an overhang, which lies outside the brush.
     const float* rows = nullptr;
     float steepness = 1;
+    std::ptrdiff_t stride =
+        0; ///< Of `columns`. Within an outline each row has its own, which put the rest out of reach.
+
+    [[nodiscard]] ELEVATION_INLINE const float* columns_of(std::int32_t y) const { return columns + y * stride; }
 };
 
 /// Value noise, already blended along x. Row y of the box lies `blend[y]` of the way from `lattice` row `below[y]` to
@@ -96,10 +100,10 @@ public:
     static void run(const DabAverageJob& job) {
         const Value zero{0};
         for (std::int32_t x = 0; x < job.heights.width(); x += Lanes::count) {
-            const Value column = Lanes::load(job.falloff.columns + x);
             Value weights = zero;
             Value moments = zero;
             for (std::int32_t y = 0; y < job.heights.height(); ++y) {
+                const Value column = Lanes::load(job.falloff.columns_of(y) + x);
                 const Value weight = weight_at(column + job.falloff.rows[y], job.falloff.steepness);
                 const Value height = Lanes::load(job.heights.row(y) + x);
                 const Flag skipped = (weight == zero) || Lanes::missing(height);
@@ -189,7 +193,7 @@ private:
         for (std::int32_t y = 0; y < job.out.height(); ++y) {
             const Value row{job.falloff.rows[y]};
             across_row<Lanes>(job.out.width(), [&](std::int32_t x, std::int32_t count) {
-                const Value squared = Lanes::load(job.falloff.columns + x) + row;
+                const Value squared = Lanes::load(job.falloff.columns_of(y) + x) + row;
                 if (Lanes::none(squared < Value{1})) {
                     return;
                 }
@@ -219,7 +223,7 @@ private:
         Value offset = centre - before;
         Value change = after - before;
         if constexpr (Wears) {
-            const Value squared = Lanes::load(job.falloff.columns + x) + job.falloff.rows[y];
+            const Value squared = Lanes::load(job.falloff.columns_of(y) + x) + job.falloff.rows[y];
             const Value worn = weight_at(squared, job.falloff.steepness) * job.wear;
             still = still && (worn == Value{0});
             change = change - offset * worn;

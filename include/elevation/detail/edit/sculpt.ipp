@@ -5,6 +5,7 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/edit/brush_job.hpp>
 #include <elevation/detail/edit/dab.hpp>
+#include <elevation/detail/edit/fence.hpp>
 #include <elevation/detail/edit/layer_view.hpp>
 #include <elevation/edit/holes.hpp>
 #include <elevation/edit/sculpt.hpp>
@@ -39,13 +40,21 @@ inline Rect box_around(Point2 middle, double radius) {
             -whole(-middle.y - radius)};
 }
 
+/// Those that the brush may move, on its own map.
+inline Rect reach_of(const Brush& brush, Placement placement) {
+    return box_around(middle_of(brush, placement), brush.radius).clipped(Fence{brush.within, placement}.bounds());
+}
+
+/// The square of a distance at which a brush has no weight, in radii.
+inline constexpr float out_of_reach = 4;
+
 inline void square_offsets(float* out, std::int32_t count, std::int32_t first, double middle, double radius) {
     const double per_tile = 1 / radius;
     for (std::int32_t i = 0; i < count; ++i) {
         const double offset = (first + i - middle) * per_tile;
         out[i] = static_cast<float>(offset * offset);
     }
-    std::fill_n(out + count, brush_overhang, 4.0F);
+    std::fill_n(out + count, brush_overhang, out_of_reach);
 }
 
 /// A place along one axis of the noise: the lattice line before it, and the eased share of the way to the next.
@@ -85,8 +94,10 @@ class HeightDab {
 public:
     HeightDab(const EditableGround& ground, Tile origin, const Brush& brush, Workspace& workspace)
         : ground_(ground), brush_(brush), heights_(ground.heights.cells()), origin_(origin),
-          middle_(middle_of(brush, ground.heights.placement())), backend_(workspace.backend()), scratch_(workspace) {
-        box_ = shifted(box_around(middle_, brush.radius), -origin.x, -origin.y).clipped(Rect::of(heights_.size()));
+          middle_(middle_of(brush, ground.heights.placement())),
+          reach_(shifted(reach_of(brush, ground.heights.placement()), -origin.x, -origin.y)),
+          backend_(workspace.backend()), scratch_(workspace) {
+        box_ = reach_.clipped(Rect::of(heights_.size()));
         tiles_ = ground.heights.tiles_touching(box_);
     }
 
@@ -96,7 +107,7 @@ public:
         }
         ELEVATION_TRY(take_scratch());
         stage_heights();
-        DabJob job{before_, heights_.window(box_), falloff(box_, middle_)};
+        DabJob job{before_, heights_.window(box_), falloff(box_, middle_, ground_.heights.placement())};
         if (!aim(job)) {
             return {};
         }
@@ -120,6 +131,9 @@ private:
         if (!ground_.centres.empty() && !ground_.locked.empty()) {
             old_centres_ = scratch_.take_grid<float>(tiles_.size());
         }
+        if (!brush_.within.outline.empty()) {
+            fenced_columns_ = scratch_.take_grid<float>(staged);
+        }
         return scratch_.status();
     }
 
@@ -131,10 +145,22 @@ private:
         before_ = {staged_.row(1) + 1, box_.size(), staged_.stride()};
     }
 
-    [[nodiscard]] Falloff falloff(Rect box, Point2 middle) const {
+    [[nodiscard]] Falloff falloff(Rect box, Point2 middle, Placement placement) const {
         square_offsets(lines_.row(0), box.size().width, box.x0 + origin_.x, middle.x, brush_.radius);
         square_offsets(lines_.row(1), box.size().height, box.y0 + origin_.y, middle.y, brush_.radius);
-        return {lines_.row(0), lines_.row(1), static_cast<float>(1 / larger(brush_.softness, 1e-9))};
+        const auto steepness = static_cast<float>(1 / larger(brush_.softness, 1e-9));
+        if (fenced_columns_.empty()) {
+            return {lines_.row(0), lines_.row(1), steepness};
+        }
+        const Rect on_map = shifted(box, origin_.x, origin_.y);
+        for (std::int32_t y = 0; y < box.size().height; ++y) {
+            std::copy_n(lines_.row(0), box.size().width + brush_overhang, fenced_columns_.row(y));
+        }
+        Fence{brush_.within, placement}.for_each_run(
+            on_map, false, [&](std::int32_t y, std::int32_t x0, std::int32_t x1) {
+                std::fill_n(fenced_columns_.row(y - on_map.y0) + (x0 - on_map.x0), x1 - x0, out_of_reach);
+            });
+        return {fenced_columns_.row(0), lines_.row(1), steepness, fenced_columns_.stride()};
     }
 
     [[nodiscard]] Tile nearest_sample() const {
@@ -172,9 +198,10 @@ private:
         const Tile held = nearest_sample();
         const float height = heights_.value_or(held, missing_height);
         const Rect around = ground_.heights.tiles_touching(Rect::at(held));
-        if (is_missing(height) || is_locked(ground_, {around.x0, around.y0}) ||
-            is_locked(ground_, {around.x1 - 1, around.y0}) || is_locked(ground_, {around.x0, around.y1 - 1}) ||
-            is_locked(ground_, {around.x1 - 1, around.y1 - 1})) {
+        const Fence fence{brush_.within, ground_.heights.placement()};
+        if (is_missing(height) || !fence.is_open({held.x + origin_.x, held.y + origin_.y}) ||
+            is_locked(ground_, {around.x0, around.y0}) || is_locked(ground_, {around.x1 - 1, around.y0}) ||
+            is_locked(ground_, {around.x0, around.y1 - 1}) || is_locked(ground_, {around.x1 - 1, around.y1 - 1})) {
             return false;
         }
         job.amount = *brush_.height - height;
@@ -183,7 +210,9 @@ private:
 
     /// Heights are summed from one near at hand, so that level ground is its own average to the last bit.
     [[nodiscard]] float average(const Falloff& weights) const {
-        const float nearest = heights_.value_or(nearest_sample(), missing_height);
+        const Tile at = nearest_sample();
+        const float nearest = heights_.value_or(
+            {clamped(at.x, reach_.x0, reach_.x1 - 1), clamped(at.y, reach_.y0, reach_.y1 - 1)}, missing_height);
         const DabAverageJob job{before_, weights, is_missing(nearest) ? 0 : nearest, lines_.row(2), lines_.row(3)};
         dispatch(backend_, job);
         double weight = 0;
@@ -270,12 +299,13 @@ private:
         const Size corners = tiles_.size().corners();
         const float* const before = before_.row(tiles_.y0 - box_.y0) + (tiles_.x0 - box_.x0);
         for_each_locked([&](Tile tile) { old_centre(tile) = ground_.centres[tile]; });
-        dispatch(backend_, FollowCornersJob{{before, corners, before_.stride()},
-                                            {heights_.row(tiles_.y0) + tiles_.x0, corners, heights_.stride()},
-                                            ground_.centres.window(tiles_),
-                                            falloff(tiles_, {middle_.x - 0.5, middle_.y - 0.5}),
-                                            wear,
-                                            dither_of(brush_, centre_dither_step)});
+        dispatch(backend_,
+                 FollowCornersJob{{before, corners, before_.stride()},
+                                  {heights_.row(tiles_.y0) + tiles_.x0, corners, heights_.stride()},
+                                  ground_.centres.window(tiles_),
+                                  falloff(tiles_, {middle_.x - 0.5, middle_.y - 0.5}, Placement::tile_centres),
+                                  wear,
+                                  dither_of(brush_, centre_dither_step)});
         for_each_locked([&](Tile tile) { ground_.centres[tile] = old_centre(tile); });
     }
 
@@ -284,6 +314,7 @@ private:
     Grid<float> heights_;
     Tile origin_;
     Point2 middle_; ///< On the brush's map.
+    Rect reach_;    ///< The samples that might move if `heights_` had no edge.
     Backend backend_;
     Scratch scratch_;
     Rect box_{};   ///< The samples of `heights_` that may move.
@@ -294,6 +325,7 @@ private:
     Grid<float> lattice_{};
     std::int32_t* lattice_lines_ = nullptr;
     Grid<float> old_centres_{};
+    Grid<float> fenced_columns_{};
 };
 
 } // namespace dab
@@ -301,7 +333,7 @@ private:
 
 ELEVATION_API Rect dab_tiles(const Brush& brush, Placement placement) {
     const Placement moved = edits_holes(brush) ? Placement::tile_centres : placement;
-    const Rect box = dab::box_around(dab::middle_of(brush, moved), brush.radius);
+    const Rect box = dab::reach_of(brush, moved);
     return box.empty() || moved == Placement::tile_centres ? box : Rect{box.x0 - 1, box.y0 - 1, box.x1, box.y1};
 }
 
@@ -313,15 +345,16 @@ ELEVATION_API Status apply_height_dab(const EditableGround& ground, Tile origin,
 ELEVATION_API void apply_hole_dab(const EditableGround& ground, Tile origin, const Brush& brush) {
     const Rect tiles = shifted(dab_tiles(brush, ground.heights.placement()), -origin.x, -origin.y)
                            .clipped(Rect::of(ground.holes.size()));
-    for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
-        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
-            const Point2 middle = centre_of({x + origin.x, y + origin.y});
+    const Fence fence{brush.within, Placement::tile_centres};
+    fence.for_each_run(shifted(tiles, origin.x, origin.y), true, [&](std::int32_t y, std::int32_t x0, std::int32_t x1) {
+        for (std::int32_t x = x0; x < x1; ++x) {
+            const Point2 middle = centre_of({x, y});
             const Vector3 offset{middle.x - brush.centre.x, middle.y - brush.centre.y, 0};
             if (dot(offset, offset) < brush.radius * brush.radius) {
-                set_hole(ground, {x, y}, brush.tool == BrushTool::punch);
+                set_hole(ground, {x - origin.x, y - origin.y}, brush.tool == BrushTool::punch);
             }
         }
-    }
+    });
 }
 
 } // namespace detail
@@ -349,7 +382,7 @@ ELEVATION_API Result<Rect> sculpt(const EditableGround& ground, const Brush& bru
 ELEVATION_API std::size_t sculpt_scratch_bytes(double radius) {
     const auto rows = static_cast<std::size_t>(detail::dab_side(radius));
     const std::size_t columns = rows + std::size_t{detail::brush_overhang};
-    return 3 * detail::Scratch::bytes_for<float>(rows * columns) + detail::Scratch::bytes_for<float>(4 * columns) +
+    return 4 * detail::Scratch::bytes_for<float>(rows * columns) + detail::Scratch::bytes_for<float>(4 * columns) +
            detail::Scratch::bytes_for<std::int32_t>(columns);
 }
 

@@ -7,6 +7,7 @@
 #include <elevation/detail/drainage/depressions.hpp>
 #include <elevation/detail/drainage/flow_directions.hpp>
 #include <elevation/detail/edit/dab.hpp>
+#include <elevation/detail/edit/fence.hpp>
 #include <elevation/detail/erosion/rivers.hpp>
 #include <elevation/detail/survey/points.hpp>
 #include <elevation/water/erosion.hpp>
@@ -60,7 +61,8 @@ public:
     Result<ErosionReport> run(History* history) {
         ELEVATION_TRY(require_values());
         ELEVATION_TRY(find_first_ways());
-        const Rect tiles = ground_.heights.tiles_touching(brush_ != nullptr ? reach_of(*brush_, ground_) : box_);
+        const Rect tiles =
+            ground_.heights.tiles_touching(brush_ != nullptr ? confined_reach_of(*brush_, ground_) : box_);
         if (history != nullptr) {
             ELEVATION_TRY(history->remember({ground_.heights, ground_.centres}, tiles));
         }
@@ -76,6 +78,10 @@ public:
 
     [[nodiscard]] static Rect reach_of(const ErosionBrush& brush, const EditableGround& ground) {
         return survey::samples_around(Samples<const float>{ground.heights}, brush.centre, brush.centre, brush.radius);
+    }
+
+    [[nodiscard]] static Rect confined_reach_of(const ErosionBrush& brush, const EditableGround& ground) {
+        return reach_of(brush, ground).clipped(Fence{brush.within, ground.heights.placement()}.bounds());
     }
 
 private:
@@ -207,6 +213,12 @@ private:
             field_.lure[i] = lure_at(at);
             rivers_.on_rim[i] = is_sea || survey::is_on_rim(height, at) ? 1 : 0;
         });
+        if (brush_ != nullptr) {
+            const Fence fence{brush_->within, ground_.heights.placement()};
+            fence.for_each_run(box_, false, [&](std::int32_t y, std::int32_t x0, std::int32_t x1) {
+                std::fill_n(grid_of(field_.weight).row(y - box_.y0) + (x0 - box_.x0), x1 - x0, 0.0F);
+            });
+        }
         for (float& value : std::span{field_.height, static_cast<std::size_t>(field_.count)}) {
             value = is_missing(value) ? 0 : value;
         }
@@ -288,13 +300,13 @@ ELEVATION_API Result<ErosionReport> erode(const EditableGround& ground, const Er
                                           const ErosionOptions& options, History* history) {
     using detail::erosion::Eroder;
     ELEVATION_TRY(validate(ground));
-    ELEVATION_TRY(validate(Brush{.centre = brush.centre, .radius = brush.radius, .softness = brush.softness}));
+    ELEVATION_TRY(validate(
+        Brush{.centre = brush.centre, .radius = brush.radius, .softness = brush.softness, .within = brush.within}));
     ELEVATION_TRY(detail::erosion::require_options(options, ground));
-    const Rect reach = Eroder::reach_of(brush, ground);
-    if (reach.empty()) {
+    if (Eroder::confined_reach_of(brush, ground).empty()) {
         return ErosionReport{};
     }
-    const Rect box = reach.grown(1).clipped(Rect::of(ground.heights.size()));
+    const Rect box = Eroder::reach_of(brush, ground).grown(1).clipped(Rect::of(ground.heights.size()));
     return Eroder{ground, box, &brush, options, workspace}.run(history);
 }
 
