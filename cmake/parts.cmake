@@ -4,7 +4,7 @@ set(elevation_parts core tiers surface move generate survey edit water formats u
 
 set(elevation_features_core base simd)
 set(elevation_features_tiers grid exits walk regions sight fog spread analysis areas)
-set(elevation_features_surface shape mesh pick drape lod)
+set(elevation_features_surface shape mesh pick drape lod shots)
 set(elevation_features_move travel path decks bodies)
 set(elevation_features_generate ramps mapgen terracing altitude)
 set(elevation_features_survey survey roads drainage land)

@@ -75,7 +75,10 @@
 #include <elevation/move/reachability.hpp>
 #include <elevation/move/travel_distance.hpp>
 #include <elevation/move/travel_flow.hpp>
+#include <elevation/surface/autotile.hpp>
+#include <elevation/surface/depth_key.hpp>
 #include <elevation/surface/drape.hpp>
+#include <elevation/surface/fine_point.hpp>
 #include <elevation/surface/frustum.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/hillshade.hpp>
@@ -85,6 +88,8 @@
 #include <elevation/surface/mesh.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/surface/pick_index.hpp>
+#include <elevation/surface/quantise.hpp>
+#include <elevation/surface/shots.hpp>
 #include <elevation/surface/sides.hpp>
 #include <elevation/surface/view.hpp>
 #include <elevation/survey/contours.hpp>

@@ -5,6 +5,7 @@
 
 #include "areas.hpp"
 #include "floats.hpp"
+#include "shots.hpp"
 #include "travel.hpp"
 
 #include <cstdio>
@@ -45,6 +46,7 @@ bool passes_on(Backend backend) {
     }
     passed = passes(require_pin(travel_pin, workspace)) && passed;
     passed = passes(require_pin(areas_pin, workspace)) && passed;
+    passed = passes(require_pin(shots_pin, workspace)) && passed;
     std::printf("  %s: %s\n", name_of(backend), passed ? "the pinned hashes hold" : "FAILED");
     return passed;
 }
