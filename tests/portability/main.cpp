@@ -4,6 +4,7 @@
 //   same_bits --only NAME  for slow emulators: checks that NAME is the best back end, and that one alone
 
 #include "areas.hpp"
+#include "digging.hpp"
 #include "floats.hpp"
 #include "shots.hpp"
 #include "travel.hpp"
@@ -47,6 +48,7 @@ bool passes_on(Backend backend) {
     passed = passes(require_pin(travel_pin, workspace)) && passed;
     passed = passes(require_pin(areas_pin, workspace)) && passed;
     passed = passes(require_pin(shots_pin, workspace)) && passed;
+    passed = passes(require_pin(digging_pin, workspace)) && passed;
     std::printf("  %s: %s\n", name_of(backend), passed ? "the pinned hashes hold" : "FAILED");
     return passed;
 }

@@ -77,12 +77,12 @@ TEST_CASE("grading leaves the rock where it is, and a cutting is not mended by f
 TEST_CASE("a line is never cut unawares") {
     Plot plot;
     plot.lay({along_street, 1, 0.5, sewer});
-    CHECK(plot.borehole({6, 4.95}).conduit_between(90, 100) == Interval{97'000, 97'500, Material::sewer, 12});
-    CHECK(plot.borehole({6, 4.95}).at(99).material == Material::fill);
+    CHECK(plot.borehole({6, 5}).conduit_between(90, 100) == Interval{97'000, 97'500, Material::sewer, 12});
+    CHECK(plot.borehole({6, 5}).at(99).material == Material::fill);
     const std::vector<std::byte> before = every_bit(plot);
     const Passage trench{across_street};
     CHECK(fails(apply_dig(must(plot.plan(trench)), plot.below, plot.ground()), ErrorCode::impossible,
-                "would cut sewer 12 at (6.05, 4.95), at a height of 97.5 m"));
+                "would cut sewer 12 at (6.05, 5.05), at a height of 97.5 m"));
     const Dig cutting = must(plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({5, 4, 8, 7}, 97.2F)}));
     CHECK(fails(apply_dig(cutting, plot.below, plot.ground(), &plot.history), ErrorCode::impossible, "sewer 12"));
     CHECK(every_bit(plot) == before);
@@ -103,6 +103,7 @@ TEST_CASE("the thinnest lines cannot slip past each other or a section, at any a
         const double angle = turn * std::atan(1) / 3;
         Plot plot;
         plot.lay({through_middle(angle), 0.1, 0.1, sewer, DigMethod::bored});
+        CHECK(plot.borehole({6, 5}).conduit_between(90, 100));
         const std::array<Point3, 2> other = through_middle(angle + std::atan(1) * 2);
         CHECK(must(plot.plan({other, 0.1, 0.1, {Material::cable}, DigMethod::bored})).conflicts.size() == 1);
         const std::array<Point2, 2> line{flattened(other[0]), flattened(other[1])};
@@ -219,7 +220,7 @@ TEST_CASE("a stroke can be cancelled, and a stale plan or history is refused") {
     CHECK(must(plot.history.cancel_stroke(plot.ground(), plot.below)).empty());
     CHECK(fails(apply_dig(line, plot.below, plot.ground()), ErrorCode::invalid_argument, "has changed since"));
     must(apply_dig(must(plan_dig(plot.below, plot.map.smooth, {.removals = {&sewer, 1}})), plot.below, plot.ground()));
-    CHECK(plot.borehole({6, 4.95}).at(97.2) == Interval{97'000, 100'000, Material::fill});
+    CHECK(plot.borehole({6, 5}).at(97.2) == Interval{97'000, 100'000, Material::fill});
     CHECK(fails(plot.history.undo(plot.ground(), plot.below), ErrorCode::invalid_argument, "without the history"));
 
     const Layer<std::uint8_t> locks = must(Layer<std::uint8_t>::create(plot.map.size, 1));
@@ -318,7 +319,7 @@ TEST_CASE("a section follows its line, and coarse voxels keep a thin one") {
     CHECK(fails(cross_section(plot.below, plot.map.smooth, line, {.spacing = 1e-5}), ErrorCode::too_large, "strips"));
 
     std::array<Material, 3> voxels{};
-    must(read_voxels(plot.below, plot.map.smooth, {Rect::at({60, 49}), 98, 4, 3}, voxels));
+    must(read_voxels(plot.below, plot.map.smooth, {Rect::at({60, 50}), 98, 4, 3}, voxels));
     CHECK(voxels == std::array{Material::soft_rock, Material::sewer, Material::air});
     CHECK(fails(read_voxels(plot.below, plot.map.smooth, {everywhere, 0, 1, 3}, voxels), ErrorCode::size_mismatch,
                 "out"));

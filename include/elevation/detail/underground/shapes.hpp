@@ -155,8 +155,10 @@ struct Leg {
     [[nodiscard]] std::optional<Hit> hit(FinePoint point, const Leg* previous) const {
         const FinePoint offset = point - from;
         const std::int64_t ahead = step.dot(offset);
-        const std::int64_t side = 2 * step.cross(offset);
-        const bool is_beside = ahead >= -overrun && ahead < step.dot(step) + overrun && side >= -band && side < band;
+        // Of two columns on its very edges it takes the one to the north or east, as a point between them does.
+        const std::int64_t side =
+            2 * step.cross(offset) + (step.y > step.x || (step.y == step.x && step.x > 0) ? 1 : -1);
+        const bool is_beside = ahead >= -overrun && ahead < step.dot(step) + overrun && magnitude(side) < band;
         const bool is_in_bend = previous != nullptr && ahead < 0 && previous->step.dot(offset) >= 0 &&
                                 offset.dot(offset) <= half_width() * half_width();
         if (!is_beside && !is_in_bend) {
