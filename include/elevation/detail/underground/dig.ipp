@@ -258,8 +258,8 @@ ELEVATION_API Result<Rect> apply_dig(const Dig& plan, Underground& underground, 
         }
         ELEVATION_TRY(prepare_record(history->internal(), store, changes));
         for (const GradedSample& sample : plan.surface.samples) {
-            ELEVATION_TRY(
-                history->surface().remember(ground, ground.heights.tiles_touching(Rect::at(sample_of(sample)))));
+            const Rect tiles = ground.heights.tiles_touching(Rect::at(sample_of(sample)));
+            ELEVATION_TRY(history->surface().remember(ground, tiles, {.smooth = true}));
         }
     }
     std::size_t blocks = 0;

@@ -1,5 +1,7 @@
 #include "picture/overlays/section.hpp"
 
+#include "picture/rulers.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -47,9 +49,7 @@ SectionFrame section_frame(const CrossSection& section, const SectionStyle& styl
 /// Calls `mark(value)` at round numbers, about `count` of them.
 template <class Mark>
 void for_round_numbers(double low, double high, double count, Mark mark) {
-    const double rough = (high - low) / std::max(count, 1.0);
-    const double decade = std::pow(10, std::floor(std::log10(rough)));
-    const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
+    const double step = round_step((high - low) / std::max(count, 1.0));
     for (std::int64_t i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
         mark(static_cast<double>(i) * step);
     }
