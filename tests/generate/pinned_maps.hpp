@@ -46,4 +46,22 @@ inline std::uint64_t hash_generated_maps(Workspace& workspace) {
     return digest.value();
 }
 
+inline constexpr std::uint64_t hash_for_big_units = 0xDD853E81A2836D62U;
+
+/// The ramps that `unit_side` adds, under each symmetry. 0 if a map is refused.
+inline std::uint64_t hash_maps_for_big_units(Workspace& workspace) {
+    detail::Digest digest;
+    std::int32_t side = 2;
+    for (const Symmetry symmetry : all_symmetries) {
+        const Result<Map> map = generate(
+            {.seed = 8, .width = 81, .height = 81, .symmetry = symmetry, .ramp_share = 10, .unit_side = ++side},
+            workspace);
+        if (!map) {
+            return 0;
+        }
+        digest.add(std::as_bytes(map->ramp.cells()));
+    }
+    return digest.value();
+}
+
 } // namespace elevation::test

@@ -1,5 +1,8 @@
 #include "generate/promises.hpp"
 
+#include <elevation/tiers/clearance.hpp>
+#include <elevation/tiers/crossing.hpp>
+
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
@@ -228,6 +231,43 @@ std::string speckle_fault(const Tiers& tiers, std::int32_t width) {
             }
             if (goes_on && std::max(bounds.size().width, bounds.size().height) - 1 < width) {
                 return say("the ramp at ", Tile{x, y}, " is narrow");
+            }
+        }
+    }
+    return kept;
+}
+
+std::string big_unit_fault(const Map& map, std::int32_t side) {
+    const Tiers tiers = map.tiers();
+    const Size positions{map.size.width - side + 1, map.size.height - side + 1};
+    // A unit that fits, fits after a step if no tile of its leading side has a cliff behind it or beside it.
+    const auto steps = [&](Tile from, Tile to) {
+        const Tile along{std::abs(to.y - from.y), std::abs(to.x - from.x)};
+        Tile lead{to.x + (to.x > from.x ? side - 1 : 0), to.y + (to.y > from.y ? side - 1 : 0)};
+        for (std::int32_t i = 1; i <= side; ++i) {
+            const Tile next{lead.x + along.x, lead.y + along.y};
+            if (!can_step(tiers, lead, {lead.x + from.x - to.x, lead.y + from.y - to.y}) ||
+                (i < side && !can_step(tiers, lead, next))) {
+                return false;
+            }
+            lead = next;
+        }
+        return true;
+    };
+    const Tile first{std::min(map.starts[0].tile.x, positions.width - 1),
+                     std::min(map.starts[0].tile.y, positions.height - 1)};
+    if (!fits(tiers, Rect::at(first, {side, side}))) {
+        return say("it does not fit at ", first);
+    }
+    Marks reached{positions};
+    flood(first, positions, reached, steps);
+    for (const Buffer<Site>* sites : {&map.starts, &map.expansions}) {
+        for (const Site site : *sites) {
+            for (std::int32_t i = 0; i < side * side; ++i) {
+                const Tile position{site.tile.x - i % side, site.tile.y - i / side};
+                if (positions.contains(position) && !reached.has(position)) {
+                    return say("it cannot reach all of ", site.tile);
+                }
             }
         }
     }

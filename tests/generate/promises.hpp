@@ -30,6 +30,9 @@ std::string expansion_fault(const Map& map);
 /// Two terraces with one ramp each, off the axes, beside the first expansion of each player.
 std::string high_ground_fault(const Map& map, Symmetry symmetry);
 
+/// A square unit fits wherever it covers a site and is on the map, and can walk between all those places.
+std::string big_unit_fault(const Map& map, std::int32_t side);
+
 /// Of the tiles with an edge neighbour on another level, the percentage that are ramps.
 double ramp_share(const Tiers& tiers);
 

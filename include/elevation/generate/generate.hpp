@@ -29,6 +29,11 @@ struct GenerateOptions {
     std::int32_t smooth_feature_size = 24; ///< The width of its hills, in tiles, 2..32,768.
     std::uint32_t version = 1;             ///< Of the generator. The default never changes.
     Limits limits{};
+
+    /// The side of the largest unit, in tiles: 1..32, and no more than the map's. It fits wherever it covers a start or
+    /// an expansion and is on the map, and can walk between all those places. This only adds ramps to the map that 1
+    /// gives, and outranks `ramp_share`.
+    std::int32_t unit_side = 1;
 };
 
 /// Makes a map for a strategy game, by integers alone: terraces, ramps, starts, expansions and `smooth`.

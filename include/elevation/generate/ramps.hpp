@@ -57,6 +57,10 @@ struct RampRequests {
                                                          Workspace& workspace, const RampOptions& options,
                                                          const RampRequests& requests);
 
+/// Adds to what `lay_ramps` wrote in `ramp`, until no cliff is left between two tiles of `area` or of its images.
+/// The levels are terraces with nothing blocked. Of the options it takes `symmetry` and `width`.
+ELEVATION_API void open_cliffs(const Tiers& tiers, Rect area, Grid<std::uint8_t> ramp, const RampOptions& options);
+
 } // namespace detail
 } // namespace elevation
 

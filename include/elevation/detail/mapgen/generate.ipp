@@ -2,6 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/skylake.hpp>
+#include <elevation/detail/mapgen/big_units.hpp>
 #include <elevation/detail/mapgen/levels.hpp>
 #include <elevation/detail/mapgen/sites.hpp>
 #include <elevation/generate/generate.hpp>
@@ -17,7 +18,8 @@ namespace detail::inline ELEVATION_ISA::mapgen {
 }
 
 inline Status require_sound(const GenerateOptions& options) {
-    constexpr std::uint32_t bytes_per_tile = 15; // Six for the map, and eight of scratch.
+    // Six for the map, and the rest scratch.
+    const std::uint32_t bytes_per_tile = options.unit_side > 1 ? 28 : 15;
     constexpr std::uint64_t bytes_besides = 64 << 10;
     ELEVATION_TRY(admit(options.limits, options.width, options.height, 0));
     const Size size{options.width, options.height};
@@ -28,6 +30,11 @@ inline Status require_sound(const GenerateOptions& options) {
     ELEVATION_TRY(require_in_range("levels", options.levels, 2, 32));
     ELEVATION_TRY(require_in_range("ramp_share", options.ramp_share, 0, 100));
     ELEVATION_TRY(require_in_range("ramp_width", options.ramp_width, 1, max_ramp_width));
+    ELEVATION_TRY(require_in_range("unit_side", options.unit_side, 1, max_ramp_width));
+    if (options.unit_side > smaller(size.width, size.height)) {
+        return Error{ErrorCode::impossible, "unit_side is ", options.unit_side, ", and no such unit fits on a map of ",
+                     size};
+    }
     return validate(recipe_of(options));
 }
 
@@ -117,6 +124,9 @@ inline Result<Map> build_map(const GenerateOptions& options, Workspace& workspac
     ELEVATION_TRY(draw_levels(layout, options.seed, options.levels, map.level, workspace));
     ELEVATION_TRY(erode_terraces(map.level, workspace));
     ELEVATION_TRY(add_ramps(map, layout, options, workspace));
+    if (options.unit_side > 1) {
+        ELEVATION_TRY(BigUnitRoutes(map, layout, options).open(workspace));
+    }
     if (options.smooth_amplitude_256ths > 0) {
         ELEVATION_TRY(add_smooth(map, recipe_of(options), workspace));
     }

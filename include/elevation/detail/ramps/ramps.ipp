@@ -4,7 +4,7 @@
 #include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/random.hpp>
 #include <elevation/detail/base/skylake.hpp>
-#include <elevation/detail/ramps/cliffs.hpp>
+#include <elevation/detail/ramps/ramp_builder.hpp>
 #include <elevation/detail/ramps/symmetry_job.hpp>
 #include <elevation/generate/ramps.hpp>
 
@@ -20,8 +20,8 @@ namespace detail::inline ELEVATION_ISA::ramps {
 class RampPlanner {
 public:
     RampPlanner(const Tiers& tiers, const Cliffs& cliffs, Grid<std::uint8_t> out, const RampOptions& options)
-        : tiers_(tiers), cliffs_(cliffs), out_(out), motions_(motions_of(options.symmetry)), width_(options.width),
-          random_(options.seed, stream),
+        : tiers_(tiers), cliffs_(cliffs), out_(out), builder_(tiers, out, options.symmetry, options.width),
+          motions_(motions_of(options.symmetry)), width_(options.width), random_(options.seed, stream),
           districts_(random_.next()), report_{cliffs.edge_tiles(), 0, cliffs.plateaus().count()},
           target_(static_cast<std::int32_t>(std::int64_t{report_.edge_tiles} * options.share / 100)) {}
 
@@ -38,12 +38,12 @@ public:
         connect();
         open_hills(requests.open_hills, requests.hills_outrank_share ? INT32_MAX : target_);
         fill_share();
+        report_.ramp_tiles = builder_.tiles();
         return report_;
     }
 
 private:
     static constexpr std::uint64_t stream = 0x72616D7073; // "ramps"
-    static constexpr std::int32_t shortest_cliff = 4;     ///< Edges between two ramps. Less would read as a flaw.
     static constexpr std::int32_t gate_flank = 12; ///< Edges of cliff on each side that make a gate a chokepoint.
     static constexpr std::uint64_t gate_share = 6; ///< Percent of edge tiles, kept for short cuts.
     static constexpr std::size_t batch = 256;      ///< Candidates that share a quota, which spreads ramps evenly.
@@ -68,7 +68,6 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_ramp(CliffEdge edge) const { return (out_[edge.low] & out_[edge.high]) != 0; }
     [[nodiscard]] bool is_sealed(std::int32_t low, std::int32_t high) const { return sealed_[low] || sealed_[high]; }
 
     /// Slopes gather in some districts, which leaves long cliffs in the rest.
@@ -80,57 +79,12 @@ private:
 
     /// How many more edges a section may have before its orbit takes the count past `quota`.
     [[nodiscard]] std::int32_t length_within(std::int32_t quota) const {
-        return (quota - report_.ramp_tiles) / (2 * static_cast<std::int32_t>(motions_.size()));
-    }
-
-    void mark(std::span<const CliffEdge> edges) {
-        std::uint8_t* const cells = out_.row(0);
-        std::int32_t added = 0;
-        for (const Motion motion : motions_) {
-            // A motion is linear, so three tiles tell where all the others go.
-            const auto offset_of = [&](Tile tile) {
-                const Tile image = motion(tile, out_.size());
-                return image.y * out_.stride() + image.x;
-            };
-            const std::ptrdiff_t origin = offset_of({0, 0});
-            const std::ptrdiff_t east = offset_of({1, 0}) - origin;
-            const std::ptrdiff_t north = offset_of({0, 1}) - origin;
-            for (const CliffEdge edge : edges) {
-                added += 1 - std::exchange(cells[origin + edge.low.x * east + edge.low.y * north], std::uint8_t{1});
-                added += 1 - std::exchange(cells[origin + edge.high.x * east + edge.high.y * north], std::uint8_t{1});
-            }
-        }
-        report_.ramp_tiles += added;
-    }
-
-    /// Makes ramps of a section and its images, and of any sliver of cliff that this leaves before the next ramp.
-    void lay(const CliffSection& section) {
-        mark(section.edges());
-        for (CliffWalker walker : section.ends()) {
-            CliffEdge sliver[shortest_cliff];
-            for (std::size_t count = 0; count < shortest_cliff && walker.advance(); ++count) {
-                if (count > 0 && is_ramp(walker.edge()) && !is_ramp(sliver[count - 1])) {
-                    mark({sliver, count});
-                    break;
-                }
-                sliver[count] = walker.edge();
-            }
-        }
-    }
-
-    /// Lays a section of at least `length` edges and the usable width, unless the cliff is too short for that width.
-    void lay_wide(CliffEdge middle, std::int32_t length) {
-        CliffSection section{tiers_, middle};
-        while ((section.length() < length || !section.spans(width_)) && section.grow()) {
-        }
-        if (section.spans(width_)) {
-            lay(section);
-        }
+        return (quota - builder_.tiles()) / (2 * static_cast<std::int32_t>(motions_.size()));
     }
 
     /// The same, only if it and its flanks are all cliff so far.
     void lay_apart(CliffEdge middle, std::int32_t length) {
-        if (is_ramp(middle)) {
+        if (builder_.is_ramp(middle)) {
             return;
         }
         CliffSection section{tiers_, middle};
@@ -138,19 +92,19 @@ private:
             if (!section.grow()) {
                 break;
             }
-            if (is_ramp(section.edges().back())) {
+            if (builder_.is_ramp(section.edges().back())) {
                 return;
             }
         }
         for (CliffWalker walker : section.ends()) {
             for (std::int32_t i = 0; i < gate_flank && walker.advance(); ++i) {
-                if (is_ramp(walker.edge())) {
+                if (builder_.is_ramp(walker.edge())) {
                     return;
                 }
             }
         }
         if (section.spans(width_)) {
-            lay(section);
+            builder_.lay(section);
         }
     }
 
@@ -162,7 +116,7 @@ private:
         if (!at_any_width && !section.spans(width_)) {
             return false;
         }
-        lay(section);
+        builder_.lay(section);
         for (const Motion motion : motions_) {
             const bool joined = regions_.join(cliffs_.plateaus().at(motion(middle.low, tiers_.size)),
                                               cliffs_.plateaus().at(motion(middle.high, tiers_.size)));
@@ -211,10 +165,10 @@ private:
     /// All the hills open together, so that they stay alike if the share runs out.
     void open_hills(std::span<const CliffEdge> hills, std::int32_t quota) {
         const auto count = static_cast<std::int32_t>(hills.size());
-        for (std::int32_t length = 0; count > 0 && length < CliffSection::max_length && report_.ramp_tiles < quota;) {
+        for (std::int32_t length = 0; count > 0 && length < CliffSection::max_length && builder_.tiles() < quota;) {
             length += larger(length_within(quota) / count, 2);
             for (const CliffEdge edge : hills) {
-                lay_wide(edge, length);
+                builder_.lay_wide(edge, length);
             }
         }
     }
@@ -223,7 +177,7 @@ private:
     void fill_batch(std::span<const Candidate> candidates, std::int32_t quota, std::int32_t for_gates) {
         const auto fill_to = [&](std::int32_t goal, auto lay_at) {
             scatter(candidates, [&](const Candidate& candidate) {
-                if (report_.ramp_tiles >= goal) {
+                if (builder_.tiles() >= goal) {
                     return false;
                 }
                 if (!is_sealed(candidate.low_plateau, candidate.high_plateau)) {
@@ -234,8 +188,8 @@ private:
         };
         for (const bool gentle : {true, false}) {
             fill_to(quota - for_gates, [&](const Candidate& candidate) {
-                if (is_gentle(candidate.edge.low) == gentle && !is_ramp(candidate.edge)) {
-                    lay_wide(candidate.edge, smaller(random_.between(28, 64), length_within(quota)));
+                if (is_gentle(candidate.edge.low) == gentle && !builder_.is_ramp(candidate.edge)) {
+                    builder_.lay_wide(candidate.edge, smaller(random_.between(28, 64), length_within(quota)));
                 }
             });
         }
@@ -248,15 +202,15 @@ private:
         }
         for (std::int32_t length = 24; length <= 96; length *= 2) {
             fill_to(quota, [&](const Candidate& candidate) {
-                lay_wide(candidate.edge, smaller(length, length_within(quota)));
+                builder_.lay_wide(candidate.edge, smaller(length, length_within(quota)));
             });
         }
     }
 
     void fill_share() {
         const std::span<const Candidate> candidates = cliffs_.candidates();
-        const std::int32_t needed = report_.ramp_tiles;
-        for (std::size_t done = 0; done < candidates.size() && report_.ramp_tiles < target_;) {
+        const std::int32_t needed = builder_.tiles();
+        for (std::size_t done = 0; done < candidates.size() && builder_.tiles() < target_;) {
             const std::span<const Candidate> next = candidates.subspan(done, smaller(batch, candidates.size() - done));
             done += next.size();
             const auto part = static_cast<std::uint64_t>(target_ - needed) * done / candidates.size();
@@ -265,12 +219,13 @@ private:
             fill_batch(next, needed + static_cast<std::int32_t>(part),
                        static_cast<std::int32_t>(edge_tiles * gate_share / 100));
         }
-        if (report_.ramp_tiles < target_) {
+        if (builder_.tiles() < target_) {
             cliffs_.for_each_edge([&](CliffEdge edge) {
-                if (!is_ramp(edge) && !is_sealed(cliffs_.plateaus().at(edge.low), cliffs_.plateaus().at(edge.high))) {
-                    lay_wide(edge, 0);
+                if (!builder_.is_ramp(edge) &&
+                    !is_sealed(cliffs_.plateaus().at(edge.low), cliffs_.plateaus().at(edge.high))) {
+                    builder_.lay_wide(edge, 0);
                 }
-                return report_.ramp_tiles < target_;
+                return builder_.tiles() < target_;
             });
         }
     }
@@ -278,6 +233,7 @@ private:
     const Tiers& tiers_;
     const Cliffs& cliffs_;
     Grid<std::uint8_t> out_;
+    RampBuilder builder_;
     std::span<const Motion> motions_;
     std::int32_t width_;
     Random random_;
@@ -324,6 +280,21 @@ ELEVATION_API Result<RampReport> lay_ramps(const Tiers& tiers, Grid<std::uint8_t
     ramps::Cliffs cliffs{tiers};
     ELEVATION_TRY(cliffs.find(options.symmetry, workspace.backend(), scratch));
     return ramps::RampPlanner{tiers, cliffs, out, options}.run(requests, scratch);
+}
+
+ELEVATION_API void open_cliffs(const Tiers& tiers, Rect area, Grid<std::uint8_t> ramp, const RampOptions& options) {
+    ramps::RampBuilder builder{tiers, ramp, options.symmetry, options.width};
+    const Rect tiles = area.clipped(Rect::of(tiers.size));
+    for (std::int32_t y = tiles.y0; y < tiles.y1; ++y) {
+        for (std::int32_t x = tiles.x0; x < tiles.x1; ++x) {
+            for (const Tile high : {Tile{x + 1, y}, Tile{x, y + 1}, Tile{x - 1, y}, Tile{x, y - 1}}) {
+                const CliffEdge edge{{x, y}, high};
+                if (tiles.contains(high) && tiers.level[high] > tiers.level[edge.low] && !builder.is_ramp(edge)) {
+                    builder.lay_at_least(edge);
+                }
+            }
+        }
+    }
 }
 
 } // namespace detail

@@ -51,6 +51,8 @@ void add_generate(Command& program) {
     command.value("--ramp-share", "PERCENT", "Of the tiles beside another level, those that are ramps [36]",
                   options.ramp_share);
     command.value("--ramp-width", "TILES", "Of the narrowest ramp [4]", options.ramp_width);
+    command.value("--unit-side", "TILES", "Of a square unit that must reach every start and expansion [1]",
+                  options.unit_side);
     command.value("--smooth-amplitude", "TILES", "The height of the rolling hills, to the nearest 1/256 [1]",
                   arguments.smooth_amplitude);
     command.value("--smooth-feature-size", "TILES", "The width of the rolling hills [24]", options.smooth_feature_size);
