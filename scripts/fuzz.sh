@@ -10,6 +10,7 @@ seed_corpus() {
     [[ $1 != sidecars ]] || cp tests/fixtures/heightmaps/*.{prj,tfw,aux.xml} "$2"
     [[ $1 != water ]] || cp tests/fixtures/game.pollution "$2"
     [[ $1 != w3e ]] || cat tests/fixtures/warcraft/war3map.{w3e,wpm} >"$2/with_pathing"
+    [[ $1 != w3e ]] || cat tests/fixtures/warcraft/lake/war3map.{w3e,wpm} >"$2/with_water"
 }
 
 # fuzz [SECONDS [NAME...]]: all at once. Logs, corpora and any input that breaks a reader stay in build/fuzz.

@@ -183,3 +183,25 @@ TEST_CASE("a real DEM becomes a terraced, connected, pickable map in one command
     CHECK(std::count(costs.cells().begin(), costs.cells().end(), unreachable<std::uint32_t>) == 0);
     CHECK(program.output_of("pick m.elev", "70.5 70.5 500 0 0 -1\n").starts_with("70.5"));
 }
+
+TEST_CASE("a Warcraft III map keeps its starts, water and trees, and says what it loses") {
+    const Program program;
+    program.output_of("import \"" + fixture("warcraft/lake") + "\" --trees -o lake.elev");
+    program.output_of("import lake.elev --terrace 2 -o terraced.elev");
+    for (const std::string name : {"lake.elev", "terraced.elev"}) {
+        const std::string facts = program.output_of("info --json " + name);
+        for (const char* const fact :
+             {R"("sight_blockers": 3)", R"("unbuildable": 10)", R"("x": 3, "y": 1, "player": 1)",
+              R"("water": {"tiles": 8, "wading": 3, "deepest": 0.78125})"}) {
+            CAPTURE(facts, fact);
+            CHECK(facts.find(fact) != std::string::npos);
+        }
+    }
+    program.output_of("layer lake.elev water_depth -o depth.asc");
+    CHECK(must(load_heightmap(program.path("depth.asc"))).heights[{4, 0}] == 50 / 256.F);
+    CHECK(program.run("world create lake.elev -o lake.world").err.find("left out") != std::string::npos);
+
+    const Printed bare = program.run("import \"" + fixture("warcraft/ramp.w3x") + "\" --trees -o ramp.elev");
+    CHECK(bare.status == 0);
+    CHECK(bare.err.ends_with("ramp.w3x: there is no .doo, so the map has no trees\n"));
+}

@@ -105,6 +105,9 @@ void check_same(const Map& map, const Map& expected) {
     CHECK(difference(map.ramp.grid(), expected.ramp.grid()) == same);
     CHECK(difference(map.blocked.grid(), expected.blocked.grid()) == same);
     CHECK(difference(map.holes.grid(), expected.holes.grid()) == same);
+    CHECK(difference(map.sight_blockers.grid(), expected.sight_blockers.grid()) == same);
+    CHECK(difference(map.unbuildable.grid(), expected.unbuildable.grid()) == same);
+    CHECK(difference(map.water_depth_256ths.grid(), expected.water_depth_256ths.grid()) == same);
     CHECK(difference(map.smooth.grid(), expected.smooth.grid()) == same);
     CHECK(difference(map.centres.grid(), expected.centres.grid()) == same);
     CHECK(difference(map.altitude.offsets.grid(), expected.altitude.offsets.grid()) == same);
@@ -178,6 +181,21 @@ TEST_CASE("an edit of one bit drops the recipe and is kept") {
     map.smooth_recipe.reset();
     map.altitude.internal.recipe.reset();
     check_same(loaded, map);
+}
+
+TEST_CASE("sight blockers, unbuildable tiles and water depth have chunks of their own") {
+    Map map;
+    map.size = {2, 1};
+    map.sight_blockers = counting<std::uint8_t>(map.size, 'a');
+    map.unbuildable = counting<std::uint8_t>(map.size, 'c');
+    map.water_depth_256ths = counting<std::uint16_t>(map.size, 0x6665);
+    const FileBytes file = file_of(
+        {head(2, 1), chunk("SGHT", bytes_of("ab")), chunk("NBLD", bytes_of("cd")), chunk("WDEP", bytes_of("efff"))});
+    CHECK(bytes_of(must(encode_elev(map))) == file);
+    check_same(must(must(decode_elev(file)).clone()), map);
+    CHECK(fails(decode_elev(file_of({head(2, 1), chunk("WDEP", bytes_of("ef"))})), ErrorCode::corrupt, "WDEP"));
+    map.water_depth_256ths = counting<std::uint16_t>({1, 2}, 0);
+    CHECK(fails(encode_elev(map), ErrorCode::size_mismatch, "water_depth_256ths"));
 }
 
 TEST_CASE("unknown chunks survive a rewrite, in their order") {

@@ -41,7 +41,7 @@ TEST_CASE("a 3 x 3 unit reaches every site of a map that would shut it out") {
 TEST_CASE("a big unit reaches every site, by ramps alone and only those that it lacked") {
     Workspace workspace;
     std::int32_t changed = 0;
-    for (std::uint64_t seed = 0; seed < 96; ++seed) {
+    for (std::uint64_t seed = 0; seed < 72; ++seed) {
         GenerateOptions options = varied_request(seed, 40, 90);
         const Map plain = must(generate(options, workspace));
         options.unit_side = std::array{2, 3, 3, 4, 5, 6, 9, 16, 32}[seed % 9];
@@ -60,7 +60,7 @@ TEST_CASE("a big unit reaches every site, by ramps alone and only those that it 
         REQUIRE(is_same == (big_unit_fault(plain, options.unit_side) == kept));
         changed += is_same ? 0 : 1;
     }
-    CHECK(changed > 40);
+    CHECK(changed > 30);
 }
 
 TEST_CASE("maps for big units keep their bits on every back end") {

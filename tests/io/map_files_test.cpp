@@ -1,3 +1,4 @@
+#include <elevation/formats/elev.hpp>
 #include <elevation/formats/warcraft.hpp>
 #include <elevation/io.hpp>
 #include <elevation/tiers/crossing.hpp>
@@ -5,6 +6,8 @@
 #include "formats/sample_bytes.hpp"
 #include "support/files.hpp"
 #include "support/maps.hpp"
+
+#include <cstring>
 
 #include <StormLib.h>
 
@@ -21,8 +24,8 @@ FileBytes pack(std::initializer_list<const char*> names, DWORD flags = MPQ_FILE_
     HANDLE archive = nullptr;
     REQUIRE(SFileCreateArchive((folder / "map").c_str(), MPQ_CREATE_ARCHIVE_V1, 8, &archive));
     for (const char* const name : names) {
-        REQUIRE(SFileAddFileEx(archive, (fixture("warcraft/") + name).c_str(), name, flags, MPQ_COMPRESSION_ZLIB,
-                               MPQ_COMPRESSION_ZLIB));
+        REQUIRE(SFileAddFileEx(archive, (fixture("warcraft/") + name).c_str(), std::strstr(name, "war3map"), flags,
+                               MPQ_COMPRESSION_ZLIB, MPQ_COMPRESSION_ZLIB));
     }
     REQUIRE(SFileCloseArchive(archive));
     return file_bytes(folder / "map");
@@ -61,6 +64,24 @@ TEST_CASE("a Warcraft III terrain loads from its file, its folder and its archiv
     put_file(folder / "other.wpm", member("war3map.wpm"));
     check_ramp_map(load_map(folder / "other.w3e"), true);
     survives_refusals([&](Allocator allocator) { return decode_map(archive, {}, {}, allocator); });
+}
+
+TEST_CASE("a map's starts and trees come from its archive or its folder, and damage to them is a warning") {
+    const FileBytes archive =
+        pack({"lake/war3map.doo", "lake/war3map.w3e", "lake/war3map.wpm", "lake/war3map.w3i", "lake/war3map.w3b"});
+    Buffer<Error> warnings;
+    const ReadOptions options{.trees = true, .warnings = &warnings};
+    const Map map = must(decode_map(archive, {}, options));
+    CHECK((map.starts.size() == 2 && map.sight_blockers[{3, 0}] == 1));
+    CHECK(bytes_of(must(encode_elev(map))) ==
+          bytes_of(must(encode_elev(must(load_map(fixture("warcraft/lake"), options))))));
+    CHECK(warnings.empty());
+
+    const Map felled = must(decode_map(patched(archive, 36, 0xFFFFFFFFU), {}, options));
+    CHECK((felled.starts.size() == 2 && felled.sight_blockers.empty()));
+    REQUIRE(warnings.size() == 1);
+    CHECK(fails(Status{warnings[0]}, ErrorCode::corrupt, "war3map.doo cannot be unpacked, so the map has no trees"));
+    CHECK(fails(load_map(fixture("yard.map"), options), ErrorCode::invalid_argument, "trees is only for Warcraft III"));
 }
 
 TEST_CASE("a damaged archive is refused, and never read as half a map") {

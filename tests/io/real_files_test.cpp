@@ -1,6 +1,7 @@
 #include <elevation/formats/elev.hpp>
 #include <elevation/io.hpp>
 #include <elevation/tiers/crossing.hpp>
+#include <elevation/tiers/foundation.hpp>
 
 #include "formats/sample_bytes.hpp"
 #include "support/files.hpp"
@@ -116,7 +117,9 @@ TEST_CASE("every real terrain imports, and keeps the regions of its baked pathin
 TEST_CASE("every real archive imports, and equals its unpacked folder") {
     std::size_t compared = 0;
     for (const std::string& archive : entries_of(real_data("archives"))) {
-        const FileBytes packed = bytes_of(must(encode_elev(must(load_map(archive)))));
+        Map map = must(load_map(archive));
+        map.starts.clear(); // The folders have no .w3i.
+        const FileBytes packed = bytes_of(must(encode_elev(map)));
         const std::string folder = real_data("w3e") + "/" + std::filesystem::path{archive}.stem().string();
         if (std::filesystem::exists(folder)) {
             CHECK((packed == bytes_of(must(encode_elev(must(load_map(folder)))))));
@@ -124,6 +127,59 @@ TEST_CASE("every real archive imports, and equals its unpacked folder") {
         }
     }
     CHECK(compared >= 2);
+}
+
+TEST_CASE("the real terrains' water and building agree with their baked pathing") {
+    std::size_t deep = 0;
+    std::size_t disputed = 0;
+    for (const std::string& folder : entries_of(real_data("w3e"))) {
+        if (!std::filesystem::exists(folder + "/war3map.wpm")) {
+            continue;
+        }
+        const Map map = must(load_map(folder));
+        const Map by_depth = must(decode_map(file_bytes(folder + "/war3map.w3e")));
+        const FileBytes wpm = file_bytes(folder + "/war3map.wpm");
+        const Grid<const std::byte> cells{&wpm[16], {4 * map.size.width, 4 * map.size.height}};
+        std::size_t wrongly_firm = 0;
+        for (std::int32_t y = 0; y < cells.height(); ++y) {
+            for (std::int32_t x = 0; x < cells.width(); ++x) {
+                const bool forbidden = (cells[{x, y}] & std::byte{8}) != std::byte{};
+                wrongly_firm +=
+                    forbidden && foundation_of(map.tiers(), Rect::at({x / 4, y / 4})) == Foundation::firm ? 1U : 0U;
+            }
+        }
+        CHECK(wrongly_firm == 0);
+        for (std::size_t i = 0; i < map.size.area(); ++i) {
+            deep += (map.blocked.cells()[i] & blocked_by::water) != 0 ? 1U : 0U;
+            disputed += ((map.blocked.cells()[i] ^ by_depth.blocked.cells()[i]) & blocked_by::water) != 0 ? 1U : 0U;
+        }
+    }
+    CAPTURE(deep, disputed);
+    CHECK(deep > 16000);
+    CHECK(disputed < deep / 50);
+}
+
+TEST_CASE("the real archives' starts can be built on and reach each other, through the trees") {
+    Buffer<Error> warnings;
+    const auto read = [&](const std::string& name) {
+        return must(load_map(real_data("archives/" + name), {.trees = true, .warnings = &warnings}));
+    };
+    for (const bool has_bridges : {false, true}) { // Which are not read.
+        const char* const name = has_bridges ? "BetaLegends_no_wpm.w3m" : "LostTemple.w3x";
+        CAPTURE(name);
+        const Map map = read(name);
+        const Layer<std::int32_t> regions = regions_of(map);
+        REQUIRE(map.starts.size() == 4);
+        for (const Site start : map.starts) {
+            CHECK(foundation_of(map.tiers(), Rect::at(start.tile).grown(1)) == Foundation::firm);
+            CHECK((has_bridges || regions[start.tile] == regions[map.starts[0].tile]));
+        }
+        CHECK(std::count(map.sight_blockers.cells().begin(), map.sight_blockers.cells().end(), 1) > 2500);
+    }
+    // Its script, which the reader never sees, starts the first player at (-4352, 4672).
+    CHECK(read("BetaLegends_no_wpm.w3m").starts[0].tile == Tile{28, 102});
+    CHECK(read("Blank32x128.w3m").starts.size() == 24);
+    CHECK(warnings.empty());
 }
 
 TEST_CASE("every real heightmap has the values that GDAL finds in it") {

@@ -90,6 +90,20 @@ TEST_CASE("the state hash covers the integers of a map, and not how they are sto
     CHECK(fails(state_hash({{2, 2}, zeros}), ErrorCode::size_mismatch, "level is 1100 x 3"));
 }
 
+TEST_CASE("sight blockers and unbuildable tiles join the state hash only once they mark a tile") {
+    Map map = draw({"00"});
+    const Map bare = must(map.clone());
+    must(map.add_layers({.sight_blockers = true, .unbuildable = true}));
+    CHECK(must(state_hash(map.tiers())) == must(state_hash(bare.tiers())));
+    CHECK_FALSE(must(first_difference(map.tiers(), bare.tiers())));
+    map.unbuildable[{1, 0}] = 9;
+    CHECK(must(first_difference(map.tiers(), bare.tiers())) == Tile{1, 0});
+    map.sight_blockers[{0, 0}] = 200;
+    CHECK(must(first_difference(bare.tiers(), map.tiers())) == Tile{0, 0});
+    const std::uint8_t documented[]{2, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 'S', 1, 0, 'U', 0, 1};
+    CHECK(must(state_hash(map.tiers())) == detail::Digest::of(std::as_bytes(std::span{documented})));
+}
+
 TEST_CASE("two maps that hash apart name the first tile where they differ") {
     const Map ours = random_map(2, {1100, 3});
     for (Layer<std::uint8_t> Map::*const layer :

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/buffer.hpp>
 #include <elevation/core/image_origin.hpp>
 #include <elevation/core/limits.hpp>
 
@@ -75,6 +76,12 @@ struct ReadOptions {
     Size resample{};           ///< A new size in samples. Empty: the file's.
 
     Limits limits{};
+
+    bool trees = false; ///< Makes a Warcraft III map's trees block walking and sight. See `decode_warcraft`.
+
+    /// If not null, it gains an entry for each part of a map that could not be read, which says why, and what the map
+    /// lacks for it. Any format takes this. A call that fails adds none.
+    Buffer<Error>* warnings = nullptr;
 };
 
 } // namespace elevation

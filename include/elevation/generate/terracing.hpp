@@ -20,6 +20,7 @@ struct TerracingOptions {
 
 /// Turns relief into a map to play on. Levels follow the contours and keep the generator's rules, and ramps join them
 /// so that a unit can walk between any two tiles that ground connects. Missing heights become blocked holes.
+/// Obstacles, sight blockers and unbuildable tiles stay where they were.
 ///
 /// `smooth` keeps the remainder, in the unit that it had. Each cliff is cut from the slope below it and filled on the
 /// slope above, so no ground moves by more than half a cliff, and the middle of a terrace does not move at all.

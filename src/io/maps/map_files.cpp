@@ -4,7 +4,6 @@
 #include <elevation/formats/moving_ai.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>
-#include <elevation/formats/warcraft.hpp>
 #include <elevation/io/file.hpp>
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
@@ -17,6 +16,7 @@
 #include "system/file_system.hpp"
 #include "system/locked_file.hpp"
 #include "warcraft_archive.hpp"
+#include "warcraft_parts.hpp"
 #include "world_signature.hpp"
 
 namespace elevation {
@@ -30,7 +30,7 @@ struct Source {
     std::string_view name{};
     ReadOptions options{};
     FileFormat format{};
-    std::span<const std::byte> wpm{};
+    bool on_disk = false; ///< Whether `name` is its path.
     detail::Sidecars sidecars{};
 };
 
@@ -48,6 +48,7 @@ Status require_options_of(FileFormat format, const ReadOptions& options) {
     const ReadOptions usual;
     const Use uses[]{{options.ramp_rule != usual.ramp_rule, "ramp_rule", warcraft, "Warcraft III maps"},
                      {options.dense_levels, "dense_levels", warcraft, "Warcraft III maps"},
+                     {options.trees, "trees", warcraft, "Warcraft III maps"},
                      {options.encoding != usual.encoding, "encoding", coloured, "PNG and TIFF"},
                      {options.image_origin != usual.image_origin, "image_origin", coloured || format == FileFormat::pgm,
                       "PNG, TIFF and PGM"},
@@ -153,7 +154,11 @@ Result<Map> map_of(const Source& source, Allocator allocator) {
         return decode_moving_ai(source.bytes, source.options, allocator);
     }
     if (source.format == FileFormat::w3e) {
-        return decode_w3e(source.bytes, source.wpm, source.options, allocator);
+        const auto fetch = [&source](const char* extension, Buffer<std::byte>& part) {
+            return source.on_disk ? detail::read_beside(source.name, {extension}, source.options.limits, part)
+                                  : Status{};
+        };
+        return detail::decode_with_parts(source.bytes, fetch, source.options, allocator);
     }
     return detail::decode_warcraft_archive(source.bytes, source.options, allocator);
 }
@@ -179,7 +184,6 @@ Result<T> load(std::string_view path, const ReadOptions& options, Allocator allo
                      "WorldFile::open"};
     }
     Buffer<std::byte> bytes;
-    Buffer<std::byte> pathing{allocator};
     detail::SidecarFiles sidecars{allocator};
     ELEVATION_TRY(assign(bytes, read_file(path, options.limits, allocator)));
     Result<Source> identified = detail::naming(path, identify(bytes, path, options));
@@ -188,11 +192,8 @@ Result<T> load(std::string_view path, const ReadOptions& options, Allocator allo
     }
     Source source;
     ELEVATION_TRY(assign(source, std::move(identified)));
-    if (source.format == FileFormat::w3e) {
-        ELEVATION_TRY(detail::read_beside(path, {".wpm"}, options.limits, pathing));
-        source.wpm = pathing;
-    } else if (detail::is_heightmap(source.format) && source.format != FileFormat::raw &&
-               source.format != FileFormat::hgt) {
+    source.on_disk = true;
+    if (detail::is_heightmap(source.format) && source.format != FileFormat::raw && source.format != FileFormat::hgt) {
         ELEVATION_TRY(sidecars.read(path, options.limits));
         source.sidecars = sidecars.contents();
     }

@@ -1,10 +1,10 @@
 #include "warcraft_archive.hpp"
 
 #include <elevation/detail/formats/byte_reader.hpp>
-#include <elevation/formats/warcraft.hpp>
 
 #include "archive_sectors.hpp"
 #include "system/file_system.hpp"
+#include "warcraft_parts.hpp"
 
 #include <memory>
 
@@ -159,13 +159,14 @@ Result<Map> decode_warcraft_archive(std::span<const std::byte> bytes, const Read
     }
     const Handle archive{opened, SFileCloseArchive};
     Buffer<std::byte> w3e{allocator};
-    Buffer<std::byte> wpm{allocator};
     ELEVATION_TRY(read_member(bytes, opened, "war3map.w3e", options.limits, w3e));
     if (w3e.empty()) {
         return Error{ErrorCode::corrupt, "the archive has no war3map.w3e: it is damaged, or not a Warcraft III map"};
     }
-    ELEVATION_TRY(read_member(bytes, opened, "war3map.wpm", options.limits, wpm));
-    return decode_w3e(w3e, wpm, options, allocator);
+    const auto fetch = [&](const char* extension, Buffer<std::byte>& part) {
+        return read_member(bytes, opened, (std::string{"war3map"} + extension).c_str(), options.limits, part);
+    };
+    return decode_with_parts(w3e, fetch, options, allocator);
 }
 
 } // namespace elevation::detail

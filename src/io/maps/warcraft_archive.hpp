@@ -5,7 +5,7 @@
 
 namespace elevation::detail {
 
-/// Reads the terrain out of a whole `.w3x` or `.w3m`, which is an MPQ archive.
+/// Reads a whole `.w3x` or `.w3m`, which is an MPQ archive.
 [[nodiscard]] Result<Map> decode_warcraft_archive(std::span<const std::byte> bytes, const ReadOptions& options,
                                                   Allocator allocator);
 

@@ -19,6 +19,7 @@ void add_format_options(Command& command, ReadOptions& reading) {
         "--ramp-rule", "How Warcraft III corners become ramps [pathing with a .wpm, else slopes]", reading.ramp_rule,
         {{"corner_flags", RampRule::corner_flags}, {"slopes", RampRule::slopes}, {"pathing", RampRule::pathing}});
     command.flag("--dense-levels", "Renumber Warcraft III levels from 0, with no gaps", reading.dense_levels);
+    command.flag("--trees", "A Warcraft III map's trees block walking and sight", reading.trees);
     command.choice("--encoding", "How a picture's pixels hold heights [grey]", reading.encoding,
                    {{"grey", PixelEncoding::grey},
                     {"terrain-rgb", PixelEncoding::terrain_rgb},
@@ -59,17 +60,27 @@ Heightmap read_heightmap(const MapArgument& map) {
 }
 
 Map read_any_map(const MapArgument& map) {
-    const Progress progress{"reading"};
-    return must_with_flags(load_map(map.path, map.reading));
+    Buffer<Error> warnings;
+    ReadOptions reading = map.reading;
+    reading.warnings = &warnings;
+    Map read;
+    {
+        const Progress progress{"reading"};
+        read = must_with_flags(load_map(map.path, reading));
+    }
+    for (const Error& warning : warnings) {
+        warn(with_flags(warning.within(map.path)));
+    }
+    return read;
 }
+
+} // namespace
 
 void warn(std::string_view advice) {
     if (!advice.empty()) {
         fmt::print(stderr, "elevation: {}\n", advice);
     }
 }
-
-} // namespace
 
 void add_range_option(Command& command, const std::string& name, const std::string& help,
                       std::optional<HeightRange>& range) {

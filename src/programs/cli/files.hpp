@@ -17,6 +17,9 @@ struct MapArgument {
 
 inline constexpr const char* reading_heading = "READING THE MAP";
 
+/// One line on standard error, or nothing if `advice` is empty.
+void warn(std::string_view advice);
+
 /// The options that settle how a file is read, under that heading.
 void add_reading_options(Command& command, ReadOptions& reading);
 

@@ -25,6 +25,20 @@ inline void digest_layer(Digest& digest, Grid<const std::uint8_t> layer, Size si
     }
 }
 
+/// Adds `name` and the marks, unless there are none: a map without them hashes as it did before they existed.
+inline void digest_marks(Digest& digest, std::uint8_t name, Grid<const std::uint8_t> marks) {
+    std::uint8_t any = 0;
+    for (std::int32_t y = 0; y < marks.height() && any == 0; ++y) {
+        for (const std::uint8_t mark : std::span{marks.row(y), static_cast<std::size_t>(marks.width())}) {
+            any |= mark;
+        }
+    }
+    if (any != 0) {
+        digest.add_number(name);
+        digest_layer(digest, marks, marks.size(), 1);
+    }
+}
+
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<std::uint64_t> state_hash(const Tiers& tiers) {
@@ -35,6 +49,8 @@ ELEVATION_API Result<std::uint64_t> state_hash(const Tiers& tiers) {
     detail::digest_layer(digest, tiers.level, tiers.size, 255);
     detail::digest_layer(digest, tiers.ramp, tiers.size, 1);
     detail::digest_layer(digest, tiers.blocked, tiers.size, 255);
+    detail::digest_marks(digest, 'S', tiers.sight_blockers);
+    detail::digest_marks(digest, 'U', tiers.unbuildable);
     return digest.value();
 }
 
@@ -47,8 +63,12 @@ ELEVATION_API Result<std::optional<Tile>> first_difference(const Tiers& a, const
     for (std::int32_t y = 0; y < a.size.height; ++y) {
         for (std::int32_t x = 0; x < a.size.width; ++x) {
             const Tile tile{x, y};
-            if (a.level_at(tile) != b.level_at(tile) || a.is_ramp(tile) != b.is_ramp(tile) ||
-                a.blocked.value_or(tile, 0) != b.blocked.value_or(tile, 0)) {
+            const auto marks_differ = [&](Grid<const std::uint8_t> Tiers::*marks) {
+                return ((a.*marks).value_or(tile, 0) != 0) != ((b.*marks).value_or(tile, 0) != 0);
+            };
+            if (a.level_at(tile) != b.level_at(tile) || a.blocked.value_or(tile, 0) != b.blocked.value_or(tile, 0) ||
+                marks_differ(&Tiers::ramp) || marks_differ(&Tiers::sight_blockers) ||
+                marks_differ(&Tiers::unbuildable)) {
                 return std::optional<Tile>{tile};
             }
         }

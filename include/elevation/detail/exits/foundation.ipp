@@ -12,6 +12,7 @@ ELEVATION_API Foundation foundation_of(const Tiers& tiers, Rect footprint) {
     const Rect around = footprint.grown(1);
     bool uneven = false;
     bool by_ramp = false;
+    bool unbuildable = false;
     for (std::int32_t y = around.y0; y < around.y1; ++y) {
         for (std::int32_t x = around.x0; x < around.x1; ++x) {
             const bool under = footprint.contains({x, y});
@@ -20,9 +21,13 @@ ELEVATION_API Foundation foundation_of(const Tiers& tiers, Rect footprint) {
             }
             uneven |= under && tiers.level_at({x, y}) != level;
             by_ramp |= tiers.is_ramp({x, y});
+            unbuildable |= under && tiers.unbuildable.value_or({x, y}, 0) != 0;
         }
     }
-    return uneven ? Foundation::uneven : (by_ramp ? Foundation::by_ramp : Foundation::firm);
+    if (uneven || by_ramp) {
+        return uneven ? Foundation::uneven : Foundation::by_ramp;
+    }
+    return unbuildable ? Foundation::unbuildable : Foundation::firm;
 }
 
 } // namespace elevation

@@ -27,6 +27,13 @@ public:
         return taken;
     }
 
+    /// Passes over `count` texts that each end in a zero.
+    void skip_texts(std::int32_t count) {
+        for (; count > 0; --count) {
+            bytes(std::uint64_t{smaller(as_text(rest_).find('\0'), rest_.size())} + 1);
+        }
+    }
+
     /// Little-endian.
     template <Number T>
     T binary() {

@@ -264,11 +264,14 @@ void write_layer(ByteWriter& out, std::string_view tag, const Layer<T, At>& laye
 
 inline std::uint64_t most_bytes(const Map& map) {
     constexpr std::uint64_t framing = 512;
-    return framing + map.level.cells().size() + map.ramp.cells().size() + map.blocked.cells().size() +
-           map.holes.cells().size() + map.smooth.cells().size_bytes() + map.centres.cells().size_bytes() +
-           map.altitude.offsets.cells().size_bytes() + map.altitude.internal.smooth.cells().size_bytes() +
-           map.altitude.internal.centres.cells().size_bytes() + map.unknown_chunks.size() +
-           map.georeference.system.size() + (map.starts.size() + map.expansions.size()) * site_bytes;
+    std::uint64_t bytes = framing + map.smooth.cells().size_bytes() +
+                          map.altitude.internal.smooth.cells().size_bytes() + map.unknown_chunks.size() +
+                          map.georeference.system.size() + (map.starts.size() + map.expansions.size()) * site_bytes;
+    static_cast<void>(for_each_plain_layer(map, [&bytes](std::string_view, const auto& layer) {
+        bytes += layer.cells().size_bytes();
+        return Status{};
+    }));
+    return bytes;
 }
 
 } // namespace elev

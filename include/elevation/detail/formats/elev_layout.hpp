@@ -20,9 +20,9 @@ inline constexpr std::size_t recipe_bytes = 20;
 inline constexpr std::size_t site_bytes = 12;
 inline constexpr std::size_t place_bytes = 32; ///< Before the text of the system.
 
-inline constexpr std::array<std::string_view, 17> known_tags{"HEAD", "LEVL", "RAMP", "BLOK", "HOLE", "SMTH",
-                                                             "SEED", "CNTR", "STRT", "EXPN", "AOFF", "ARLF",
-                                                             "ASED", "ACTR", "GEOR", "ASPC", "SEAL"};
+inline constexpr std::array<std::string_view, 20> known_tags{"HEAD", "LEVL", "RAMP", "BLOK", "HOLE", "SMTH", "SEED",
+                                                             "CNTR", "STRT", "EXPN", "AOFF", "ARLF", "ASED", "ACTR",
+                                                             "GEOR", "ASPC", "SEAL", "SGHT", "NBLD", "WDEP"};
 
 /// The place of a tag in `known_tags`, or their number.
 [[nodiscard]] inline std::size_t index_of(std::string_view tag) {
@@ -56,6 +56,9 @@ Status for_each_plain_layer(AnyMap& map, Visit visit) {
     ELEVATION_TRY(visit("RAMP", map.ramp));
     ELEVATION_TRY(visit("BLOK", map.blocked));
     ELEVATION_TRY(visit("HOLE", map.holes));
+    ELEVATION_TRY(visit("SGHT", map.sight_blockers));
+    ELEVATION_TRY(visit("NBLD", map.unbuildable));
+    ELEVATION_TRY(visit("WDEP", map.water_depth_256ths));
     ELEVATION_TRY(visit("CNTR", map.centres));
     ELEVATION_TRY(visit("AOFF", map.altitude.offsets));
     return visit("ACTR", map.altitude.internal.centres);
@@ -95,6 +98,7 @@ inline Status require_place(const Georeference& place) {
 /// Both directions hold a map to the same standard, so whatever saves also loads.
 inline Status require_sound(const Map& map) {
     ELEVATION_TRY(validate(map.surface()));
+    ELEVATION_TRY(allow_grid("water_depth_256ths", map.water_depth_256ths.grid(), map.size));
     ELEVATION_TRY(allow_grid("altitude.offsets", map.altitude.offsets.grid(), map.size.corners()));
     ELEVATION_TRY(allow_grid("the relief under the altitude", map.altitude.internal.smooth.grid(), map.size.corners()));
     ELEVATION_TRY(allow_grid("the centres under the altitude", map.altitude.internal.centres.grid(), map.size));

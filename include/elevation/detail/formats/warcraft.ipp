@@ -1,158 +1,14 @@
 #pragma once
 
-// Views of the bytes of war3map.w3e and war3map.wpm, and the map that they describe.
+// The map that the files of a Warcraft III map describe.
 
-#include <elevation/core/grid.hpp>
-#include <elevation/core/limits.hpp>
-#include <elevation/detail/formats/byte_reader.hpp>
+#include <elevation/detail/formats/warcraft_objects.hpp>
 #include <elevation/formats/warcraft.hpp>
 #include <elevation/tiers/crossing.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 namespace warcraft {
-
-/// What a tile's four corners say.
-struct TileShape {
-    std::uint8_t lowest = 0;
-    std::uint8_t rise = 0; ///< From the lowest corner to the highest.
-    std::int32_t flagged_corners = 0;
-    bool saddle = false;
-
-    [[nodiscard]] bool is_cliff() const { return rise != 0; }
-    [[nodiscard]] bool is_slope() const { return flagged_corners == 4 && rise == 1 && !saddle; }
-};
-
-class Terrain {
-public:
-    static Result<Terrain> open(std::span<const std::byte> bytes, const Limits& limits) {
-        ByteReader in{bytes};
-        if (as_text(in.bytes(4)) != "W3E!") {
-            return Error{ErrorCode::corrupt, "it does not start with W3E!, as a Warcraft III terrain does"};
-        }
-        const auto version = in.binary<std::uint32_t>();
-        if (!in.overran() && version != 11 && version != 12) {
-            return Error{ErrorCode::unsupported, "it is .w3e version ", version, ", and only 11 and 12 can be read"};
-        }
-        in.bytes(5);                                             // The tileset, and whether it is custom.
-        in.bytes(std::uint64_t{in.binary<std::uint32_t>()} * 4); // Ground textures.
-        in.bytes(std::uint64_t{in.binary<std::uint32_t>()} * 4); // Cliff textures.
-        const std::int64_t columns = in.binary<std::uint32_t>();
-        const std::int64_t rows = in.binary<std::uint32_t>();
-        in.bytes(8); // The offset of the map in the game's world.
-        if (in.overran()) {
-            return Error{ErrorCode::corrupt, "the terrain is truncated in its header, after ", bytes.size(), " bytes"};
-        }
-        if (columns < 2 || rows < 2) {
-            return Error{ErrorCode::corrupt, "a terrain of ", columns, " x ", rows, " corners has no tiles"};
-        }
-        ELEVATION_TRY(admit(limits, columns - 1, rows - 1, 3 + sizeof(float)));
-        Terrain terrain;
-        terrain.corners_ = in.rest().data();
-        terrain.size_ = {static_cast<std::int32_t>(columns - 1), static_cast<std::int32_t>(rows - 1)};
-        terrain.corner_bytes_ = version == 11 ? 7 : 8;
-        terrain.ramp_flag_ = std::byte{version == 11 ? std::uint8_t{0x10} : std::uint8_t{0x40}};
-        const std::uint64_t needed = static_cast<std::uint64_t>(columns * rows) * terrain.corner_bytes_;
-        if (in.rest().size() != needed) {
-            return Error{ErrorCode::corrupt,
-                         "the terrain is ",
-                         in.rest().size() < needed ? "truncated" : "damaged",
-                         ": ",
-                         terrain.size_.corners(),
-                         " corners take ",
-                         needed,
-                         " bytes, and it has ",
-                         in.rest().size()};
-        }
-        return terrain;
-    }
-
-    [[nodiscard]] Size size() const { return size_; }
-
-    /// In tiles.
-    [[nodiscard]] float ground(Corner corner) const {
-        return static_cast<float>(read_number<std::uint16_t>(record(corner)) - 8192) / 512;
-    }
-
-    [[nodiscard]] TileShape shape(Tile tile) const {
-        std::array<std::uint8_t, 4> levels{};
-        TileShape shape;
-        for (std::int32_t i = 0; i < 4; ++i) {
-            const std::byte* const corner = record({tile.x + i % 2, tile.y + i / 2});
-            levels[static_cast<std::size_t>(i)] =
-                static_cast<std::uint8_t>(corner[corner_bytes_ - 1] & std::byte{0x0F});
-            shape.flagged_corners += (corner[4] & ramp_flag_) == ramp_flag_ ? 1 : 0;
-        }
-        shape.lowest = *std::min_element(levels.begin(), levels.end());
-        shape.rise = static_cast<std::uint8_t>(*std::max_element(levels.begin(), levels.end()) - shape.lowest);
-        shape.saddle = shape.is_cliff() && levels[0] == levels[3] && levels[1] == levels[2];
-        return shape;
-    }
-
-private:
-    [[nodiscard]] const std::byte* record(Corner corner) const {
-        return corners_ + static_cast<std::size_t>(corner.y * (size_.width + 1) + corner.x) * corner_bytes_;
-    }
-
-    const std::byte* corners_ = nullptr;
-    Size size_{};
-    std::size_t corner_bytes_ = 0;
-    std::byte ramp_flag_{};
-};
-
-/// The baked pathing, four cells to a tile's side. An absent one forbids nothing.
-class Pathing {
-public:
-    static Result<Pathing> open(std::span<const std::byte> bytes, Size tiles) {
-        Pathing pathing;
-        if (bytes.empty()) {
-            return pathing;
-        }
-        ByteReader in{bytes};
-        const bool signed_right = as_text(in.bytes(4)) == "MP3W";
-        const auto version = in.binary<std::uint32_t>();
-        const std::int64_t columns = in.binary<std::uint32_t>();
-        const std::int64_t rows = in.binary<std::uint32_t>();
-        if (!signed_right || in.overran()) {
-            return Error{ErrorCode::corrupt, "the .wpm does not start with a whole MP3W header"};
-        }
-        if (version != 0) {
-            return Error{ErrorCode::unsupported, "the .wpm is version ", version, ", and only 0 can be read"};
-        }
-        if (columns != tiles.width * 4 || rows != tiles.height * 4) {
-            return Error{ErrorCode::size_mismatch,
-                         "the .wpm is ",
-                         columns,
-                         " x ",
-                         rows,
-                         " cells, and a terrain of ",
-                         tiles,
-                         " tiles needs ",
-                         Size{tiles.width * 4, tiles.height * 4}};
-        }
-        if (in.rest().size() < static_cast<std::uint64_t>(columns * rows)) {
-            return Error{ErrorCode::corrupt, "the .wpm is truncated: it has ",
-                         in.rest().size(),   " of its ",
-                         columns * rows,     " cells"};
-        }
-        pathing.cells_ = {in.rest().data(), {tiles.width * 4, tiles.height * 4}};
-        return pathing;
-    }
-
-    /// Whether at least half of the tile's cells are.
-    [[nodiscard]] bool is_walkable(Tile tile) const {
-        constexpr std::byte no_walking{0x02};
-        std::int32_t open_cells = 0;
-        for (std::int32_t i = 0; i < 16; ++i) {
-            const std::byte cell = cells_.value_or({tile.x * 4 + i % 4, tile.y * 4 + i / 4}, std::byte{});
-            open_cells += (cell & no_walking) == std::byte{} ? 1 : 0;
-        }
-        return open_cells >= 8;
-    }
-
-private:
-    Grid<const std::byte> cells_{};
-};
 
 /// Calls `visit(tile, beside)` for both orders of every two tiles that share an edge.
 template <class Visit>
@@ -181,6 +37,42 @@ inline void set_tile(Map& map, Tile tile, TileShape shape, bool walkable, RampRu
     } else {
         map.ramp[tile] = (rule == RampRule::slopes ? shape.is_slope() : shape.flagged_corners > 0) ? 1 : 0;
     }
+}
+
+/// Makes the layer for its first value that is not 0, so that a map pays only for what it has.
+template <class T>
+Status set_sparse(Layer<T>& layer, Size size, Tile tile, std::type_identity_t<T> value, Allocator allocator) {
+    if (value != 0) {
+        ELEVATION_TRY(layer.empty() ? assign(layer, Layer<T>::create(size, 0, allocator)) : Status{});
+        layer[tile] = value;
+    }
+    return {};
+}
+
+/// The reasons that block a flat tile with water on it. The pathing outranks the depth: it is what the game obeys.
+inline std::uint8_t reasons_in_water(const Pathing& pathing, Tile tile, std::uint16_t depth) {
+    // In 1/256 tile. From here on, real maps' pathing forbids most tiles.
+    constexpr std::uint16_t too_deep_to_wade = 104;
+    const std::uint8_t if_deep = depth >= too_deep_to_wade ? blocked_by::water : 0;
+    if (pathing.empty()) {
+        return if_deep;
+    }
+    if (pathing.is_walkable(tile)) {
+        return 0;
+    }
+    return pathing.is_navigable(tile) ? blocked_by::water : static_cast<std::uint8_t>(blocked_by::obstacle | if_deep);
+}
+
+/// Follows `set_tile`.
+inline Status set_water_and_building(Map& map, Tile tile, const Terrain& terrain, const Pathing& pathing,
+                                     Allocator allocator) {
+    const std::optional<std::uint16_t> depth = terrain.water_depth(tile);
+    if (depth && !terrain.shape(tile).is_cliff()) {
+        map.blocked[tile] = reasons_in_water(pathing, tile, *depth);
+    }
+    const bool buildable = pathing.empty() ? depth.value_or(0) == 0 : pathing.is_buildable(tile);
+    ELEVATION_TRY(set_sparse(map.unbuildable, map.size, tile, buildable ? 0 : 1, allocator));
+    return set_sparse(map.water_depth_256ths, map.size, tile, depth.value_or(0), allocator);
 }
 
 /// The crossing rule wants a ramp on both sides of a step, and the file marks only the side that holds the cliff.
@@ -241,44 +133,134 @@ inline void renumber_densely(Map& map) {
     }
 }
 
-} // namespace warcraft
-} // namespace detail::inline ELEVATION_ISA
-
-ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<const std::byte> wpm,
-                                     const ReadOptions& options, Allocator allocator) {
-    namespace warcraft = detail::warcraft;
-    warcraft::Terrain terrain;
-    warcraft::Pathing pathing;
-    ELEVATION_TRY(assign(terrain, warcraft::Terrain::open(w3e, options.limits)));
-    ELEVATION_TRY(assign(pathing, warcraft::Pathing::open(wpm, terrain.size())));
+inline Result<Map> build_ground(const Terrain& terrain, const Pathing& pathing, const ReadOptions& options,
+                                Allocator allocator) {
     RampRule rule = options.ramp_rule;
     if (rule == RampRule::automatic) {
-        rule = wpm.empty() ? RampRule::slopes : RampRule::pathing;
-    } else if (rule == RampRule::pathing && wpm.empty()) {
+        rule = pathing.empty() ? RampRule::slopes : RampRule::pathing;
+    } else if (rule == RampRule::pathing && pathing.empty()) {
         return Error{ErrorCode::invalid_argument, "the option ramp_rule is pathing, and the map has no .wpm"};
     }
 
     Map map;
     map.size = terrain.size();
-    for (Layer<std::uint8_t>* const layer : {&map.level, &map.ramp, &map.blocked}) {
-        ELEVATION_TRY(assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
-    }
-    ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
+    ELEVATION_TRY(map.add_layers({.level = true, .ramp = true, .smooth = true, .blocked = true}, allocator));
     for (std::int32_t y = 0; y <= map.size.height; ++y) {
         for (std::int32_t x = 0; x <= map.size.width; ++x) {
             map.smooth[{x, y}] = terrain.ground({x, y});
             if (const Tile tile{x, y}; map.size.contains(tile)) {
-                warcraft::set_tile(map, tile, terrain.shape(tile), pathing.is_walkable(tile), rule);
+                set_tile(map, tile, terrain.shape(tile), pathing.is_walkable(tile), rule);
+                ELEVATION_TRY(set_water_and_building(map, tile, terrain, pathing, allocator));
             }
         }
     }
     if (rule != RampRule::corner_flags) {
-        warcraft::add_landings(map, terrain, rule);
+        add_landings(map, terrain, rule);
     }
     if (options.dense_levels) {
-        warcraft::renumber_densely(map);
+        renumber_densely(map);
     }
     return map;
+}
+
+/// Passes on only a lack of memory. Any other failure becomes a warning that ends in what the map lacks for it.
+inline Status excuse(const Status& status, const char* loss, const ReadOptions& options) {
+    if (status || status.error().code() == ErrorCode::out_of_memory) {
+        return status;
+    }
+    const Error warning{status.error().code(), status.error().message(), ", so ", loss};
+    return options.warnings != nullptr ? options.warnings->push_back(warning) : Status{};
+}
+
+inline Status add_starts(Map& map, const Terrain& terrain, std::span<const std::byte> w3i, Allocator allocator) {
+    Buffer<Site> starts{allocator};
+    ELEVATION_TRY(for_each_start(w3i, [&](Position start) -> Status {
+        const std::optional<Tile> tile = terrain.tile_under(start);
+        if (!tile) {
+            return Error{ErrorCode::corrupt, "the .w3i puts player ", starts.size(), " off the map"};
+        }
+        return starts.push_back({*tile, static_cast<std::int32_t>(starts.size())});
+    }));
+    map.starts = std::move(starts);
+    return {};
+}
+
+/// A tree is as wide as a tile, so giving each the tile under its trunk keeps trees that touch together. One on an
+/// obstacle is left out, since felling it would take the obstacle too.
+inline Status add_trees(Map& map, const Terrain& terrain, std::span<const std::byte> doo, const TreeKinds& kinds,
+                        Allocator allocator) {
+    Layer<std::uint8_t> trees;
+    ELEVATION_TRY(for_each_solid_doodad(doo, [&](std::string_view kind, Position trunk) {
+        const std::optional<Tile> tile = terrain.tile_under(trunk);
+        const bool counts = tile && (map.blocked[*tile] & blocked_by::obstacle) == 0 && kinds.contains(kind);
+        return counts ? set_sparse(trees, map.size, *tile, 1, allocator) : Status{};
+    }));
+    for (std::size_t i = 0; i < trees.cells().size(); ++i) {
+        map.blocked.cells()[i] |= trees.cells()[i] != 0 ? blocked_by::obstacle : std::uint8_t{0};
+    }
+    map.sight_blockers = std::move(trees);
+    return {};
+}
+
+/// A part that could not be fetched fails as one that cannot be parsed does.
+template <class Parse>
+Status parse_part(const Result<std::span<const std::byte>>& part, Parse parse) {
+    ELEVATION_TRY(part);
+    return parse(*part);
+}
+
+inline Result<Map> assemble(std::span<const std::byte> w3e, const WarcraftParts& parts, const ReadOptions& options,
+                            Allocator allocator) {
+    using Bytes = std::span<const std::byte>;
+    Terrain terrain;
+    ELEVATION_TRY(assign(terrain, Terrain::open(w3e, options.limits)));
+    Pathing pathing;
+    const Status pathed =
+        parse_part(parts.wpm, [&](Bytes wpm) { return assign(pathing, Pathing::open(wpm, terrain.size())); });
+    // Other ground must never pass for the map's own, so this loss is borne only where someone hears of it.
+    const bool needs_pathing = options.warnings == nullptr || options.ramp_rule == RampRule::pathing;
+    ELEVATION_TRY(needs_pathing ? pathed : excuse(pathed, "only cliffs and deep water are blocked", options));
+
+    Map map;
+    ELEVATION_TRY(assign(map, build_ground(terrain, pathing, options, allocator)));
+    const auto read_starts = [&](Bytes w3i) {
+        return w3i.empty() ? Status{} : add_starts(map, terrain, w3i, allocator);
+    };
+    ELEVATION_TRY(excuse(parse_part(parts.w3i, read_starts), "the map has no starts", options));
+    if (options.trees) {
+        TreeKinds kinds{allocator};
+        const auto read_kinds = [&](Bytes w3b) { return w3b.empty() ? Status{} : kinds.add_custom(w3b); };
+        const auto read_trees = [&](Bytes doo) { return add_trees(map, terrain, doo, kinds, allocator); };
+        ELEVATION_TRY(excuse(parse_part(parts.w3b, read_kinds), "only the game's own kinds of tree count", options));
+        ELEVATION_TRY(excuse(parse_part(parts.doo, read_trees), "the map has no trees", options));
+    }
+    return map;
+}
+
+} // namespace warcraft
+} // namespace detail::inline ELEVATION_ISA
+
+namespace detail {
+
+ELEVATION_API Result<Map> decode_warcraft_parts(std::span<const std::byte> w3e, const WarcraftParts& parts,
+                                                const ReadOptions& options, Allocator allocator) {
+    const std::size_t earlier = options.warnings != nullptr ? options.warnings->size() : 0;
+    Result<Map> map = warcraft::assemble(w3e, parts, options, allocator);
+    if (!map && options.warnings != nullptr) {
+        options.warnings->truncate(earlier);
+    }
+    return map;
+}
+
+} // namespace detail
+
+ELEVATION_API Result<Map> decode_warcraft(const WarcraftFiles& files, const ReadOptions& options, Allocator allocator) {
+    return detail::decode_warcraft_parts(files.w3e, {files.wpm, files.w3i, files.doo, files.w3b}, options, allocator);
+}
+
+ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<const std::byte> wpm,
+                                     const ReadOptions& options, Allocator allocator) {
+    return decode_warcraft({w3e, wpm}, options, allocator);
 }
 
 } // namespace elevation

@@ -139,9 +139,11 @@ inline Result<float> height_of(const Surface& relief, Tile tile) {
     return is_hole ? missing_height : static_cast<float>(height);
 }
 
-/// Writes each tile's height, and gives `map` the relief's holes and obstacles.
+/// Writes each tile's height, and gives `map` the relief's holes, obstacles and marks.
 inline Status read_tiles(const Surface& relief, Grid<float> heights, Map& map, Allocator allocator) {
     ELEVATION_TRY(assign(map.blocked, Layer<std::uint8_t>::copy_of(relief.tiers.blocked, allocator)));
+    ELEVATION_TRY(copy_into(map.sight_blockers, relief.tiers.sight_blockers, allocator));
+    ELEVATION_TRY(copy_into(map.unbuildable, relief.tiers.unbuildable, allocator));
     for (std::uint8_t& reasons : map.blocked.cells()) {
         reasons &= static_cast<std::uint8_t>(~blocked_by::cliff_face);
     }

@@ -48,6 +48,7 @@ Map terraced(Map relief, const TerracingOptions& options) {
     map.cell_size = relief.cell_size;
     map.cell_aspect = relief.cell_aspect;
     map.georeference = std::move(relief.georeference);
+    map.water_depth_256ths = std::move(relief.water_depth_256ths);
     must(map.starts.assign(relief.starts));
     must(map.expansions.assign(relief.expansions));
     must(map.unknown_chunks.assign(relief.unknown_chunks));

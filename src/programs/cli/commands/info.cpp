@@ -94,6 +94,25 @@ Fact blocked_fact(const Map& map) {
                                      by[2], by[3])};
 }
 
+/// A count that people see only if there are some.
+Fact rare_count(const std::string& key, std::size_t number) {
+    return number == 0 ? Fact{key, "0", ""} : count(key, number);
+}
+
+Fact water_fact(const Map& map) {
+    std::size_t wet = 0;
+    std::size_t wading = 0;
+    double deepest = 0;
+    const std::span<const std::uint16_t> depths = map.water_depth_256ths.cells();
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        wet += depths[i] != 0 ? 1U : 0U;
+        wading += depths[i] != 0 && (map.blocked.empty() || map.blocked.cells()[i] == 0) ? 1U : 0U;
+        deepest = std::max(deepest, depths[i] / 256.0);
+    }
+    return {"water", fmt::format(R"({{"tiles": {}, "wading": {}, "deepest": {}}})", wet, wading, deepest),
+            wet == 0 ? "" : fmt::format("{} tiles, {} of them open; up to {:.3g} tiles deep", wet, wading, deepest)};
+}
+
 Fact smooth_fact(const Map& map) {
     std::size_t present = 0;
     double sum = 0;
@@ -278,6 +297,9 @@ std::vector<Fact> facts_of(const Map& map, const Limits& limits) {
     facts.push_back({"smooth_scale", fmt::format("{}", map.smooth_scale), ""});
     add_level_facts(map, facts);
     facts.push_back(blocked_fact(map));
+    facts.push_back(rare_count("sight_blockers", count_set(map.sight_blockers)));
+    facts.push_back(rare_count("unbuildable", count_set(map.unbuildable)));
+    facts.push_back(water_fact(map));
     facts.push_back(count("holes", count_holes(map)));
     facts.push_back(smooth_fact(map));
     facts.push_back(sites_fact("starts", map.starts));

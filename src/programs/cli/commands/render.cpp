@@ -60,6 +60,20 @@ Depths water_to_draw(const RenderArguments& arguments, const Map& map, Workspace
     return sea;
 }
 
+/// Trees and fords, which the colours of `blocked` do not tell from rocks and dry land.
+picture::Tint trees_and_fords(const Map& map) {
+    if (map.sight_blockers.empty() && map.water_depth_256ths.empty()) {
+        return {};
+    }
+    return [&map](Tile tile) {
+        if (map.sight_blockers.grid().value_or(tile, 0) != 0) {
+            return picture::rgb(0x1E7A3C, 0.9F);
+        }
+        const bool is_ford = map.water_depth_256ths.grid().value_or(tile, 0) != 0 && map.tiers().is_open(tile);
+        return is_ford ? picture::rgb(0x8CCBF0, 0.8F) : picture::Colour{};
+    };
+}
+
 void run_render(const RenderArguments& arguments) {
     const LayerKind* const kind = arguments.layer.empty() ? nullptr : &layer_named(arguments.layer);
     require_format(arguments.output, {".png"});
@@ -78,6 +92,7 @@ void run_render(const RenderArguments& arguments) {
     picture::PictureOptions options = arguments.view;
     options.scale = picture::MapScale::of(map);
     options.progress = [&progress](double share) { progress.set(share); };
+    options.tint = trees_and_fords(map);
     LayerGrid grid;
     if (kind != nullptr) {
         grid = kind->compute(map, arguments.request, workspace);

@@ -100,6 +100,9 @@ void run_create(const CreateArguments& arguments) {
         return create_from_seed(arguments);
     }
     const Map map = read_map(arguments.source);
+    if (!map.sight_blockers.empty() || !map.unbuildable.empty() || !map.water_depth_256ths.empty()) {
+        warn("A world holds no sight blockers, unbuildable tiles or water depths, so those of the map are left out.");
+    }
     write_world(arguments, Rect::at(arguments.origin, map.size), {map.tier_height, map.smooth_scale, map.cell_size},
                 [&](World& world, PageKey key) { return world.create_page(key, map.surface(), arguments.origin); });
 }

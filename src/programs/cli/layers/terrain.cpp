@@ -64,6 +64,25 @@ LayerGrid blocked(const Map& map, const LayerRequest& /*request*/, Workspace& /*
     return marking(copy_or_zeros(map.blocked, map.size), rgb(0xD7263D, 0.7F), "blocked");
 }
 
+LayerGrid sight_blockers(const Map& map, const LayerRequest& /*request*/, Workspace& /*workspace*/) {
+    return marking(copy_or_zeros(map.sight_blockers, map.size), rgb(0x8E44AD, 0.8F), "blocks sight");
+}
+
+LayerGrid unbuildable(const Map& map, const LayerRequest& /*request*/, Workspace& /*workspace*/) {
+    return marking(copy_or_zeros(map.unbuildable, map.size), rgb(0xE255A1, 0.6F), "unbuildable");
+}
+
+LayerGrid water_depth(const Map& map, const LayerRequest& /*request*/, Workspace& /*workspace*/) {
+    Layer<float> depths = must(Layer<float>::create(map.size));
+    const std::span<const std::uint16_t> stored = map.water_depth_256ths.cells();
+    std::transform(stored.begin(), stored.end(), depths.cells().begin(),
+                   [](std::uint16_t depth) { return static_cast<float>(depth) / 256; });
+    LayerGrid grid{.values = std::move(depths)};
+    grid.colour_by_range({rgb(0xA8DCF5, 0.9F), rgb(0x3689D4), rgb(0x0B2658)});
+    grid.colour = [wet = grid.colour](double depth) { return depth > 0 ? wet(depth) : Colour{}; };
+    return grid;
+}
+
 LayerGrid exits(const Map& map, const LayerRequest& /*request*/, Workspace& workspace) {
     Bytes bits = must(Bytes::create(map.size));
     must(bake_exits(map.tiers(), bits, workspace));
@@ -139,6 +158,9 @@ constexpr LayerKind terrain_kinds[]{
     {"level", "level", level},
     {"ramp", "ramps", ramp},
     {"blocked", "blocked: 1 cliff face, 2 obstacle, 4 water, 8 hole", blocked},
+    {"sight_blockers", "what hides the tiles behind it, such as trees", sight_blockers},
+    {"unbuildable", "where nothing may be built", unbuildable},
+    {"water_depth", "depth of the map's own water, in tiles", water_depth},
     {"exits", "legal steps, from bit 0: E NE N NW W SW S SE", exits},
     {"distance", "walk distance: 5 a step, 7 a diagonal", distance},
     {"level_distance", "squared straight distance to a source on the same level", distance_by_level},

@@ -5,9 +5,9 @@
 
 namespace elevation {
 
-/// Loads any file that the library reads: `.elev`; a Warcraft III map (`.w3x`, `.w3m`), its `.w3e` with the `.wpm`
-/// beside it, or a folder that holds `war3map.w3e`; or a heightmap. A format is known by its content, and by its
-/// name only if it has no header.
+/// Loads any file that the library reads: `.elev`; a Warcraft III map (`.w3x`, `.w3m`), its `.w3e` with the other
+/// `WarcraftFiles` beside it, or a folder that holds `war3map.w3e`; or a heightmap. A format is known by its content,
+/// and by its name only if it has no header.
 [[nodiscard]] ELEVATION_IO_API Result<Map> load_map(std::string_view path, const ReadOptions& options = {},
                                                     Allocator allocator = {});
 
