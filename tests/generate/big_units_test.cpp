@@ -12,12 +12,7 @@ namespace {
 /// The seed picks everything but the side.
 GenerateOptions varied_request(std::uint64_t seed, std::int32_t least_size, std::int32_t most_size) {
     Random random{seed};
-    GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude_256ths = 0};
-    options.width = random.between(least_size, most_size);
-    options.height = random.between(least_size, most_size);
-    if (!allows_symmetry(options.symmetry, {options.width, options.height})) {
-        options.height = options.width;
-    }
+    GenerateOptions options = random_request(seed, random, least_size, most_size);
     options.players = 4 * random.below(3);
     options.levels = std::array{2, 8, 8, 32}[random.next() % 4];
     options.ramp_share = std::array{0, 10, 36, 36}[random.next() % 4];

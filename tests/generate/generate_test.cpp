@@ -16,12 +16,7 @@ void for_many_maps(std::uint64_t first_seed, std::int32_t least_side, std::int32
     Workspace workspace;
     for (std::uint64_t seed = first_seed; seed < first_seed + 800; ++seed) {
         Random random{seed};
-        GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude_256ths = 0};
-        options.width = random.between(least_side, most_side);
-        options.height = random.between(least_side, most_side);
-        if (!allows_symmetry(options.symmetry, {options.width, options.height})) {
-            options.height = options.width;
-        }
+        GenerateOptions options = random_request(seed, random, least_side, most_side);
         const auto team = std::min(static_cast<std::int32_t>(orbit_of({0, 1}, options.symmetry, {9, 9}).count), 4);
         options.players = team * random.between(1, 8 / team);
         CAPTURE(seed, options.width, options.height, name_of(options.symmetry), options.players);

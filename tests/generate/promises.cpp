@@ -146,6 +146,17 @@ std::array<Tile, 2> sides_of(Tile a, Tile b) {
 
 } // namespace
 
+GenerateOptions random_request(std::uint64_t seed, detail::Random& random, std::int32_t least_side,
+                               std::int32_t most_side) {
+    GenerateOptions options{.seed = seed, .symmetry = all_symmetries[seed % 8], .smooth_amplitude_256ths = 0};
+    options.width = random.between(least_side, most_side);
+    options.height = random.between(least_side, most_side);
+    if (!allows_symmetry(options.symmetry, {options.width, options.height})) {
+        options.height = options.width;
+    }
+    return options;
+}
+
 std::string symmetry_fault(Grid<const std::uint8_t> grid, Symmetry symmetry) {
     for (std::int32_t y = 0; y < grid.height(); ++y) {
         for (std::int32_t x = 0; x < grid.width(); ++x) {

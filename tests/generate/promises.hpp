@@ -2,6 +2,7 @@
 
 // What the generator promises, checked the slow and obvious way. Each check gives the first fault, or `kept`.
 
+#include <elevation/detail/base/random.hpp>
 #include <elevation/generate/generate.hpp>
 
 #include <string>
@@ -9,6 +10,10 @@
 namespace elevation::test {
 
 inline constexpr const char* kept = "";
+
+/// Each symmetry in turn, with a size that allows it, and no `smooth`.
+GenerateOptions random_request(std::uint64_t seed, detail::Random& random, std::int32_t least_side,
+                               std::int32_t most_side);
 
 std::string symmetry_fault(Grid<const std::uint8_t> grid, Symmetry symmetry);
 

@@ -297,10 +297,10 @@ std::vector<Fact> facts_of(const Map& map, const Limits& limits) {
     facts.push_back({"smooth_scale", fmt::format("{}", map.smooth_scale), ""});
     add_level_facts(map, facts);
     facts.push_back(blocked_fact(map));
+    facts.push_back(count("holes", count_holes(map)));
     facts.push_back(rare_count("sight_blockers", count_set(map.sight_blockers)));
     facts.push_back(rare_count("unbuildable", count_set(map.unbuildable)));
     facts.push_back(water_fact(map));
-    facts.push_back(count("holes", count_holes(map)));
     facts.push_back(smooth_fact(map));
     facts.push_back(sites_fact("starts", map.starts));
     facts.push_back(sites_fact("expansions", map.expansions));
