@@ -60,7 +60,7 @@ public:
     [[nodiscard]] static ELEVATION_API Result<AreaGraph> create(const Tiers& tiers, Workspace& workspace,
                                                                 AreaOptions options = {}, Allocator allocator = {});
 
-    /// What `create` needs of a workspace: about 40 bytes a tile, of which a usual map touches half.
+    /// What `create` needs of a workspace: about 40 bytes a tile.
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(Size size);
 
     [[nodiscard]] Size size() const { return numbers_.size(); }

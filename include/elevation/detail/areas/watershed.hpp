@@ -1,8 +1,10 @@
 #pragma once
 
-// Divides the open tiles by a watershed of their room. Tiles are taken from the roomiest down, and each joins the basin
-// of the neighbour that leads most steeply away from the walls. So basins first meet in the middle of a gap, and their
-// border runs from there to the wall on either side. Where the gap is not much narrower than both, they become one.
+// Divides the open tiles by a watershed of their room. Each tile follows the neighbour that leads most steeply away
+// from the walls, and those that reach one peak are a basin. So two basins meet across a gap, on a border that runs
+// from its middle to the wall on either side. Borders are taken from the roomiest down, and where the gap is not much
+// narrower than both basins, they become one. Only tiles on borders are sorted: the rest are read in the order of
+// memory.
 //
 // A tile is its index here, and no exit leaves the map.
 
@@ -16,7 +18,7 @@ class Watershed {
 public:
     [[nodiscard]] static std::size_t scratch_bytes(Size size) {
         return 3 * Scratch::bytes_for<std::uint32_t>(size.area()) + Scratch::bytes_for<std::uint16_t>(size.area()) +
-               Scratch::bytes_for<std::uint32_t>(most_room + 2);
+               Scratch::bytes_for<std::uint32_t>(most_room + 1);
     }
 
     /// `labels` has no padding.
@@ -24,7 +26,7 @@ public:
         : size_(labels.size()), exits_(grids.exits.row(0)), room_(grids.room.row(0)),
           shortcuts_(grids.shortcuts.row(0)), labels_(labels.row(0)), order_(scratch.take<std::uint32_t>(size_.area())),
           queue_(scratch.take<std::uint32_t>(size_.area())), sets_{scratch.take<std::uint32_t>(size_.area())},
-          peaks_(scratch.take<std::uint16_t>(size_.area())), starts_(scratch.take<std::uint32_t>(most_room + 2)) {
+          peaks_(scratch.take<std::uint16_t>(size_.area())), starts_(scratch.take<std::uint32_t>(most_room + 1)) {
         for (const Direction direction : all_directions) {
             const Tile step = neighbour({0, 0}, direction);
             offsets_[static_cast<std::size_t>(direction)] = static_cast<std::uint32_t>(step.y * size_.width + step.x);
@@ -33,19 +35,19 @@ public:
 
     /// Leaves each tile's area plus 1 in `labels`, and lists the areas without their passes.
     [[nodiscard]] Status run(const Tiers& tiers, const AreaOptions& options, Buffer<Area>& areas) {
-        sort_by_room(tiers);
-        std::fill_n(labels_, size_.area(), no_basin);
-        for (std::size_t rank = 0; rank <= most_room; ++rank) {
-            const std::span<const std::uint32_t> tiles{order_ + starts_[rank], order_ + starts_[rank + 1]};
-            give_basins(tiles);
-            join_basins(tiles, options.pass_percent);
-        }
+        spread(point_uphill(tiers));
+        find_basins();
+        sort_borders();
+        join_basins(options.pass_percent);
         find_pieces();
         join_small_pieces(static_cast<std::uint32_t>(options.least_tiles));
         return number(areas);
     }
 
 private:
+    /// A label is first the tile to follow, which is the tile itself while it has none, and then `in_basin` and a
+    /// number.
+    static constexpr std::uint32_t in_basin = 0x80000000U;
     static constexpr std::uint32_t no_basin = UINT32_MAX;
     static constexpr std::uint8_t straight_exits = 0x55;
 
@@ -53,98 +55,119 @@ private:
     /// the nearest centre on average.
     static constexpr std::int32_t margin = room_unit * 3 / 4;
 
-    [[nodiscard]] std::span<const std::uint32_t> open_tiles() const { return {order_, starts_[most_room + 1]}; }
+    [[nodiscard]] std::span<const std::uint32_t> border_tiles() const { return {order_, borders_}; }
 
     /// Calls `visit(neighbour, is diagonal)`.
     template <class Visit>
     ELEVATION_INLINE void for_steps(std::uint32_t tile, std::uint8_t allowed, const Visit& visit) const {
-        const unsigned exits = exits_[tile] & allowed;
-        for (unsigned direction = 0; direction < 8; ++direction) {
-            if ((exits >> direction & 1U) != 0) {
-                visit(tile + offsets_[direction], (direction & 1U) != 0);
-            }
+        for (unsigned exits = exits_[tile] & allowed; exits != 0; exits &= exits - 1) {
+            const unsigned direction = static_cast<unsigned>(std::countr_zero(exits));
+            visit(tile + offsets_[direction], (direction & 1U) != 0);
         }
     }
 
-    /// A counting sort. The tiles with `most_room` − r lie from `starts_[r]` to `starts_[r + 1]`, in their own order.
-    void sort_by_room(const Tiers& tiers) {
-        const auto for_open_tiles = [&](const auto& visit) {
-            std::uint32_t index = 0;
-            survey::for_samples(Rect::of(size_), [&](Tile tile) {
-                if (exits_[index] != 0 || tiers.is_open(tile)) {
-                    visit(index, starts_[most_room - room_[index] + 1]);
-                }
-                ++index;
-            });
-        };
-        std::fill_n(starts_, most_room + 2, 0U);
-        for_open_tiles([](std::uint32_t, std::uint32_t& count) { ++count; });
-        std::uint32_t sum = 0;
-        for (std::uint32_t& count : std::span{starts_, most_room + 2}) {
-            sum += std::exchange(count, sum);
-        }
-        for_open_tiles([&](std::uint32_t tile, std::uint32_t& next) { order_[next++] = tile; });
-    }
-
-    /// For tiles of equal room. Those with no way up follow the nearest that has one, which puts the pass of an even
-    /// corridor in its middle. What is left is the top of a new basin.
-    void give_basins(std::span<const std::uint32_t> tiles) {
+    /// Queues the tiles that lead up and have a neighbour with just as much room, and returns how many there are.
+    std::size_t point_uphill(const Tiers& tiers) {
         std::size_t waiting = 0;
-        for (const std::uint32_t tile : tiles) {
+        std::uint32_t tile = 0;
+        survey::for_samples(Rect::of(size_), [&](Tile at) {
+            std::uint32_t uphill = exits_[tile] != 0 || tiers.is_open(at) ? tile : no_basin;
             std::int32_t steepest = 0;
+            bool has_equal = false;
             for_steps(tile, 0xFF, [&](std::uint32_t next, bool diagonal) {
                 const std::int32_t slope = (room_[next] - room_[tile]) * (diagonal ? 5 : 7);
-                if (slope > steepest) {
-                    steepest = slope;
-                    labels_[tile] = labels_[next];
-                }
+                uphill = slope > steepest ? next : uphill;
+                steepest = larger(slope, steepest);
+                has_equal |= slope == 0;
             });
-            if (steepest > 0) {
+            if (steepest > 0 && has_equal) {
                 queue_[waiting++] = tile;
             }
-        }
-        if (waiting == tiles.size()) {
-            return;
-        }
-        spread(waiting);
-        for (const std::uint32_t tile : tiles) {
-            if (labels_[tile] == no_basin) {
-                peaks_[basins_] = room_[tile];
-                sets_.parent[basins_] = basins_;
-                labels_[tile] = basins_++;
-                queue_[0] = tile;
-                spread(1);
-            }
-        }
+            labels_[tile++] = uphill;
+        });
+        return waiting;
     }
 
+    /// Tiles with no way up follow the nearest queued one with as much room. That puts the pass of an even corridor in
+    /// its middle.
     void spread(std::size_t waiting) {
         for (std::size_t i = 0; i < waiting; ++i) {
             const std::uint32_t tile = queue_[i];
             for_steps(tile, 0xFF, [&](std::uint32_t next, bool) {
-                if (room_[next] == room_[tile] && labels_[next] == no_basin) {
-                    labels_[next] = labels_[tile];
+                if (labels_[next] == next && room_[next] == room_[tile]) {
+                    labels_[next] = tile;
                     queue_[waiting++] = next;
                 }
             });
         }
     }
 
-    /// Basins are numbered from the highest peak down, so a set's root has its peak.
-    void join_basins(std::span<const std::uint32_t> tiles, std::int32_t pass_percent) {
-        for (const std::uint32_t tile : tiles) {
-            const auto meet = [&](std::uint32_t next, bool) {
-                if (labels_[next] == labels_[tile] || labels_[next] == no_basin) {
-                    return;
-                }
-                const std::uint32_t ours = sets_.root(labels_[tile]);
-                const std::uint32_t theirs = sets_.root(labels_[next]);
-                if (100 * (room_[tile] + margin) > pass_percent * (peaks_[larger(ours, theirs)] + margin)) {
+    /// What still follows nothing is a peak.
+    void find_basins() {
+        const std::size_t tiles = size_.area();
+        std::uint32_t basins = 0;
+        for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+            if (labels_[tile] == tile) {
+                peaks_[basins] = room_[tile];
+                labels_[tile] = in_basin | basins++;
+                queue_[0] = tile;
+                spread(1);
+            }
+        }
+        sets_.reset(basins);
+        for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+            std::uint32_t basin = labels_[tile];
+            while (basin < in_basin) {
+                basin = labels_[basin];
+            }
+            for (std::uint32_t next = tile; next < in_basin;) {
+                next = std::exchange(labels_[next], basin);
+            }
+        }
+    }
+
+    /// Calls `visit` with each tile in another basin, and with no less room, that a step or a shortcut leads to.
+    template <class Visit>
+    ELEVATION_INLINE void for_other_basins(std::uint32_t tile, const Visit& visit) const {
+        const auto offer = [&](std::uint32_t next, bool) {
+            if (labels_[next] != labels_[tile] && room_[next] >= room_[tile]) {
+                visit(next);
+            }
+        };
+        for_steps(tile, 0xFF, offer);
+        offer(shortcuts_[tile], false);
+    }
+
+    /// A counting sort: the roomiest first, and otherwise in their own order.
+    void sort_borders() {
+        std::fill_n(starts_, most_room + 1, 0U);
+        for (std::uint32_t tile = 0; tile < size_.area(); ++tile) {
+            bool is_border = false;
+            for_other_basins(tile, [&](std::uint32_t) { is_border = true; });
+            if (is_border) {
+                queue_[borders_++] = tile;
+                ++starts_[most_room - room_[tile]];
+            }
+        }
+        std::uint32_t sum = 0;
+        for (std::uint32_t& count : std::span{starts_, most_room + 1}) {
+            sum += std::exchange(count, sum);
+        }
+        for (const std::uint32_t tile : std::span{queue_, borders_}) {
+            order_[starts_[most_room - room_[tile]]++] = tile;
+        }
+    }
+
+    void join_basins(std::int32_t pass_percent) {
+        for (const std::uint32_t tile : border_tiles()) {
+            for_other_basins(tile, [&](std::uint32_t next) {
+                const std::uint32_t ours = sets_.root(labels_[tile] - in_basin);
+                const std::uint32_t theirs = sets_.root(labels_[next] - in_basin);
+                if (100 * (room_[tile] + margin) > pass_percent * (smaller(peaks_[ours], peaks_[theirs]) + margin)) {
                     sets_.join(ours, theirs);
+                    peaks_[smaller(ours, theirs)] = larger(peaks_[ours], peaks_[theirs]);
                 }
-            };
-            for_steps(tile, 0xFF, meet);
-            meet(shortcuts_[tile], false);
+            });
         }
     }
 
@@ -152,7 +175,7 @@ private:
     /// without leaving it, so only straight steps join them.
     void find_pieces() {
         for (std::size_t tile = 0; tile < size_.area(); ++tile) {
-            labels_[tile] = labels_[tile] == no_basin ? no_basin : sets_.root(labels_[tile]);
+            labels_[tile] = labels_[tile] == no_basin ? no_basin : sets_.root(labels_[tile] - in_basin);
         }
         for (std::uint32_t tile = 0; tile < size_.area(); ++tile) {
             sets_.parent[tile] = tile;
@@ -171,7 +194,7 @@ private:
         for (std::uint32_t tile = 0; tile < size_.area(); ++tile) {
             ++sizes[sets_.root(tile)];
         }
-        for (const std::uint32_t tile : open_tiles()) {
+        for (const std::uint32_t tile : border_tiles()) {
             for_steps(tile, straight_exits, [&](std::uint32_t next, bool) {
                 if (labels_[next] == labels_[tile] || room_[next] < room_[tile]) {
                     return;
@@ -219,10 +242,10 @@ private:
     std::uint32_t* order_;
     std::uint32_t* queue_;
     DisjointSets<std::uint32_t> sets_;
-    std::uint16_t* peaks_; ///< Each basin's greatest room.
+    std::uint16_t* peaks_; ///< The greatest room in each set of basins, at its root.
     std::uint32_t* starts_;
     std::array<std::uint32_t, 8> offsets_{}; ///< Added modulo 2³².
-    std::uint32_t basins_ = 0;
+    std::size_t borders_ = 0;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::area_finding
