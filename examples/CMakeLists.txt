@@ -16,7 +16,7 @@ endfunction()
 if(BUILD_SHARED_LIBS)
     elevation_add_example(demo elevation_picture)
 else()
-    elevation_add_example(demo elevation_map_picture elevation_map_files elevation_geodesy fmt::fmt-header-only)
+    elevation_add_example(demo elevation_map_picture elevation_map_files elevation_geodesy ${elevation_fmt})
     elevation_link_features(example_demo base grid exits walk regions sight shape mesh pick ramps mapgen terracing
                             formats)
 endif()

@@ -15,5 +15,4 @@ file(GLOB sources CONFIGURE_DEPENDS overlays/*.cpp)
 add_library(elevation_picture STATIC ${sources})
 elevation_own_target(elevation_picture)
 elevation_batch_sources(elevation_picture 4)
-# fmt is header-only, so that the installed program needs no shared fmt beside it.
-target_link_libraries(elevation_picture PUBLIC elevation_map_picture elevation::io fmt::fmt-header-only)
+target_link_libraries(elevation_picture PUBLIC elevation_map_picture elevation::io ${elevation_fmt})
