@@ -20,6 +20,7 @@ void build_blocks(Map& map, Underground& below) {
         const Corner middle{static_cast<std::int32_t>(town_corner) + 5 + i % (town_streets - 1) * 6,
                             static_cast<std::int32_t>(town_corner) + 5 + i / (town_streets - 1) * 6};
         std::vector<GradedSample> pad;
+        pad.reserve(9);
         for (std::int32_t j = 0; j < 9; ++j) {
             const Corner at{middle.x - 1 + j % 3, middle.y - 1 + j / 3};
             pad.push_back({at.x, at.y, map.smooth[at], map.smooth[middle]});

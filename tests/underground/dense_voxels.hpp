@@ -77,7 +77,9 @@ public:
     }
 
 private:
-    static std::size_t index(Tile at, Size size) { return static_cast<std::size_t>(at.y * size.width + at.x); }
+    static std::size_t index(Tile at, Size size) {
+        return Size{size.width, at.y}.area() + static_cast<std::size_t>(at.x);
+    }
     static std::int32_t mm(double metres) { return static_cast<std::int32_t>(std::lround(metres * 1000)); }
     static bool has(std::span<const Conduit> list, Conduit one) {
         return std::count(list.begin(), list.end(), one) != 0;

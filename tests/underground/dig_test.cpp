@@ -274,6 +274,7 @@ TEST_CASE("bad digs and geologies are named") {
     std::vector<Path> paths;
     std::vector<Passage> stacked;
     paths.reserve(17);
+    stacked.reserve(17);
     for (std::uint32_t i = 0; i < 17; ++i) {
         stacked.push_back({paths.emplace_back(Path{{1, 1, 2.0 * i}, {2, 1, 2.0 * i}}), 1, 1, sewer, DigMethod::bored});
     }
