@@ -194,7 +194,7 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
     Lookout at = lookout_of(fog, owner.viewer, owner.floor);
     if (fog_shadows::fall_on(fog, owner.viewer)) {
         if (change > 0) {
-            at.shadows = &fog_shadows::new_shadows(fog, owner.viewer.tile, at.reach, workspace.backend());
+            at.shadows = &fog_shadows::new_shadows(fog, owner.viewer, at.reach, workspace.backend());
             fog_shadows::keep(fog, owner, *at.shadows);
         } else {
             at.shadows = &fog_shadows::old_shadows(fog, owner, at.reach, workspace.backend());
@@ -227,7 +227,7 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     }
     if (fog_shadows::fall_on(fog, moved)) {
         before.shadows = &fog_shadows::old_shadows(fog, owner, before.reach, backend);
-        after.shadows = &fog_shadows::new_shadows(fog, to, after.reach, backend);
+        after.shadows = &fog_shadows::new_shadows(fog, moved, after.reach, backend);
     }
     apply_stencil(fog, owner, &before, &after, box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach)),
                   backend);

@@ -6,6 +6,7 @@
 
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/fog/fog_state.hpp>
+#include <elevation/detail/sight/ground_in_reach.hpp>
 #include <elevation/detail/sight/shadow_job.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -49,28 +50,42 @@ inline Status allow_blockers(FogState& fog) {
     return fog.blockers.resize(fog.levels.size());
 }
 
+/// How far shadows are needed by a viewer that has this reach over its floor. Where that is too far for the narrow
+/// table, it pays to see whether the ground about the viewer is higher than the floor.
+inline std::int32_t needed_reach(const FogState& fog, const Viewer& viewer, std::int32_t reach) {
+    if (reach >= quadrant_side<std::uint16_t> && reach <= Shadows::longest_reach) {
+        const Rect box = Rect::at(viewer.tile).grown(reach).clipped(Rect::of(fog.size));
+        const Grid<const std::uint8_t> squares =
+            fog.ground.lowest[0].window(low_ground::squares_under(fog.ground, box, fog.ground.shift));
+        std::uint8_t lowest = 255;
+        for (std::int32_t y = 0; y < squares.height(); ++y) {
+            lowest = smaller(lowest, low_ground::lowest_of(squares.row(y), squares.width()));
+        }
+        return smaller(reach, sight_reach(viewer, fog.level_grid()[viewer.tile] - lowest, fog.sight));
+    }
+    return smaller(reach, Shadows::longest_reach);
+}
+
 inline const Shadows& cast(FogState& fog, Tile eye, std::int32_t reach, Backend backend, Shadows& out) {
     const Tiers tiers = fog.tiers();
     dispatch(backend,
-             ShadowJob{&tiers, eye, smaller(reach, Shadows::longest_reach), fog.options.mode == SightMode::occluded,
-                       fog.options.heights.eye_256ths, fog.options.heights.target_256ths, fog.tables.data(), &out});
+             ShadowJob{&tiers, eye, reach, fog.options.mode == SightMode::occluded, fog.options.heights.eye_256ths,
+                       fog.options.heights.target_256ths, fog.tables.data(), &out});
     return out;
 }
 
 /// Those that a viewer was counted with.
 inline const Shadows& old_shadows(FogState& fog, const FogViewer& owner, std::int32_t reach, Backend backend) {
-    if (owner.keeps_shadows) {
-        if (const Shadows& kept = fog.shadows[fog_spare_shadows + owner.slot];
-            kept.reach >= smaller(reach, Shadows::longest_reach)) {
-            return kept;
-        }
+    reach = needed_reach(fog, owner.viewer, reach);
+    if (owner.keeps_shadows && fog.shadows[fog_spare_shadows + owner.slot].reach >= reach) {
+        return fog.shadows[fog_spare_shadows + owner.slot];
     }
     return cast(fog, owner.viewer.tile, reach, backend, fog.shadows[0]);
 }
 
 /// They last until the next call, unless they are kept.
-inline const Shadows& new_shadows(FogState& fog, Tile eye, std::int32_t reach, Backend backend) {
-    return cast(fog, eye, reach, backend, fog.shadows[1]);
+inline const Shadows& new_shadows(FogState& fog, const Viewer& viewer, std::int32_t reach, Backend backend) {
+    return cast(fog, viewer.tile, needed_reach(fog, viewer, reach), backend, fog.shadows[1]);
 }
 
 inline void keep(FogState& fog, FogViewer& owner, const Shadows& shadows) {

@@ -9,10 +9,9 @@
 // ground of one level and targets of another, those hidden are the mask within a rectangle. A falling line is the same
 // where it leaves. Each pair of levels in reach takes one pass.
 
-#include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/sight/quadrants.hpp>
+#include <elevation/detail/sight/shadow_masks.hpp>
 #include <elevation/detail/sight/sight_lines.hpp>
-#include <elevation/detail/simd/lanes.hpp>
 
 namespace elevation::detail {
 
@@ -31,200 +30,160 @@ struct ShadowJob {
 inline namespace ELEVATION_ISA {
 namespace shading {
 
-/// The tiles whose lines pass through the inside of this one.
-template <class Word>
-Quadrant<Word> shadow_of_tile(std::int32_t x, std::int32_t y) {
-    constexpr std::int32_t side = Quadrant<Word>::side;
-    Quadrant<Word> shadow{};
-    std::int32_t first = x;
-    std::int32_t end = x;
-    for (std::int32_t row = y; row < side; ++row) {
-        while (first < side && (2 * y + 1) * first <= (2 * x - 1) * row) {
-            ++first;
-        }
-        while (end < side && (y == 0 || (2 * y - 1) * end < (2 * x + 1) * row)) {
-            ++end;
-        }
-        shadow.rows[row] = static_cast<Word>((std::uint64_t{1} << end) - (std::uint64_t{1} << first));
-    }
-    shadow.rows[y] &= static_cast<Word>(~(1U << x));
-    return shadow;
-}
-
-/// The tiles whose lines pass exactly through the far corner of this one.
-template <class Word>
-Quadrant<Word> shadow_of_corner(std::int32_t x, std::int32_t y) {
-    constexpr std::int32_t side = Quadrant<Word>::side;
-    Quadrant<Word> shadow{};
-    for (std::int32_t row = y + 1; row < side; ++row) {
-        const std::int32_t column = row * (2 * x + 1) / (2 * y + 1);
-        if (column < side && column * (2 * y + 1) == row * (2 * x + 1)) {
-            shadow.rows[row] = static_cast<Word>(1U << column);
-        }
-    }
-    return shadow;
-}
-
-template <bool Corners, class Word>
-ELEVATION_NOINLINE void draw_shadows(const Quadrant<Word>& places, ShadowMasks<Word>& masks) {
-    for (std::int32_t y = 0; y < Quadrant<Word>::side; ++y) {
-        for_each_bit(places.rows[y], [&](std::int32_t x) {
-            masks.of[y * Quadrant<Word>::side + x] =
-                Corners ? shadow_of_corner<Word>(x, y) : shadow_of_tile<Word>(x, y);
-        });
-    }
-    masks.drawn = either(masks.drawn, places);
-}
-
-/// How the lines to some targets lie against some ground.
+/// How the lines to some targets lie against something solid.
 enum class Lines : std::uint8_t { under, rising, falling };
 
-/// For lines that pass the height of some ground at one share of their way: the targets whose lines have crossed each
-/// border between rows, or between columns, by then. Border k lies before row k.
-template <class Word>
-struct Crossings {
-    static constexpr std::int32_t side = Quadrant<Word>::side;
-
-    std::int32_t first_row[8 * sizeof(Word) + 1];
-    Word columns[8 * sizeof(Word) + 1];
-    Word step[16 * sizeof(Word)]; ///< Rows of no bits, and then as many of all.
-
-    /// The share is `height / climb`, which is from 0 to under 1. A line that only grazes the ground passes.
-    ELEVATION_INLINE void measure(std::int32_t height, std::int32_t climb) {
-        const auto parts = static_cast<std::uint32_t>(2 * magnitude(height));
-        std::int32_t first = 0;
-        for (std::int32_t border = 0; border <= side; ++border) {
-            first_row[border] = first;
-            columns[border] = static_cast<Word>(UINT64_MAX << first);
-            const auto along = static_cast<std::uint32_t>((2 * border + 1) * magnitude(climb) - (climb < 0 ? 1 : 0));
-            first = along < parts * side ? static_cast<std::int32_t>(along / parts) + 1 : side;
-        }
-        for (std::int32_t row = 0; row < side; ++row) {
-            step[row] = 0;
-            step[side + row] = static_cast<Word>(UINT32_MAX);
-        }
-    }
-};
-
-/// Casts one viewer's shadows. `Lanes` is `OneLane` or a vector's like.
+/// Casts one viewer's shadows. `Lanes` is `WindowLane` or `WindowLanes`.
 template <template <class> class Lanes, class Word>
 class Caster {
 public:
     ELEVATION_INLINE Caster(const ShadowJob& job, ShadowTable<Word>& table) : job_(job), table_(table) {}
 
     ELEVATION_INLINE void cast() {
+        hidden_.clear();
         if (!job_.tiers->sight_blockers.empty()) {
             cast_blockers();
         }
         const bool done = !job_.ground_hides || cast_ground();
-        join(hidden_, job_.reach, *job_.out);
+        hidden_.write(job_.reach, *job_.out);
         if (!done) {
             trace_ground();
         }
     }
 
 private:
+    using Tiles = Quadrants<Lanes, Word>;
     using Bytes = Lanes<std::uint8_t>;
     using Rows = Lanes<Word>;
     using Value = typename Rows::Value;
 
-    static constexpr std::int32_t side = Quadrant<Word>::side;
+    static constexpr std::int32_t side = quadrant_side<Word>;
     static constexpr std::int32_t vectors = side / Rows::count;
+    static constexpr std::uint64_t every_byte = UINT64_MAX >> (64 - Bytes::count);
+
+    /// The quadrants that share a loop. It ends when the longest does, and so is mispredicted once for them all.
+    static constexpr std::int32_t together = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
 
     /// With more levels than this in reach, a line to each tile is faster than a pass for each pair.
     static constexpr std::int32_t most_levels = 24;
 
-    /// The tiles in reach, level by level.
-    struct Terraces {
-        std::int32_t count;
-        std::uint8_t levels[most_levels];
-        std::uint8_t downward[most_levels]; ///< Their places, from the highest.
-        Quadrants<Word> tiles[most_levels];
+    /// The part of a solid that can be the first thing that a line meets, or the last.
+    struct Outline {
+        Tiles tiles;
+        Tiles corners;
     };
 
-    template <class Test>
-    [[nodiscard]] ELEVATION_INLINE Quadrants<Word> read(const Test& test) const {
-        return tiles_where<Word, Bytes::count>(job_.tiers->size, job_.eye, job_.reach, test);
-    }
+    /// The tiles in reach, level by level.
+    struct Terraces {
+        Tiles tiles[most_levels];
+        std::uint8_t levels[most_levels];
+        std::uint8_t downward[most_levels]; ///< Their places, from the highest.
+        std::int32_t count;
+    };
 
+    /// Adds the shadows of one band's places, in the quadrants from `first` on, to those of `sum`.
     template <Lines Kind, bool Corners>
-    ELEVATION_INLINE void add_masks(const Quadrant<Word>& places, const Crossings<Word>* crossings, Value* sum) const {
-        ShadowMasks<Word>& masks = Corners ? table_.corners : table_.tiles;
-        if (const Quadrant<Word> missing = without(places, masks.drawn); !is_empty(missing)) {
-            draw_shadows<Corners>(missing, masks);
+    ELEVATION_INLINE void add_band(const Tiles& places, std::int32_t first, std::int32_t index,
+                                   const std::uint64_t* wanted, const Crossings<Word>* crossings, Value* sum) const {
+        ShadowBand<Word>& band = Corners ? table_.corners[index] : table_.tiles[index];
+        std::uint64_t bits[4]{};
+        for (std::int32_t i = 0; i < together; ++i) {
+            bits[i] = places.band(first + i, index) & wanted[i];
+        }
+        if (const std::uint64_t missing = (bits[0] | bits[1] | bits[2] | bits[3]) & ~band.drawn; missing != 0) {
+            draw_masks(missing, index, Corners, band);
+        }
+        for (std::uint64_t& quadrant : bits) {
+            quadrant &= band.casting;
         }
         // A rising line meets a tile at its near borders. Every other meeting is at the far ones.
-        constexpr std::uint32_t far_side = Kind == Lines::rising && !Corners ? 0 : 1;
-        for (std::int32_t word = 0; word < long_words<Word>; ++word) {
-            for (std::uint64_t bits = long_word(places, word); bits != 0; bits &= bits - 1) {
-                const auto place = static_cast<std::uint32_t>(64 * word + std::countr_zero(bits));
-                for (std::int32_t i = 0; i < vectors; ++i) {
-                    Value mask = Rows::load(masks.of[place].rows + i * Rows::count);
+        constexpr std::int32_t far_side = Kind == Lines::rising && !Corners ? 0 : 1;
+        while ((bits[0] | bits[1] | bits[2] | bits[3]) != 0) {
+            for (std::int32_t i = 0; i < together; ++i) {
+                const auto bit = static_cast<std::size_t>(std::countr_zero(bits[i]));
+                bits[i] &= bits[i] - 1;
+                for (std::int32_t part = 0; part < vectors; ++part) {
+                    Value mask = Rows::load(band.masks[bit] + part * Rows::count);
                     if constexpr (Kind != Lines::under) {
-                        const Value columns = Rows::all(crossings->columns[place % side + far_side]);
-                        const Value rows = Rows::load(crossings->step + side + i * Rows::count -
-                                                      crossings->first_row[place / side + far_side]);
+                        const Value columns = Rows::all((crossings->columns + far_side)[bit % side]);
+                        const Value rows = Rows::load((crossings->rows + index * (64 / side) + far_side)[bit / side] +
+                                                      part * Rows::count);
                         mask = static_cast<Value>(Kind == Lines::rising ? mask & columns & rows
                                                                         : mask & ~(columns | rows));
                     }
-                    sum[i] = static_cast<Value>(sum[i] | mask);
+                    sum[i * vectors + part] = static_cast<Value>(sum[i * vectors + part] | mask);
                 }
             }
         }
     }
 
+    /// Hides those of `targets` that lie behind an outline, or all that do if it is null.
     template <Lines Kind>
-    [[nodiscard]] ELEVATION_INLINE Quadrant<Word> shadow_of(const Outline<Word>& outline,
-                                                            const Crossings<Word>* crossings) const {
-        Value sum[sizeof(Quadrant<Word>) / sizeof(Value)];
-        for (Value& part : sum) {
-            part = Rows::all(0);
+    void hide(const Tiles* targets, const Outline& outline, const Crossings<Word>* crossings) {
+        // What lies farther off than this is met too late to stop a rising line.
+        const std::int32_t extent = Kind == Lines::rising ? crossings->crossed : job_.reach + 1;
+        const std::uint64_t columns = ((std::uint64_t{1} << extent) - 1) * (UINT64_MAX / static_cast<Word>(UINT32_MAX));
+        Tiles open;
+        if (targets != nullptr) {
+            open.assign_difference(*targets, hidden_);
         }
-        add_masks<Kind, false>(outline.tiles, crossings, sum);
-        add_masks<Kind, true>(outline.corners, crossings, sum);
-        Quadrant<Word> shadow;
-        for (std::int32_t i = 0; i < vectors; ++i) {
-            Rows::store(shadow.rows + i * Rows::count, sum[i]);
+        for (std::int32_t first = 0; first < 4; first += together) {
+            std::uint64_t wanted[4]{};
+            for (std::int32_t i = 0; i < together; ++i) {
+                wanted[i] = targets != nullptr && open.is_empty(first + i) ? 0 : columns;
+            }
+            if ((wanted[0] | wanted[1] | wanted[2] | wanted[3]) == 0) {
+                continue;
+            }
+            Value sum[static_cast<std::size_t>(together * vectors)];
+            for (Value& part : sum) {
+                part = Rows::all(0);
+            }
+            for (std::int32_t index = 0; index * (64 / side) < extent; ++index) {
+                add_band<Kind, false>(outline.tiles, first, index, wanted, crossings, sum);
+                add_band<Kind, true>(outline.corners, first, index, wanted, crossings, sum);
+            }
+            for (std::int32_t part = 0; part < together * vectors; ++part) {
+                const std::int32_t row = first * side + part * Rows::count;
+                hidden_.set(row, hidden_.at(row) | (sum[part] & (targets != nullptr ? open.at(row) : Rows::all(-1))));
+            }
         }
-        return shadow;
     }
 
     void cast_blockers() {
         const Grid<const std::uint8_t> blockers = job_.tiers->sight_blockers;
         const Grid<const std::uint8_t> level = job_.tiers->level;
         const std::uint8_t own = job_.tiers->level_at(job_.eye);
-        Quadrants<Word> solid = read([&](std::int32_t x, std::int32_t y) {
-            typename Bytes::Value present = Bytes::load(blockers.row(y) + x);
-            if (own != 0) {
-                const typename Bytes::Value levels = Bytes::load(level.row(y) + x);
-                present = Bytes::select(Bytes::higher(levels, Bytes::all(own)) == levels, present, Bytes::all(0));
+        Tiles solid;
+        solid.read(job_.tiers->size, job_.eye, job_.reach, false, [&](std::int32_t x, std::int32_t y) {
+            const std::uint64_t clear = Bytes::bits(Bytes::load(blockers.row(y) + x) == Bytes::all(0));
+            if (own == 0) {
+                return every_byte & ~clear;
             }
-            return Bytes::bits(present != Bytes::all(0));
+            const typename Bytes::Value levels = Bytes::load(level.row(y) + x);
+            return Bytes::bits(Bytes::higher(levels, Bytes::all(own)) == levels) & ~clear;
         });
-        for (std::int32_t quarter = 0; quarter < 4; ++quarter) {
-            solid.of[quarter].rows[0] &= static_cast<Word>(~1U);
-            if (!is_empty(solid.of[quarter])) {
-                hidden_.of[quarter] = shadow_of<Lines::under>(front_of(solid.of[quarter]), nullptr);
-            }
-        }
+        Outline outline;
+        solid.find_front(solid, outline.tiles, outline.corners);
+        hide<Lines::under>(nullptr, outline, nullptr);
     }
 
     /// False if there are too many.
-    bool find_terraces(Quadrants<Word> left, Terraces& terraces) const {
+    bool find_terraces(const Tiles& in_reach, Terraces& terraces) const {
         const Grid<const std::uint8_t> level = job_.tiers->level;
+        Tiles left;
         terraces.count = 0;
-        for (Tile tile = job_.eye; tile.x >= 0; tile = any_of(left, job_.eye)) {
+        for (Tile tile = job_.eye; tile.x >= 0; tile = left.any_tile(job_.eye)) {
             if (terraces.count == most_levels) {
                 return false;
             }
             const std::int32_t added = terraces.count++;
             const std::uint8_t wanted = terraces.levels[added] = level[tile];
-            terraces.tiles[added] = read([&](std::int32_t x, std::int32_t y) {
-                return Bytes::bits(Bytes::load(level.row(y) + x) == Bytes::all(wanted));
-            });
-            for (std::int32_t quarter = 0; quarter < 4; ++quarter) {
-                left.of[quarter] = without(left.of[quarter], terraces.tiles[added].of[quarter]);
-            }
+            terraces.tiles[added].read(job_.tiers->size, job_.eye, job_.reach, true,
+                                       [&](std::int32_t x, std::int32_t y) {
+                                           return Bytes::bits(Bytes::load(level.row(y) + x) == Bytes::all(wanted));
+                                       });
+            left.assign_difference(added == 0 ? in_reach : left, terraces.tiles[added]);
             std::int32_t rank = added;
             for (; rank > 0 && terraces.levels[terraces.downward[rank - 1]] < wanted; --rank) {
                 terraces.downward[rank] = terraces.downward[rank - 1];
@@ -234,67 +193,54 @@ private:
         return true;
     }
 
-    template <Lines Kind>
-    void hide(const Quadrants<Word>& targets, const Outline<Word>* outlines, const Crossings<Word>* crossings) {
-        for (std::int32_t quarter = 0; quarter < 4; ++quarter) {
-            Quadrant<Word>& hidden = hidden_.of[quarter];
-            const Outline<Word>& outline = outlines[quarter];
-            if (!is_empty(without(targets.of[quarter], hidden)) && !is_empty(either(outline.tiles, outline.corners))) {
-                hidden = either(hidden, both(targets.of[quarter], shadow_of<Kind>(outline, crossings)));
-            }
-        }
-    }
-
-    /// Hides what ground with these outlines does, whose top is `height` above the eye.
-    void hide_behind(const Outline<Word>* outlines, std::int32_t height, const Terraces& terraces) {
-        Quadrants<Word> wholly{};
-        for (std::int32_t i = 0; i < terraces.count; ++i) {
-            const std::int32_t climb = above_eye(terraces.levels[i]) + job_.target_256ths;
-            if (height > 0 && climb <= height) {
-                for (std::int32_t quarter = 0; quarter < 4; ++quarter) {
-                    wholly.of[quarter] = either(wholly.of[quarter], terraces.tiles[i].of[quarter]);
-                }
-            } else if (height > 0 || climb < height) {
-                Crossings<Word> crossings;
-                crossings.measure(height, climb);
-                height > 0 ? hide<Lines::rising>(terraces.tiles[i], outlines, &crossings)
-                           : hide<Lines::falling>(terraces.tiles[i], outlines, &crossings);
-            }
-        }
-        if (height > 0) {
-            hide<Lines::under>(wholly, outlines, nullptr);
-        }
-    }
-
+    /// In 1/256 level.
     [[nodiscard]] ELEVATION_INLINE std::int32_t above_eye(std::uint8_t level) const {
         return 256 * (level - job_.tiers->level[job_.eye]) - job_.eye_256ths;
     }
 
+    /// Hides what ground with this outline does, whose top is `height` above the eye.
+    void hide_behind(const Outline& outline, std::int32_t height, const Terraces& terraces) {
+        Tiles wholly;
+        wholly.clear();
+        Crossings<Word> crossings;
+        for (std::int32_t i = 0; i < terraces.count; ++i) {
+            const std::int32_t climb = above_eye(terraces.levels[i]) + job_.target_256ths;
+            if (height > 0 && climb <= height) {
+                wholly.add(terraces.tiles[i]);
+            } else if (height > 0) {
+                crossings.measure(height, climb, job_.reach);
+                hide<Lines::rising>(&terraces.tiles[i], outline, &crossings);
+            } else if (climb < height) {
+                crossings.measure(height, climb, job_.reach);
+                hide<Lines::falling>(&terraces.tiles[i], outline, &crossings);
+            }
+        }
+        if (height > 0) {
+            hide<Lines::under>(&wholly, outline, nullptr);
+        }
+    }
+
     /// False, with nothing done, if there are too many levels.
     bool cast_ground() {
-        const Quadrants<Word> in_reach =
-            read([](std::int32_t, std::int32_t) { return UINT64_MAX >> (64 - Bytes::count); });
+        Tiles in_reach;
+        in_reach.read(job_.tiers->size, job_.eye, job_.reach, true,
+                      [](std::int32_t, std::int32_t) { return every_byte; });
         Terraces terraces;
         if (!find_terraces(in_reach, terraces)) {
             return false;
         }
-        // The lowest ground hides nothing. Of the outline of all that is as high as a terrace, the tiles that are
-        // higher have been dealt with. No line leaves the reach, so what is beyond may count as solid.
-        Quadrants<Word> solid{};
+        // The lowest ground hides nothing. In the outline of all that is as high as a terrace, the tiles that are
+        // higher have been dealt with already.
+        Tiles solid;
+        solid.clear();
         for (std::int32_t rank = 0; rank < terraces.count - 1; ++rank) {
-            const std::int32_t index = terraces.downward[rank];
-            const std::int32_t height = above_eye(terraces.levels[index]);
-            Outline<Word> outlines[4];
-            for (std::int32_t quarter = 0; quarter < 4; ++quarter) {
-                const Quadrant<Word>& terrace = terraces.tiles[index].of[quarter];
-                const Quadrant<Word>& high = solid.of[quarter] = either(solid.of[quarter], terrace);
-                const Outline<Word> outline =
-                    height > 0 ? front_of(high)
-                               : back_of(each_row([](Word row, Word inside) { return row | ~inside; }, high,
-                                                  in_reach.of[quarter]));
-                outlines[quarter] = {both(outline.tiles, terrace), outline.corners};
-            }
-            hide_behind(outlines, height, terraces);
+            const Tiles& terrace = terraces.tiles[terraces.downward[rank]];
+            const std::int32_t height = above_eye(terraces.levels[terraces.downward[rank]]);
+            solid.add(terrace);
+            Outline outline;
+            height > 0 ? solid.find_front(terrace, outline.tiles, outline.corners)
+                       : solid.find_back(terrace, in_reach, outline.tiles, outline.corners);
+            hide_behind(outline, height, terraces);
         }
         return true;
     }
@@ -314,17 +260,17 @@ private:
 
     const ShadowJob& job_;
     ShadowTable<Word>& table_;
-    Quadrants<Word> hidden_{};
+    Tiles hidden_;
 };
 
 /// The columns that a map needs for vectors to read it.
 ELEVATION_INLINE std::int32_t columns_for(std::int32_t reach) {
-    return 2 * (reach < Quadrant<std::uint16_t>::side ? Quadrant<std::uint16_t>::side : Quadrant<std::uint32_t>::side);
+    return 2 * (reach < quadrant_side<std::uint16_t> ? quadrant_side<std::uint16_t> : quadrant_side<std::uint32_t>);
 }
 
 template <template <class> class Lanes>
 void cast(const ShadowJob& job) {
-    if (job.reach < Quadrant<std::uint16_t>::side) {
+    if (job.reach < quadrant_side<std::uint16_t>) {
         Caster<Lanes, std::uint16_t>{job, job.tables->narrow}.cast();
     } else {
         Caster<Lanes, std::uint32_t>{job, job.tables->wide}.cast();
@@ -333,7 +279,7 @@ void cast(const ShadowJob& job) {
 
 } // namespace shading
 
-inline void run_scalar(const ShadowJob& job) { shading::cast<OneLane>(job); }
+inline void run_scalar(const ShadowJob& job) { shading::cast<shading::WindowLane>(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

@@ -27,35 +27,43 @@ struct Shadows {
     }
 };
 
-/// A quarter of the tiles round a viewer, mirrored so that both axes lead away from it. Bit 0 of row 0 is its own.
+/// A quadrant is a quarter of the tiles round a viewer, mirrored so that both axes lead away from it. It has a `Word`
+/// for each row and as many rows as a `Word` has bits, and bit 0 of row 0 is the viewer's own tile.
 template <class Word>
-struct Quadrant {
-    static constexpr std::int32_t side = 8 * sizeof(Word);
+inline constexpr std::int32_t quadrant_side = 8 * sizeof(Word);
 
-    Word rows[8 * sizeof(Word)];
-};
-
-/// The shadow of each place in a quadrant, row by row. Each is drawn when it is first needed.
+/// A band is as many rows of a quadrant as fill 64 bits.
 template <class Word>
-struct alignas(32) ShadowMasks {
-    Quadrant<Word> drawn;
-    Quadrant<Word> of[64 * sizeof(Word) * sizeof(Word)];
+inline constexpr std::int32_t quadrant_bands = sizeof(Word) * sizeof(Word);
+
+/// The shadow of each place in one band, as a quadrant. Each is drawn when it is first needed.
+template <class Word>
+struct alignas(32) ShadowBand {
+    Word masks[65][8 * sizeof(Word)]; ///< The last is empty, and is what a search of no bits finds.
+    std::uint64_t drawn;
+    std::uint64_t casting; ///< Those that are drawn and not empty.
 };
 
 template <class Word>
 struct ShadowTable {
-    ShadowMasks<Word> tiles;
-    ShadowMasks<Word> corners; ///< A tile stands for its corner that is farthest from the viewer.
+    ShadowBand<Word> tiles[sizeof(Word) * sizeof(Word)];
+    ShadowBand<Word> corners[sizeof(Word) * sizeof(Word)]; ///< A tile stands for its corner farthest from the viewer.
+
+    ELEVATION_INLINE void clear() {
+        for (std::int32_t band = 0; band < quadrant_bands<Word>; ++band) {
+            tiles[band].drawn = tiles[band].casting = corners[band].drawn = corners[band].casting = 0;
+        }
+    }
 };
 
-/// They depend on no map. Most of their memory is never touched.
+/// They depend on no map. The narrow one serves a reach of up to 15 tiles.
 struct ShadowTables {
     ShadowTable<std::uint16_t> narrow;
     ShadowTable<std::uint32_t> wide;
 
     ELEVATION_INLINE void clear() {
-        narrow.tiles.drawn = narrow.corners.drawn = {};
-        wide.tiles.drawn = wide.corners.drawn = {};
+        narrow.clear();
+        wide.clear();
     }
 };
 

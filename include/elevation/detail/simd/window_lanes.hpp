@@ -15,7 +15,18 @@ struct WindowLanes {
     static ELEVATION_INLINE void store(T* to, Value values) { store_window(to, values); }
     static ELEVATION_INLINE Value all(Number auto value) { return Value{static_cast<T>(value)}; }
     static ELEVATION_INLINE Value higher(Value a, Value b) { return larger(a, b); }
-    static ELEVATION_INLINE Value select(Flag flag, Value yes, Value no) { return xsimd::select(flag, yes, no); }
+
+    /// The vector that starts `Skipped` lanes into `low`, and runs on into `high`. `Skipped` is 1 or `count` − 1.
+    template <std::size_t Skipped>
+    static ELEVATION_INLINE Value across(Value low, Value high) {
+        constexpr std::size_t bytes = Skipped * sizeof(T);
+#if ELEVATION_X86_BITS >= 256
+        const __m256i middle = _mm256_permute2x128_si256(low, high, 0x21);
+        return bytes < 16 ? _mm256_alignr_epi8(middle, low, bytes % 16) : _mm256_alignr_epi8(high, middle, bytes % 16);
+#else
+        return xsimd::slide_right<bytes>(low) | xsimd::slide_left<sizeof(Value) - bytes>(high);
+#endif
+    }
 
     /// For lanes of bytes.
     static ELEVATION_INLINE std::uint64_t bits(Flag flag) { return top_bits(Value{flag.data}); }
