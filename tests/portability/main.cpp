@@ -7,6 +7,7 @@
 #include "digging.hpp"
 #include "floats.hpp"
 #include "shots.hpp"
+#include "shadows.hpp"
 #include "travel.hpp"
 
 #include <cstdio>
@@ -46,6 +47,7 @@ bool passes_on(Backend backend) {
         passed = passes(require_pin(pin, workspace)) && passed;
     }
     passed = passes(require_pin(travel_pin, workspace)) && passed;
+    passed = passes(require_pin(shadows_pin, workspace)) && passed;
     passed = passes(require_pin(areas_pin, workspace)) && passed;
     passed = passes(require_pin(shots_pin, workspace)) && passed;
     passed = passes(require_pin(digging_pin, workspace)) && passed;

@@ -23,7 +23,7 @@ struct FogShades {
 /// `ErrorCode::not_found`. A default or moved-from object has no tiles and no teams, and each call that can fail
 /// says so.
 ///
-/// With `Tiers::sight_blockers` it holds a byte more a tile. With those or `SightMode::occluded`, it also holds 272 KiB
+/// With `Tiers::sight_blockers` it holds a byte more a tile. With those or `SightMode::occluded`, it also holds 278 KiB
 /// of tables, and about half a KiB for each viewer.
 class Fog {
 public:

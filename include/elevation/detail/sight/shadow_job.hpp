@@ -65,7 +65,7 @@ private:
     static constexpr std::int32_t together = vectors <= 2 ? 4 : (vectors <= 4 ? 2 : 1);
 
     /// With more levels than this in reach, a line to each tile is faster than a pass for each pair.
-    static constexpr std::int32_t most_levels = 24;
+    static constexpr std::int32_t most_levels = 16;
 
     /// The part of a solid that can be the first thing that a line meets, or the last.
     struct Outline {
