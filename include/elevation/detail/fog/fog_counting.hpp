@@ -69,11 +69,10 @@ inline const std::int8_t* stencil_of(FogState& fog, FogViewer& owner) {
 
 /// A viewer on the map, and the ground that it looks over.
 struct Lookout {
-    Viewer viewer;
+    const Viewer& viewer; ///< A copy of one that was just put together would stall the processor.
     std::uint8_t level;
     std::uint8_t floor;
     std::int32_t reach; ///< Over its floor, in whole tiles along an axis.
-    const Shadows* shadows = nullptr;
 };
 
 ELEVATION_INLINE Lookout lookout_of(const FogState& fog, const Viewer& viewer, std::uint8_t floor) {
@@ -96,29 +95,36 @@ ELEVATION_INLINE bool stencil_serves(const FogState& fog, const Lookout& at) {
            (fog.highest - at.level <= stencil_levels || range(at.level - fog.highest) == range(-stencil_levels));
 }
 
-/// One pass over `box`. An end that is null sees nothing. Those that are not have shadows, or have none.
-inline void apply_stencil(FogState& fog, FogViewer& owner, const Lookout* before, const Lookout* after, Rect box,
-                          Backend backend) {
+/// `stencil` is the middle of the viewer's.
+ELEVATION_INLINE FogSide side_over(Rect box, const Lookout* at, const std::int8_t* stencil, const FogState& fog) {
+    if (at == nullptr) {
+        return {fog.stencils.data(), 0, 0, 0};
+    }
+    const Tile tile = at->viewer.tile;
+    return {stencil + ((box.y0 - tile.y) * fog_stencil_stride + (box.x0 - tile.x)), at->level,
+            static_cast<std::uint8_t>(larger<std::int32_t>(at->floor, at->level - stencil_levels)),
+            static_cast<std::uint8_t>(smaller(at->level + stencil_levels, 255))};
+}
+
+/// One pass over `box`. An end that is null sees nothing.
+ELEVATION_INLINE FogJob stencil_job(FogState& fog, FogViewer& owner, const Lookout* before, const Lookout* after,
+                                    Rect box) {
     const std::int8_t* const stencil = stencil_of(fog, owner);
-    const auto side = [&](const Lookout* at) {
-        if (at == nullptr) {
-            const Shadows* const other = (before != nullptr ? before : after)->shadows;
-            return FogSide{fog.stencils.data(), 0, 0, 0, other != nullptr ? other->rows : nullptr, 0};
-        }
-        const Tile tile = at->viewer.tile;
-        return FogSide{stencil + ((box.y0 - tile.y) * fog_stencil_stride + (box.x0 - tile.x)),
-                       at->level,
-                       static_cast<std::uint8_t>(larger<std::int32_t>(at->floor, at->level - stencil_levels)),
-                       static_cast<std::uint8_t>(smaller(at->level + stencil_levels, 255)),
-                       at->shadows != nullptr ? at->shadows->rows + (Shadows::middle + box.y0 - tile.y) : nullptr,
-                       box.x0 - tile.x};
-    };
     const std::uint8_t lowest = low_ground::lowest_of_all(fog.ground);
     const bool clamps = fog.highest - lowest > stencil_levels || (before != nullptr && before->floor > lowest) ||
                         (after != nullptr && after->floor > lowest);
     const Tile first{box.x0, box.y0};
-    dispatch(backend, FogJob{&fog.level_grid()[first], &fog.cells_of(owner.team)[first], fog.stride,
-                             Size{box.x1 - box.x0, box.y1 - box.y0}, side(before), side(after), clamps});
+    return {&fog.level_grid()[first],
+            &fog.cells_of(owner.team)[first],
+            fog.stride,
+            Size{box.x1 - box.x0, box.y1 - box.y0},
+            side_over(box, before, stencil, fog),
+            side_over(box, after, stencil, fog),
+            clamps};
+}
+
+ELEVATION_INLINE FogShade shade_over(Rect box, Tile eye, const Shadows& shadows) {
+    return {shadows.rows + (Shadows::middle + box.y0 - eye.y), box.x0 - eye.x};
 }
 
 /// Counts the pits that the pass over the floor leaves out, and returns whether there are pits at all.
@@ -137,14 +143,13 @@ ELEVATION_INLINE bool count_pits(FogState& fog, std::uint8_t team, const Lookout
     return any;
 }
 
-inline void hide_shaded(FogState& fog, const Lookout& at, Rect box) {
+inline void hide_shaded(FogState& fog, const Viewer& viewer, const Shadows& shadows, Rect box) {
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         for (std::int32_t x = box.x0; x < box.x1; ++x) {
-            const std::int32_t dx = x - at.viewer.tile.x;
-            const std::int32_t dy = y - at.viewer.tile.y;
+            const std::int32_t dx = x - viewer.tile.x;
+            const std::int32_t dy = y - viewer.tile.y;
             if (fog.seen[{x, y}] != 0 &&
-                (at.shadows->covers(dx, dy) ? at.shadows->hides(dx, dy)
-                                            : !fog_shadows::is_clear(fog, at.viewer, {x, y}))) {
+                (shadows.covers(dx, dy) ? shadows.hides(dx, dy) : !fog_shadows::is_clear(fog, viewer, {x, y}))) {
                 fog.seen[{x, y}] = 0;
             }
         }
@@ -162,13 +167,28 @@ inline Status count_floor(FogState& fog, FogViewer& owner, const Lookout& at, st
                           Workspace& workspace) {
     const Viewer& viewer = at.viewer;
     const Rect box = box_of(fog, viewer.tile, at.reach);
+    const Backend backend = workspace.backend();
+    const Shadows* shadows = nullptr;
+    if (fog_shadows::fall_on(fog, viewer)) {
+        shadows = change > 0 ? &fog_shadows::new_shadows(fog, viewer, at.reach, backend)
+                             : &fog_shadows::old_shadows(fog, owner, at.reach, backend);
+        if (change > 0) {
+            fog_shadows::keep(fog, owner, *shadows);
+        }
+    }
     if (stencil_serves(fog, at)) {
-        apply_stencil(fog, owner, change < 0 ? &at : nullptr, change > 0 ? &at : nullptr, box, workspace.backend());
+        const FogJob job = stencil_job(fog, owner, change < 0 ? &at : nullptr, change > 0 ? &at : nullptr, box);
+        if (shadows != nullptr) {
+            const FogShade shade = shade_over(box, viewer.tile, *shadows);
+            dispatch(backend, ShadedFogJob{job, shade, shade});
+        } else {
+            dispatch(backend, job);
+        }
         return {};
     }
     ELEVATION_TRY(reveal(Tiers{fog.size, fog.level_grid()}, viewer, fog.seen.grid(), workspace, fog.sight, box));
-    if (at.shadows != nullptr) {
-        hide_shaded(fog, at, box);
+    if (shadows != nullptr) {
+        hide_shaded(fog, viewer, *shadows, box);
     }
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         std::int16_t* const cells = fog.cells_of(owner.team).row(y);
@@ -191,20 +211,12 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
         owner.floor = ground.floor();
         owner.has_pits = count_pits(fog, owner.team, lookout_of(fog, owner.viewer, owner.floor), ground, change);
     }
-    Lookout at = lookout_of(fog, owner.viewer, owner.floor);
-    if (fog_shadows::fall_on(fog, owner.viewer)) {
-        if (change > 0) {
-            at.shadows = &fog_shadows::new_shadows(fog, owner.viewer, at.reach, workspace.backend());
-            fog_shadows::keep(fog, owner, *at.shadows);
-        } else {
-            at.shadows = &fog_shadows::old_shadows(fog, owner, at.reach, workspace.backend());
-        }
-    }
-    return count_floor(fog, owner, at, change, workspace);
+    return count_floor(fog, owner, lookout_of(fog, owner.viewer, owner.floor), change, workspace);
 }
 
-/// Moves a viewer in one pass if it can, and returns whether it did.
-inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
+/// Moves a viewer in one pass if it can, and returns whether it did. `Shaded` is whether shadows fall on it.
+template <bool Shaded>
+bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     const Tile from = owner.viewer.tile;
     if (!fog.size.contains(from) || !fog.size.contains(to) || magnitude(to.x - from.x) > short_move ||
         magnitude(to.y - from.y) > short_move) {
@@ -212,32 +224,42 @@ inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     }
     const Viewer moved{to, owner.viewer.radius_256ths, owner.viewer.flying};
     const GroundInReach ground{fog.ground, fog.sight, moved};
-    Lookout after = lookout_of(fog, moved, ground.floor());
-    Lookout before = lookout_of(fog, owner.viewer, owner.floor);
-    if (!stencil_serves(fog, after) || (!owner.has_pits && !stencil_serves(fog, before))) {
+    const Lookout after = lookout_of(fog, moved, ground.floor());
+    if (!stencil_serves(fog, after)) {
         return false;
     }
     if (owner.has_pits) {
         const GroundInReach old_ground{fog.ground, fog.sight, owner.viewer};
-        before = lookout_of(fog, owner.viewer, old_ground.floor());
-        if (!stencil_serves(fog, before)) {
+        const Lookout over_pits = lookout_of(fog, owner.viewer, old_ground.floor());
+        if (!stencil_serves(fog, over_pits)) {
             return false;
         }
-        count_pits(fog, owner.team, before, old_ground, -1);
+        owner.floor = over_pits.floor;
+        count_pits(fog, owner.team, over_pits, old_ground, -1);
     }
-    if (fog_shadows::fall_on(fog, moved)) {
-        before.shadows = &fog_shadows::old_shadows(fog, owner, before.reach, backend);
-        after.shadows = &fog_shadows::new_shadows(fog, moved, after.reach, backend);
+    const Lookout before = lookout_of(fog, owner.viewer, owner.floor);
+    if (!stencil_serves(fog, before)) {
+        return false;
     }
-    apply_stencil(fog, owner, &before, &after, box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach)),
-                  backend);
-    if (after.shadows != nullptr) {
-        fog_shadows::keep(fog, owner, *after.shadows);
+    const Rect box = box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach));
+    if constexpr (Shaded) {
+        const Shadows& left = fog_shadows::old_shadows(fog, owner, before.reach, backend);
+        const Shadows& entered = fog_shadows::new_shadows(fog, moved, after.reach, backend);
+        dispatch(backend, ShadedFogJob{stencil_job(fog, owner, &before, &after, box), shade_over(box, from, left),
+                                       shade_over(box, to, entered)});
+        fog_shadows::keep(fog, owner, entered);
+    } else {
+        dispatch(backend, stencil_job(fog, owner, &before, &after, box));
     }
-    owner.viewer = moved;
+    owner.viewer.tile = to;
     owner.floor = after.floor;
     owner.has_pits = count_pits(fog, owner.team, after, ground, 1);
     return true;
+}
+
+inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
+    return fog_shadows::fall_on(fog, owner.viewer) ? step<true>(fog, owner, to, backend)
+                                                   : step<false>(fog, owner, to, backend);
 }
 
 ELEVATION_INLINE std::uint8_t blocker_at(const Tiers& tiers, Tile tile) {

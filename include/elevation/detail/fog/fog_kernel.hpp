@@ -34,7 +34,7 @@ private:
 };
 
 template <bool Clamps, bool Shaded>
-ELEVATION_INLINE void recount_window(const FogJob& job) {
+ELEVATION_INLINE void recount_window(const FogJob& job, const FogShade shade_before, const FogShade shade_after) {
     using Bytes = WindowBatch<std::int8_t>;
     const Size size = job.size;
     const std::ptrdiff_t stride = job.stride;
@@ -45,18 +45,14 @@ ELEVATION_INLINE void recount_window(const FogJob& job) {
         std::int16_t* cells = job.cells + x;
         const std::int8_t* const before = job.before.stencil + x;
         const std::int8_t* const after = job.after.stencil + x;
-        const std::uint64_t* const shadows_before = job.before.shadows;
-        const std::uint64_t* const shadows_after = job.after.shadows;
-        const std::int32_t dx_before = job.before.dx + x;
-        const std::int32_t dx_after = job.after.dx + x;
-        for (std::int32_t y = 0, at = 0; y < size.height; ++y, at += fog_stencil_stride) {
+        for (std::int32_t y = 0, at = 0; at < size.height * fog_stencil_stride; ++y, at += fog_stencil_stride) {
             const WindowBatch<std::uint8_t> level = load_window(levels);
             // A true lane is −1.
             Bytes saw = xsimd::bitwise_cast(load_window(before + at) > rise_before.of(level));
             Bytes sees = xsimd::bitwise_cast(load_window(after + at) > rise_after.of(level));
             if constexpr (Shaded) {
-                saw = unshaded(saw, Shadows::starting_at(shadows_before[y], dx_before));
-                sees = unshaded(sees, Shadows::starting_at(shadows_after[y], dx_after));
+                saw = unshaded(saw, shade_before.from(x, y));
+                sees = unshaded(sees, shade_after.from(x, y));
             }
             const Bytes change = saw - sees;
             recount_lanes(cells, xsimd::zip_lo(change, change));
@@ -68,13 +64,15 @@ ELEVATION_INLINE void recount_window(const FogJob& job) {
 }
 
 inline void run_vector(const FogJob& job) {
-    if (job.before.shadows != nullptr) {
-        job.clamps ? recount_window<true, true>(job) : recount_window<false, true>(job);
-    } else {
-        job.clamps ? recount_window<true, false>(job) : recount_window<false, false>(job);
-    }
+    job.clamps ? recount_window<true, false>(job, {}, {}) : recount_window<false, false>(job, {}, {});
+}
+
+inline void run_vector(const ShadedFogJob& job) {
+    job.ranges.clamps ? recount_window<true, true>(job.ranges, job.before, job.after)
+                      : recount_window<false, true>(job.ranges, job.before, job.after);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 ELEVATION_KERNEL(FogJob);
+ELEVATION_KERNEL(ShadedFogJob);

@@ -251,7 +251,7 @@ private:
 
     const LowGround& ground_;
     const SightOptions& options_;
-    Viewer viewer_;
+    const Viewer& viewer_;
     std::uint8_t level_;
     std::uint8_t floor_;
     std::int32_t pit_count_ = 0;
