@@ -43,6 +43,28 @@ TEST_CASE("a pad raised on a hilltop leaves the water table where it was") {
     CHECK(table_depth(land, 30, 30) < 4);
 }
 
+TEST_CASE("a puddle hardly lifts the water table, and water on a raised pad not at all") {
+    Workspace workspace;
+    CornerLayer<float> heights = shaped({41, 41}, [](double x, double) { return 100 + 1.6 * x; });
+    CornerLayer<float> depths = blank<float>(heights.size());
+    const LandInputs inputs{.heights = heights, .cell_size = 16, .water = {.depths_in_metres = depths}};
+    Land land = must(Land::create(inputs, workspace));
+    const float dry = table_depth(land, 19, 20);
+
+    depths[{20, 20}] = 0.06F;
+    must(land.update(inputs, Rect::at({20, 20}), workspace));
+    CHECK((dry > 8 && table_depth(land, 19, 20) > dry - 1));
+
+    const Rect pad{20, 16, 29, 25};
+    depths.grid().window(pad).fill(0.06F);
+    must(land.update(inputs, pad, workspace));
+    CHECK(table_depth(land, 19, 20) == 0);
+
+    heights.grid().window(pad).fill(150);
+    must(land.update(inputs, pad, workspace));
+    CHECK((table_depth(land, 19, 20) == dry && table_depth(land, 20, 20) > 25));
+}
+
 TEST_CASE("under a flat map the water table lies at one depth, which rain raises and drainage lowers") {
     Workspace workspace;
     const CornerLayer<float> plain = shaped({40, 40}, [](double, double) { return 12; });

@@ -46,7 +46,8 @@ struct WaterTableOptions {
 
 /// Metres from the ground down to water, between 0 and `max_depth`. The table is a smooth surface under the natural
 /// ground, deeper under slopes and summits, which meets open water at its shore. `water_level` is the height of that
-/// water, and missing on dry land. Absent: there is none.
+/// water, and missing on dry land. Absent: there is none. A puddle hardly draws the table, and water on more fill than
+/// it is deep does not at all.
 [[nodiscard]] ELEVATION_API Status find_water_table(Samples<const float> heights, Samples<const float> water_level,
                                                     double cell_size, Samples<float> out, Workspace& workspace,
                                                     const Rainfall& rainfall = {},

@@ -34,7 +34,7 @@ struct GroundwaterModel {
     }
 
     /// How many samples away a change of open water, or of the ground, can matter.
-    [[nodiscard]] std::int32_t water_margin() const { return floor_of(reach()) + 1; }
+    [[nodiscard]] std::int32_t water_margin() const { return floor_of(reach()) + larger(radius(), 1); }
     [[nodiscard]] std::int32_t ground_margin() const { return 2 * radius(); }
 
     /// With no `natural_ground`, a sample keeps the first height that it had.
@@ -92,13 +92,14 @@ struct GroundwaterModel {
                 return;
             }
             const float level = water_level[shore];
+            const float strength = strength_of(shore);
             for_samples(Rect::at(shore).grown(side).clipped(area), [&](Tile at) {
                 const std::int32_t east = at.x - shore.x;
                 const std::int32_t north = at.y - shore.y;
                 const auto square = static_cast<float>(larger(east * east + north * north, 1));
                 const float inside = larger(1 - (square - 1) * per_square, 0.0F);
-                const float weight = inside * inside / (square * square);
-                pull[at] = larger(pull[at], inside * inside);
+                const float weight = strength * inside * inside / (square * square);
+                pull[at] = larger(pull[at], strength * inside * inside);
                 levels[at] += weight * level;
                 work.weight[at] += weight;
             });
@@ -151,16 +152,34 @@ private:
         return static_cast<float>(smaller(depth, options.max_depth));
     }
 
+    /// Water on more fill than it is deep, such as a puddle on a raised pad, is perched above the table.
     [[nodiscard]] bool is_wet(Tile at) const {
-        return !water_level.empty() && !is_missing(water_level[at]) && !is_missing(heights[at]);
+        return !water_level.empty() && !is_missing(water_level[at]) && !is_missing(heights[at]) &&
+               heights[at] - natural[at] <= larger(water_level[at] - heights[at], 0.0F);
+    }
+
+    /// From nearly 0 for a puddle to 1 for water that goes on for a radius or more, however narrow it is.
+    [[nodiscard]] float strength_of(Tile shore) const {
+        const auto has_water = [&](std::int32_t east, std::int32_t north) {
+            const Tile at{shore.x + east, shore.y + north};
+            return heights.contains(at) && is_wet(at);
+        };
+        std::int32_t rings = 1;
+        for (bool goes_on = true; goes_on && rings <= radius(); rings += goes_on ? 1 : 0) {
+            goes_on = false;
+            for (std::int32_t i = -rings; i <= rings && !goes_on; ++i) {
+                goes_on = has_water(i, rings) || has_water(i, -rings) || has_water(rings, i) || has_water(-rings, i);
+            }
+        }
+        const float share = static_cast<float>(rings) / static_cast<float>(radius() + 1);
+        return share * share;
     }
 
     [[nodiscard]] bool is_shore(Tile at) const {
         bool beside_land = false;
         if (is_wet(at)) {
-            for_neighbours(heights.size(), at, [&](Tile next, Direction) {
-                beside_land |= is_missing(water_level[next]) && !is_missing(heights[next]);
-            });
+            for_neighbours(heights.size(), at,
+                           [&](Tile next, Direction) { beside_land |= !is_wet(next) && !is_missing(heights[next]); });
         }
         return beside_land;
     }

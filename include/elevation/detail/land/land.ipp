@@ -203,7 +203,7 @@ private:
         return {};
     }
 
-    /// The water table changes near the edit, and near open water whose level has changed.
+    /// The water table changes near the edit, and near open water whose level or bed has changed.
     Status soak() {
         const GroundwaterModel& model = models_.water_table;
         Scratch scratch{workspace_};
@@ -218,7 +218,8 @@ private:
             for_samples(area, [&](Tile at) {
                 const float level = models_.water.level(at, grids_.water[at]);
                 if (same_bits<std::uint32_t>(std::exchange(grids_.water_level[at], level)) !=
-                    same_bits<std::uint32_t>(level)) {
+                        same_bits<std::uint32_t>(level) ||
+                    (!is_missing(level) && edited_.contains(at))) {
                     moved = moved.joined(Rect::at(at));
                 }
             });
