@@ -2,6 +2,7 @@
 
 /// The whole library, apart from files on disk (`<elevation/io.hpp>`). Each header below also stands alone.
 
+#include <elevation/city/sites.hpp>
 #include <elevation/core/allocator.hpp>
 #include <elevation/core/backend.hpp>
 #include <elevation/core/buffer.hpp>
