@@ -96,11 +96,13 @@ private:
 
     void height_key(const HeightKey& key) {
         paragraph("height, " + key.unit, 10);
-        const std::string low = number_label(key.low);
-        const std::string high = number_label(key.high);
         const bool is_level = key.high - key.low <= 1e-6 * std::max(std::abs(key.low), 1e-3);
         if (key.colours.empty() || is_level) {
-            paragraph(is_level ? low + " everywhere" : "about " + low + " to " + high, 9);
+            const double step = is_level ? 1 : std::pow(10, std::floor(std::log10(key.high - key.low)) - 1);
+            const auto rounded = [step](double height) { return number_label(std::round(height / step) * step); };
+            paragraph(is_level ? number_label(key.low) + " everywhere"
+                               : "about " + rounded(key.low) + " to " + rounded(key.high),
+                      9);
             y_ += section_gap - 6;
             return;
         }

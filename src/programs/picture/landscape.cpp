@@ -118,7 +118,8 @@ std::vector<LegendEntry> Landscape::legend() const {
     bool has_ramps = false;
     for (std::int32_t y = area_.y0; y < area_.y1 && !(tiers.blocked.empty() && tiers.ramp.empty()); ++y) {
         for (std::int32_t x = area_.x0; x < area_.x1; ++x) {
-            reasons |= tiers.blocked.value_or({x, y}, 0);
+            const unsigned blocked = tiers.blocked.value_or({x, y}, 0);
+            reasons |= (blocked & ~reasons) != 0 && (!tint_ || tint_({x, y}).alpha < 0.75F) ? blocked : 0;
             has_ramps |= tiers.is_ramp({x, y});
         }
     }

@@ -40,7 +40,7 @@ public:
     /// Whether the tint leaves enough of the ground its own colours for a key to them to be of use.
     [[nodiscard]] bool shows_through() const;
 
-    /// The colours other than those of height that the area has.
+    /// The colours other than those of height that the area has, and the tint does not hide.
     [[nodiscard]] std::vector<LegendEntry> legend() const;
 
 private:
