@@ -34,7 +34,7 @@ inline constexpr std::int32_t quadrant_side = 8 * sizeof(Word);
 
 /// A band is as many rows of a quadrant as fill 64 bits.
 template <class Word>
-inline constexpr std::int32_t quadrant_bands = sizeof(Word) * sizeof(Word);
+inline constexpr std::int32_t quadrant_bands = quadrant_side<Word>* quadrant_side<Word> / 64;
 
 /// The shadow of each place in one band, as a quadrant. Each is drawn when it is first needed.
 template <class Word>
@@ -46,8 +46,8 @@ struct alignas(32) ShadowBand {
 
 template <class Word>
 struct ShadowTable {
-    ShadowBand<Word> tiles[sizeof(Word) * sizeof(Word)];
-    ShadowBand<Word> corners[sizeof(Word) * sizeof(Word)]; ///< A tile stands for its corner farthest from the viewer.
+    ShadowBand<Word> tiles[std::size_t{quadrant_bands<Word>}];
+    ShadowBand<Word> corners[std::size_t{quadrant_bands<Word>}]; ///< Each tile's farthest from the viewer.
 
     ELEVATION_INLINE void clear() {
         for (std::int32_t band = 0; band < quadrant_bands<Word>; ++band) {
