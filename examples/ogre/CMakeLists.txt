@@ -1,8 +1,8 @@
 find_package(OGRE 1.12 REQUIRED CONFIG COMPONENTS Bites
              PATHS "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/OGRE/cmake")
 
-add_executable(example_ogre army.cpp army_view.cpp camera.cpp decals.cpp game.cpp ground.cpp ground_view.cpp
-                            landmarks.cpp main.cpp texture.cpp window.cpp)
+add_executable(example_ogre army.cpp army_view.cpp camera.cpp decals.cpp game.cpp ground_view.cpp landmarks.cpp
+                            main.cpp texture.cpp window.cpp)
 elevation_own_target(example_ogre)
 target_include_directories(example_ogre PRIVATE "${PROJECT_SOURCE_DIR}/src/programs")
 target_link_libraries(example_ogre PRIVATE elevation::io OgreBites)

@@ -24,14 +24,12 @@ Tile place_in_ranks(Tile middle, std::size_t place) {
 
 } // namespace
 
-Army::Army(const Tiers& tiers, Tile camp, Workspace& workspace)
-    : workspace_(workspace), tiers_(tiers), regions_(must(Regions::create(tiers, workspace))),
-      fog_(must(Fog::create(tiers))), exits_(must(Layer<std::uint8_t>::create(tiers.size))),
-      distance_(must(Layer<std::uint32_t>::create(tiers.size))), flow_(must(Layer<std::uint8_t>::create(tiers.size))) {
-    must(bake_exits(tiers_, exits_, workspace_));
+Army::Army(LiveMap& map, Tile camp, Workspace& workspace)
+    : map_(map), workspace_(workspace), distance_(must(Layer<std::uint32_t>::create(map.size()))),
+      flow_(must(Layer<std::uint8_t>::create(map.size()))) {
     for (std::size_t place = 0; place < army_size; ++place) {
-        const Tile tile = regions_.nearest_reachable(camp, place_in_ranks(camp, place)).value_or(camp);
-        const ViewerId viewer = must(fog_.add(0, {.tile = tile, .radius_256ths = sight_radius}, workspace_));
+        const Tile tile = map_.regions(0).nearest_reachable(camp, place_in_ranks(camp, place)).value_or(camp);
+        const ViewerId viewer = must(map_.fog().add(0, {.tile = tile, .radius_256ths = sight_radius}, workspace_));
         units_.push_back({.position = centre_of(tile), .tile = tile, .viewer = viewer});
     }
 }
@@ -53,7 +51,7 @@ void Army::order(Tile target) {
     std::size_t place = 0;
     for (Unit& unit : units_) {
         if (unit.selected) {
-            const std::optional<Tile> goal = regions_.nearest_reachable(unit.tile, place_in_ranks(target, place++));
+            const std::optional<Tile> goal = map_.regions(0).nearest_reachable(unit.tile, place_in_ranks(target, place++));
             unit.route = goal ? route(unit.tile, *goal) : std::deque<Tile>{};
             unit.ramp_tiles = 0;
         }
@@ -71,13 +69,13 @@ void Army::walk(double seconds) {
 }
 
 std::deque<Tile> Army::route(Tile from, Tile to) {
-    must(walk_distance(tiers_, {&to, 1}, distance_, workspace_, {.exits = exits_}));
-    must(bake_flow_field(exits_, distance_, flow_, workspace_));
+    must(walk_distance(map_.tiers(), {&to, 1}, distance_, workspace_, {.exits = map_.exits(0)}));
+    must(bake_flow_field(map_.exits(0), distance_, flow_, workspace_));
     std::vector<Tile> path{from};
     for (Steps next = steps_from(flow_, from); !next.empty(); next = steps_from(flow_, path.back())) {
         path.push_back(next.front().to);
     }
-    const std::span<Tile> waypoints = straighten_path(exits_, path);
+    const std::span<Tile> waypoints = straighten_path(map_.exits(0), path);
     return {waypoints.begin(), waypoints.end()};
 }
 
@@ -97,8 +95,8 @@ void Army::advance(Unit& unit, double seconds) {
     const Tile tile{static_cast<std::int32_t>(unit.position.x), static_cast<std::int32_t>(unit.position.y)};
     if (tile != unit.tile) {
         unit.tile = tile;
-        unit.ramp_tiles += tiers_.is_ramp(tile) ? 1 : 0;
-        must(fog_.move(unit.viewer, tile, workspace_));
+        unit.ramp_tiles += map_.tiers().is_ramp(tile) ? 1 : 0;
+        must(map_.fog().move(unit.viewer, tile, workspace_));
     }
 }
 

@@ -19,13 +19,12 @@ struct Unit {
     int ramp_tiles = 0; ///< Entered since its last order.
 };
 
-/// Units that walk and see. They know only `Tiers`, so sculpting never changes where they go.
+/// Units that walk and see. They read only what comes of `Tiers`, so sculpting never changes where they go.
 class Army {
 public:
-    Army(const Tiers& tiers, Tile camp, Workspace& workspace);
+    Army(LiveMap& map, Tile camp, Workspace& workspace);
 
     [[nodiscard]] const std::vector<Unit>& units() const { return units_; }
-    [[nodiscard]] const Fog& fog() const { return fog_; }
     [[nodiscard]] bool is_walking() const;
 
     /// Selects the units on these tiles and no others, and returns how many there are.
@@ -38,11 +37,8 @@ private:
     [[nodiscard]] std::deque<Tile> route(Tile from, Tile to);
     void advance(Unit& unit, double seconds);
 
+    LiveMap& map_;
     Workspace& workspace_;
-    Tiers tiers_;
-    Regions regions_;
-    Fog fog_;
-    Layer<std::uint8_t> exits_;
     Layer<std::uint32_t> distance_;
     Layer<std::uint8_t> flow_;
     std::vector<Unit> units_;

@@ -49,8 +49,7 @@ ArmyView::ArmyView(Ogre::SceneManager& scene, const Army& army) : army_(army) {
     }
 }
 
-void ArmyView::update(const Ground& ground, Decals& decals) {
-    const Surface surface = ground.surface();
+void ArmyView::update(const Surface& surface, Decals& decals) {
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         const Unit& unit = army_.units()[i];
         const Float3 normal = normal_at(surface, unit.position);
@@ -58,7 +57,7 @@ void ArmyView::update(const Ground& ground, Decals& decals) {
         const Ogre::Vector3 ahead = to_ogre(Vector3{std::cos(unit.heading), std::sin(unit.heading), 0});
         const Ogre::Vector3 right = ahead.crossProduct(up).normalisedCopy();
         nodes_[i]->setOrientation(Ogre::Quaternion{up.crossProduct(right), up, right});
-        nodes_[i]->setPosition(to_ogre(ground.under(unit.position)));
+        nodes_[i]->setPosition(to_ogre(under(surface, unit.position)));
 
         decals.add_square(surface, "Shadow", {unit.position.x + 0.35, unit.position.y + 0.1}, 0.95, unit.heading);
         if (unit.selected) {

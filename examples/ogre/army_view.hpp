@@ -2,7 +2,6 @@
 
 #include "army.hpp"
 #include "decals.hpp"
-#include "ground.hpp"
 
 namespace example {
 
@@ -11,7 +10,7 @@ class ArmyView {
 public:
     ArmyView(Ogre::SceneManager& scene, const Army& army);
 
-    void update(const Ground& ground, Decals& decals);
+    void update(const Surface& surface, Decals& decals);
 
 private:
     const Army& army_;

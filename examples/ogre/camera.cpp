@@ -1,7 +1,5 @@
 #include "camera.hpp"
 
-#include "space.hpp"
-
 #include <OgreCamera.h>
 #include <OgreRenderWindow.h>
 #include <OgreSceneManager.h>
@@ -11,8 +9,8 @@
 
 namespace example {
 
-Camera::Camera(Ogre::SceneManager& scene, Ogre::RenderWindow& window, const Ground& ground, Point2 focus)
-    : ground_(ground), camera_(scene.createCamera("camera")), node_(scene.getRootSceneNode()->createChildSceneNode()),
+Camera::Camera(Ogre::SceneManager& scene, Ogre::RenderWindow& window, const LiveMap& map, Point2 focus)
+    : map_(map), camera_(scene.createCamera("camera")), node_(scene.getRootSceneNode()->createChildSceneNode()),
       viewport_(window.addViewport(camera_)), focus_(focus) {
     camera_->setNearClipDistance(2);
     camera_->setFarClipDistance(600);
@@ -25,7 +23,7 @@ Camera::Camera(Ogre::SceneManager& scene, Ogre::RenderWindow& window, const Grou
 }
 
 void Camera::pan(double right, double ahead) {
-    const Size size = ground_.tiers().size;
+    const Size size = map_.size();
     const double east = right * std::cos(bearing_) + ahead * std::sin(bearing_);
     const double north = ahead * std::cos(bearing_) - right * std::sin(bearing_);
     focus_ = {std::clamp<double>(focus_.x + east * distance_, 0, size.width),
@@ -56,9 +54,9 @@ Pixel Camera::pixel_of(Point3 point) const {
 }
 
 void Camera::place() {
-    const Point3 target = ground_.under(focus_);
+    const Point3 target = under(map_.surface(), focus_);
     Point3 eye = target + Vector3{-0.77 * std::sin(bearing_), -0.77 * std::cos(bearing_), 0.64} * distance_;
-    if (const Height below = height_at(ground_.surface(), {eye.x, eye.y})) {
+    if (const Height below = height_at(map_.surface(), {eye.x, eye.y})) {
         eye.z = std::max(eye.z, below.z + 4.0);
     }
     node_->setPosition(to_ogre(eye));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ground.hpp"
+#include "space.hpp"
 
 #include <OgrePrerequisites.h>
 
@@ -15,7 +15,7 @@ struct Pixel {
 /// Looks down at a point of the ground.
 class Camera {
 public:
-    Camera(Ogre::SceneManager& scene, Ogre::RenderWindow& window, const Ground& ground, Point2 focus);
+    Camera(Ogre::SceneManager& scene, Ogre::RenderWindow& window, const LiveMap& map, Point2 focus);
 
     /// By shares of the distance to the ground.
     void pan(double right, double ahead);
@@ -28,7 +28,7 @@ public:
 private:
     void place();
 
-    const Ground& ground_;
+    const LiveMap& map_;
     Ogre::Camera* camera_;
     Ogre::SceneNode* node_;
     Ogre::Viewport* viewport_;

@@ -1,31 +1,48 @@
 #include "game.hpp"
 
+#include "common/must.hpp"
+
 #include <OgreRoot.h>
 
 #include <cmath>
 #include <cstdio>
+#include <string_view>
 #include <utility>
 
 namespace example {
+
+using program::must;
 
 namespace {
 
 constexpr double brush_radius = 5;
 constexpr double brush_tiles_a_second = 2;
+constexpr MoverKind tanks[1]{};
+constexpr LiveOptions kept{
+    .movers = tanks, .layers = {.smooth = true}, .pick_index = true, .fog = FogOptions{}, .history_bytes = 16 << 20};
+
+/// Of every bit that a brush can change.
+std::size_t checksum(const Map& map) {
+    const auto hash = [](std::span<const float> heights) {
+        return std::hash<std::string_view>{}({reinterpret_cast<const char*>(heights.data()), heights.size_bytes()});
+    };
+    return hash(map.smooth.cells()) ^ hash(map.centres.cells());
+}
 
 Point2 between(Tile a, Tile b) { return {(a.x + b.x + 1) / 2.0, (a.y + b.y + 1) / 2.0}; }
 
 } // namespace
 
 Game::Game(Window& window, Map map)
-    : window_(window), ground_(std::move(map), workspace_), landmarks_(find_landmarks(ground_.tiers(), workspace_)),
-      army_(ground_.tiers(), landmarks_.camp, workspace_),
-      camera_(window.scene(), *window.getRenderWindow(), ground_, between(landmarks_.camp, landmarks_.hill)),
-      ground_view_(window.scene(), ground_, workspace_), army_view_(window.scene(), army_), decals_(window.scene()) {
+    : window_(window), map_(must(LiveMap::create(std::move(map), kept, workspace_))), landmarks_(find_landmarks(map_.tiers(), workspace_)),
+      army_(map_, landmarks_.camp, workspace_),
+      camera_(window.scene(), *window.getRenderWindow(), map_, between(landmarks_.camp, landmarks_.hill)),
+      ground_view_(window.scene(), map_, workspace_), army_view_(window.scene(), army_), decals_(window.scene()) {
+    ground_view_.update(map_.take_changes());
     report_landmark("camp", landmarks_.camp);
     report_landmark("hill", landmarks_.hill);
     report_army();
-    std::printf("ready checksum=%zx\n", ground_.checksum());
+    std::printf("ready checksum=%zx\n", checksum(map_.terrain()));
 }
 
 bool Game::update(double seconds) {
@@ -42,9 +59,9 @@ bool Game::update(double seconds) {
     if (!std::exchange(changed_, false)) {
         return false;
     }
-    ground_view_.show_fog(army_.fog(), fog_shown_ ? FogShades{} : FogShades{255, 255, 255});
+    ground_view_.show_fog(fog_shown_ ? FogShades{} : FogShades{255, 255, 255});
     decals_.clear();
-    army_view_.update(ground_, decals_);
+    army_view_.update(map_.surface(), decals_);
     draw_cursor();
     if (std::exchange(screenshot_wanted_, false)) {
         const std::string path = "screenshot-" + std::to_string(++screenshots_) + ".png";
@@ -68,8 +85,8 @@ bool Game::keyPressed(const OgreBites::KeyboardEvent& event) {
     case '3': tool_ = BrushTool::push; break;
     case '4': tool_ = BrushTool::smooth; break;
     case '5': tool_ = BrushTool::level; break;
-    case 'z': follow_edit("undo", ground_.undo()); break;
-    case 'y': follow_edit("redo", ground_.redo()); break;
+    case 'z': follow_edit("undo", map_.undo(workspace_)); break;
+    case 'y': follow_edit("redo", map_.redo(workspace_)); break;
     case 'a': select(everywhere); break;
     case 'f': fog_shown_ = !fog_shown_; break;
     case OgreBites::SDLK_F12: screenshot_wanted_ = true; break;
@@ -107,9 +124,9 @@ bool Game::mouseReleased(const OgreBites::MouseButtonEvent& event) {
     if (event.button != OgreBites::BUTTON_LEFT || !drag_start_) {
         return false;
     }
-    ground_.end_stroke();
+    must(map_.end_stroke());
     if (tool_) {
-        std::printf("stroke checksum=%zx\n", ground_.checksum());
+        std::printf("stroke checksum=%zx\n", checksum(map_.terrain()));
     } else if (const Hit hit = under_cursor()) {
         select(Rect::at(*drag_start_).joined(Rect::at(hit.tile)).grown(1));
     }
@@ -124,24 +141,28 @@ bool Game::mouseWheelRolled(const OgreBites::MouseWheelEvent& event) {
     return true;
 }
 
+Hit Game::under_cursor() const {
+    const Picked picked = pick(map_.surface(), map_.pick_index(), camera_.ray_through(cursor_));
+    must(picked.status);
+    return picked.hit;
+}
+
 void Game::select(Rect area) { std::printf("selected units=%d\n", army_.select(area)); }
 
 void Game::sculpt_under_cursor(double seconds) {
     if (const Hit hit = under_cursor()) {
         // A speed counts in the unit of `smooth`, which on a heightmap is often metres.
-        follow_edit("dab", ground_.dab({.tool = *tool_,
-                                        .centre = {hit.point.x, hit.point.y},
-                                        .radius = brush_radius,
-                                        .speed = brush_tiles_a_second / ground_.surface().smooth_scale,
-                                        .rate = 4,
-                                        .seconds = seconds}));
+        const double speed = brush_tiles_a_second / map_.surface().smooth_scale;
+        const Brush brush{.tool = *tool_, .centre = {hit.point.x, hit.point.y}, .radius = brush_radius, .speed = speed, .rate = 4, .seconds = seconds};
+        follow_edit("dab", map_.sculpt(brush, workspace_));
     }
 }
 
-void Game::follow_edit(const char* name, Rect dirty) {
-    const std::size_t meshed = ground_view_.update(dirty);
+void Game::follow_edit(const char* name, const Result<Rect>& edit) {
+    must(edit);
+    const std::size_t meshed = ground_view_.update(map_.take_changes());
     std::printf("%s meshed=%zu chunks=%zu checksum=%zx\n", name, meshed, ground_view_.chunk_count(),
-                ground_.checksum());
+                checksum(map_.terrain()));
     changed_ = true;
 }
 
@@ -151,30 +172,30 @@ void Game::draw_cursor() {
         return;
     }
     if (tool_) {
-        decals_.add_square(ground_.surface(), "Brush", {hit.point.x, hit.point.y}, brush_radius);
+        decals_.add_square(map_.surface(), "Brush", {hit.point.x, hit.point.y}, brush_radius);
     } else if (drag_start_) {
         const Point2 a = centre_of(*drag_start_);
         const Point2 b = centre_of(hit.tile);
         const Point2 outline[]{a, {b.x, a.y}, b, {a.x, b.y}, a};
-        decals_.add_line(ground_.surface(), outline);
+        decals_.add_line(map_.surface(), outline);
     } else {
-        decals_.add_square(ground_.surface(), "Cursor", centre_of(hit.tile), 0.5);
+        decals_.add_square(map_.surface(), "Cursor", centre_of(hit.tile), 0.5);
     }
 }
 
 /// The pixel comes from OGRE's own matrices, so a click on it tests `Frame` and `pick` against the engine.
 void Game::report_landmark(const char* name, Tile tile) const {
-    const Pixel pixel = camera_.pixel_of(ground_.under(centre_of(tile)));
-    std::printf("%s tile=%d,%d level=%d x=%d y=%d\n", name, tile.x, tile.y, ground_.tiers().level_at(tile), pixel.x,
+    const Pixel pixel = camera_.pixel_of(under(map_.surface(), centre_of(tile)));
+    std::printf("%s tile=%d,%d level=%d x=%d y=%d\n", name, tile.x, tile.y, map_.tiers().level_at(tile), pixel.x,
                 pixel.y);
 }
 
 void Game::report_army() const {
-    const Tiers tiers = ground_.tiers();
+    const Tiers tiers = map_.tiers();
     int explored = 0;
     for (std::int32_t y = 0; y < tiers.size.height; ++y) {
         for (std::int32_t x = 0; x < tiers.size.width; ++x) {
-            explored += army_.fog().visibility(0, {x, y}) != Visibility::hidden ? 1 : 0;
+            explored += map_.fog().visibility(0, {x, y}) != Visibility::hidden ? 1 : 0;
         }
     }
     const Unit& leader = army_.units().front();

@@ -23,17 +23,17 @@ public:
     bool mouseWheelRolled(const OgreBites::MouseWheelEvent& event) override;
 
 private:
-    [[nodiscard]] Hit under_cursor() const { return ground_.hit_by(camera_.ray_through(cursor_)); }
+    [[nodiscard]] Hit under_cursor() const;
     void select(Rect area);
     void sculpt_under_cursor(double seconds);
-    void follow_edit(const char* name, Rect dirty);
+    void follow_edit(const char* name, const Result<Rect>& edit);
     void draw_cursor();
     void report_landmark(const char* name, Tile tile) const;
     void report_army() const;
 
     Window& window_;
     Workspace workspace_;
-    Ground ground_;
+    LiveMap map_;
     Landmarks landmarks_;
     Army army_;
     Camera camera_;

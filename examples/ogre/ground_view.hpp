@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ground.hpp"
+#include "space.hpp"
 #include "texture.hpp"
 
 #include <vector>
@@ -10,11 +10,11 @@ namespace example {
 /// Draws the ground: a mesh for each chunk, and textures of what each tile is, where the sun falls and what is seen.
 class GroundView {
 public:
-    GroundView(Ogre::SceneManager& scene, const Ground& ground, Workspace& workspace);
+    GroundView(Ogre::SceneManager& scene, const LiveMap& map, Workspace& workspace);
 
-    /// Follows an edit, and returns how many chunks it meshed again.
-    std::size_t update(Rect dirty);
-    void show_fog(const Fog& fog, FogShades shades);
+    /// Returns how many chunks it meshed again.
+    std::size_t update(const LiveChanges& changes);
+    void show_fog(FogShades shades);
 
     [[nodiscard]] std::size_t chunk_count() const { return chunks_.size(); }
 
@@ -28,7 +28,7 @@ private:
     void describe_tiles(Rect area);
     void cast_shadows(Rect area);
 
-    const Ground& ground_;
+    const LiveMap& map_;
     Workspace& workspace_;
     Size size_;
     std::int32_t rays_per_side_; ///< Of a tile, towards the sun.

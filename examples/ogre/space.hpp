@@ -2,7 +2,7 @@
 
 // The only place that knows OGRE's axes. Everything else is in the map's space.
 
-#include <elevation/core/frame.hpp>
+#include <elevation/elevation.hpp>
 
 #include <OgreRay.h>
 
@@ -11,6 +11,9 @@ namespace example {
 using namespace elevation;
 
 inline constexpr Frame frame = Frame::ogre();
+
+/// The point on the ground, or at height 0 where there is none.
+inline Point3 under(const Surface& surface, Point2 at) { return {at.x, at.y, height_at(surface, at).value_or(0)}; }
 
 /// For what the library has already written in `frame`.
 template <class Triple>

@@ -62,6 +62,9 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 #include <elevation/generate/water.hpp>
+#include <elevation/live/changes.hpp>
+#include <elevation/live/live_map.hpp>
+#include <elevation/live/live_options.hpp>
 #include <elevation/move/body.hpp>
 #include <elevation/move/decks.hpp>
 #include <elevation/move/goal.hpp>

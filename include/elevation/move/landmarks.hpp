@@ -56,10 +56,19 @@ public:
     ///
     /// An edit that only closes tiles or raises costs, as a building does, takes the time of its rectangle, and so does
     /// undoing it. One that opens a shorter way takes the time of the places that it brings nearer. Unlike a rebuild,
-    /// it never raises a cost, so estimates do not learn of new walls: `create` again once those have reshaped the map.
+    /// it never raises a cost, so estimates do not learn of new walls: `rebuild` once those have reshaped the map.
     [[nodiscard]] ELEVATION_API Status update(const Mover& mover, Rect dirty, Workspace& workspace);
 
-    /// What `create` and `update` need of a workspace.
+    /// Makes what `create` would, in the memory that it has. If it fails, estimates are weaker and still admissible.
+    [[nodiscard]] ELEVATION_API Status rebuild(const Mover& mover, Workspace& workspace);
+
+    /// For rolling back, as `Fog` does it. Estimates depend on the edits that led to them, so `update` cannot take them
+    /// back. The bytes are for this process only, and those after the snapshot are ignored. Neither call allocates.
+    [[nodiscard]] std::size_t snapshot_bytes() const { return 2 * sizeof(std::uint32_t) + memory_bytes(); }
+    [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
+    [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
+
+    /// What `create`, `update` and `rebuild` need of a workspace.
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(const Mover& mover);
 
     [[nodiscard]] std::uint32_t place_count() const { return static_cast<std::uint32_t>(costs_.size()); }
@@ -77,7 +86,7 @@ public:
         return from >= place_count() || to >= place_count() || costs_[from].is_cut_off_from(costs_[to]);
     }
 
-    /// Rises with each `update` that changes an estimate. A search that was begun before then is stale.
+    /// Rises with each `rebuild`, and each `update` that changes an estimate. A search begun before then is stale.
     [[nodiscard]] std::uint32_t revision() const { return revision_; }
 
     /// For `find_path`.

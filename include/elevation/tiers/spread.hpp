@@ -79,6 +79,17 @@ public:
     [[nodiscard]] static ELEVATION_API Result<Spread> restore(std::span<const std::byte> saved, const Tiers& tiers,
                                                               Workspace& workspace, Allocator allocator = {});
 
+    /// What `snapshot` writes now. It grows with the most sources that the spread has held at once.
+    [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
+
+    /// Copies the whole spread to the start of `out`, for rolling back. It allocates nothing. The bytes are for this
+    /// process only: `save` is for files and checksums.
+    [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
+
+    /// Goes back to a `snapshot` of a spread of this size, and returns bounds on the tiles that changed. Bytes after it
+    /// are ignored. The same ids are given out again. It allocates only for more sources than this one has held.
+    [[nodiscard]] ELEVATION_API Result<Rect> restore(std::span<const std::byte> snapshot);
+
 private:
     Layer<std::uint8_t> kinds_;
     detail::Slots<detail::SpreadPatch, SpreadId> patches_;

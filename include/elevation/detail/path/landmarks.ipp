@@ -145,41 +145,85 @@ void for_each_move_at(const Mover& mover, Rect area, const Visit& visit) {
     return static_cast<std::uint32_t>(furthest);
 }
 
+[[nodiscard]] inline Status require_landmark_places(const Landmarks& landmarks, const Mover& mover) {
+    if (mover.place_count() != landmarks.place_count()) {
+        return Error{ErrorCode::size_mismatch, "landmarks are for ", landmarks.place_count(),
+                     " places, and the mover has ", mover.place_count()};
+    }
+    return {};
+}
+
+[[nodiscard]] inline Status require_landmark_snapshot(const Landmarks& landmarks, std::size_t bytes) {
+    if (bytes < landmarks.snapshot_bytes()) {
+        return Error{ErrorCode::size_mismatch, "the snapshot has ", bytes, " bytes, and one of these landmarks takes ",
+                     landmarks.snapshot_bytes()};
+    }
+    return {};
+}
+
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<Landmarks> Landmarks::create(const Mover& mover, Workspace& workspace, Allocator allocator) {
+    ELEVATION_TRY(validate(mover));
+    Landmarks made;
+    made.costs_ = Buffer<detail::LandmarkCosts>{allocator};
+    ELEVATION_TRY(made.costs_.resize(mover.place_count()));
+    ELEVATION_TRY(made.rebuild(mover, workspace));
+    made.revision_ = 0;
+    return made;
+}
+
+ELEVATION_API Status Landmarks::rebuild(const Mover& mover, Workspace& workspace) {
     using detail::LandmarkCosts;
     ELEVATION_TRY(validate(mover));
-    const std::uint32_t places = mover.place_count();
-    LandmarkCosts cut_off{};
-    std::fill_n(cut_off.of, LandmarkCosts::landmarks, LandmarkCosts::no_way);
-    std::fill_n(cut_off.of + LandmarkCosts::landmarks, LandmarkCosts::landmarks, -LandmarkCosts::no_way);
-    Landmarks made;
-    made.costs_ = Buffer<LandmarkCosts>{allocator};
-    ELEVATION_TRY(made.costs_.resize(places, cut_off));
-
+    ELEVATION_TRY(detail::require_landmark_places(*this, mover));
+    const std::uint32_t places = place_count();
     detail::Scratch scratch{workspace};
     const std::span<std::uint32_t> from{scratch.take<std::uint32_t>(places), places};
     const std::span<std::uint32_t> toward{scratch.take<std::uint32_t>(places), places};
     bool* const is_seen = scratch.take<bool>(places);
     ELEVATION_TRY(scratch.status());
+
+    LandmarkCosts cut_off{};
+    std::fill_n(cut_off.of, LandmarkCosts::landmarks, LandmarkCosts::no_way);
+    std::fill_n(cut_off.of + LandmarkCosts::landmarks, LandmarkCosts::landmarks, -LandmarkCosts::no_way);
+    std::fill(costs_.begin(), costs_.end(), cut_off);
+    ++revision_;
     std::uint32_t next = detail::seed_of_mainland(mover, from.data(), is_seen);
     for (std::size_t i = 0; i < LandmarkCosts::landmarks && next != no_place; ++i) {
         const Place landmark = mover.place_at(next);
         ELEVATION_TRY(distance_from(mover, {&landmark, 1}, from, workspace));
         ELEVATION_TRY(distance_toward(mover, {&landmark, 1}, toward, workspace));
-        next = detail::store_landmark(made.costs_, i, from, toward);
+        next = detail::store_landmark(costs_, i, from, toward);
     }
-    return made;
+    return {};
+}
+
+ELEVATION_API Status Landmarks::snapshot(std::span<std::byte> out) const {
+    ELEVATION_TRY(detail::require_landmark_snapshot(*this, out.size()));
+    const std::uint32_t head[]{place_count(), revision_};
+    std::memcpy(out.data(), head, sizeof head);
+    std::copy_n(reinterpret_cast<const std::byte*>(costs_.data()), memory_bytes(), out.data() + sizeof head);
+    return {};
+}
+
+ELEVATION_API Status Landmarks::restore(std::span<const std::byte> snapshot) {
+    ELEVATION_TRY(detail::require_landmark_snapshot(*this, snapshot.size()));
+    std::uint32_t head[2]{};
+    std::memcpy(head, snapshot.data(), sizeof head);
+    if (head[0] != place_count()) {
+        return Error{ErrorCode::size_mismatch, "the snapshot has ", head[0], " places, and these landmarks have ",
+                     place_count()};
+    }
+    revision_ = head[1];
+    std::copy_n(snapshot.data() + sizeof head, memory_bytes(), reinterpret_cast<std::byte*>(costs_.data()));
+    return {};
 }
 
 ELEVATION_API Status Landmarks::update(const Mover& mover, Rect dirty, Workspace& workspace) {
     using detail::LandmarkCosts;
     ELEVATION_TRY(validate(mover, dirty));
-    if (mover.place_count() != place_count()) {
-        return Error{ErrorCode::size_mismatch, "landmarks are for ", place_count(), " places, and the mover has ",
-                     mover.place_count()};
-    }
+    ELEVATION_TRY(detail::require_landmark_places(*this, mover));
     // A tile's exits depend on the unit's footprint and what borders it.
     const Rect area = dirty.grown(mover.side);
     bool holds = true;

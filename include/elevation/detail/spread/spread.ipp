@@ -6,6 +6,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/saved_state.hpp>
 #include <elevation/detail/exits/exits_window.hpp>
+#include <elevation/detail/grid/changed_cells.hpp>
 #include <elevation/tiers/distance.hpp>
 #include <elevation/tiers/spread.hpp>
 
@@ -167,6 +168,19 @@ inline Status read_patches(StateReader& in, Size size, Patches& patches) {
     return {};
 }
 
+/// A snapshot is this, the grid, and the patches as they lie in memory.
+struct SnapshotHead {
+    std::array<char, 8> signature;
+    Size size;
+    std::uint32_t slot_count;
+};
+
+inline constexpr std::array<char, 8> snapshot_signature{'S', 'P', 'R', 'D', 'S', 'N', 'A', 'P'};
+
+inline std::size_t snapshot_bytes(Size size, std::size_t slot_count) {
+    return sizeof(SnapshotHead) + size.area() + slot_count * sizeof(Patches::Slot);
+}
+
 } // namespace spreading
 } // namespace detail::inline ELEVATION_ISA
 
@@ -267,6 +281,48 @@ ELEVATION_API Result<Spread> Spread::restore(std::span<const std::byte> saved, c
         }
     }
     return spread;
+}
+
+ELEVATION_API std::size_t Spread::snapshot_bytes() const {
+    return size().empty() ? 0 : detail::spreading::snapshot_bytes(size(), patches_.all().size());
+}
+
+ELEVATION_API Status Spread::snapshot(std::span<std::byte> out) const {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
+    if (out.size() < snapshot_bytes()) {
+        return Error{ErrorCode::size_mismatch, "out has ", out.size(), " bytes, and the spread's snapshot takes ",
+                     snapshot_bytes()};
+    }
+    const detail::spreading::SnapshotHead head{detail::spreading::snapshot_signature, size(),
+                                               static_cast<std::uint32_t>(patches_.all().size())};
+    std::byte* next = out.data();
+    for (const std::span<const std::byte> part : std::initializer_list<std::span<const std::byte>>{
+             std::as_bytes(std::span{&head, 1}), std::as_bytes(kinds_.cells()), std::as_bytes(patches_.all())}) {
+        next = std::copy_n(part.data(), part.size(), next);
+    }
+    return {};
+}
+
+ELEVATION_API Result<Rect> Spread::restore(std::span<const std::byte> snapshot) {
+    ELEVATION_TRY(detail::require_made("Spread", size()));
+    detail::spreading::SnapshotHead head{};
+    if (snapshot.size() >= sizeof head) {
+        std::memcpy(&head, snapshot.data(), sizeof head);
+    }
+    if (head.signature != detail::spreading::snapshot_signature || head.slot_count > max_spread_sources ||
+        snapshot.size() < detail::spreading::snapshot_bytes(head.size, head.slot_count)) {
+        return Error{ErrorCode::corrupt, "these ", snapshot.size(), " bytes are not a whole snapshot of a spread"};
+    }
+    if (head.size != size()) {
+        return Error{ErrorCode::size_mismatch, "the snapshot's spread is ", head.size, ", and this one is ", size()};
+    }
+    ELEVATION_TRY(patches_.resize(head.slot_count));
+    const std::byte* const grid = snapshot.data() + sizeof head;
+    const std::span<std::byte> patches = std::as_writable_bytes(patches_.all());
+    std::copy_n(grid + size().area(), patches.size(), patches.data());
+    Rect changed{};
+    detail::copy_changed_cells(grid, kinds_.grid(), [&](Rect cells) { changed = changed.joined(cells); });
+    return changed;
 }
 
 } // namespace elevation
