@@ -7,6 +7,8 @@
 
 #include "support/maps.hpp"
 
+#include <algorithm>
+
 namespace elevation::test::live {
 
 inline constexpr std::uint8_t building = 0x10;
