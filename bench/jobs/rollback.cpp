@@ -26,7 +26,8 @@ public:
         Workspace workspace;
         const MoverKind kinds[]{{.clearance = 3, .jump_points = wrong.route_indexes, .landmarks = wrong.route_indexes},
                                 {.side = 2}};
-        const LiveOptions options{.movers = kinds, .pick_index = true, .fog = FogOptions{.teams = teams}, .spread = true};
+        const LiveOptions options{
+            .movers = kinds, .pick_index = true, .fog = FogOptions{.teams = teams}, .spread = true};
         live_ = must(LiveMap::create(must(map.clone()), options, workspace));
         std::vector<ViewerId> army;
         for (std::int32_t i = 0; i < 600; ++i) {
@@ -68,7 +69,9 @@ public:
 private:
     static constexpr std::int32_t teams = 4;
 
-    Tile anywhere() { return {random_.between(0, live_.size().width - 1), random_.between(0, live_.size().height - 1)}; }
+    Tile anywhere() {
+        return {random_.between(0, live_.size().width - 1), random_.between(0, live_.size().height - 1)};
+    }
 
     Result<Rect> place(Workspace& workspace) {
         const Rect site = Rect::at(anywhere(), {4, 4}).clipped(Rect::of(live_.size()));
@@ -90,8 +93,9 @@ private:
 };
 
 void rollbacks(Contest& contest) {
-    for (const Misprediction& wrong : {Misprediction{"rollback", 2, 0, false}, Misprediction{"rollback_routes", 2, 0, true},
-                                       Misprediction{"rollback_upheaval", 24, 8, true}}) {
+    for (const Misprediction& wrong :
+         {Misprediction{"rollback", 2, 0, false}, Misprediction{"rollback_routes", 2, 0, true},
+          Misprediction{"rollback_upheaval", 24, 8, true}}) {
         if (!contest.wants(wrong.job)) {
             continue;
         }

@@ -51,7 +51,8 @@ void Army::order(Tile target) {
     std::size_t place = 0;
     for (Unit& unit : units_) {
         if (unit.selected) {
-            const std::optional<Tile> goal = map_.regions(0).nearest_reachable(unit.tile, place_in_ranks(target, place++));
+            const std::optional<Tile> goal =
+                map_.regions(0).nearest_reachable(unit.tile, place_in_ranks(target, place++));
             unit.route = goal ? route(unit.tile, *goal) : std::deque<Tile>{};
             unit.ramp_tiles = 0;
         }

@@ -34,8 +34,8 @@ Point2 between(Tile a, Tile b) { return {(a.x + b.x + 1) / 2.0, (a.y + b.y + 1) 
 } // namespace
 
 Game::Game(Window& window, Map map)
-    : window_(window), map_(must(LiveMap::create(std::move(map), kept, workspace_))), landmarks_(find_landmarks(map_.tiers(), workspace_)),
-      army_(map_, landmarks_.camp, workspace_),
+    : window_(window), map_(must(LiveMap::create(std::move(map), kept, workspace_))),
+      landmarks_(find_landmarks(map_.tiers(), workspace_)), army_(map_, landmarks_.camp, workspace_),
       camera_(window.scene(), *window.getRenderWindow(), map_, between(landmarks_.camp, landmarks_.hill)),
       ground_view_(window.scene(), map_, workspace_), army_view_(window.scene(), army_), decals_(window.scene()) {
     ground_view_.update(map_.take_changes());
@@ -153,7 +153,12 @@ void Game::sculpt_under_cursor(double seconds) {
     if (const Hit hit = under_cursor()) {
         // A speed counts in the unit of `smooth`, which on a heightmap is often metres.
         const double speed = brush_tiles_a_second / map_.surface().smooth_scale;
-        const Brush brush{.tool = *tool_, .centre = {hit.point.x, hit.point.y}, .radius = brush_radius, .speed = speed, .rate = 4, .seconds = seconds};
+        const Brush brush{.tool = *tool_,
+                          .centre = {hit.point.x, hit.point.y},
+                          .radius = brush_radius,
+                          .speed = speed,
+                          .rate = 4,
+                          .seconds = seconds};
         follow_edit("dab", map_.sculpt(brush, workspace_));
     }
 }

@@ -35,7 +35,8 @@ TEST_CASE("removing a blocker leaves just what was under it") {
     CHECK(changes.tiles.bounds() == Rect{1, 0, 4, 3});
     CHECK(changes.meshes.empty());
 
-    const BlockerId pier = must(live.place({.area = {3, 1, 5, 2}, .reasons = 0, .lifts = blocked_by::anything}, workspace));
+    const BlockerId pier =
+        must(live.place({.area = {3, 1, 5, 2}, .reasons = 0, .lifts = blocked_by::anything}, workspace));
     CHECK(live.regions(0).can_reach({0, 0}, {7, 0}));
     const BlockerId gate = must(live.place({Rect::at({4, 1})}, workspace));
     CHECK_FALSE(live.regions(0).can_reach({0, 0}, {7, 0}));
@@ -109,8 +110,13 @@ TEST_CASE("snapshots and rollbacks allocate nothing in the room that was asked f
     Workspace workspace{memory.hook()};
     const MoverKind kinds[]{{.clearance = 2, .jump_points = true, .landmarks = true}, {.side = 2}};
     LiveMap live = must(LiveMap::create(random_map(1, {80, 40}, 9),
-                                        {.movers = kinds, .pick_index = true, .fog = FogOptions{}, .spread = true,
-                                         .blockers = 40, .viewers = 2000, .spread_sources = 1000},
+                                        {.movers = kinds,
+                                         .pick_index = true,
+                                         .fog = FogOptions{},
+                                         .spread = true,
+                                         .blockers = 40,
+                                         .viewers = 2000,
+                                         .spread_sources = 1000},
                                         workspace, memory.hook()));
     LiveSnapshot start{memory.hook()};
     LiveSnapshot end{memory.hook()};
@@ -145,7 +151,10 @@ TEST_CASE("a live map that ran out of memory catches up") {
     CHECK(fails(live.set_level({5, 5, 15, 15}, 1, workspace), ErrorCode::out_of_memory, "no memory"));
     LiveSnapshot snapshot;
     CHECK(fails(live.snapshot(snapshot), ErrorCode::busy, "call update"));
-    for (; !live.update({}, workspace); ++memory.refuse_after) {}
+    for (std::size_t granted = 0; !live.update({}, workspace); ++granted) {
+        REQUIRE(granted < 100);
+        memory.refuse_after = memory.allocations + granted;
+    }
     CHECK(live.reachability(0).can_reach(Tile{9, 9}, Tile{0, 0}));
     CHECK_FALSE(live.reachability(0).can_reach(Tile{0, 0}, Tile{9, 9}));
     must(live.snapshot(snapshot));
@@ -223,11 +232,13 @@ TEST_CASE("dirty rectangles cover all that was added, and stay apart") {
         added.push_back(Rect::at({random.between(0, 2000), random.between(0, 2000)}, {random.between(1, 9), 3}));
         dirty.add(added.back());
         for (const Rect area : added) {
-            REQUIRE(std::count_if(dirty.begin(), dirty.end(), [&](Rect held) { return held.clipped(area) == area; }) == 1);
+            REQUIRE(std::count_if(dirty.begin(), dirty.end(), [&](Rect held) { return held.clipped(area) == area; }) ==
+                    1);
         }
         for (const Rect area : dirty) {
             const Rect reach = area.grown(DirtyRects::least_gap);
-            REQUIRE(std::count_if(dirty.begin(), dirty.end(), [&](Rect held) { return !held.clipped(reach).empty(); }) == 1);
+            REQUIRE(std::count_if(dirty.begin(), dirty.end(),
+                                  [&](Rect held) { return !held.clipped(reach).empty(); }) == 1);
         }
     }
     CHECK(dirty.size() > DirtyRects::capacity / 2);

@@ -28,10 +28,14 @@ inline LiveMap make_live(std::uint64_t seed, Size size, Workspace& workspace, Al
         map.sight_blockers.cells()[i] = tree ? 1 : 0;
         map.blocked.cells()[i] = tree ? blocked_by::obstacle : random.below(30) == 0 ? blocked_by::water : 0;
     }
-    const MoverKind kinds[]{
-        {.clearance = 3, .jump_points = true, .landmarks = true},
-        {.climb_cost = 3, .weights = weights, .jumps = jumps, .reachability = true, .jump_points = true, .landmarks = true},
-        {.stops = blocked_by::anything & ~blocked_by::water, .side = 2, .reachability = true}};
+    const MoverKind kinds[]{{.clearance = 3, .jump_points = true, .landmarks = true},
+                            {.climb_cost = 3,
+                             .weights = weights,
+                             .jumps = jumps,
+                             .reachability = true,
+                             .jump_points = true,
+                             .landmarks = true},
+                            {.stops = blocked_by::anything & ~blocked_by::water, .side = 2, .reachability = true}};
     return must(LiveMap::create(std::move(map),
                                 {.movers = kinds,
                                  .layers = {.smooth = true, .holes = true},
@@ -70,7 +74,9 @@ private:
     Tile tile() { return {random_.between(0, live_.size().width - 1), random_.between(0, live_.size().height - 1)}; }
 
     /// It may hang over the edge.
-    Rect area() { return Rect::at(tile(), {random_.between(1, 5), random_.between(1, 5)}).grown(random_.between(0, 1)); }
+    Rect area() {
+        return Rect::at(tile(), {random_.between(1, 5), random_.between(1, 5)}).grown(random_.between(0, 1));
+    }
 
     template <class T>
     T take_one(std::vector<T>& values) {
@@ -118,7 +124,7 @@ private:
                 take_one(ledger_.portals);
             }
             ledger_.portals.push_back({tile(), tile(), static_cast<std::uint32_t>(random_.below(40)),
- random_.below(2) == 0 ? link_kind::user : link_kind::plain});
+                                       random_.below(2) == 0 ? link_kind::user : link_kind::plain});
             must(live_.set_links(jumper, ledger_.portals, workspace_));
             break;
         case 2: must(live_.redo(workspace_)); break;
@@ -141,7 +147,8 @@ private:
             break;
         case 6: must(live_.fell(where.grown(2), workspace_)); break;
         case 7:
-            must(live_.update(must(place_blocker(live_.terrain(), where, blocked_by::water, live_.history())), workspace_));
+            must(live_.update(must(place_blocker(live_.terrain(), where, blocked_by::water, live_.history())),
+                              workspace_));
             break;
         default:
             if (const Result<Rect> carved = live_.carve_ramp(where.grown(1), workspace_); !carved) {

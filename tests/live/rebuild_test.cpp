@@ -65,7 +65,8 @@ void check_mover(LiveMap& live, std::size_t kind, const Map& map, const Ledger& 
     REQUIRE(difference(live.exits(kind), exits.grid()) == same);
     const Regions regions =
         must(rebuilt.side == 1 ? Regions::create(tiers, workspace) : Regions::create(exits.grid(), workspace));
-    REQUIRE(difference(numbers_of(live.regions(kind), workspace).grid(), numbers_of(regions, workspace).grid()) == same);
+    REQUIRE(difference(numbers_of(live.regions(kind), workspace).grid(), numbers_of(regions, workspace).grid()) ==
+            same);
 
     rebuilt.ground.tiers = tiers;
     rebuilt.ground.exits = exits;
@@ -161,7 +162,8 @@ void check_peers_agree(LiveMap& a, LiveMap& b, Workspace& workspace) {
         REQUIRE(ours.revision() == theirs.revision());
         REQUIRE(same_bytes(ours.costs(), theirs.costs(), ours.place_count()));
         REQUIRE(difference(a.mover(kind).ground.weights, b.mover(kind).ground.weights) == same);
-        REQUIRE(difference(numbers_of(a.regions(kind), workspace).grid(), numbers_of(b.regions(kind), workspace).grid()) == same);
+        REQUIRE(difference(numbers_of(a.regions(kind), workspace).grid(),
+                           numbers_of(b.regions(kind), workspace).grid()) == same);
     }
 }
 

@@ -154,7 +154,8 @@ public:
     [[nodiscard]] ELEVATION_API Status set_weight(std::size_t kind, Rect area, std::int32_t weight,
                                                   Workspace& workspace);
 
-    /// Replaces all the links that the game gave it, such as portals. Both ends are on the ground, and none is a `jump`.
+    /// Replaces all the links that the game gave it, such as portals. Both ends are on the ground, and none is a
+    /// `jump`.
     [[nodiscard]] ELEVATION_API Status set_links(std::size_t kind, std::span<const Link> links, Workspace& workspace);
 
     /// Lets all landmarks learn of new walls, after which they too equal a rebuild. Peers call it on the same tick.
@@ -181,6 +182,10 @@ private:
     [[nodiscard]] const detail::LiveMover& kept(std::size_t kind) const {
         return kind < mover_kinds() ? movers_.all()[kind] : no_mover_;
     }
+
+    // A game that is loaded brings its own, whatever the options were.
+    [[nodiscard]] bool has_fog() const { return !fog_.size().empty(); }
+    [[nodiscard]] bool has_spread() const { return !spread_.size().empty(); }
 
     template <class Edit>
     [[nodiscard]] ELEVATION_PER_ISA Result<Rect> edit_terrain(Touches touches, Workspace& workspace, const Edit& edit);

@@ -26,8 +26,10 @@ void copy_changed_cells(const std::byte* from, Grid<T, At> to, const Visit& visi
                 continue;
             }
             std::size_t last = end - 1;
-            for (; bytes[first] == from[first]; ++first) {}
-            for (; bytes[last] == from[last]; --last) {}
+            for (; bytes[first] == from[first]; ++first) {
+            }
+            for (; bytes[last] == from[last]; --last) {
+            }
             std::memcpy(bytes + first, from + first, last + 1 - first);
             const auto column = [&](std::size_t at) { return static_cast<std::int32_t>(at % row_bytes / sizeof(T)); };
             const auto y = static_cast<std::int32_t>(row);

@@ -101,8 +101,10 @@ ELEVATION_API Status LiveMap::change(BlockerId id, const Blocker& blocker, Works
         return detail::blocking::stale(id);
     }
     ELEVATION_TRY(detail::blocking::require_blocker(blocker, tiers()));
-    lay_blockers(std::exchange(*standing, blocker).area);
+    // The new place first, so that the fog explores nothing between one puff of smoke and the next.
+    const Rect left = std::exchange(*standing, blocker).area;
     lay_blockers(blocker.area);
+    lay_blockers(left);
     return catch_up(workspace);
 }
 

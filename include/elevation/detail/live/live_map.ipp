@@ -1,7 +1,7 @@
 #pragma once
 
-// An edit marks rectangles as stale, and `catch_up` hands them to everything that is derived. Each of those steps can be
-// taken twice, so a mark is dropped only when all have succeeded.
+// An edit marks rectangles as stale, and `catch_up` hands them to everything that is derived. Each of those steps can
+// be taken twice, so a mark is dropped only when all have succeeded.
 
 #include <elevation/detail/live/mover_upkeep.hpp>
 #include <elevation/live/live_map.hpp>
@@ -57,8 +57,8 @@ ELEVATION_API Result<LiveMap> LiveMap::create(Map map, const LiveOptions& option
         ELEVATION_TRY(assign(live.history_.emplace(), History::create(options.history_bytes, allocator)));
     }
     ELEVATION_TRY(live.prepare(workspace));
-    for (DirtyRects* const all : {&live.changes_.tiles, &live.changes_.meshes, &live.changes_.routes,
-                                  &live.changes_.spread}) {
+    for (DirtyRects* const all :
+         {&live.changes_.tiles, &live.changes_.meshes, &live.changes_.routes, &live.changes_.spread}) {
         all->add(Rect::of(tiers.size));
     }
     return live;
@@ -71,6 +71,9 @@ ELEVATION_API Status LiveMap::require_sound() const {
         terrain_.sight_blockers.empty() != sight_blockers_.empty()) {
         return Error{ErrorCode::size_mismatch,
                      "the terrain's size or layers have changed: name the layers in LiveOptions::layers instead"};
+    }
+    if ((has_fog() && fog_.size() != size()) || (has_spread() && spread_.size() != size())) {
+        return Error{ErrorCode::size_mismatch, "the fog or the spread was replaced by one that is not ", size()};
     }
     return {};
 }
@@ -93,10 +96,10 @@ ELEVATION_API Status LiveMap::catch_up(Workspace& workspace, Follow follow) {
 
     for (const Rect dirty : stale_tiers_) {
         changes_.tiles.add(dirty);
-        if (options_.fog && follow == Follow::everything) {
+        if (has_fog() && follow == Follow::everything) {
             ELEVATION_TRY(fog_.update(map, dirty, workspace));
         }
-        if (options_.spread && follow == Follow::everything) {
+        if (has_spread() && follow == Follow::everything) {
             const Result<Rect> repainted = spread_.update(map.stopped_by(options_.spread_stops), dirty, workspace);
             ELEVATION_TRY(repainted);
             changes_.spread.add(*repainted);
@@ -132,8 +135,8 @@ ELEVATION_API Result<Rect> LiveMap::step_spread(Workspace& workspace) {
 
 ELEVATION_API Status LiveMap::require_kind(std::size_t kind) const {
     if (kind >= mover_kinds()) {
-        return Error{ErrorCode::invalid_argument, "kind is ", kind, ", and the map has ", mover_kinds(),
-                     " kinds of mover, from 0"};
+        return Error{ErrorCode::invalid_argument, "kind is ",    kind,
+                     ", and the map has ",        mover_kinds(), " kinds of mover, from 0"};
     }
     return {};
 }

@@ -77,7 +77,7 @@ ELEVATION_PER_ISA void LiveMap::for_each_saved_grid(const Visit& visit) {
 ELEVATION_API std::uint64_t LiveMap::shape() {
     detail::Digest digest;
     const auto add = [&](auto... numbers) { (digest.add_number(static_cast<std::int64_t>(numbers)), ...); };
-    add(size().width, size().height, options_.fog.has_value(), options_.spread, options_.spread_stops);
+    add(size().width, size().height, has_fog(), has_spread(), options_.spread_stops);
     for_each_saved_grid([&](const auto& layer, detail::rollback::Marks) { add(layer.cells().size()); });
     for (const detail::LiveMover& own : movers_.all()) {
         const MoverKind& kind = own.kind;
@@ -105,8 +105,8 @@ ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
         landmarks += rollback::landmark_bytes(own);
     }
     const std::size_t blockers = blockers_.all().size();
-    const std::size_t fog = options_.fog ? fog_.snapshot_bytes() : 0;
-    const std::size_t spread = options_.spread ? spread_.snapshot_bytes() : 0;
+    const std::size_t fog = has_fog() ? fog_.snapshot_bytes() : 0;
+    const std::size_t spread = has_spread() ? spread_.snapshot_bytes() : 0;
     // Some more than was asked for, or a game that gains a unit a tick would allocate on each.
     const auto spare = [](std::size_t bytes, std::size_t asked) { return bytes == 0 ? 0 : asked + 16384; };
     ELEVATION_TRY(out.grids_.reserve(grids));
@@ -115,7 +115,8 @@ ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
     ELEVATION_TRY(rollback::make_room(out.links_, links, links));
     ELEVATION_TRY(rollback::make_room(out.blockers_, blockers, detail::larger(blockers, options_.blockers)));
     ELEVATION_TRY(rollback::make_room(out.fog_, fog, spare(fog, options_.viewers * rollback::viewer_bytes)));
-    ELEVATION_TRY(rollback::make_room(out.spread_, spread, spare(spread, options_.spread_sources * rollback::source_bytes)));
+    ELEVATION_TRY(
+        rollback::make_room(out.spread_, spread, spare(spread, options_.spread_sources * rollback::source_bytes)));
 
     if (const std::uint64_t own_shape = shape(); std::exchange(out.shape_, own_shape) != own_shape) {
         out.movers_.clear();
@@ -135,8 +136,8 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
         return Error{ErrorCode::busy, "an edit failed before all had followed it: first call update"};
     }
     ELEVATION_TRY(reserve_snapshot(out));
-    ELEVATION_TRY(options_.fog ? fog_.snapshot(out.fog_) : Status{});
-    ELEVATION_TRY(options_.spread ? spread_.snapshot(out.spread_) : Status{});
+    ELEVATION_TRY(has_fog() ? fog_.snapshot(out.fog_) : Status{});
+    ELEVATION_TRY(has_spread() ? spread_.snapshot(out.spread_) : Status{});
     ELEVATION_TRY(out.blockers_.assign(blockers_.all()));
     std::byte* grid = out.grids_.data();
     for_each_saved_grid([&](const auto& layer, detail::rollback::Marks) {
@@ -175,13 +176,13 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
         ELEVATION_TRY(detail::mover_upkeep::reserve_links(movers[kind], saved.movers_[kind].own_links, workspace));
     }
     ELEVATION_TRY(blockers_.reserve(saved.blockers_.size()));
-    if (options_.spread) {
+    if (has_spread()) {
         ELEVATION_TRY(spread_.reserve((saved.spread_.size() - size().area()) / detail::rollback::source_bytes));
     }
     // The last call that can refuse, and the first that writes.
-    ELEVATION_TRY(options_.fog ? fog_.restore(saved.fog_) : Status{});
+    ELEVATION_TRY(has_fog() ? fog_.restore(saved.fog_) : Status{});
 
-    if (options_.spread) {
+    if (has_spread()) {
         const Result<Rect> repainted = spread_.restore(saved.spread_);
         ELEVATION_TRY(repainted);
         changes_.spread.add(*repainted);
