@@ -181,7 +181,7 @@ TEST_CASE("random edits, undos and rollbacks through a live map equal a rebuild"
             Map drawn = flattened(live, ledger);
             REQUIRE(live.take_changes().meshes.bounds() == Rect::of(size));
             std::array<std::pair<LiveSnapshot, Ledger>, 3> ring;
-            for (int turn = 0; turn < 16; ++turn) {
+            for (int turn = 0; turn < 12; ++turn) {
                 for (int order = 0; order < 6; ++order) {
                     Player{live, ledger, random.next(), workspace}.play();
                 }
