@@ -172,13 +172,13 @@ private:
     /// Joins the sites that meet at no cost, and lists the other meetings, the cheapest first.
     Status list_meetings(Buffer<Meeting>& meetings) {
         Status status;
-        for (const bool free : {true, false}) {
+        for (const bool is_free : {true, false}) {
             for_each_edge(Rect::of(positions_), [&](Tile a, Tile b) {
                 const std::uint32_t cost = nodes_[a].key + nodes_[b].key;
-                if (owners_[a] == owners_[b] || (cost == 0) != free) {
+                if (owners_[a] == owners_[b] || (cost == 0) != is_free) {
                     return;
                 }
-                if (free) {
+                if (is_free) {
                     joined_.join(owners_[a], owners_[b]);
                 } else if (status && joined_.root(owners_[a]) != joined_.root(owners_[b])) {
                     status = meetings.push_back({cost, number_of(a), number_of(b)});

@@ -60,6 +60,9 @@ Depths water_to_draw(const RenderArguments& arguments, const Map& map, Workspace
     return sea;
 }
 
+constexpr picture::Colour tree_green = picture::rgb(0x1E7A3C, 0.9F);
+constexpr picture::Colour ford_blue = picture::rgb(0x8CCBF0, 0.8F);
+
 /// Trees and fords, which the colours of `blocked` do not tell from rocks and dry land.
 picture::Tint trees_and_fords(const Map& map) {
     if (map.sight_blockers.empty() && map.water_depth_256ths.empty()) {
@@ -67,11 +70,24 @@ picture::Tint trees_and_fords(const Map& map) {
     }
     return [&map](Tile tile) {
         if (map.sight_blockers.grid().value_or(tile, 0) != 0) {
-            return picture::rgb(0x1E7A3C, 0.9F);
+            return tree_green;
         }
         const bool is_ford = map.water_depth_256ths.grid().value_or(tile, 0) != 0 && map.tiers().is_open(tile);
-        return is_ford ? picture::rgb(0x8CCBF0, 0.8F) : picture::Colour{};
+        return is_ford ? ford_blue : picture::Colour{};
     };
+}
+
+void add_trees_and_fords_to_key(MapPicture& picture, const Map& map) {
+    std::vector<picture::LegendEntry> entries;
+    if (!map.sight_blockers.empty()) {
+        entries.push_back({tree_green, "blocks sight"});
+    }
+    if (!map.water_depth_256ths.empty()) {
+        entries.push_back({ford_blue, "ford"});
+    }
+    if (!entries.empty()) {
+        picture.legend("on the ground", entries);
+    }
 }
 
 void run_render(const RenderArguments& arguments) {
@@ -116,6 +132,9 @@ void run_render(const RenderArguments& arguments) {
         grid.legend.insert(grid.legend.end(), key.begin(), key.end());
     }
     MapPicture picture = must(MapPicture::draw(water ? water->surface() : map.surface(), workspace, options));
+    if (kind == nullptr) {
+        add_trees_and_fords_to_key(picture, map);
+    }
     if (arguments.contours.value_or(kind != nullptr && kind->has_contours)) {
         const picture::ContourStyle style{arguments.interval, options.area};
         grid.legend.push_back(must(draw_contours(picture, SurveyGround::of(map).heights, workspace, style)));
