@@ -164,6 +164,7 @@ std::vector<Tick> Ruler::ticks(double from, double to, double gap) const {
         return {{from, tick(low, is_whole ? 1 : round_step((to - from) * per_tile) / 10).label}};
     }
     std::vector<Tick> found;
+    found.reserve(static_cast<std::size_t>(count));
     for (std::int32_t i = 0; i < count; ++i) {
         found.push_back(tick((first + i) * step, step));
     }
