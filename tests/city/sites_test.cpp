@@ -231,6 +231,18 @@ TEST_CASE("building is one stroke, which takes the tiles and which undo takes ba
     CHECK(std::ranges::equal(map.smooth.cells(), before.smooth.cells()));
 }
 
+TEST_CASE("heights at the middles of tiles take a building up to the very edge") {
+    Workspace workspace;
+    Layer<float> heights = must(Layer<float>::create({10, 10}, 7));
+    heights[{1, 1}] = 8;
+    const SitePlan plan =
+        *must(find_site({.heights = heights, .cell_size = 2}, {.outline = house, .blocks = 0}, {-3, -3}, workspace));
+    CHECK((plan.at == Point2{3, 2} && plan.tiles.size() == 24));
+    CHECK(is_within(plan.floor, 7 + 1 / 24.0, 1e-3));
+    must(build_site(plan, {.heights = heights}));
+    CHECK((heights[{1, 1}] == plan.floor && heights[{5, 3}] == plan.floor));
+}
+
 TEST_CASE("a foundation keeps clear of a sewer, and its basement is dug and undone") {
     Workspace workspace;
     Map map = lot_of({30, 30}, 2, [](double x, double) { return 50 + 0.02 * x; });

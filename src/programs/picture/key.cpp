@@ -107,7 +107,7 @@ private:
             return;
         }
         constexpr double tall = 110;
-        y_ += 4;
+        y_ += 6;
         const Spot top = at(0, y_);
         for (std::int32_t row = 0; row < tall * zoom_; ++row) {
             canvas_.fill({top.x, top.y + row}, {top.x + 14 * zoom_, top.y + row + 1},
