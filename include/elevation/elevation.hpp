@@ -79,6 +79,8 @@
 #include <elevation/move/reachability.hpp>
 #include <elevation/move/travel_distance.hpp>
 #include <elevation/move/travel_flow.hpp>
+#include <elevation/render/paint_brush.hpp>
+#include <elevation/render/patch_mesh.hpp>
 #include <elevation/surface/autotile.hpp>
 #include <elevation/surface/depth_key.hpp>
 #include <elevation/surface/drape.hpp>
@@ -90,6 +92,7 @@
 #include <elevation/surface/lips.hpp>
 #include <elevation/surface/lod.hpp>
 #include <elevation/surface/mesh.hpp>
+#include <elevation/surface/paint.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/surface/pick_index.hpp>
 #include <elevation/surface/quantise.hpp>

@@ -3,6 +3,7 @@
 #include <elevation/core/map.hpp>
 #include <elevation/core/missing.hpp>
 #include <elevation/core/samples.hpp>
+#include <elevation/surface/paint.hpp>
 
 namespace elevation {
 
@@ -14,7 +15,7 @@ struct EditableGround {
     Grid<float> centres{};             ///< Follow their corners. Only with heights at corners.
     Grid<std::uint8_t> holes{};        ///< Non-zero where a tile has no ground.
     Grid<std::uint8_t> blocked{};      ///< Its `blocked_by::hole` bit follows `holes`, so nothing walks into one.
-    Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, centre, hole, level and ramp.
+    Grid<const std::uint8_t> locked{}; ///< A locked tile keeps its corners, centre, hole, level, ramp and paint.
     std::uint8_t locked_by = 0xFF;     ///< The bits of `locked` that lock, should it be a grid of `blocked_by` reasons.
 
     Grid<std::uint8_t> level{}; ///< The cliff brush changes this, `ramp` and the cliff faces of `blocked`.
@@ -25,12 +26,14 @@ struct EditableGround {
     Grid<std::uint8_t> unbuildable{};
     Grid<std::uint16_t> water_depth_256ths{};
 
+    Grid<Paint> paint{}; ///< `paint_material` changes this. A `Map` has none, so set it after `of`.
+
     [[nodiscard]] constexpr Size tiles() const {
         if (!heights.empty()) {
             return heights.tiles();
         }
-        for (const Size size :
-             {holes.size(), level.size(), ramp.size(), blocked.size(), sight_blockers.size(), unbuildable.size()}) {
+        for (const Size size : {holes.size(), level.size(), ramp.size(), blocked.size(), sight_blockers.size(),
+                                unbuildable.size(), paint.size()}) {
             if (!size.empty()) {
                 return size;
             }

@@ -9,8 +9,9 @@ namespace elevation {
 /// `end_stroke` to the next, such as all the dabs of one drag of the mouse. Each call takes the ground, which may move
 /// in memory but must keep its size.
 ///
-/// A closed stroke costs 8 bytes for each height that it changed, 2 for each byte, and about 24 for each 8 × 8 block
-/// that holds one. An open one costs 544 bytes for each block of heights that it has touched, and 160 for one of bytes.
+/// A closed stroke costs 8 bytes for each height that it changed, 16 for each tile's paint, 2 for each byte, and about
+/// 24 for each 8 × 8 block that holds one. An open one costs 544 bytes for each block of heights that it has touched,
+/// 1,056 for one of paint, and 160 for one of bytes.
 class History {
 public:
     History() = default;
@@ -27,6 +28,7 @@ public:
 
     /// The same for some layers only, which takes less of the budget. `smooth` stands for heights and centres.
     [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area, const MapLayers& layers);
+    [[nodiscard]] ELEVATION_API Status remember_paint(const EditableGround& ground, Rect area);
 
     /// Closes the stroke, and drops those that were undone. A stroke that changed nothing is not kept, and drops none.
     [[nodiscard]] ELEVATION_API Status end_stroke(const EditableGround& ground);

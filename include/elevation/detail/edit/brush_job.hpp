@@ -85,6 +85,15 @@ ELEVATION_INLINE void across_row(std::int32_t width, Step step) {
     }
 }
 
+/// From 0 to 1, at the square of a distance in radii.
+template <class Lanes>
+ELEVATION_INLINE typename Lanes::Value weight_at(typename Lanes::Value squared, float steepness) {
+    using Value = typename Lanes::Value;
+    const Value one{1};
+    const Value inside = clamped((one - Lanes::sqrt(squared)) * steepness, Value{0}, one);
+    return inside * inside * (Value{3} - (inside + inside));
+}
+
 template <class Lanes>
 class Passes {
 public:
@@ -104,7 +113,7 @@ public:
             Value moments = zero;
             for (std::int32_t y = 0; y < job.heights.height(); ++y) {
                 const Value column = Lanes::load(job.falloff.columns_of(y) + x);
-                const Value weight = weight_at(column + job.falloff.rows[y], job.falloff.steepness);
+                const Value weight = weight_at<Lanes>(column + job.falloff.rows[y], job.falloff.steepness);
                 const Value height = Lanes::load(job.heights.row(y) + x);
                 const Flag skipped = (weight == zero) || Lanes::missing(height);
                 weights += Lanes::select(skipped, zero, weight);
@@ -126,12 +135,6 @@ public:
 private:
     using Value = typename Lanes::Value;
     using Flag = typename Lanes::Flag;
-
-    static ELEVATION_INLINE Value weight_at(Value squared, float steepness) {
-        const Value one{1};
-        const Value inside = clamped((one - Lanes::sqrt(squared)) * steepness, Value{0}, one);
-        return inside * inside * (Value{3} - (inside + inside));
-    }
 
     /// Neighbours count in opposite pairs, so that a slope stays even beside an edge or a missing height.
     static ELEVATION_INLINE Value curvature(const float* at, std::ptrdiff_t step, Value here) {
@@ -197,7 +200,7 @@ private:
                 if (Lanes::none(squared < Value{1})) {
                     return;
                 }
-                const Value share = weight_at(squared, job.falloff.steepness) * job.amount;
+                const Value share = weight_at<Lanes>(squared, job.falloff.steepness) * job.amount;
                 const Value here = Lanes::load(job.before.row(y) + x);
                 const Value height = moved<Mode, Dithers>(job, x, y, here, share);
                 const Flag kept = (share == Value{0}) || Lanes::missing(here) || Lanes::missing(height);
@@ -224,7 +227,7 @@ private:
         Value change = after - before;
         if constexpr (Wears) {
             const Value squared = Lanes::load(job.falloff.columns_of(y) + x) + job.falloff.rows[y];
-            const Value worn = weight_at(squared, job.falloff.steepness) * job.wear;
+            const Value worn = weight_at<Lanes>(squared, job.falloff.steepness) * job.wear;
             still = still && (worn == Value{0});
             change = change - offset * worn;
             offset = offset * (Value{1} - worn);

@@ -18,6 +18,7 @@ inline GroundViews layers_of(const EditableGround& ground, std::uint32_t kinds) 
             view(LayerKind::blocked, ground.blocked),
             view(LayerKind::level, ground.level),
             view(LayerKind::ramp, ground.ramp),
+            view(LayerKind::paint, ground.paint),
             view(LayerKind::sight_blockers, ground.sight_blockers),
             view(LayerKind::unbuildable, ground.unbuildable),
             view(LayerKind::water_depth, ground.water_depth_256ths)};
@@ -25,9 +26,9 @@ inline GroundViews layers_of(const EditableGround& ground, std::uint32_t kinds) 
 
 /// Each layer of `kinds` is there, and fits the ground.
 inline Status require_layers(const EditableGround& ground, std::uint32_t kinds) {
-    constexpr std::array<const char*, ground_kinds> names{"heights",        "centres",     "holes",
-                                                          "blocked",        "level",       "ramp",
-                                                          "sight_blockers", "unbuildable", "water_depth_256ths"};
+    constexpr std::array<const char*, ground_kinds> names{
+        "heights", "centres", "holes",          "blocked",     "level",
+        "ramp",    "paint",   "sight_blockers", "unbuildable", "water_depth_256ths"};
     for (const LayerView& layer : layers_of(ground, kinds)) {
         const char* const name = names[index_of(layer.kind)];
         if ((kinds & bit_of(layer.kind)) == 0) {
@@ -125,6 +126,10 @@ ELEVATION_API Status History::remember(const EditableGround& ground, Rect area, 
                     chosen(layers.blocked, LayerKind::blocked) | chosen(layers.level, LayerKind::level) |
                     chosen(layers.ramp, LayerKind::ramp) | chosen(layers.sight_blockers, LayerKind::sight_blockers) |
                     chosen(layers.unbuildable, LayerKind::unbuildable));
+}
+
+ELEVATION_API Status History::remember_paint(const EditableGround& ground, Rect area) {
+    return note(ground, area, bit_of(detail::LayerKind::paint));
 }
 
 ELEVATION_API Status History::end_stroke(const EditableGround& ground) {

@@ -65,6 +65,7 @@ std::uint64_t pack_changes(const std::byte* before, const std::byte* after, std:
 template <class Run>
 auto with_width(LayerKind kind, Run run) {
     switch (cell_bytes(kind)) {
+    case 8: return run(std::integral_constant<std::size_t, 8>{});
     case 4: return run(std::integral_constant<std::size_t, 4>{});
     case 2: return run(std::integral_constant<std::size_t, 2>{});
     default: return run(std::integral_constant<std::size_t, 1>{});
@@ -244,7 +245,7 @@ ELEVATION_API void Journal::close_stroke(std::int32_t rim) {
         Change change{block.head.south_west, 0, block.head.kind};
         offset += Block::bytes_for(change.kind);
         bucket(change.kind, change.south_west) = 0;
-        std::byte pairs[128 * sizeof(float)]; // Apart, since the packed form may overlap the block.
+        std::byte pairs[128 * cell_bytes(LayerKind::paint)]; // Apart, since the packed form may overlap the block.
         change.changed = journal::with_width(change.kind, [&](auto width) {
             return journal::pack_changes<decltype(width)::value>(block.before(), block.after(), pairs);
         });

@@ -5,7 +5,7 @@
 
 namespace elevation::detail {
 
-/// The layers that edits change. The first two hold floats, `water_depth` 16 bits, and the rest bytes.
+/// The layers that edits change. The first two hold floats, `paint` 8 bytes, `water_depth` 16 bits, and the rest bytes.
 enum class LayerKind : std::uint8_t {
     heights,
     centres,
@@ -13,18 +13,25 @@ enum class LayerKind : std::uint8_t {
     blocked,
     level,
     ramp,
+    paint,
     sight_blockers,
     unbuildable,
     water_depth
 };
 
-inline constexpr std::size_t layer_kinds = 6;  ///< The first few, which a world's pages hold.
-inline constexpr std::size_t ground_kinds = 9; ///< All of them, which an `EditableGround` may have.
+inline constexpr std::size_t layer_kinds = 6;   ///< The first few, which a world's pages hold.
+inline constexpr std::size_t ground_kinds = 10; ///< All of them, which an `EditableGround` may have.
 
 [[nodiscard]] constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
 [[nodiscard]] constexpr std::uint32_t bit_of(LayerKind kind) { return 1U << index_of(kind); }
 [[nodiscard]] constexpr std::size_t cell_bytes(LayerKind kind) {
-    return kind <= LayerKind::centres ? 4 : (kind == LayerKind::water_depth ? 2 : 1);
+    switch (kind) {
+    case LayerKind::heights:
+    case LayerKind::centres: return 4;
+    case LayerKind::paint: return 8;
+    case LayerKind::water_depth: return 2;
+    default: return 1;
+    }
 }
 
 inline constexpr std::uint32_t height_kinds = bit_of(LayerKind::heights) | bit_of(LayerKind::centres);

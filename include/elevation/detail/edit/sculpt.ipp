@@ -5,6 +5,7 @@
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/edit/brush_job.hpp>
 #include <elevation/detail/edit/dab.hpp>
+#include <elevation/detail/edit/falloff.hpp>
 #include <elevation/detail/edit/fence.hpp>
 #include <elevation/detail/edit/layer_view.hpp>
 #include <elevation/edit/holes.hpp>
@@ -19,13 +20,6 @@ namespace detail {
 inline namespace ELEVATION_ISA {
 namespace dab {
 
-/// Rounds down. Far beyond any map it saturates, with room to spare for a margin.
-inline std::int32_t whole(double value) {
-    const double bounded = clamped(value, -1e9, 1e9);
-    const auto truncated = static_cast<std::int32_t>(bounded);
-    return truncated - (truncated > bounded ? 1 : 0);
-}
-
 inline double inset_of(Placement placement) { return placement == Placement::corners ? 0 : 0.5; }
 
 /// The middle of the brush, counted in samples.
@@ -34,27 +28,9 @@ inline Point2 middle_of(const Brush& brush, Placement placement) {
     return brush.tool == BrushTool::pinch ? Point2{std::floor(middle.x + 0.5), std::floor(middle.y + 0.5)} : middle;
 }
 
-/// The samples less than `radius` from `middle` along both axes.
-inline Rect box_around(Point2 middle, double radius) {
-    return {whole(middle.x - radius) + 1, whole(middle.y - radius) + 1, -whole(-middle.x - radius),
-            -whole(-middle.y - radius)};
-}
-
 /// Those that the brush may move, on its own map.
 inline Rect reach_of(const Brush& brush, Placement placement) {
     return box_around(middle_of(brush, placement), brush.radius).clipped(Fence{brush.within, placement}.bounds());
-}
-
-/// The square of a distance at which a brush has no weight, in radii.
-inline constexpr float out_of_reach = 4;
-
-inline void square_offsets(float* out, std::int32_t count, std::int32_t first, double middle, double radius) {
-    const double per_tile = 1 / radius;
-    for (std::int32_t i = 0; i < count; ++i) {
-        const double offset = (first + i - middle) * per_tile;
-        out[i] = static_cast<float>(offset * offset);
-    }
-    std::fill_n(out + count, brush_overhang, out_of_reach);
 }
 
 /// A place along one axis of the noise: the lattice line before it, and the eased share of the way to the next.
@@ -77,10 +53,6 @@ inline float lattice_value(std::uint64_t row_seed, std::int32_t column) {
                0x1p-23F -
            1;
 }
-
-// The fractions of the golden ratio and of √2. Centres move when their corners do, so they need a dither of their own.
-inline constexpr std::uint32_t height_dither_step = 0x9E3779B9;
-inline constexpr std::uint32_t centre_dither_step = 0x6A09E667;
 
 /// Multiples of an irrational step, of which any run, and any regular choice from a run, covers the range evenly.
 inline float dither_of(const Brush& brush, std::uint32_t step) {
@@ -148,7 +120,7 @@ private:
     [[nodiscard]] Falloff falloff(Rect box, Point2 middle, Placement placement) const {
         square_offsets(lines_.row(0), box.size().width, box.x0 + origin_.x, middle.x, brush_.radius);
         square_offsets(lines_.row(1), box.size().height, box.y0 + origin_.y, middle.y, brush_.radius);
-        const auto steepness = static_cast<float>(1 / larger(brush_.softness, 1e-9));
+        const float steepness = steepness_of(brush_.softness);
         if (fenced_columns_.empty()) {
             return {lines_.row(0), lines_.row(1), steepness};
         }
@@ -156,10 +128,7 @@ private:
         for (std::int32_t y = 0; y < box.size().height; ++y) {
             std::copy_n(lines_.row(0), box.size().width + brush_overhang, fenced_columns_.row(y));
         }
-        Fence{brush_.within, placement}.for_each_run(
-            on_map, false, [&](std::int32_t y, std::int32_t x0, std::int32_t x1) {
-                std::fill_n(fenced_columns_.row(y - on_map.y0) + (x0 - on_map.x0), x1 - x0, out_of_reach);
-            });
+        shut_out(Fence{brush_.within, placement}, on_map, fenced_columns_);
         return {fenced_columns_.row(0), lines_.row(1), steepness, fenced_columns_.stride()};
     }
 
@@ -172,7 +141,7 @@ private:
         const auto pressure = static_cast<float>(brush_.speed * brush_.seconds);
         const float share = smaller(static_cast<float>(brush_.rate * brush_.seconds), 1.0F);
         job.amount = pressure;
-        job.dither = dither_of(brush_, height_dither_step);
+        job.dither = dither_of(brush_, golden_dither_step);
         switch (brush_.tool) {
         case BrushTool::push: job.amount = -pressure; return true;
         case BrushTool::pinch: return aim_pinch(job);
@@ -305,7 +274,7 @@ private:
                                   ground_.centres.window(tiles_),
                                   falloff(tiles_, {middle_.x - 0.5, middle_.y - 0.5}, Placement::tile_centres),
                                   wear,
-                                  dither_of(brush_, centre_dither_step)});
+                                  dither_of(brush_, root_two_dither_step)});
         for_each_locked([&](Tile tile) { ground_.centres[tile] = old_centre(tile); });
     }
 

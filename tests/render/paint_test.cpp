@@ -1,0 +1,212 @@
+#include <elevation/render/paint_brush.hpp>
+#include <elevation/tiers/crossing.hpp>
+
+#include "support/maps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace elevation::test {
+namespace {
+
+Layer<Paint> unpainted(Size size) { return must(Layer<Paint>::create(size)); }
+Layer<Paint> copy_of_paint(const Layer<Paint>& paint) { return must(Layer<Paint>::copy_of(paint)); }
+bool same_paint(const Layer<Paint>& a, const Layer<Paint>& b) { return std::ranges::equal(a.cells(), b.cells()); }
+
+PaintBrush random_paint_brush(Random& random, Size size) {
+    constexpr std::uint8_t materials[7]{0, 1, 2, 3, 127, 128, 255};
+    return {
+        .material = materials[random.below(7)],
+        .centre = {random.between(-20, 10 * size.width + 20) / 10.0, random.between(-20, 10 * size.height + 20) / 10.0},
+        .radius = 0.3137 + random.below(14),
+        .softness = random.below(5) / 4.0,
+        .rate = random.below(8) == 0 ? 3 : random.below(400) / 1000.0,
+        .goal = static_cast<std::uint8_t>(random.below(3) == 0 ? random.below(4) * 60 : 255),
+        .under = materials[random.below(7)],
+        .dab_number = static_cast<std::uint32_t>(random.below(2) * random.below(1000))};
+}
+
+/// How far `after` is from what the header promises of a tile, worked in real numbers. Rounding accounts for under 2.
+double paint_error(const Paint& before, const Paint& after, const PaintBrush& brush, Tile tile) {
+    const double distance = std::hypot(tile.x + 0.5 - brush.centre.x, tile.y + 0.5 - brush.centre.y) / brush.radius;
+    if (distance >= 1) {
+        return before == after ? 0 : HUGE_VAL;
+    }
+    const double inside = std::fmin((1 - distance) / std::fmax(brush.softness, 1e-9), 1);
+    const double step = inside * inside * (3 - 2 * inside) * std::fmin(brush.rate * brush.seconds, 1) * 255;
+    const double own = before.weight_of(brush.material);
+    const double wanted = std::clamp<double>(brush.goal, own - step, own + step);
+    const bool is_full = own == 0 && before.weights[3] != 0;
+    const bool wears = is_full && after.weight_of(brush.material) == 0;
+    if (own == 255 && brush.under == brush.material) {
+        return before == after ? 0 : HUGE_VAL;
+    }
+    const std::uint8_t moved = wears ? before.materials[3] : brush.material;
+    double error = std::abs(after.weight_of(moved) - (wears ? before.weights[3] - wanted : wanted));
+    error = std::fmax(error, is_full && !wears ? before.weights[3] - wanted : 0);
+    const double rest = 255 - after.weight_of(moved);
+    if (own == 255) {
+        return std::fmax(error, std::abs(after.weight_of(brush.under) - rest));
+    }
+    for (std::size_t i = 0; i < (is_full ? 3 : 4); ++i) {
+        if (before.weights[i] != 0 && before.materials[i] != brush.material) {
+            const double share = before.weights[i] / (255 - (is_full ? before.weights[3] : own));
+            error = std::fmax(error, std::abs(after.weight_of(before.materials[i]) - share * rest));
+        }
+    }
+    return error;
+}
+
+/// 1 on the tiles that a walk from the middle of the brush reaches without leaving it.
+Layer<std::uint8_t> reached_under(const Tiers& tiers, const PaintBrush& brush) {
+    Layer<std::uint8_t> reached = must(Layer<std::uint8_t>::create(tiers.size));
+    const Tile centre = tile_at(brush.centre);
+    std::vector<Tile> open{
+        {std::clamp(centre.x, 0, tiers.size.width - 1), std::clamp(centre.y, 0, tiers.size.height - 1)}};
+    while (!open.empty()) {
+        const Tile tile = open.back();
+        open.pop_back();
+        if (reached[tile] == 0 &&
+            std::hypot(tile.x + 0.5 - brush.centre.x, tile.y + 0.5 - brush.centre.y) < brush.radius) {
+            reached[tile] = 1;
+            for (const Direction way : {Direction::east, Direction::north, Direction::west, Direction::south}) {
+                if (connects(tiers, tile, neighbour(tile, way))) {
+                    open.push_back(neighbour(tile, way));
+                }
+            }
+        }
+    }
+    return reached;
+}
+
+} // namespace
+
+TEST_CASE("paint moves as promised, always adds up, and is the same on every back end") {
+    std::vector<Workspace> workspaces = every_backend();
+    std::size_t full_tiles = 0;
+    for (const Size size : {Size{1, 1}, Size{3, 9}, Size{17, 6}, Size{37, 11}}) {
+        Random random{size.area()};
+        Layer<Paint> paint = unpainted(size);
+        for (std::int32_t dab = 0; dab < 200; ++dab) {
+            const PaintBrush brush = random_paint_brush(random, size);
+            const Layer<Paint> before = copy_of_paint(paint);
+            const Rect dirty = must(paint_material({.paint = paint}, brush, workspaces[0]));
+            double worst = 0;
+            for (Tile tile{}; tile.y < size.height; ++tile.y) {
+                for (tile.x = 0; tile.x < size.width; ++tile.x) {
+                    const bool is_fine =
+                        paint[tile].is_sound() && (dirty.contains(tile) || paint[tile] == before[tile]);
+                    worst = std::fmax(worst, is_fine ? paint_error(before[tile], paint[tile], brush, tile) : HUGE_VAL);
+                    full_tiles += paint[tile].weights[3] != 0 ? 1U : 0U;
+                }
+            }
+            CAPTURE(size, dab);
+            REQUIRE(worst < 1.01);
+            for (Workspace& workspace : workspaces) {
+                Layer<Paint> again = copy_of_paint(before);
+                must(paint_material({.paint = again}, brush, workspace));
+                REQUIRE(same_paint(again, paint));
+            }
+        }
+    }
+    CHECK(full_tiles > 5000);
+}
+
+TEST_CASE("numbered dabs too small to show alone add up, and keep the others in proportion") {
+    Workspace workspace;
+    Paint tile{{4, 9, 0, 0}, {204, 51, 0, 0}};
+    for (std::uint32_t dab = 1; dab <= 1000; ++dab) {
+        const PaintBrush brush{.material = 7, .centre = {0.5, 0.5}, .seconds = 0.0004, .dab_number = dab};
+        must(paint_material({.paint = {&tile, {1, 1}}}, brush, workspace));
+    }
+    CHECK(std::abs(tile.weight_of(7) - 102) <= 2);
+    CHECK(std::abs(tile.weight_of(9) - 31) <= 4);
+}
+
+TEST_CASE("paint keeps to its confines, off locked tiles, and on its own side of a cliff") {
+    std::size_t stopped = 0;
+    std::vector<Workspace> workspaces = every_backend();
+    for (std::uint64_t seed = 0; seed < 120; ++seed) {
+        Random random{seed};
+        Map map = random_map(seed, {random.between(1, 40), random.between(1, 30)}, random.between(2, 8));
+        PaintBrush brush = random_paint_brush(random, map.size);
+        brush.material = 5;
+        brush.goal = 255;
+        Workspace& workspace = workspaces[seed % workspaces.size()];
+        Layer<Paint> freely = unpainted(map.size);
+        must(paint_material({.paint = freely}, brush, workspace));
+
+        const std::array<Point2, 3> triangle{{{-0.25, 0}, {99.75, 0}, {99.75, 100}}};
+        brush.stop_at_cliffs = seed % 5 != 0;
+        brush.within.area = seed % 2 == 0 ? Rect{4, 2, 30, 21} : everywhere;
+        brush.within.outline = std::span{triangle}.first(seed % 3 == 0 ? 3 : 0);
+        EditableGround ground = EditableGround::of(map);
+        Layer<Paint> paint = unpainted(map.size);
+        ground.paint = paint;
+        ground.locked = seed % 7 < 3 ? ground.blocked : Grid<std::uint8_t>{};
+        must(paint_material(ground, brush, workspace));
+
+        const Layer<std::uint8_t> reached = reached_under(map.tiers(), brush);
+        for (Tile tile{}; tile.y < map.size.height; ++tile.y) {
+            for (tile.x = 0; tile.x < map.size.width; ++tile.x) {
+                const bool is_cut_off = brush.stop_at_cliffs && reached[tile] == 0;
+                stopped += is_cut_off && freely[tile] != Paint{} ? 1U : 0U;
+                if (is_cut_off || !brush.within.area.contains(tile) || (seed % 3 == 0 && tile.y > tile.x) ||
+                    ground.locked.value_or(tile, 0) != 0) {
+                    freely[tile] = {};
+                }
+            }
+        }
+        CAPTURE(seed);
+        REQUIRE(same_paint(paint, freely));
+    }
+    CHECK(stopped > 1000);
+}
+
+TEST_CASE("strokes of paint are undone and redone bit for bit, and allocate nothing") {
+    const Size size{45, 27};
+    Layer<Paint> paint = unpainted(size);
+    const EditableGround ground{.paint = paint.grid().flipped()};
+    CountingAllocator memory;
+    Workspace workspace{memory.hook()};
+    must(workspace.reserve(paint_material_scratch_bytes(14)));
+    History history = must(History::create(1 << 18));
+    Random random{3};
+    std::vector<Layer<Paint>> states;
+    for (std::int32_t stroke = 0; stroke < 6; ++stroke) {
+        states.push_back(copy_of_paint(paint));
+        for (std::int32_t dab = 0; dab < 8; ++dab) {
+            must(paint_material(ground, random_paint_brush(random, size), workspace, &history));
+        }
+        must(history.end_stroke(ground));
+    }
+    states.push_back(copy_of_paint(paint));
+    for (std::size_t i = 6; i-- > 0;) {
+        CHECK_FALSE(must(history.undo(ground)).empty());
+        CHECK(same_paint(paint, states[i]));
+    }
+    for (std::size_t i = 1; i <= 6; ++i) {
+        must(history.redo(ground));
+        CHECK(same_paint(paint, states[i]));
+    }
+    must(history.blend(ground, 0.3));
+    CHECK(same_paint(paint, states[5]));
+    CHECK(memory.allocations == 1);
+}
+
+TEST_CASE("a dab that cannot be made says why and paints nothing") {
+    Map map = draw({"001", "001"});
+    Layer<Paint> paint = unpainted({40, 40});
+    Workspace workspace;
+    EditableGround ground = EditableGround::of(map);
+    CHECK(fails(paint_material(ground, {}, workspace), ErrorCode::size_mismatch, "paint is absent"));
+    ground.paint = paint;
+    CHECK(fails(paint_material(ground, {}, workspace), ErrorCode::size_mismatch, "paint is 40 x 40"));
+    CHECK(fails(paint_material({.paint = paint}, {.radius = 0}, workspace), ErrorCode::invalid_argument, "radius"));
+    History history = must(History::create(4096));
+    CHECK(fails(paint_material({.paint = paint}, {.radius = 30}, workspace, &history), ErrorCode::too_large, "stroke"));
+    CHECK(same_paint(paint, unpainted({40, 40})));
+    CHECK(must(paint_material({.paint = paint}, {.centre = {1e300, -1e300}}, workspace)).empty());
+}
+
+} // namespace elevation::test
