@@ -211,6 +211,27 @@ TEST_CASE("occluded fog and single lines equal plain geometry, whatever the heig
     }
 }
 
+TEST_CASE("a viewer that sees farther than shadows reach, over many levels, is hidden from in every direction") {
+    Map map;
+    map.size = {40, 40};
+    must(map.add_layers({.level = true, .sight_blockers = true}));
+    for (std::int32_t x = 0; x < 20; ++x) {
+        map.level[{x + 10, 0}] = static_cast<std::uint8_t>(x);
+    }
+    map.level.grid().window({0, 8, 40, 9}).fill(3);
+    const Viewer viewer{{2, 2}, 50 * sight_unit};
+    const FogOptions options{.mode = SightMode::occluded};
+    for (Workspace& workspace : every_backend()) {
+        Fog fog = must(Fog::create(map.tiers(), options));
+        must(fog.add(0, viewer, workspace));
+        CHECK(fog.visibility(0, {32, 32}) == Visibility::hidden);
+        CHECK(difference(visible_in(fog, workspace).grid(), plainly_seen(map.tiers(), {&viewer, 1}, options).grid()) ==
+              same);
+        CHECK(fails(reveal(map.tiers(), viewer, map.sight_blockers.grid(), workspace), ErrorCode::invalid_argument,
+                    "same memory as sight_blockers"));
+    }
+}
+
 TEST_CASE("after moves, felling, planting and rollbacks, fog equals plain geometry in each mode") {
     Random random{33};
     for (Workspace& workspace : every_backend()) {

@@ -19,7 +19,7 @@ namespace elevation::detail {
 struct ShadowJob {
     const Tiers* tiers; ///< With levels, if `ground_hides`.
     Tile eye;
-    std::int32_t reach; ///< Up to `Shadows::longest_reach`. Nothing a whole tile farther off than this is asked about.
+    std::int32_t reach; ///< Up to `Shadows::longest_reach`. Short of that, nothing a whole tile farther is asked about.
     bool ground_hides;
     std::int32_t eye_256ths;
     std::int32_t target_256ths;
@@ -247,10 +247,12 @@ private:
 
     ELEVATION_NOINLINE void trace_ground() const {
         const std::int32_t reach = job_.reach;
+        // The longest reach also stands for any longer one, which takes in the corners of its square.
+        const std::int32_t beyond = reach == Shadows::longest_reach ? INT32_MAX : (reach + 1) * (reach + 1);
         for (std::int32_t dy = -reach; dy <= reach; ++dy) {
             for (std::int32_t dx = -reach; dx <= reach; ++dx) {
                 const Tile tile{job_.eye.x + dx, job_.eye.y + dy};
-                if (dx * dx + dy * dy < (reach + 1) * (reach + 1) && job_.tiers->size.contains(tile) &&
+                if (dx * dx + dy * dy < beyond && job_.tiers->size.contains(tile) &&
                     !passes_ground(*job_.tiers, job_.eye, tile, job_.eye_256ths, job_.target_256ths)) {
                     job_.out->rows[Shadows::middle + dy] |= std::uint64_t{1} << (Shadows::middle + dx);
                 }

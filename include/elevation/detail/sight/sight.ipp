@@ -52,6 +52,7 @@ ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers,
                             Workspace& workspace, const SightOptions& options, Rect area) {
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_tier_output("visible", visible, tiers));
+    ELEVATION_TRY(detail::require_own_grid("visible", visible, "sight_blockers", tiers.sight_blockers));
     return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
 }
 
