@@ -126,8 +126,12 @@ TEST_CASE("a shot stops within a step of where it first goes under the drawn sur
                     goes_under || (time >= last_clear && time < next && depth_at(surface, shot, time) > -slack);
             }
             REQUIRE(was_clear);
-            // A seam has no width, so no sample falls in it.
-            REQUIRE((goes_under || (impact.normal_x != 0 && impact.normal_y != 0)));
+            // A seam and the wall of a hole have no width, so no sample falls in them.
+            const bool by_hole =
+                !height_at(surface, centre_of(impact.tile)) ||
+                !height_at(surface, centre_of({impact.tile.x + impact.normal_x, impact.tile.y + impact.normal_y}));
+            REQUIRE((goes_under || (impact.normal_x != 0 && impact.normal_y != 0) ||
+                     (impact.kind == ImpactKind::wall && by_hole)));
             const Vector3 error = (in_tiles(impact.point) - true_point(shot, last_clear)) * 256;
             REQUIRE(std::max({std::abs(error.x), std::abs(error.y), std::abs(error.z)}) < 0.501);
         }
@@ -139,6 +143,7 @@ TEST_CASE("a shot stops within a step of where it first goes under the drawn sur
 TEST_CASE("a straight shot hits the tile and the face that a picked ray does") {
     Workspace workspace;
     std::int32_t walls = 0;
+    std::int32_t rims = 0;
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         const Range range{seed, true};
         const PickIndex index = must(PickIndex::create(range.map.surface(), workspace));
@@ -148,16 +153,19 @@ TEST_CASE("a straight shot hits the tile and the face that a picked ray does") {
             const Impact impact = first_impact(range.ground, shot);
             const Tile before{impact.tile.x + impact.normal_x, impact.tile.y + impact.normal_y};
             const FinePoint middle = FinePoint::over(before);
+            const Vector3 way = in_tiles(shot.to) - in_tiles(shot.from);
+            const Picked hit = pick(range.map.surface(), index, {in_tiles(shot.from), way});
+            CAPTURE(seed, i);
+            if (hit) {
+                const Vector3 flown = hit->point - in_tiles(shot.from);
+                const double share = (flown.x * way.x + flown.y * way.y) / (way.x * way.x + way.y * way.y);
+                REQUIRE(std::min(share, 1.0) > static_cast<double>(impact.step) / impact.steps - 1e-6);
+                rims += share < 1 && !height_at(range.map.surface(), centre_of(hit->tile)) ? 1 : 0;
+            }
             if (!impact || impact.step == 0 || !ground_height_256ths(range.ground, middle.x_256ths, middle.y_256ths)) {
                 continue; // The mesh has no side toward a hole or the map's edge.
             }
-            const Picked hit =
-                pick(range.map.surface(), index, {in_tiles(shot.from), in_tiles(shot.to) - in_tiles(shot.from)});
             const Vector3 gap = hit->point - in_tiles(impact.point);
-            CAPTURE(seed, i);
-            if (!height_at(range.map.surface(), centre_of(hit->tile))) {
-                continue; // It keeps a hole's walls.
-            }
             REQUIRE(std::max({std::abs(gap.x), std::abs(gap.y), std::abs(gap.z)}) < 1.6 / 256);
             REQUIRE((hit->kind == HitKind::wall) == (impact.kind == ImpactKind::wall));
             REQUIRE(hit->tile == impact.tile);
@@ -165,6 +173,7 @@ TEST_CASE("a straight shot hits the tile and the face that a picked ray does") {
         }
     }
     CHECK(walls > 300);
+    CHECK(rims > 10);
 }
 
 TEST_CASE("the lowest arc clears, and one a 256th lower does not") {
@@ -209,6 +218,34 @@ TEST_CASE("a shot grazes a lip, lands on its target, and slips through no seam, 
     CHECK((stopped.point == corner && stopped.normal_x == -1 && stopped.normal_y == -1));
     CHECK(first_impact({seam.tiers()}, {corner, FinePoint::over({1, 1}, 5)}).kind == ImpactKind::wall);
     CHECK(!first_impact({draw({"00", "01"}).tiers()}, {FinePoint::over({0, 0}), FinePoint::over({1, 1})}));
+}
+
+TEST_CASE("a hole at the top of a cliff keeps the wall, from both sides, until its foot is punched too") {
+    Map map = draw({"00111"});
+    must(map.add_layers({.holes = true}));
+    map.holes[{2, 0}] = 1;
+    const ShotGround ground = must(shot_ground_of(map.surface()));
+    const FinePoint outside = FinePoint::over({0, 0}, 128);
+    const FinePoint inside = FinePoint::over({2, 0}, 128);
+    const FinePoint wall{512, 128, 128};
+    CHECK(first_impact(ground, {outside, inside}) == Impact{ImpactKind::wall, wall, {2, 0}, 384, 512, -1, 0});
+    CHECK(first_impact(ground, {inside, outside}) == Impact{ImpactKind::wall, wall, {1, 0}, 128, 512, 1, 0});
+    CHECK(lowest_arc(ground, outside, inside) == 171); // 128 / (4 × 3/4 × 1/4) is 170.7.
+    CHECK(!first_impact(ground, {inside, wall}));
+    CHECK(first_impact(ground, {wall, outside}).kind == ImpactKind::wall);
+    CHECK(first_impact(ground, {wall, inside}).kind == ImpactKind::wall);
+    map.holes[{1, 0}] = 1;
+    CHECK(!first_impact(ground, {outside, inside}));
+
+    Map pillar = draw({"000", //
+                       "010", //
+                       "000"});
+    must(pillar.add_layers({.holes = true}));
+    pillar.holes[{1, 1}] = 1;
+    const ShotGround hollow = must(shot_ground_of(pillar.surface()));
+    CHECK(first_impact(hollow, {FinePoint::over({0, 0}, 9), FinePoint::over({2, 2}, 9)}).point ==
+          FinePoint{256, 256, 9});
+    CHECK(!first_impact(hollow, {FinePoint::over({0, 1}, 9), FinePoint::over({1, 0}, 9)}));
 }
 
 TEST_CASE("the longest and highest shots are exact, and those beyond are refused") {

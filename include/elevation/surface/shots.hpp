@@ -25,7 +25,10 @@ struct ShotGround {
     std::int32_t tier_height_256ths = 256;          ///< Of a level: 1..32,768.
     CornerGrid<const std::int32_t> smooth_256ths{}; ///< Absent: rolling ground does not count.
     Grid<const std::int32_t> centres_256ths{};
-    Grid<const std::uint8_t> holes{}; ///< A hole, like a tile that lacks a height, is a shaft with no bottom.
+
+    /// A hole, like a tile that lacks a height, is a shaft with no bottom. It keeps its walls toward lower ground, as
+    /// in the mesh. They have no thickness, and stop a shot from either side, or one that starts in them.
+    Grid<const std::uint8_t> holes{};
 };
 
 /// Whether the height of a level is in range, and each grid is absent or fits. Queries do not check this.

@@ -62,16 +62,22 @@ public:
         if (entered_by == Tile{} || depth_over(behind, {0, 1}) > 0) {
             entered_by = {};
         }
+        bool was_solid = entered_by != Tile{} && SolidTile{ground_, behind}.is_solid();
         for (Moment entry{0, 1}; !x_.has_left(tile.x) && !y_.has_left(tile.y);) {
             const Moment across = x_.moment_leaving(tile.x);
             const Moment along = y_.moment_leaving(tile.y);
             const Moment edge = along.is_before(across) ? along : across;
             const bool is_last = !edge.is_before({1, 1});
             const Moment exit = is_last ? Moment{1, 1} : edge;
-            if (entered_by.x != 0 && entered_by.y != 0 && !passes(seam_before(tile, entered_by, entry))) {
+            const SolidTile solid{ground_, tile};
+            const bool by_corner = entered_by.x != 0 && entered_by.y != 0;
+            if (by_corner && !passes(seam_before(tile, entered_by, entry))) {
                 return false;
             }
-            if (!crosses(tile, entered_by, entry, exit, arc, passes)) {
+            if (!by_corner && was_solid != solid.is_solid() && !passes(rim_before(tile, entered_by, entry))) {
+                return false;
+            }
+            if (!crosses(solid, tile, entered_by, entry, exit, arc, passes)) {
                 return false;
             }
             if (is_last) {
@@ -80,6 +86,7 @@ public:
             entered_by = {along.is_before(across) ? 0 : x_.way, across.is_before(along) ? 0 : y_.way};
             tile = {tile.x + entered_by.x, tile.y + entered_by.y};
             entry = exit;
+            was_solid = solid.is_solid();
         }
         return true;
     }
@@ -125,12 +132,32 @@ private:
         return solid.is_solid() ? depth_over(solid, tile, at) : 0;
     }
 
-    /// Where the shot goes through a corner, between the two tiles beside it.
+    /// How far the line lies below the wall that a hole keeps toward lower ground. 0 if these two have none.
+    [[nodiscard]] std::int64_t depth_under_rim(Tile one, Tile other, Moment at) const {
+        const bool descends = ground_.tiers.level_at(one) > ground_.tiers.level_at(other);
+        const Tile high = descends ? one : other;
+        const Tile low = descends ? other : one;
+        const bool stands = ground_.tiers.size.contains(high) && overlooks(ground_.tiers, high, low) &&
+                            !SolidTile{ground_, high}.is_solid() && SolidTile{ground_, low}.is_solid();
+        return stands ? depth_over(SolidTile::rim_of(ground_, high), high, at) : 0;
+    }
+
+    /// Where the shot goes into a hole, or out of one.
+    [[nodiscard]] Crossing rim_before(Tile tile, Tile entered_by, Moment at) const {
+        const Tile left{tile.x - entered_by.x, tile.y - entered_by.y};
+        return {at, depth_under_rim(left, tile, at), tile, ImpactKind::wall, {-entered_by.x, -entered_by.y}};
+    }
+
+    /// Where the shot goes through a corner, by the easier of the two tiles beside it.
     [[nodiscard]] Crossing seam_before(Tile tile, Tile entered_by, Moment at) const {
-        const Tile beside{tile.x, tile.y - entered_by.y};
+        const Tile left{tile.x - entered_by.x, tile.y - entered_by.y};
+        const auto depth_by = [&](Tile beside) {
+            return larger(depth_over(beside, at),
+                          larger(depth_under_rim(left, beside, at), depth_under_rim(beside, tile, at)));
+        };
         return {at,
-                smaller(depth_over(beside, at), depth_over({tile.x - entered_by.x, tile.y}, at)),
-                beside,
+                smaller(depth_by({tile.x, left.y}), depth_by({left.x, tile.y})),
+                {tile.x, left.y},
                 ImpactKind::wall,
                 {-entered_by.x, -entered_by.y}};
     }
@@ -146,9 +173,8 @@ private:
     }
 
     template <class Passes>
-    [[nodiscard]] ELEVATION_INLINE bool crosses(Tile tile, Tile entered_by, Moment entry, Moment exit, std::int32_t arc,
-                                                const Passes& passes) const {
-        const SolidTile solid{ground_, tile};
+    [[nodiscard]] ELEVATION_INLINE bool crosses(const SolidTile& solid, Tile tile, Tile entered_by, Moment entry,
+                                                Moment exit, std::int32_t arc, const Passes& passes) const {
         const auto clears_top = [&](Moment at) {
             return Crossing{at, solid.top() * at.scale() - line_height(at), tile, ImpactKind::none}.is_cleared_by(arc);
         };

@@ -29,29 +29,16 @@ public:
     /// `tile` may be off the map.
     ELEVATION_INLINE SolidTile(const ShotGround& ground, Tile tile)
         : solid_(ground.tiers.size.contains(tile) && ground.holes.value_or(tile, 0) == 0) {
-        if (!solid_) {
-            return;
+        if (solid_) {
+            shape(ground, tile);
         }
-        const Tilt tilt = tilt_of(ground.tiers, tile);
-        std::int64_t smooth[4];
-        for (int corner = 0; corner < 4; ++corner) {
-            smooth[corner] = ground.smooth_256ths.value_or(corner_of(tile, corner), 0);
-            corner_[corner] = raised(ground, 4 * tilt.twelfths[corner], smooth[corner]);
-        }
-        if (!ground.centres_256ths.empty()) {
-            const std::int32_t sum = tilt.twelfths[0] + tilt.twelfths[1] + tilt.twelfths[2] + tilt.twelfths[3];
-            bump_ = 2 * raised(ground, sum, ground.centres_256ths.value_or(tile, 0)) - corner_[0] - corner_[3];
-        }
-        for (int side = 0; tilt.notches >> side != 0; ++side) {
-            if ((tilt.notches >> side & 1U) != 0) {
-                const int start = side_start[side];
-                const int end = side_end[side];
-                const std::int64_t middle = raised(ground, 4 * twelfths_per_level * ground.tiers.level_at(tile),
-                                                   (smooth[start] + smooth[end]) / 2);
-                notch_[side] = 2 * middle - corner_[start] - corner_[end];
-            }
-        }
-        is_fan_ = bump_ != 0 || tilt.notches != 0;
+    }
+
+    /// For a tile on the map with no ground, whose sides are the tops of its walls.
+    [[nodiscard]] static SolidTile rim_of(const ShotGround& ground, Tile tile) {
+        SolidTile rim;
+        rim.shape(ground, tile);
+        return rim;
     }
 
     [[nodiscard]] bool is_solid() const { return solid_; }
@@ -81,6 +68,31 @@ public:
     }
 
 private:
+    SolidTile() = default;
+
+    ELEVATION_INLINE void shape(const ShotGround& ground, Tile tile) {
+        const Tilt tilt = tilt_of(ground.tiers, tile);
+        std::int64_t smooth[4];
+        for (int corner = 0; corner < 4; ++corner) {
+            smooth[corner] = ground.smooth_256ths.value_or(corner_of(tile, corner), 0);
+            corner_[corner] = raised(ground, 4 * tilt.twelfths[corner], smooth[corner]);
+        }
+        if (!ground.centres_256ths.empty()) {
+            const std::int32_t sum = tilt.twelfths[0] + tilt.twelfths[1] + tilt.twelfths[2] + tilt.twelfths[3];
+            bump_ = 2 * raised(ground, sum, ground.centres_256ths.value_or(tile, 0)) - corner_[0] - corner_[3];
+        }
+        for (int side = 0; tilt.notches >> side != 0; ++side) {
+            if ((tilt.notches >> side & 1U) != 0) {
+                const int start = side_start[side];
+                const int end = side_end[side];
+                const std::int64_t middle = raised(ground, 4 * twelfths_per_level * ground.tiers.level_at(tile),
+                                                   (smooth[start] + smooth[end]) / 2);
+                notch_[side] = 2 * middle - corner_[start] - corner_[end];
+            }
+        }
+        is_fan_ = bump_ != 0 || tilt.notches != 0;
+    }
+
     /// A vertex, from its level in 48ths.
     ELEVATION_INLINE std::int64_t raised(const ShotGround& ground, std::int64_t level, std::int64_t smooth) {
         constexpr std::int64_t parts = std::int64_t{4} * twelfths_per_level;
@@ -91,7 +103,7 @@ private:
         return height;
     }
 
-    bool solid_;
+    bool solid_ = false;
     bool is_fan_ = false;
     std::int64_t corner_[4]{};
     std::int64_t bump_ = 0;   ///< Twice the centre's height above the diagonal.
