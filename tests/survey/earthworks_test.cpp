@@ -83,6 +83,21 @@ TEST_CASE("a climbing road on a plain is a wedge with two side slopes") {
     CHECK(road.bill.cut == 0);
 }
 
+TEST_CASE("a street narrower than a cell is graded and billed alike wherever it lies between the samples") {
+    Workspace workspace;
+    for (const double y : {8.0, 8.25, 8.5}) {
+        CornerLayer<float> heights = blank<float>({21, 17});
+        const std::vector<Station> street{{{4, y}, 0, 3}, {{16, y}, 360, 3}};
+        const Earthworks plan = must(plan_road(heights, 30, street, 8, workspace));
+        const double ends = pi * 3 * (4 * 4 + 4 * 10 + 10 * 10) / 3;
+        CHECK(within(plan.bill.fill, 360 * 3 * (8 + 6) + ends, 0.01));
+        must(apply_earthworks(plan, {.heights = heights}));
+        for (const Station& built : must(ground_profile(heights, 30, std::vector<Point2>{{4, y}, {16, y}}))) {
+            CHECK(built.height == 3);
+        }
+    }
+}
+
 TEST_CASE("a graded road follows its profile through a hairpin, and leaves no step beside it") {
     Workspace workspace;
     CornerLayer<float> heights = shaped({80, 60}, [](double, double y) { return 0.4 * y; });

@@ -64,6 +64,8 @@ inline constexpr std::size_t max_outline_points = 4096;
 
 /// Plans a road of `width` metres that follows `profile`, such as `fit_profile` gives. It is level from side to side,
 /// and round at its ends. Where its side slopes meet each other, as between hairpins, they share the difference.
+/// A road that is under two cells wide with its verges levels every triangle under its centreline, and is billed by
+/// its own cross-sections, so that neither depends on where it lies between the samples.
 [[nodiscard]] ELEVATION_API Result<Earthworks> plan_road(Samples<const float> heights, double cell_size,
                                                          std::span<const Station> profile, double width,
                                                          Workspace& workspace, const GradingOptions& options = {});

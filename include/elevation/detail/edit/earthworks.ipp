@@ -6,6 +6,7 @@
 #include <elevation/edit/earthworks.hpp>
 
 #include <elevation/detail/edit/earthwork_shapes.hpp>
+#include <elevation/detail/edit/section_volumes.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::survey {
@@ -24,6 +25,12 @@ namespace detail::inline ELEVATION_ISA::survey {
     ELEVATION_TRY(allow_height("flood_level", options.flood_level));
     ELEVATION_TRY(allow_grid("water_table", options.water_table.cells(), heights.size()));
     return allow_grid("filled", options.filled.cells(), heights.size());
+}
+
+inline void add_up(const EarthworkPrices& prices, Bill& bill) {
+    bill.cost = bill.cut * prices.cut + bill.fill * prices.fill + bill.wet_cut * prices.wet_cut +
+                magnitude(bill.cut - bill.fill) * prices.haul;
+    bill.exposes_groundwater = bill.wet_cut > 0;
 }
 
 template <class Shape>
@@ -54,11 +61,7 @@ public:
             range = range.joined(Rect::at(at));
             for_neighbours(heights_.size(), at, [&](Tile next, Direction) { consider(next, plan, status); });
         }
-        Bill& bill = plan.bill;
-        const EarthworkPrices& prices = options_.prices;
-        bill.cost = bill.cut * prices.cut + bill.fill * prices.fill + bill.wet_cut * prices.wet_cut +
-                    magnitude(bill.cut - bill.fill) * prices.haul;
-        bill.exposes_groundwater = bill.wet_cut > 0;
+        add_up(options_.prices, plan.bill);
         plan.area = heights_.tiles_touching(range);
         plan.grid = heights_.size();
         return status;
@@ -205,12 +208,25 @@ ELEVATION_API Result<Earthworks> plan_road(Samples<const float> heights, double 
         ELEVATION_TRY(require_on_map("profile", i, profile[i].at, heights.tiles()));
     }
 
-    detail::Scratch scratch{workspace};
-    RoadShape road{heights, profile, width / 2 / cell_size, SideSlopes{options, cell_size}, scratch};
-    Grader<RoadShape> grader{heights, cell_size, road, options, scratch};
-    ELEVATION_TRY(scratch.status());
     Earthworks plan{.samples = Buffer<GradedSample>{workspace.allocator()}};
-    ELEVATION_TRY(grader.grade(plan));
+    const SideSlopes sides{options, cell_size};
+    const auto grade_to = [&](double half_width) -> Status {
+        detail::Scratch scratch{workspace};
+        RoadShape road{heights, profile, half_width, sides, scratch};
+        Grader<RoadShape> grader{heights, cell_size, road, options, scratch};
+        ELEVATION_TRY(scratch.status());
+        return grader.grade(plan);
+    };
+    const double half_width = width / 2 / cell_size;
+    ELEVATION_TRY(grade_to(half_width));
+    if (half_width + sides.verge < 1) {
+        // It could pass between the samples. So it takes every triangle under its centreline, and pays by its sections.
+        Bill bill{.flood_risk = plan.bill.flood_risk};
+        SectionVolumes{heights, cell_size, half_width, options}.add_road(profile, bill);
+        add_up(options.prices, bill);
+        ELEVATION_TRY(grade_to(triangle_reach - sides.verge));
+        plan.bill = bill;
+    }
     return plan;
 }
 
