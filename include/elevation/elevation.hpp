@@ -2,6 +2,9 @@
 
 /// The whole library, apart from files on disk (`<elevation/io.hpp>`). Each header below also stands alone.
 
+#include <elevation/city/network.hpp>
+#include <elevation/city/road.hpp>
+#include <elevation/city/road_decks.hpp>
 #include <elevation/city/sites.hpp>
 #include <elevation/core/allocator.hpp>
 #include <elevation/core/backend.hpp>

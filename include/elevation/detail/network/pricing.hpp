@@ -1,0 +1,161 @@
+#pragma once
+
+// What a station costs, for each kind of roadway and height. The search and the bill read the same sums.
+
+#include <elevation/detail/network/surveying.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::network {
+
+inline constexpr std::array<Roadway, 4> all_roadways{Roadway::ground, Roadway::bridge, Roadway::bored_tunnel,
+                                                     Roadway::covered_tunnel};
+
+[[nodiscard]] constexpr std::size_t number_of(Roadway kind) { return static_cast<std::size_t>(kind); }
+
+class Pricing {
+public:
+    explicit Pricing(const Corridor& corridor)
+        : options_(corridor.options), prices_(corridor.options.prices), width_(corridor.standard.width),
+          separation_(corridor.separation), strips_(side_strip_widths(corridor.options.max_reach)) {}
+
+    /// For the search. Piers and culverts are spread over their stations, and half of all earth is taken to be hauled.
+    [[nodiscard]] double estimate(const Stake& stake, Roadway kind, double height) const {
+        Estimate sum{prices_.earth};
+        measure(stake, kind, height - stake.ground, sum);
+        if (kind == Roadway::bridge) {
+            sum.money += pier(height - options_.deck_depth - stake.ground) * stake.length / options_.max_span;
+        } else if (kind == Roadway::ground) {
+            sum.money += culvert(stake.opening, height - stake.ground);
+        }
+        return sum.money;
+    }
+
+    /// Adds a station to a bill, without piers, culverts and haul, and returns what it added to the cost.
+    double charge(const Stake& stake, Roadway kind, double height, RoadBill& bill) const {
+        Account sum{prices_.earth, bill, is_tunnel(kind)};
+        measure(stake, kind, height - stake.ground, sum);
+        return sum.money;
+    }
+
+    /// Of one end of a structure.
+    [[nodiscard]] double end_of(Roadway kind) const {
+        return kind == Roadway::ground ? 0 : width_ * (is_tunnel(kind) ? prices_.portal : prices_.abutment);
+    }
+
+    [[nodiscard]] double change(Roadway from, Roadway to) const {
+        return are_alike(from, to) ? 0 : end_of(from) + end_of(to);
+    }
+
+    [[nodiscard]] double pier(double height) const { return prices_.pier * width_ * larger(height, 0.0); }
+
+    /// Through an embankment that is `rise` metres high.
+    [[nodiscard]] double culvert(double opening, double rise) const {
+        return prices_.culvert * opening *
+               (width_ + 2 * clamped(100 * rise / options_.fill_slope, 0.0, options_.max_reach));
+    }
+
+private:
+    struct Estimate {
+        const DigPrices& prices;
+        double money = 0;
+
+        void dig(Material material, double volume) { money += volume * (prices.dig[material] + prices.haul / 2); }
+        void drain(double volume) { money += volume * prices.wet; }
+        void fill(double volume) { money += volume * (prices.place[Material::fill] + prices.haul / 2); }
+        void pay(double RoadBill::*, double amount) { money += amount; }
+    };
+
+    struct Account {
+        const DigPrices& prices;
+        RoadBill& bill;
+        bool in_tunnel;
+        double money = 0;
+
+        void dig(Material material, double volume) {
+            bill.dug[material] += volume;
+            (in_tunnel ? bill.tunnelled : bill.cut) += volume;
+            pay(&RoadBill::digging, volume * prices.dig[material]);
+        }
+        void drain(double volume) {
+            bill.wet += volume;
+            pay(&RoadBill::digging, volume * prices.wet);
+        }
+        void fill(double volume) {
+            bill.fill += volume;
+            pay(&RoadBill::filling, volume * prices.place[Material::fill]);
+        }
+        void pay(double RoadBill::*item, double amount) {
+            bill.*item += amount;
+            money += amount;
+        }
+    };
+
+    /// Takes out `area` square metres between two depths.
+    template <class Sum>
+    static void dig(const Stake& stake, double top, double bottom, double area, Sum& sum) {
+        sum.drain(larger(bottom - larger(top, stake.dry_depth), 0.0) * area);
+        for (std::size_t i = 0; top < bottom; ++i) {
+            const double end =
+                i + 1 == stake.strata_count ? bottom : clamped<double>(stake.strata[i].depth, top, bottom);
+            sum.dig(stake.strata[i].material, (end - top) * area);
+            top = end;
+        }
+    }
+
+    template <class Sum>
+    static void move_earth(const Stake& stake, double depth, double width, Sum& sum) {
+        if (depth > 0) {
+            dig(stake, 0, depth, width * stake.length, sum);
+        } else {
+            sum.fill(-depth * width * stake.length);
+        }
+    }
+
+    /// Each side slope runs out until it first meets the ground, or ends in a wall.
+    template <class Sum>
+    void measure_earthworks(const Stake& stake, double rise, Sum& sum) const {
+        for (std::size_t strip = 0; strip < roadway_strips; ++strip) {
+            move_earth(stake, stake.section[strip] - rise, width_ / roadway_strips, sum);
+        }
+        const double cut = options_.cut_slope / 100;
+        const double fill = options_.fill_slope / 100;
+        for (const std::size_t first : {roadway_strips, roadway_strips + side_strips}) {
+            double edge = 0;
+            double depth = 1;
+            for (std::size_t strip = 0; strip < side_strips && depth != 0; ++strip) {
+                const double out = edge + strips_[strip] / 2;
+                const double ground = stake.section[first + strip];
+                depth = ground - clamped(ground, rise - fill * out, rise + cut * out);
+                move_earth(stake, depth, strips_[strip], sum);
+                edge += strips_[strip];
+            }
+            sum.pay(&RoadBill::walls, magnitude(depth) * stake.length * prices_.wall);
+        }
+    }
+
+    /// `rise` is the roadway's height over the ground.
+    template <class Sum>
+    void measure(const Stake& stake, Roadway kind, double rise, Sum& sum) const {
+        const double area = width_ * stake.length;
+        sum.pay(&RoadBill::pavement, area * prices_.pavement);
+        if (kind == Roadway::ground) {
+            return measure_earthworks(stake, rise, sum);
+        }
+        if (kind == Roadway::bridge) {
+            return sum.pay(&RoadBill::bridges, area * prices_.deck);
+        }
+        const double cover = larger(-rise - separation_, 0.0);
+        const bool bored = kind == Roadway::bored_tunnel;
+        const double lining = prices_.earth.place[Material::tunnel] + (bored ? prices_.earth.boring : 0);
+        sum.pay(&RoadBill::tunnels, area * separation_ * lining);
+        dig(stake, bored ? cover : 0, cover + separation_, area, sum);
+        sum.fill(bored ? 0 : area * cover);
+    }
+
+    const RoadOptions& options_;
+    const RoadPrices& prices_;
+    double width_;
+    double separation_;
+    std::array<double, side_strips> strips_;
+};
+
+} // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -1,0 +1,221 @@
+#pragma once
+
+// What goes with a finished profile: its bridges and their piers, its tunnels and their portals, and its crossings.
+
+#include <elevation/detail/network/listing.hpp>
+#include <elevation/detail/network/roadbed.hpp>
+#include <elevation/detail/network/windows.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::network {
+
+/// Metres from the edge of a roadway to the nearest pier.
+inline constexpr double pier_room = 1;
+
+/// Adds each station to the bill, and lists the bridges and tunnels.
+inline Status list_structures(const Corridor& corridor, const Pricing& pricing, RoadPlan& plan) {
+    const std::span<const RoadStation> stations = plan.stations;
+    RoadBill& bill = plan.road.bill;
+    for (std::size_t i = 0; i < stations.size(); ++i) {
+        if (stations[i].kind == Roadway::ground) {
+            pricing.charge(corridor.stakes[i], Roadway::ground, stations[i].height, bill);
+        }
+    }
+    Status status;
+    for_structures(stations, [&](std::uint32_t first, std::uint32_t last, bool tunnel) {
+        const Roadway kind = tunnel ? Roadway::bored_tunnel : Roadway::bridge;
+        double cost = 0;
+        for (std::size_t i = first; i <= last; ++i) {
+            if (are_alike(stations[i].kind, kind)) {
+                cost += pricing.charge(corridor.stakes[i], stations[i].kind, stations[i].height, bill);
+            } else {
+                cost += pricing.end_of(kind);
+                (tunnel ? bill.tunnels : bill.bridges) += pricing.end_of(kind);
+            }
+        }
+        keep_failure(status, plan.structures.push_back({plan.number, first, last, tunnel, cost}));
+    });
+    return status;
+}
+
+/// Whether a pier may stand at this distance along the new road.
+[[nodiscard]] inline bool has_footing(const Corridor& corridor, const RoadStation& at) {
+    const auto is_behind = [&](const Stake& stake) { return stake.distance < at.distance; };
+    const auto next = static_cast<std::size_t>(
+        std::partition_point(corridor.stakes.begin() + 1, corridor.stakes.end() - 1, is_behind) -
+        corridor.stakes.begin());
+    for (const std::size_t station : {next - 1, next}) {
+        const Stake& stake = corridor.stakes[station];
+        const auto is_below = [&](const Overlap& overlap) { return overlap.touches && overlap.height < at.height - 1; };
+        const std::span<const Overlap> overlaps = corridor.overlaps_at(station);
+        if (!stake.conduits.empty() || std::any_of(overlaps.begin(), overlaps.end(), is_below)) {
+            return false;
+        }
+    }
+    return !is_locked(corridor.ground.surface, tile_at(at.at));
+}
+
+/// Whether a pier stands on the roadway of a road that passes under its bridge.
+[[nodiscard]] inline bool is_in_the_way(const Pier& pier, const RoadStation& from, const RoadStation& to, double width,
+                                        double cell) {
+    return !is_tunnel(from.kind) && from.height < pier.top &&
+           distance_to_segment(from.at, to.at, pier.at) * cell < width / 2 + pier_room;
+}
+
+[[nodiscard]] inline bool blocks_a_road(const Corridor& corridor, const RoadPlan& plan, const Pier& pier) {
+    bool blocks = false;
+    corridor.legs.for_legs_near(
+        pier.at, pier.at, corridor.half_width + pier_room / corridor.cell, [&](std::size_t leg) {
+            blocks |=
+                is_in_the_way(pier, plan.stations[leg], plan.stations[leg + 1], corridor.standard.width, corridor.cell);
+        });
+    return blocks;
+}
+
+[[nodiscard]] inline bool blocks_an_earlier_road(const Corridor& corridor, const Pier& pier) {
+    bool blocks = false;
+    corridor.for_roads_near(
+        Rect::at(tile_at(pier.at)), pier_room / corridor.cell, [&](std::uint32_t number, const Road& road) {
+            const std::span<const RoadStation> other = corridor.roads.stations_of(number);
+            for (std::size_t i = 0; i + 1 < other.size(); ++i) {
+                blocks |= is_in_the_way(pier, other[i], other[i + 1], road.standard.width, corridor.cell);
+            }
+        });
+    return blocks;
+}
+
+[[nodiscard]] inline Pier pier_under(const Corridor& corridor, std::uint32_t road, const RoadStation& at) {
+    return {road, at.at, at.distance, ground_at(corridor.heights, at.at).value_or(at.ground),
+            at.height - corridor.options.deck_depth};
+}
+
+/// Evenly, but for a step aside from what is in the way. A span grows where that is not enough.
+inline Status place_piers(const Corridor& corridor, const Pricing& pricing, RoadStructure& bridge, RoadPlan& plan) {
+    const double start = plan.stations[bridge.first].distance;
+    const double length = plan.stations[bridge.last].distance - start;
+    const std::int32_t spans = -floor_of(-length / corridor.options.max_span);
+    for (std::int32_t i = 1; i < spans; ++i) {
+        for (const double aside : {0.0, -0.15, 0.15, -0.3, 0.3, -0.45, 0.45}) {
+            const RoadStation at = station_at(plan.stations, start + (i + aside) * length / spans);
+            const Pier pier = pier_under(corridor, plan.number, at);
+            if (has_footing(corridor, at) && !blocks_a_road(corridor, plan, pier) &&
+                !blocks_an_earlier_road(corridor, pier)) {
+                ELEVATION_TRY(pier.top > pier.foot ? plan.piers.push_back(pier) : Status{});
+                bridge.cost += pricing.pier(pier.top - pier.foot);
+                plan.road.bill.bridges += pricing.pier(pier.top - pier.foot);
+                break;
+            }
+        }
+    }
+    return {};
+}
+
+inline Status move_piers(const Corridor& corridor, const Pricing& pricing, RoadPlan& plan) {
+    const std::span<const Pier> piers = corridor.roads.piers();
+    for (std::uint32_t index = 0; index < piers.size(); ++index) {
+        Pier pier = piers[index];
+        if (!blocks_a_road(corridor, plan, pier)) {
+            continue;
+        }
+        const std::span<const RoadStation> bridge = corridor.roads.stations_of(pier.road);
+        bool is_clear = false;
+        for (std::int32_t step = 2; !is_clear && step <= 8 * corridor.options.max_span; ++step) {
+            const std::int32_t metres = step % 2 == 0 ? step / 2 : -(step / 2);
+            const double distance = clamped(piers[index].distance + metres, 0.0, bridge.back().distance);
+            pier = pier_under(corridor, pier.road, station_at(bridge, distance));
+            is_clear = !blocks_a_road(corridor, plan, pier) && !blocks_an_earlier_road(corridor, pier);
+        }
+        if (!is_clear) {
+            return Error{ErrorCode::impossible,
+                         "at (",
+                         rounded(piers[index].at.x),
+                         ", ",
+                         rounded(piers[index].at.y),
+                         "), a pier of road ",
+                         pier.road,
+                         " is in its way, and has no other place within 4 times max_span"};
+        }
+        pier.foot = smaller(pier.foot, pier.top);
+        ELEVATION_TRY(plan.moved_piers.push_back({index, pier}));
+        plan.road.bill.bridges += pricing.pier(pier.top - pier.foot) *
+                                  corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;
+    }
+    return {};
+}
+
+[[nodiscard]] inline double height_after(const Corridor& corridor, Tile at) {
+    const Sample* const sample = corridor.samples.find(at);
+    return sample != nullptr ? sample->after : corridor.heights.cells()[at];
+}
+
+/// A tunnel's first tile at each end is a hole, and so is each where the ground does not cover its roof. A tile that
+/// carries a road on the ground never is.
+inline Status find_portals(Corridor& corridor, RoadPlan& plan) {
+    const std::span<const RoadStation> stations = plan.stations;
+    const auto for_tiles_of = [&](std::size_t leg, const auto& visit) {
+        for_tiles_under(corridor.heights.tiles(), stations[leg].at, stations[leg + 1].at, corridor.half_width, visit);
+    };
+    for (std::size_t i = 0; i < stations.size(); ++i) {
+        if (stations[i].kind == Roadway::ground) {
+            const std::size_t next = i + 1 < stations.size() && stations[i + 1].kind == Roadway::ground ? i + 1 : i;
+            for_tiles_under(corridor.heights.tiles(), stations[i].at, stations[next].at, corridor.half_width,
+                            [&](Tile tile) { corridor.samples[tile].is_spoken_for = true; });
+        }
+    }
+    Status status;
+    const auto open = [&](Tile tile) {
+        Sample& sample = corridor.samples[tile];
+        if (!sample.is_paved && !is_locked(corridor.ground.surface, tile) &&
+            !std::exchange(sample.is_spoken_for, true)) {
+            keep_failure(status, plan.portals.push_back(tile));
+        }
+    };
+    const auto open_first = [&](std::size_t leg, std::size_t step, std::size_t end) {
+        for (bool found = false; !found && leg != end; leg += step) {
+            for_tiles_of(leg, [&](Tile tile) {
+                found |= !corridor.samples[tile].is_spoken_for ||
+                         std::find(plan.portals.begin(), plan.portals.end(), tile) != plan.portals.end();
+                open(tile);
+            });
+        }
+    };
+    for (const RoadStructure& structure : plan.structures) {
+        if (structure.tunnel && !is_tunnel(stations[structure.first].kind)) {
+            open_first(structure.first, 1, structure.last);
+        }
+        if (structure.tunnel && !is_tunnel(stations[structure.last].kind)) {
+            open_first(structure.last - 1, SIZE_MAX, std::size_t{structure.first} - 1);
+        }
+        for (std::size_t i = structure.first; structure.tunnel && i < structure.last; ++i) {
+            double ground = 0;
+            for_samples(samples_around(corridor.heights, stations[i].at, stations[i].at, 1), [&](Tile at) {
+                const double weight = weight_at(at, stations[i].at);
+                ground += weight > 1e-9 ? weight * height_after(corridor, at) : 0;
+            });
+            if (ground < stations[i].height + corridor.options.headroom) {
+                for_tiles_of(i, open);
+            }
+        }
+    }
+    ELEVATION_TRY(status);
+    return corridor.samples.status();
+}
+
+inline Status list_crossings(const Corridor& corridor, RoadPlan& plan) {
+    const auto add = [&](std::uint32_t station, std::uint32_t road, std::uint32_t other_station, double height) {
+        const double rise = plan.stations[station].height - height;
+        return plan.crossings.push_back(
+            {plan.number, station, road, other_station, magnitude(rise) < corridor.separation / 2 ? 0 : rise});
+    };
+    for (std::uint32_t station = 0; station < corridor.stakes.size(); ++station) {
+        for (const Overlap& overlap : corridor.overlaps_at(station)) {
+            ELEVATION_TRY(overlap.is_nearest ? add(station, overlap.road, overlap.other_station, overlap.height)
+                                             : Status{});
+        }
+        if (const std::uint32_t twin = corridor.stakes[station].twin; twin != no_station) {
+            ELEVATION_TRY(add(station, plan.number, twin, plan.stations[twin].height));
+        }
+    }
+    return {};
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -1,0 +1,204 @@
+#include <elevation/city/road_decks.hpp>
+#include <elevation/move/path.hpp>
+#include <elevation/tiers/exits.hpp>
+#include <elevation/water/readings.hpp>
+
+#include "towns.hpp"
+
+#include <numeric>
+
+namespace elevation::test {
+namespace {
+
+double ridge_and_gorge(double x, double) { return 100 + 70 * bump(x, 25, 6) - 60 * bump(x, 60, 5); }
+
+/// The floors of the cheapest route, each once for each visit.
+std::vector<std::int32_t> floors_between(Town& town, Tile start, Tile goal) {
+    std::vector<Deck> decks;
+    std::vector<Layer<std::uint8_t>> exits;
+    std::vector<Floor> floors;
+    const auto exits_of = [&](const Map& map) -> Grid<const std::uint8_t> {
+        must(bake_exits(map.tiers(), exits.emplace_back(must(Layer<std::uint8_t>::create(map.size))), town.workspace));
+        return exits.back();
+    };
+    for (std::size_t i = 0; i < town.roads.structures().size(); ++i) {
+        const Deck& deck = decks.emplace_back(must(make_road_deck(town.roads, i)));
+        floors.push_back(deck.as_floor(exits_of(deck.map)));
+    }
+    const Links links = must(Links::create(town.map.size, must(make_road_links(town.roads))));
+    const Mover mover{.ground = {town.map.tiers(), exits_of(town.map)}, .decks = floors, .links = &links};
+    must(validate(mover));
+    PathSearch search = must(PathSearch::create(mover));
+    Buffer<Place> route;
+    must(find_path(mover, start, goal, route, search, {.or_nearest = false}));
+    std::vector<std::int32_t> visited;
+    for (const Place place : route) {
+        if (visited.empty() || visited.back() != place.deck) {
+            visited.push_back(place.deck);
+        }
+    }
+    return visited;
+}
+
+void block_columns(Town& town, std::int32_t first, std::int32_t end) {
+    town.map.blocked.grid().window({first, 0, end, town.map.size.height}).fill(blocked_by::obstacle);
+}
+
+} // namespace
+
+TEST_CASE("a ridge is tunnelled and a gorge bridged only where that is cheaper, and the bill adds up") {
+    Town town{{85, 24}, 10, ridge_and_gorge};
+    const Centreline line{{2, 8}, {83, 15}};
+    const RoadPlan plan = must(town.plan(RoadClass::highway, line));
+    REQUIRE(plan.structures.size() == 2);
+    const RoadBill& bill = plan.road.bill;
+    CHECK((plan.structures[0].tunnel && !plan.structures[1].tunnel &&
+           count_of(plan.stations, Roadway::bored_tunnel) > 10));
+    CHECK((plan.piers.size() >= 2 && plan.piers[1].top - plan.piers[1].foot > 20));
+    CHECK(std::abs(plan.structures[1].cost - bill.bridges) < bill.pavement);
+    CHECK(bill.cost ==
+          bill.digging + bill.filling + bill.pavement + bill.walls + bill.bridges + bill.tunnels + bill.culverts);
+
+    const RoadOptions any_depth{.max_reach = 200, .max_cut = 100, .max_fill = 100};
+    RoadOptions open_only = any_depth;
+    open_only.bridges = open_only.tunnels = false;
+    CHECK(must(town.plan(RoadClass::highway, line, any_depth)).road.bill.cost <
+          must(town.plan(RoadClass::highway, line, open_only)).road.bill.cost);
+    RoadOptions dear = any_depth;
+    dear.prices.deck = dear.prices.earth.place[Material::tunnel] = 1e5;
+    CHECK(must(town.plan(RoadClass::highway, line, dear)).structures.empty());
+    RoadOptions dear_boring = any_depth;
+    dear_boring.prices.earth.boring = 1e4;
+    CHECK(count_of(must(town.plan(RoadClass::highway, line, dear_boring)).stations, Roadway::covered_tunnel) > 10);
+    CHECK(fails(town.plan(RoadClass::highway, line, {.tunnels = false}), ErrorCode::impossible, "max_cut"));
+}
+
+TEST_CASE("a route runs through a tunnel and over a bridge, and the portals are holes") {
+    for (const std::int32_t fine : {1, 4}) {
+        Town town{
+            {85 * fine, 24 * fine}, 10.0 / fine, [&](double x, double y) { return ridge_and_gorge(x / fine, y); }};
+        block_columns(town, 24 * fine, 26 * fine);
+        block_columns(town, 59 * fine, 61 * fine);
+        const Tile goal{83 * fine, 3};
+        CHECK(floors_between(town, {1, 1}, goal).empty());
+        const RoadPlan plan = town.build(RoadClass::local, {{2.0 * fine, 4.0 * fine}, {83.0 * fine, 20.0 * fine}});
+        CHECK(floors_between(town, {1, 1}, goal) == std::vector{0, 1, 0, 2, 0});
+        CHECK(floors_between(town, goal, {1, 1}) == std::vector{0, 2, 0, 1, 0});
+        CHECK(std::ranges::count(town.map.holes.cells(), 1) == std::ssize(plan.portals));
+        CHECK(std::ranges::any_of(plan.portals, [&](Tile tile) { return tile.x < 24 * fine; }));
+        CHECK(std::ranges::any_of(plan.portals, [&](Tile tile) { return tile.x > 26 * fine; }));
+
+        const Deck bridge = must(make_road_deck(town.roads, 1));
+        const RoadStation& middle = plan.stations[(plan.structures[1].first + plan.structures[1].last) / 2];
+        CHECK(std::abs(bridge.as_surface().height_at(middle.at).z * town.map.cell_size - middle.height) < 0.1);
+    }
+}
+
+TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the pier in its way") {
+    Town town{{85, 40}, 10, [](double x, double y) {
+                  return 100 + (ridge_and_gorge(x, y) - 100) * (x < 40 ? bump(y, 12, 14) : 1);
+              }};
+    const RoadPlan first = town.build(RoadClass::highway, {{2, 12}, {83, 12}});
+    const RoadPlan branch = town.build(RoadClass::local, {{25, 12}, {25, 39}});
+    CHECK((branch.crossings[0].is_junction() && is_tunnel(branch.stations[0].kind)));
+    town.map.blocked.grid().window({0, 20, 85, 22}).fill(blocked_by::obstacle);
+    CHECK(floors_between(town, {2, 12}, {25, 38}) == std::vector{0, 1, 3, 0});
+
+    const Pier pier = first.piers[first.piers.size() / 2];
+    const RoadPlan under = town.build(RoadClass::local, {{pier.at.x, 1}, {pier.at.x, 30}});
+    REQUIRE(under.moved_piers.size() == 1);
+    CHECK(std::abs(town.roads.piers()[under.moved_piers[0].index].at.x - pier.at.x) >= 0.5);
+    CHECK(broken_promise(town).empty());
+    must(town.roads.undo(town.ground, town.history));
+    CHECK(std::ranges::equal(town.roads.piers(), first.piers));
+}
+
+TEST_CASE("a stream keeps flowing through its culvert, and a river and the sea are bridged") {
+    const auto valley = [](double x, double y) { return 20 + 0.1 * y + std::min(0.8 * std::abs(x - 20), 5.0); };
+    Town town{{40, 30}, 10, valley};
+    town.drain();
+    const Centreline line{{2, 12.3}, {38, 14}};
+    const RoadPlan plan = town.build({RoadClass::highway, line}, {.flood_factor = 2000, .least_stream = 1});
+    REQUIRE((plan.structures.empty() && plan.culverts.size() == 1));
+    CHECK(plan.road.bill.culverts == plan.culverts[0].cost);
+    const auto depth_upstream = [&](bool with_culvert) {
+        WaterSimulation water = must(WaterSimulation::create(town.map));
+        must(water.add({.at = {20, 25}, .litres_per_second = 1000}));
+        const WaterworkId pipe = with_culvert ? must(water.add(plan.culverts[0].pipe)) : WaterworkId{};
+        must(water.step(town.workspace, water.steps_in(2400)));
+        CHECK((!with_culvert || std::abs(water.litres_per_second(pipe) - 1000) < 50));
+        CHECK((!with_culvert || water_at(water, {20, 13.15}).depth == 0));
+        return water_at(water, centre_of(plan.culverts[0].pipe.at)).depth;
+    };
+    CHECK(depth_upstream(true) < depth_upstream(false) / 2);
+
+    must(town.roads.undo(town.ground, town.history));
+    const RoadPlan flood = town.build({RoadClass::highway, line}, {.flood_factor = 50'000, .least_stream = 20});
+    CHECK((flood.structures.size() == 1 && flood.culverts.empty() &&
+           town.map.smooth[{20, 13}] == static_cast<float>(valley(20, 13))));
+
+    must(town.roads.undo(town.ground, town.history));
+    town.ground.sea_level = 24;
+    CHECK(fails(town.plan(RoadClass::highway, line, {.bridges = false}), ErrorCode::impossible, "clear of the water"));
+    CHECK(town.build(RoadClass::highway, line).structures.size() == 1);
+    CHECK(broken_promise(town).empty());
+}
+
+TEST_CASE("with an underground, digging is priced by what it goes through, and one undo restores it all") {
+    Town town{{85, 24}, 10, ridge_and_gorge};
+    const Centreline line{{2, 8}, {83, 15}};
+    const double in_clay = must(town.plan(RoadClass::highway, line)).road.bill.cost;
+    Underground below = must(Underground::create(town.map.smooth, 10, {.column_size = 2}));
+    town.ground.underground = &below;
+    const CornerLayer<float> water_table = must(CornerLayer<float>::create(town.map.size.corners(), 20));
+    town.ground.water_table = water_table;
+    const std::vector<std::byte> untouched = town.bytes();
+
+    const RoadPlan plan = town.build(RoadClass::highway, line);
+    const RoadBill& bill = plan.road.bill;
+    const DigPrices prices;
+    const std::array<double, material_count>& dug = bill.dug.values;
+    CHECK((bill.cost > in_clay && bill.wet > 0 && bill.dug[Material::hard_rock] > 1000 &&
+           bill.dug[Material::topsoil] > 10));
+    CHECK(std::abs(std::accumulate(dug.begin(), dug.end(), 0.0) - bill.cut - bill.tunnelled) < 1e-6);
+    CHECK(std::abs(std::inner_product(dug.begin(), dug.end(), prices.dig.values.begin(), bill.wet * prices.wet) -
+                   bill.digging) < 1e-4);
+    const RoadStation& inside = plan.stations[(plan.structures[0].first + plan.structures[0].last) / 2];
+    CHECK(below.borehole(town.map.smooth, inside.at).at(inside.height + 2).conduit() ==
+          Conduit{Material::tunnel, first_road_conduit});
+
+    must(town.roads.undo(town.ground, town.history));
+    CHECK((town.bytes() == untouched && below.hash() == 0 && town.roads.roads().empty()));
+}
+
+TEST_CASE("a road stays clear of a water main, unless it is told that it may cut it") {
+    Town town{{60, 20}, 10, [](double x, double y) { return 100 + 9 * bump(x, 30, 4) + 0.5 * y; }};
+    Underground below = must(Underground::create(town.map.smooth, 10));
+    const std::vector<Point3> path{{30.2, 0, -2}, {30.2, 20, -2}};
+    const Conduit main{Material::water_main, 7};
+    must(apply_dig(must(plan_passage(below, town.map.smooth, {.path = path, .holds = main, .follows_ground = true})),
+                   below, town.ground.surface));
+    town.ground.underground = &below;
+    const auto is_whole = [&] {
+        for (std::int32_t i = 0; i < 200; ++i) {
+            const Borehole column = below.borehole(town.map.smooth, {30.2 + 0.01, 0.05 + i / 10.0});
+            const Borehole beside = below.borehole(town.map.smooth, {30.2 - 0.01, 0.05 + i / 10.0});
+            if (!column.conduit_between(0, column.ground_mm / 1e3) &&
+                !beside.conduit_between(0, beside.ground_mm / 1e3)) {
+                return false;
+            }
+        }
+        return true;
+    };
+    const Centreline line{{2, 10}, {58, 10}};
+    const double careful = town.build(RoadClass::freeway, line).road.bill.cost;
+    CHECK(is_whole());
+    must(town.roads.undo(town.ground, town.history));
+    const std::vector<RoadPin> low{{{30.2, 10}, 110}};
+    CHECK(fails(town.roads.plan(town.ground, {RoadClass::freeway, line, low}, town.workspace), ErrorCode::impossible,
+                "water main 7"));
+    CHECK(town.build({RoadClass::freeway, line}, {.through = {&main, 1}}).road.bill.cost < careful);
+    CHECK_FALSE(is_whole());
+}
+
+} // namespace elevation::test
