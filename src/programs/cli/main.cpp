@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
         add_contours(program);
         add_erode(program);
         add_water(program);
+        add_roads(program);
         add_world(program);
         add_mesh(program);
     });

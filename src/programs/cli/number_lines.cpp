@@ -11,8 +11,6 @@
 namespace elevation::cli {
 namespace {
 
-constexpr std::size_t longest_line = 4096;
-
 std::span<const std::byte> bytes_of(std::string_view letters) { return std::as_bytes(std::span{letters}); }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
@@ -130,7 +128,7 @@ std::string NumberLines::next_unit() {
     return unit;
 }
 
-std::optional<std::string> NumberLines::next_line() {
+std::optional<std::string> NumberLines::next_line(std::size_t longest_line) {
     ++line_number_;
     std::string bytes;
     std::string unit;
@@ -223,6 +221,31 @@ void NumberLines::settle_commas(std::vector<std::string>& fields) {
         }
         replace_all(field, ",", ".");
     }
+}
+
+/// In `local 1,2 3,4` and `local,1,2,3,4` commas part numbers. They are decimal where that leaves whole points, and
+/// either some number lacks one or a spreadsheet's separators stand between them.
+std::vector<std::string> NumberLines::read_named_points() {
+    while (const std::optional<std::string> whole = next_line(std::size_t{1} << 22U)) {
+        std::string line = without_comment(*whole);
+        replace_all(line, ", ", ",");
+        std::vector<std::string> fields = split(line, " \t;\"");
+        if (fields.empty() || line.find("sep=") <= 1) {
+            continue;
+        }
+        const bool is_table = line.find_first_of(";\t", line.find(fields[0])) != std::string::npos;
+        const bool are_decimal = fields.size() >= 5 && fields.size() % 2 == 1 && !has_comma(fields[0]) &&
+                                 line.find('.') == std::string::npos &&
+                                 (is_table || !std::all_of(fields.begin() + 1, fields.end(), has_comma));
+        if (!are_decimal) {
+            return split(line, " \t;\",");
+        }
+        for (std::string& field : fields) {
+            replace_all(field, ",", ".");
+        }
+        return fields;
+    }
+    return {};
 }
 
 std::vector<std::string> NumberLines::next_fields() {

@@ -30,6 +30,10 @@ public:
         return true;
     }
 
+    /// For lines of a name and then any number of points, where the headings are not used. Returns the name and the
+    /// numbers, or nothing at the end of the input.
+    [[nodiscard]] std::vector<std::string> read_named_points();
+
     /// Of the line last read, from 1.
     [[nodiscard]] std::size_t line_number() const { return line_number_; }
 
@@ -42,7 +46,7 @@ private:
 
     [[nodiscard]] static std::string as_whole(const std::string& field);
     [[nodiscard]] std::string next_unit();
-    [[nodiscard]] std::optional<std::string> next_line();
+    [[nodiscard]] std::optional<std::string> next_line(std::size_t longest_line = 4096);
     [[nodiscard]] std::vector<std::string> next_fields();
     [[nodiscard]] bool take_headings(const std::string& line);
     [[nodiscard]] bool take_title(const std::string& line);

@@ -15,6 +15,7 @@ void add_mesh(Command& program);
 void add_path(Command& program);
 void add_pick(Command& program);
 void add_render(Command& program);
+void add_roads(Command& program);
 void add_water(Command& program);
 void add_world(Command& program);
 

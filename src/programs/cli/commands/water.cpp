@@ -1,4 +1,6 @@
+#include <elevation/city/network.hpp>
 #include <elevation/formats/asc.hpp>
+#include <elevation/formats/chunks.hpp>
 #include <elevation/io.hpp>
 #include <elevation/water/readings.hpp>
 #include <elevation/water/seasons.hpp>
@@ -71,6 +73,12 @@ WaterSimulation starting_water(const Map& map, const WaterArguments& arguments, 
         must(water.settle(workspace, 0));
     }
     must(water.set_weather(weather));
+    if (find_chunk(map, roads_tag).ok() && water.depths().placement() == Placement::corners) {
+        const RoadNetwork roads = must(load_roads(map, arguments.map.reading.limits));
+        for (const RoadCulvert& culvert : roads.culverts()) {
+            must(water.add(culvert.pipe));
+        }
+    }
     for (const auto& [words, work] : arguments.works) {
         const Result<WaterworkId> added = water.add(work);
         must(added ? Status{} : added.error().within(words));
