@@ -82,7 +82,11 @@
 #include <elevation/move/reachability.hpp>
 #include <elevation/move/travel_distance.hpp>
 #include <elevation/move/travel_flow.hpp>
+#include <elevation/render/hole_mask.hpp>
+#include <elevation/render/normal_map.hpp>
 #include <elevation/render/paint_brush.hpp>
+#include <elevation/render/paint_chunk.hpp>
+#include <elevation/render/paint_weights.hpp>
 #include <elevation/render/patch_mesh.hpp>
 #include <elevation/surface/autotile.hpp>
 #include <elevation/surface/depth_key.hpp>

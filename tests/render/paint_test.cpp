@@ -1,4 +1,8 @@
+#include <elevation/formats/chunks.hpp>
+#include <elevation/formats/elev.hpp>
 #include <elevation/render/paint_brush.hpp>
+#include <elevation/render/paint_chunk.hpp>
+#include <elevation/render/paint_weights.hpp>
 #include <elevation/tiers/crossing.hpp>
 
 #include "support/maps.hpp"
@@ -24,6 +28,16 @@ PaintBrush random_paint_brush(Random& random, Size size) {
         .goal = static_cast<std::uint8_t>(random.below(3) == 0 ? random.below(4) * 60 : 255),
         .under = materials[random.below(7)],
         .dab_number = static_cast<std::uint32_t>(random.below(2) * random.below(1000))};
+}
+
+Layer<Paint> mottled(Size size) {
+    Layer<Paint> paint = unpainted(size);
+    Random random{size.area()};
+    Workspace workspace;
+    for (std::int32_t dab = 0; dab < 30; ++dab) {
+        must(paint_material({.paint = paint}, random_paint_brush(random, size), workspace));
+    }
+    return paint;
 }
 
 /// How far `after` is from what the header promises of a tile, worked in real numbers. Rounding accounts for under 2.
@@ -207,6 +221,88 @@ TEST_CASE("a dab that cannot be made says why and paints nothing") {
     CHECK(fails(paint_material({.paint = paint}, {.radius = 30}, workspace, &history), ErrorCode::too_large, "stroke"));
     CHECK(same_paint(paint, unpainted({40, 40})));
     CHECK(must(paint_material({.paint = paint}, {.centre = {1e300, -1e300}}, workspace)).empty());
+}
+
+TEST_CASE("a splat map holds the weights of its four materials, within its area") {
+    for (const Size size : {Size{1, 1}, Size{16, 3}, Size{37, 11}}) {
+        const Layer<Paint> paint = mottled(size);
+        const std::array<std::uint8_t, 4> materials{2, 0, 128, 255};
+        const Rect area{size.width / 20, size.height / 5, 35, 99};
+        Layer<std::uint32_t> expected = must(Layer<std::uint32_t>::create(size));
+        for (Tile tile{}; tile.y < size.height; ++tile.y) {
+            for (tile.x = 0; tile.x < size.width; ++tile.x) {
+                for (std::size_t i = 0; i < 4 && area.contains(tile); ++i) {
+                    expected[tile] |= std::uint32_t{paint[tile].weight_of(materials[i])} << (8 * i);
+                }
+            }
+        }
+        for (Workspace& workspace : every_backend()) {
+            Layer<std::uint32_t> splat = must(Layer<std::uint32_t>::create(size));
+            must(bake_splat_map(paint, materials, splat, workspace, area));
+            CHECK(difference(splat.grid(), expected.grid()) == same);
+            CHECK(fails(bake_splat_map(paint, materials, {}, workspace), ErrorCode::size_mismatch, "out is absent"));
+        }
+    }
+}
+
+TEST_CASE("shares blend between tiles, down a ramp, and never over a cliff") {
+    const Map map = draw({"ba", //
+                          "10"});
+    const std::array<Paint, 4> tiles{Paint::of(7), Paint{}, Paint::of(7), Paint{}};
+    const Grid<const Paint> paint{tiles.data(), map.size};
+    CHECK(paint_share_at(paint, {0.75, 0.5}, 7) == 0.75F);
+    CHECK(paint_share_at(paint, {0.75, 0.5}, 0) == 0.25F);
+    CHECK(paint_share_at(paint, {0.75, 0.5}, 7, map.tiers()) == 1);
+    CHECK(paint_share_at(paint, {1, 0.5}, 7, map.tiers()) == 0);
+    CHECK(paint_share_at(paint, {0.75, 1.5}, 7, map.tiers()) == 0.75F);
+    CHECK(paint_share_at(paint, {2, 2}, 0) == 1);
+    CHECK(paint_share_at(paint, {2.01, 2}, 0) == 0);
+    CHECK(paint_share_at(paint, {missing_height, 0}, 7) == 0);
+}
+
+TEST_CASE("paint comes back from a map's file, and a run of equal tiles is stored once") {
+    Map map;
+    map.size = {400, 400};
+    CHECK(fails(load_paint(map), ErrorCode::not_found, "PANT"));
+    must(store_paint(map, unpainted(map.size)));
+    CHECK(must(find_chunk(map, paint_tag)).size() == 12 + 3 * 10);
+    Layer<Paint> paint = mottled(map.size);
+    must(store_paint(map, paint));
+    CHECK(same_paint(must(load_paint(must(decode_elev(must(encode_elev(map)))))), paint));
+    CHECK(fails(load_paint(map, {.max_bytes = 1 << 20}), ErrorCode::too_large, "bytes"));
+
+    for (const Paint unsound : {Paint{{1, 2, 0, 0}, {200, 54, 0, 0}}, Paint{{1, 2, 0, 0}, {55, 200, 0, 0}},
+                                Paint{{1, 2, 1, 0}, {200, 50, 5, 0}}, Paint{{1, 2, 0, 0}, {255, 0, 0, 0}},
+                                Paint{{3, 2, 1, 0}, {85, 85, 85, 0}}}) {
+        paint[{3, 2}] = unsound;
+        CHECK(fails(store_paint(map, paint), ErrorCode::invalid_argument, "paint at (3, 2)"));
+    }
+    map.size = {400, 399};
+    CHECK(fails(load_paint(map), ErrorCode::size_mismatch, "400 x 400"));
+}
+
+TEST_CASE("a damaged chunk of paint is refused before anything is allocated, or is sound") {
+    Map map;
+    map.size = {3, 1};
+    const std::array<Paint, 3> tiles{Paint::of(9), Paint::of(9), Paint{{4, 2, 0, 0}, {200, 55, 0, 0}}};
+    must(store_paint(map, {tiles.data(), map.size}));
+    const std::vector<std::uint8_t> stored{1, 0, 0,   0, 3, 0, 0, 0, 1, 0, 0, 0, 2,   0,  9, 0,
+                                           0, 0, 255, 0, 0, 0, 1, 0, 4, 2, 0, 0, 200, 55, 0, 0};
+    REQUIRE(std::ranges::equal(must(find_chunk(map, paint_tag)), std::as_bytes(std::span{stored})));
+    const auto loads = [&map](std::span<const std::uint8_t> bytes) {
+        CountingAllocator memory;
+        must(set_chunk(map, paint_tag, std::as_bytes(bytes)));
+        const Result<Layer<Paint>> paint = load_paint(map, {}, memory.hook());
+        REQUIRE((paint ? std::ranges::all_of(paint->cells(), &Paint::is_sound) : memory.allocations == 0));
+        return paint.ok();
+    };
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+        CAPTURE(i);
+        CHECK_FALSE(loads(std::span{stored}.first(i)));
+        std::vector<std::uint8_t> damaged = stored;
+        damaged[i] ^= 0x81U;
+        CHECK(loads(damaged) == (i == 14 || i == 24 || i == 25)); // Only a material in use may be any number.
+    }
 }
 
 } // namespace elevation::test

@@ -20,6 +20,12 @@ struct PaintDabJob {
     std::int32_t share_dither;
 };
 
+struct SplatJob {
+    Grid<const Paint> paint;
+    std::int32_t materials[4];
+    Grid<std::uint32_t> out;
+};
+
 inline namespace ELEVATION_ISA {
 namespace painting {
 
@@ -44,6 +50,10 @@ struct OneTile : OneLane<std::int32_t> {
             weights |= std::uint32_t{from->weights[i]} << (8 * i);
         }
         return {static_cast<std::int32_t>(materials), static_cast<std::int32_t>(weights)};
+    }
+
+    static ELEVATION_INLINE void write(std::uint32_t* to, std::int32_t word, std::int32_t /*tiles*/) {
+        *to = static_cast<std::uint32_t>(word);
     }
 
     static ELEVATION_INLINE void write(Paint* to, const Words<std::int32_t>& words, std::int32_t /*tiles*/) {
@@ -79,12 +89,35 @@ public:
         }
     }
 
+    static void run(const SplatJob& arguments) {
+        const SplatJob job = arguments;
+        for (std::int32_t y = 0; y < job.out.height(); ++y) {
+            for (std::int32_t x = 0; x < job.out.width(); x += Lanes::count) {
+                const std::int32_t tiles = smaller(job.out.width() - x, Lanes::count);
+                const Words<Whole> words = Lanes::read(job.paint.row(y) + x, tiles);
+                Lanes::write(job.out.row(y) + x,
+                             weight_of(words, job.materials[0]) | (weight_of(words, job.materials[1]) << 8) |
+                                 (weight_of(words, job.materials[2]) << 16) |
+                                 (weight_of(words, job.materials[3]) << 24),
+                             tiles);
+            }
+        }
+    }
+
 private:
     using Whole = typename Lanes::Value;
     using Flag = typename Lanes::Flag;
 
     static ELEVATION_INLINE Whole key_at(const Words<Whole>& words, int shift) {
         return (((words.weights >> shift) & Whole{255}) << 8) | (~(words.materials >> shift) & Whole{255});
+    }
+
+    static ELEVATION_INLINE Whole weight_of(const Words<Whole>& words, std::int32_t material) {
+        const auto part = [&](int shift) {
+            const Flag is_named = ((words.materials >> shift) & Whole{255}) == Whole{material};
+            return Lanes::select(is_named, words.weights >> shift, Whole{0});
+        };
+        return (part(0) | part(8) | part(16) | part(24)) & Whole{255};
     }
 
     /// `named` gives the material. One with no weight becomes material 0.
@@ -147,6 +180,7 @@ private:
 } // namespace painting
 
 inline void run_scalar(const PaintDabJob& job) { painting::Pass<painting::OneTile>::run(job); }
+inline void run_scalar(const SplatJob& job) { painting::Pass<painting::OneTile>::run(job); }
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

@@ -30,6 +30,10 @@ struct ManyTiles : VectorLanes<std::int32_t> {
         return {low, high};
     }
 
+    static ELEVATION_INLINE void write(std::uint32_t* to, Value words, std::int32_t tiles) {
+        detail::store_first(to, xsimd::bitwise_cast<std::uint32_t>(words), tiles);
+    }
+
     static ELEVATION_INLINE void write(Paint* to, const Words<Value>& words, std::int32_t tiles) {
         std::int32_t pairs[2 * Value::size];
         store(pairs, xsimd::zip_lo(words.materials, words.weights));
@@ -51,7 +55,9 @@ private:
 } // namespace painting
 
 inline void run_vector(const PaintDabJob& job) { painting::Pass<painting::ManyTiles>::run(job); }
+inline void run_vector(const SplatJob& job) { painting::Pass<painting::ManyTiles>::run(job); }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
 
 ELEVATION_KERNEL(PaintDabJob);
+ELEVATION_KERNEL(SplatJob);
