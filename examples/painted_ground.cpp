@@ -4,7 +4,6 @@
 //   painted_ground [DEM]    writes painted_ground.png; with no file, it makes up some land
 
 #include <elevation/edit/sculpt.hpp>
-#include <elevation/generate/generate.hpp>
 #include <elevation/generate/smooth.hpp>
 #include <elevation/io.hpp>
 #include <elevation/render/hole_mask.hpp>
@@ -158,13 +157,28 @@ Canvas painted_hills(Map map, Workspace& workspace) {
         {eye.x, eye.y, is_missing(height) ? 0 : height * map.smooth_scale});
 }
 
-Canvas painted_plateau(Workspace& workspace) {
+/// Three terraces that rise eastward. A ramp joins the upper two.
+Map terraces() {
+    Map map;
+    map.size = {42, 42};
+    must(map.add_layers({.level = true, .ramp = true}));
+    for (Tile tile{}; tile.y < map.size.height; ++tile.y) {
+        for (tile.x = 0; tile.x < map.size.width; ++tile.x) {
+            const double east = tile.x + 2.5 * std::sin(tile.y / 4.0);
+            map.level[tile] = east < 15 ? 0 : east < 28 ? 1 : 2;
+            map.ramp[tile] = std::abs(east - 28) < 2 && tile.y >= 17 && tile.y < 22 ? 1 : 0;
+        }
+    }
+    return map;
+}
+
+Canvas painted_terraces(Workspace& workspace) {
     constexpr std::int32_t zoom = 9;
-    Map map = must(generate({.seed = 5, .width = 96, .height = 96}));
+    Map map = terraces();
     Layer<Paint> paint = must(Layer<Paint>::create(map.size));
     EditableGround ground = EditableGround::of(map);
     ground.paint = paint;
-    const PaintBrush brush{.material = sand, .centre = {48, 48}, .radius = 18, .softness = 0.2, .stop_at_cliffs = true};
+    const PaintBrush brush{.material = sand, .centre = {21, 21}, .radius = 18, .softness = 0.4, .stop_at_cliffs = true};
     must(paint_material(ground, brush, workspace));
     Layer<std::uint32_t> normals = must(Layer<std::uint32_t>::create(map.size));
     must(bake_normals(map.surface(), normals, workspace));
@@ -204,7 +218,7 @@ int main(int argc, char** argv) {
         Map land = argc > 1 ? must(to_map(must(load_heightmap(argv[1])))) : made_up_hills(workspace);
         Canvas canvas{{view.width + view.height, view.height}};
         canvas.paste(painted_hills(std::move(land), workspace), 0, 0);
-        canvas.paste(painted_plateau(workspace), view.width, 0);
+        canvas.paste(painted_terraces(workspace), view.width, 0);
         must(canvas.save("painted_ground.png"));
         fmt::print("Wrote painted_ground.png\n");
     } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <elevation/render/paint_weights.hpp>
 #include <elevation/tiers/crossing.hpp>
 
+#include "support/files.hpp"
 #include "support/maps.hpp"
 
 #include <algorithm>
@@ -286,12 +287,11 @@ TEST_CASE("a damaged chunk of paint is refused before anything is allocated, or 
     map.size = {3, 1};
     const std::array<Paint, 3> tiles{Paint::of(9), Paint::of(9), Paint{{4, 2, 0, 0}, {200, 55, 0, 0}}};
     must(store_paint(map, {tiles.data(), map.size}));
-    const std::vector<std::uint8_t> stored{1, 0, 0,   0, 3, 0, 0, 0, 1, 0, 0, 0, 2,   0,  9, 0,
-                                           0, 0, 255, 0, 0, 0, 1, 0, 4, 2, 0, 0, 200, 55, 0, 0};
-    REQUIRE(std::ranges::equal(must(find_chunk(map, paint_tag)), std::as_bytes(std::span{stored})));
-    const auto loads = [&map](std::span<const std::uint8_t> bytes) {
+    const std::vector<std::byte> stored = file_bytes(fixture("path.paint"));
+    REQUIRE(std::ranges::equal(must(find_chunk(map, paint_tag)), stored));
+    const auto loads = [&map](std::span<const std::byte> bytes) {
         CountingAllocator memory;
-        must(set_chunk(map, paint_tag, std::as_bytes(bytes)));
+        must(set_chunk(map, paint_tag, bytes));
         const Result<Layer<Paint>> paint = load_paint(map, {}, memory.hook());
         REQUIRE((paint ? std::ranges::all_of(paint->cells(), &Paint::is_sound) : memory.allocations == 0));
         return paint.ok();
@@ -299,8 +299,8 @@ TEST_CASE("a damaged chunk of paint is refused before anything is allocated, or 
     for (std::size_t i = 0; i < stored.size(); ++i) {
         CAPTURE(i);
         CHECK_FALSE(loads(std::span{stored}.first(i)));
-        std::vector<std::uint8_t> damaged = stored;
-        damaged[i] ^= 0x81U;
+        std::vector<std::byte> damaged = stored;
+        damaged[i] ^= std::byte{0x81};
         CHECK(loads(damaged) == (i == 14 || i == 24 || i == 25)); // Only a material in use may be any number.
     }
 }

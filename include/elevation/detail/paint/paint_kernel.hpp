@@ -17,17 +17,10 @@ struct ManyTiles : VectorLanes<std::int32_t> {
     }
 
     static ELEVATION_INLINE Words<Value> read(const Paint* from, std::int32_t tiles) {
-        std::int32_t pairs[2 * Value::size]{};
-        copy_tiles(pairs, from, tiles);
-        Value low = load(pairs);
-        Value high = load(pairs + count);
-        // Interleaving two vectors as often as a lane's number has bits undoes doing it once.
-        for (std::int32_t done = 1; done < count; done *= 2) {
-            const Value next = xsimd::zip_lo(low, high);
-            high = xsimd::zip_hi(low, high);
-            low = next;
-        }
-        return {low, high};
+        const Batch<float> low = xsimd::bitwise_cast<float>(load_tiles(from, tiles));
+        const Batch<float> high =
+            tiles > half ? xsimd::bitwise_cast<float>(load_tiles(from + half, tiles - half)) : low;
+        return {every_other<0>(low, high), every_other<1>(low, high)};
     }
 
     static ELEVATION_INLINE void write(std::uint32_t* to, Value words, std::int32_t tiles) {
@@ -35,20 +28,37 @@ struct ManyTiles : VectorLanes<std::int32_t> {
     }
 
     static ELEVATION_INLINE void write(Paint* to, const Words<Value>& words, std::int32_t tiles) {
-        std::int32_t pairs[2 * Value::size];
-        store(pairs, xsimd::zip_lo(words.materials, words.weights));
-        store(pairs + count, xsimd::zip_hi(words.materials, words.weights));
-        copy_tiles(to, pairs, tiles);
+        store_tiles(to, xsimd::zip_lo(words.materials, words.weights), tiles);
+        if (tiles > half) {
+            store_tiles(to + half, xsimd::zip_hi(words.materials, words.weights), tiles - half);
+        }
     }
 
 private:
-    /// A whole vector's copy has a constant size, and so needs no call.
-    static ELEVATION_INLINE void copy_tiles(void* to, const void* from, std::int32_t tiles) {
-        if (tiles == count) {
-            std::memcpy(to, from, Value::size * sizeof(Paint));
-        } else {
-            std::memcpy(to, from, static_cast<std::size_t>(tiles) * sizeof(Paint));
+    static constexpr std::int32_t half = count / 2; ///< The tiles that one vector holds.
+    static constexpr std::int32_t tile_bytes = sizeof(Paint);
+
+    template <std::uint32_t First>
+    struct Alternate {
+        static constexpr std::uint32_t get(std::size_t lane, std::size_t /*size*/) {
+            return 2 * static_cast<std::uint32_t>(lane) + First;
         }
+    };
+
+    /// As floats, for which x86 has the better shuffles. Only bits move.
+    template <std::uint32_t First>
+    static ELEVATION_INLINE Value every_other(Batch<float> low, Batch<float> high) {
+        return xsimd::bitwise_cast<std::int32_t>(
+            xsimd::shuffle(low, high, xsimd::make_batch_constant<std::uint32_t, Alternate<First>, Arch>()));
+    }
+
+    static ELEVATION_INLINE Batch<std::uint8_t> load_tiles(const Paint* from, std::int32_t tiles) {
+        return detail::load_first(reinterpret_cast<const std::uint8_t*>(from), tiles * tile_bytes);
+    }
+
+    static ELEVATION_INLINE void store_tiles(Paint* to, Value words, std::int32_t tiles) {
+        detail::store_first(reinterpret_cast<std::uint8_t*>(to), xsimd::bitwise_cast<std::uint8_t>(words),
+                            tiles * tile_bytes);
     }
 };
 

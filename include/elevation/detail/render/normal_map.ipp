@@ -1,13 +1,12 @@
 #pragma once
 
-// The area is baked in bands of rows. A band's heights and holes are staged with a rim, where there is no ground off
-// the map, so no lane needs a test for an edge. Levels tilt only the tiles at ramps, and those few are written again.
+// The area is baked in bands of rows. A band's layers are staged with a rim, where there is no ground off the map,
+// so no lane needs a test for an edge.
 
 #include <elevation/detail/base/checks.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/base/scratch.hpp>
 #include <elevation/detail/render/texture_job.hpp>
-#include <elevation/detail/shape/tilt.hpp>
 #include <elevation/render/normal_map.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -47,36 +46,15 @@ inline void stage(const Surface& surface, Rect rimmed, Grid<float> heights, Grid
                                    holes.window(Rect::at(first, tiles.size()))});
 }
 
-inline bool has_ramps(Grid<const std::uint8_t> ramp) {
-    std::uint8_t any = 0;
-    for (std::int32_t y = 0; y < ramp.height(); ++y) {
-        for (const std::uint8_t tile : std::span{ramp.row(y), static_cast<std::size_t>(ramp.width())}) {
-            any |= tile;
-        }
-    }
-    return any != 0;
-}
-
-/// `job` has baked the tiles of `band`.
-inline void tilt_ramps(const Surface& surface, Rect band, const BakeNormalsJob& job) {
-    constexpr std::int32_t block = 30; // With its rim, a whole number of vectors.
-    const float twelfth = smaller(surface.tier_height, 1e15F) / twelfths_per_level;
-    for (std::int32_t west = band.x0; west < band.x1; west += block) {
-        const Rect tiles{west, band.y0, smaller(west + block, band.x1), band.y1};
-        if (!has_ramps(surface.tiers.ramp.window(tiles.grown(1)))) {
-            continue;
-        }
-        for (Tile tile{west, tiles.y0}; tile.y < tiles.y1; ++tile.y) {
-            for (tile.x = west; tile.x < tiles.x1; ++tile.x) {
-                const Tile at{tile.x - band.x0, tile.y - band.y0};
-                if (job.holes[at] == 0 && touches_ramp(surface.tiers, tile)) {
-                    const Tilt tilt = tilt_of(neighbourhood_of(surface.tiers, tile));
-                    job.out[at] = Normals<OneTexel>::at_middle(
-                        job, at.x, at.y, static_cast<float>(tilt.twelfths[3] - tilt.twelfths[0]) * twelfth,
-                        static_cast<float>(tilt.twelfths[1] - tilt.twelfths[2]) * twelfth);
-                }
-            }
-        }
+/// Likewise for levels or ramps, which repeat the last tile off the map.
+inline void stage_tiers(Grid<const std::uint8_t> layer, Rect rimmed, Grid<std::uint8_t> out) {
+    const std::int32_t west = larger(rimmed.x0, 0);
+    const std::int32_t east = smaller(rimmed.x1, layer.width());
+    for (std::int32_t y = rimmed.y0; y < rimmed.y1; ++y) {
+        const std::uint8_t* const from = layer.row(clamped(y, 0, layer.height() - 1));
+        std::uint8_t* const row = out.row(y - rimmed.y0);
+        row[0] = from[west];
+        std::fill_n(std::copy(from + west, from + east, row + (west - rimmed.x0)), rimmed.x1 - east, from[east - 1]);
     }
 }
 
@@ -92,20 +70,28 @@ ELEVATION_API Status bake_normals(const Surface& surface, Samples<std::uint32_t>
     texels.x1 = texels.x1 == surface.size().width ? out.size().width : texels.x1;
     texels.y1 = texels.y1 == surface.size().height ? out.size().height : texels.y1;
     detail::Scratch scratch{workspace};
-    const Grid<float> heights = scratch.take_grid<float>(texturing::staged_size(texels.size().width));
-    const Grid<std::uint8_t> holes = scratch.take_grid<std::uint8_t>(texturing::staged_size(texels.size().width));
+    const Size staged = texturing::staged_size(texels.size().width);
+    const bool tilts = !surface.tiers.level.empty() && !surface.tiers.ramp.empty();
+    const Grid<float> heights = scratch.take_grid<float>(staged);
+    const Grid<std::uint8_t> holes = scratch.take_grid<std::uint8_t>(staged);
+    const Grid<std::uint8_t> level = scratch.take_grid<std::uint8_t>(tilts ? staged : Size{});
+    const Grid<std::uint8_t> ramp = scratch.take_grid<std::uint8_t>(tilts ? staged : Size{});
     ELEVATION_TRY(scratch.status());
     heights.fill(0);
+    level.fill(0);
+    ramp.fill(0);
     for (std::int32_t south = texels.y0; south < texels.y1; south += texturing::band_rows) {
         const Rect band{texels.x0, south, texels.x1, detail::smaller(south + texturing::band_rows, texels.y1)};
         texturing::stage(surface, band.grown(1), heights, holes, workspace.backend());
-        const Rect inside = Rect::at({1, 1}, band.size());
-        const detail::BakeNormalsJob job{heights.window(inside), holes.window(inside), surface.smooth_scale,
-                                         out.placement() == Placement::corners, out.cells().window(band)};
-        detail::dispatch(workspace.backend(), job);
-        if (!surface.tiers.level.empty()) {
-            texturing::tilt_ramps(surface, band, job);
+        if (tilts) {
+            texturing::stage_tiers(surface.tiers.level, band.grown(1), level);
+            texturing::stage_tiers(surface.tiers.ramp, band.grown(1), ramp);
         }
+        const Rect inside = Rect::at({1, 1}, band.size());
+        detail::dispatch(workspace.backend(),
+                         detail::BakeNormalsJob{heights.window(inside), holes.window(inside), level.window(inside),
+                                                ramp.window(inside), surface.smooth_scale, surface.tier_height,
+                                                out.placement() == Placement::corners, out.cells().window(band)});
     }
     return {};
 }
@@ -119,7 +105,7 @@ ELEVATION_API Result<Rect> update_normals(const Surface& surface, Rect dirty, Sa
 
 ELEVATION_API std::size_t bake_normals_scratch_bytes(Size size) {
     const std::size_t cells = detail::texturing::staged_size(detail::clamped(size.width, 0, max_side) + 1).area();
-    return detail::Scratch::bytes_for<float>(cells) + detail::Scratch::bytes_for<std::uint8_t>(cells);
+    return detail::Scratch::bytes_for<float>(cells) + 3 * detail::Scratch::bytes_for<std::uint8_t>(cells);
 }
 
 } // namespace elevation

@@ -3,6 +3,7 @@
 // Holes and normals, a texel a lane. Every back end runs this one text, so the bits agree.
 
 #include <elevation/core/grid.hpp>
+#include <elevation/detail/shape/tilt.hpp>
 #include <elevation/detail/simd/lanes.hpp>
 
 namespace elevation::detail {
@@ -22,7 +23,11 @@ inline constexpr std::int32_t texture_overhang = 16;
 struct BakeNormalsJob {
     Grid<const float> heights;
     Grid<const std::uint8_t> holes; ///< As `MarkHolesJob` writes them, and 255 off the map.
+    Grid<const std::uint8_t>
+        level; ///< Absent, as `ramp` is, if no tile can tilt. Off the map both repeat the last tile.
+    Grid<const std::uint8_t> ramp;
     float scale;
+    float tier_height;
     bool at_corners;
     Grid<std::uint32_t> out;
 };
@@ -31,7 +36,10 @@ inline namespace ELEVATION_ISA {
 namespace texturing {
 
 struct OneTexel : OneLane<float> {
-    static ELEVATION_INLINE float load_bytes(const std::uint8_t* from) { return *from; }
+    using Wholes = OneLane<std::int32_t>;
+
+    static ELEVATION_INLINE std::int32_t widened(const std::uint8_t* from) { return *from; }
+    static ELEVATION_INLINE float real(std::int32_t value) { return static_cast<float>(value); }
     static ELEVATION_INLINE void store_bytes(std::uint8_t* to, float value) { *to = static_cast<std::uint8_t>(value); }
     static ELEVATION_INLINE std::uint32_t truncated(float value) { return static_cast<std::uint32_t>(value); }
     static ELEVATION_INLINE void store_words(std::uint32_t* to, std::uint32_t word, std::int32_t /*texels*/) {
@@ -49,7 +57,7 @@ void mark_holes(const MarkHolesJob& arguments) {
     for (std::int32_t y = 0; y < job.out.height(); ++y) {
         for (std::int32_t x = 0; x < width; x = next_run<Lanes>(x, width)) {
             typename Lanes::Flag is_hole =
-                (job.holes.empty() ? Value{0} : Lanes::load_bytes(job.holes.row(y) + x)) != Value{0};
+                (job.holes.empty() ? Value{0} : Lanes::real(Lanes::widened(job.holes.row(y) + x))) != Value{0};
             if (!job.smooth.empty()) {
                 const float* const south = job.smooth.row(y) + x;
                 const float* const north = job.smooth.row(y + 1) + x;
@@ -66,6 +74,9 @@ void mark_holes(const MarkHolesJob& arguments) {
 template <class Lanes>
 struct Normals {
     using Value = typename Lanes::Value;
+    using Wholes = typename Lanes::Wholes;
+    using Whole = typename Wholes::Value;
+    using Around = TilesAround<Whole, typename Wholes::Flag>;
 
     /// The rise from one height to another, in tiles, if `tiles` of ground lie along that line. It is bounded so that
     /// its square is a float.
@@ -86,7 +97,7 @@ struct Normals {
 
     /// 1 for a tile with ground, and otherwise 0.
     static ELEVATION_INLINE Value ground(const std::uint8_t* holes) {
-        return Lanes::select(Lanes::load_bytes(holes) == Value{0}, Value{1}, Value{0});
+        return Lanes::select(Lanes::real(Lanes::widened(holes)) == Value{0}, Value{1}, Value{0});
     }
 
     /// Each tile at the corner adds the slopes of its two sides that end there.
@@ -106,14 +117,38 @@ struct Normals {
                       south + north);
     }
 
-    /// From the tile's two diagonals, both run eastward. A ramp adds its tilt to each.
-    static ELEVATION_INLINE auto at_middle(const BakeNormalsJob& job, std::int32_t x, std::int32_t y,
-                                           float northward_tilt = 0, float southward_tilt = 0) {
+    /// How many levels a corner of the middle tile lies above that tile's own.
+    static ELEVATION_INLINE Value lift(const Around& around, int corner) {
+        const CornerGroup<Whole, typename Wholes::Flag> group = around.group(corner);
+        return Lanes::real(group.rise) / Lanes::real(group.count);
+    }
+
+    /// Adds what ramps do to the rises along a tile's diagonals.
+    static ELEVATION_INLINE void tilt(const BakeNormalsJob& job, std::int32_t x, std::int32_t y, Value tiles,
+                                      Value& northward, Value& southward) {
+        const auto level = [&](int i) { return Lanes::widened(job.level.row(y + i / 3 - 1) + x + i % 3 - 1); };
+        const auto ramp = [&](int i) {
+            return Lanes::widened(job.ramp.row(y + i / 3 - 1) + x + i % 3 - 1) != Whole{0};
+        };
+        if (Wholes::none(ramp(1) || ramp(3) || ramp(4) || ramp(5) || ramp(7))) {
+            return;
+        }
+        const Around around{{level(0), level(1), level(2), level(3), level(4), level(5), level(6), level(7), level(8)},
+                            {ramp(0), ramp(1), ramp(2), ramp(3), ramp(4), ramp(5), ramp(6), ramp(7), ramp(8)}};
+        northward = northward + rise(lift(around, 0), lift(around, 3), job.tier_height, tiles);
+        southward = southward + rise(lift(around, 2), lift(around, 1), job.tier_height, tiles);
+    }
+
+    /// From the tile's two diagonals, both run eastward.
+    static ELEVATION_INLINE auto at_middle(const BakeNormalsJob& job, std::int32_t x, std::int32_t y) {
         const float* const south = job.heights.row(y) + x;
         const float* const north = south + job.heights.stride();
         const Value tiles = ground(job.holes.row(y) + x);
-        const Value northward = rise(Lanes::load(south), Lanes::load(north + 1), job.scale, tiles) + northward_tilt;
-        const Value southward = rise(Lanes::load(north), Lanes::load(south + 1), job.scale, tiles) + southward_tilt;
+        Value northward = rise(Lanes::load(south), Lanes::load(north + 1), job.scale, tiles);
+        Value southward = rise(Lanes::load(north), Lanes::load(south + 1), job.scale, tiles);
+        if (!job.ramp.empty()) {
+            tilt(job, x, y, tiles, northward, southward);
+        }
         return packed(northward + southward, northward - southward, tiles + tiles);
     }
 

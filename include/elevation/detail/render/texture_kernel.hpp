@@ -8,9 +8,10 @@ namespace elevation::detail::inline ELEVATION_ISA {
 namespace texturing {
 
 struct ManyTexels : VectorLanes<float> {
-    static ELEVATION_INLINE Value load_bytes(const std::uint8_t* from) {
-        return xsimd::batch_cast<float>(load_widened(from));
-    }
+    using Wholes = VectorLanes<std::int32_t>;
+
+    static ELEVATION_INLINE Batch<std::int32_t> widened(const std::uint8_t* from) { return load_widened(from); }
+    static ELEVATION_INLINE Value real(Batch<std::int32_t> values) { return xsimd::batch_cast<float>(values); }
     static ELEVATION_INLINE void store_bytes(std::uint8_t* to, Value values) {
         store_low_bytes(to, xsimd::batch_cast<std::int32_t>(values));
     }
