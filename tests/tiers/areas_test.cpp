@@ -1,5 +1,6 @@
 #include <elevation/io.hpp>
 #include <elevation/tiers/areas.hpp>
+#include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/regions.hpp>
 
 #include "support/files.hpp"
@@ -107,6 +108,12 @@ void check_passes_of(const Tiers& tiers, const AreaGraph& graph) {
     }
 }
 
+Regions regions_for(const Tiers& tiers, std::int32_t side, Workspace& workspace) {
+    Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(tiers.size));
+    must(bake_footprint_exits(tiers, side, exits, workspace));
+    return must(side == 1 ? Regions::create(tiers, workspace) : Regions::create(exits.grid(), workspace));
+}
+
 /// With every pass walled off, the real crossing rule leaves each centre in a region of its own.
 void check_walls_part_areas(const Tiers& tiers, const AreaGraph& graph, Workspace& workspace) {
     Layer<std::uint8_t> blocked = must(Layer<std::uint8_t>::copy_of(tiers.blocked));
@@ -115,7 +122,7 @@ void check_walls_part_areas(const Tiers& tiers, const AreaGraph& graph, Workspac
             blocked[tile] = 1;
         }
     }
-    const Regions regions = must(Regions::create(Tiers{tiers.size, tiers.level, tiers.ramp, blocked}, workspace));
+    const Regions regions = regions_for({tiers.size, tiers.level, tiers.ramp, blocked}, graph.unit_side(), workspace);
     std::vector<std::uint32_t> found;
     for (const Area& area : graph.areas()) {
         found.push_back(regions.region_at(area.centre));
@@ -212,6 +219,68 @@ TEST_CASE("areas: they divide any map, and passes hold every step between them, 
     }
 }
 
+TEST_CASE("areas: a big unit has no pass that it cannot take, and a wall with gaps stops it") {
+    Workspace workspace;
+    const Map map = two_rooms(5);
+    for (std::int32_t side = 1; side <= 6; ++side) {
+        CAPTURE(side);
+        const AreaGraph graph = must(AreaGraph::create(map.tiers(), workspace, {.least_tiles = 9, .unit_side = side}));
+        REQUIRE(graph.areas().size() == 2);
+        REQUIRE(graph.passes().size() == (side <= 5 ? 1 : 0));
+        if (side <= 5) {
+            const Pass& pass = graph.passes()[0];
+            CHECK((pass.width_256ths == 5 * 256 && pass.ends[0].y == 9 && pass.ends[1].y == 4));
+            CHECK(std::ssize(must(wall_off(map.tiers(), graph, 0, workspace))) == 5 / side);
+        }
+    }
+    CHECK(must(AreaGraph::create(map.tiers(), workspace, {.unit_side = 14})).areas().empty());
+    CHECK(must(AreaGraph::create(two_rooms(11).tiers(), workspace, {75, 1, 3, 8})).passes().empty());
+
+    Map ramp = two_rooms(5);
+    ramp.ramp.grid().window({13, 4, 16, 9}).fill(1);
+    const AreaGraph graph = must(AreaGraph::create(ramp.tiers(), workspace, {.unit_side = 3}));
+    for (const Tile tile : must(wall_off(ramp.tiers(), graph, 0, workspace, {.firm_only = true}))) {
+        CHECK(foundation_of(ramp.tiers(), Rect::at(tile)) == Foundation::firm);
+        ramp.blocked[tile] = 1;
+    }
+    CHECK_FALSE(regions_for(ramp.tiers(), 3, workspace).can_reach({2, 2}, {24, 2}));
+    CHECK(regions_for(ramp.tiers(), 1, workspace).can_reach({2, 2}, {24, 2}));
+    CHECK(must(wall_off(ramp.tiers(), graph, 0, workspace)).empty());
+}
+
+TEST_CASE("areas: a big unit's hold just its positions, and its passes just its steps between them") {
+    Workspace workspace;
+    std::size_t passes = 0;
+    for (std::uint64_t seed = 0; seed < 9; ++seed) {
+        CAPTURE(seed);
+        const std::int32_t side = 2 + static_cast<std::int32_t>(seed % 3);
+        const Map map = barred_ground(seed, {47, 38});
+        const AreaGraph graph = must(AreaGraph::create(map.tiers(), workspace, {85, 6, 1, side}));
+        Layer<std::uint8_t> exits = must(Layer<std::uint8_t>::create(map.size));
+        must(bake_footprint_exits(map.tiers(), side, exits, workspace));
+        std::size_t wrong = 0;
+        for (const Pass& pass : graph.passes()) {
+            for (const PassStep step : pass.steps) {
+                const bool onward = step.from.x < step.to.x || step.from.y < step.to.y;
+                exits[onward ? step.from : step.to] ^=
+                    exit_bit(step.from.y == step.to.y ? Direction::east : Direction::north);
+                wrong += graph.area_at(step.from) != pass.areas[0] || graph.area_at(step.to) != pass.areas[1] ? 1U : 0U;
+            }
+        }
+        for_each_tile_of(map.size, [&](Tile tile) {
+            wrong += graph.area_at(tile).has_value() != fits(map.tiers(), Rect::at(tile, {side, side})) ? 1U : 0U;
+            for (const Direction way : {Direction::east, Direction::north}) {
+                const bool leaves = graph.area_at(tile) != graph.area_at(neighbour(tile, way));
+                wrong += (exits[tile] & exit_bit(way)) != 0 && leaves ? 1U : 0U;
+            }
+        });
+        CHECK(wrong == 0);
+        check_walls_part_areas(map.tiers(), graph, workspace);
+        passes += graph.passes().size();
+    }
+    CHECK(passes > 50);
+}
+
 TEST_CASE("areas: trying every wall finds none shorter, and none as short that is nearer") {
     Workspace workspace;
     std::array<int, 6> of_length{};
@@ -249,6 +318,7 @@ TEST_CASE("areas: bad arguments and a lack of memory are errors, and the stated 
     CHECK(fails(AreaGraph::create(map.tiers(), workspace, {.pass_percent = 100}), invalid, "pass_percent is 100"));
     CHECK(fails(AreaGraph::create(map.tiers(), workspace, {.least_tiles = 0}), invalid, "least_tiles is 0"));
     CHECK(fails(AreaGraph::create(map.tiers(), workspace, {.ignored_side = -1}), invalid, "ignored_side is -1"));
+    CHECK(fails(AreaGraph::create(map.tiers(), workspace, {.unit_side = 33}), invalid, "unit_side is 33"));
     CHECK(fails(wall_off(map.tiers(), graph, 1, workspace), invalid, "pass is 1"));
     CHECK(fails(wall_off(map.tiers(), graph, 0, workspace, {.reach = 65}), invalid, "reach is 65"));
     CHECK(fails(wall_off(Tiers{{5, 5}}, graph, 0, workspace), ErrorCode::size_mismatch, "5 x 5"));
@@ -271,6 +341,7 @@ TEST_CASE("areas: bad arguments and a lack of memory are errors, and the stated 
     Workspace reserved{scratch.hook()};
     must(reserved.reserve(AreaGraph::scratch_bytes({90, 70})));
     must(AreaGraph::create(maze(1, {90, 70}).tiers(), reserved));
+    must(AreaGraph::create(maze(1, {90, 70}).tiers(), reserved, {.unit_side = 2}));
     CHECK(scratch.allocations == 1);
 }
 

@@ -19,6 +19,11 @@ struct AreaOptions {
     /// A rock or a clump of trees that stands alone, and fits in a square of this side, makes no place narrower.
     /// 0..255.
     std::int32_t ignored_side = 3;
+
+    /// The side of the unit, in tiles: 1..32. A gap that it cannot go through is no pass. Each tile of the graph is
+    /// then a position at which it `fits`: the south-west tile of its footprint. A pass's ends and width stay the
+    /// map's.
+    std::int32_t unit_side = 1;
 };
 
 /// A legal straight step across a pass, from its first area into its second.
@@ -64,13 +69,14 @@ public:
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(Size size);
 
     [[nodiscard]] Size size() const { return numbers_.size(); }
+    [[nodiscard]] std::int32_t unit_side() const { return unit_side_; }
     [[nodiscard]] std::span<const Area> areas() const { return areas_; }
     [[nodiscard]] std::span<const Pass> passes() const { return passes_; }
 
-    /// An open tile is in exactly one area. A blocked tile, or one off the map, is in none.
+    /// A tile at which the unit fits is in exactly one area. Any other, on the map or off it, is in none.
     [[nodiscard]] ELEVATION_API std::optional<std::uint32_t> area_at(Tile tile) const;
 
-    /// Each tile's area plus 1, and 0 where it is blocked.
+    /// Each tile's area plus 1, and 0 where it has none.
     [[nodiscard]] Grid<const std::uint32_t> grid() const { return numbers_; }
 
 private:
@@ -79,6 +85,7 @@ private:
     Buffer<Pass> passes_;
     Buffer<PassStep> steps_;
     Buffer<std::uint32_t> ways_out_;
+    std::int32_t unit_side_ = 1;
 };
 
 inline constexpr std::int32_t max_wall_reach = 64;
@@ -97,6 +104,9 @@ struct WallOptions {
 /// The wall stands in the pass's two areas, within `options.reach` steps of it, and nearer to it than that area's
 /// centre unless the centre is on the pass. No unit can then come into that ground on one side, cross this pass, and
 /// leave it on the other.
+///
+/// For a larger `unit_side` it is the positions of such a wall that are closed, each by a tile of the footprint there.
+/// That leaves gaps for smaller units, and takes few tiles but not always the fewest.
 ///
 /// `tiers` is the graph's map. It may have gained buildings since, and the result is then what is left to block.
 [[nodiscard]] ELEVATION_API Result<Buffer<Tile>> wall_off(const Tiers& tiers, const AreaGraph& graph,

@@ -3,10 +3,10 @@
 // Three stages: the room about each tile, a watershed of that room, and the borders that it leaves.
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/areas/big_unit.hpp>
 #include <elevation/detail/areas/borders.hpp>
 #include <elevation/detail/areas/wall_cut.hpp>
 #include <elevation/detail/areas/watershed.hpp>
-#include <elevation/detail/exits/exits_window.hpp>
 #include <elevation/tiers/areas.hpp>
 
 namespace elevation {
@@ -18,8 +18,10 @@ ELEVATION_API Result<AreaGraph> AreaGraph::create(const Tiers& tiers, Workspace&
     ELEVATION_TRY(detail::require_in_range("pass_percent", options.pass_percent, 1, 99));
     ELEVATION_TRY(detail::require_in_range("least_tiles", options.least_tiles, 1, INT32_MAX));
     ELEVATION_TRY(detail::require_in_range("ignored_side", options.ignored_side, 0, 255));
+    ELEVATION_TRY(detail::require_in_range("unit_side", options.unit_side, 1, finding::longest_side));
 
     AreaGraph graph;
+    graph.unit_side_ = options.unit_side;
     graph.areas_ = Buffer<Area>{allocator};
     graph.passes_ = Buffer<Pass>{allocator};
     graph.steps_ = Buffer<PassStep>{allocator};
@@ -29,18 +31,25 @@ ELEVATION_API Result<AreaGraph> AreaGraph::create(const Tiers& tiers, Workspace&
     detail::Scratch scratch{workspace};
     const Grid<std::uint16_t> room = scratch.take_grid<std::uint16_t>(tiers.size);
     const Grid<std::uint32_t> shortcuts = scratch.take_grid<std::uint32_t>(tiers.size);
-    const Grid<std::uint8_t> followed = scratch.take_grid<std::uint8_t>(tiers.size);
-    const Result<Grid<std::uint8_t>> exits = detail::exits_within(tiers, Rect::of(tiers.size), scratch, workspace);
-    ELEVATION_TRY(exits);
-    const finding::RoomGrids grids{*exits, room, shortcuts};
-    ELEVATION_TRY(finding::measure_room(grids, options.ignored_side, workspace));
+    const Grid<std::uint8_t> marks = scratch.take_grid<std::uint8_t>(tiers.size); // For each stage in turn.
+    const Grid<std::uint8_t> exits = scratch.take_grid<std::uint8_t>(tiers.size);
+    ELEVATION_TRY(scratch.status());
+    ELEVATION_TRY(bake_footprint_exits(tiers, options.unit_side, exits, workspace));
+    const Result<Tiers> positions = finding::positions_of(tiers, options.unit_side, marks, workspace);
+    ELEVATION_TRY(positions);
+    const finding::RoomGrids grids{exits, room, shortcuts};
+    // Among a unit's positions, each thing is larger by all of the unit but one tile.
+    ELEVATION_TRY(finding::measure_room(grids, options.ignored_side + options.unit_side - 1, workspace));
 
     finding::Watershed watershed{grids, graph.numbers_, scratch};
     ELEVATION_TRY(scratch.status());
-    ELEVATION_TRY(watershed.run(tiers, options, graph.areas_));
+    ELEVATION_TRY(watershed.run(*positions, options, graph.areas_));
 
-    finding::Borders borders{*exits, graph.grid(), followed};
+    finding::Borders borders{exits, graph.grid(), marks};
     ELEVATION_TRY(borders.trace(graph.passes_, graph.steps_));
+    for (Pass& pass : options.unit_side > 1 ? std::span<Pass>{graph.passes_} : std::span<Pass>{}) {
+        finding::measure_on_map(tiers, options.unit_side, pass);
+    }
     ELEVATION_TRY(finding::list_ways_out(graph.passes_, graph.areas_, graph.ways_out_));
     return graph;
 }
@@ -50,10 +59,13 @@ ELEVATION_API std::size_t AreaGraph::scratch_bytes(Size size) {
         return 0;
     }
     namespace finding = detail::area_finding;
+    const std::size_t baking =
+        detail::larger(bake_footprint_exits_scratch_bytes(size), bake_clearance_scratch_bytes(size));
+    const std::size_t dividing =
+        detail::larger(finding::measure_room_scratch_bytes(size), finding::Watershed::scratch_bytes(size));
     return detail::Scratch::bytes_for<std::uint16_t>(size.area()) +
            detail::Scratch::bytes_for<std::uint32_t>(size.area()) +
-           detail::Scratch::bytes_for<std::uint8_t>(size.area()) + detail::exits_within_scratch_bytes(size) +
-           detail::larger(finding::measure_room_scratch_bytes(size), finding::Watershed::scratch_bytes(size));
+           2 * detail::Scratch::bytes_for<std::uint8_t>(size.area()) + detail::larger(baking, dividing);
 }
 
 ELEVATION_API std::optional<std::uint32_t> AreaGraph::area_at(Tile tile) const {
@@ -105,7 +117,10 @@ ELEVATION_API Result<Buffer<Tile>> wall_off(const Tiers& tiers, const AreaGraph&
             ELEVATION_TRY(wall.push_back(ground.sites[site].tile));
         }
     }
-    std::sort(wall.begin(), wall.end(), [](Tile a, Tile b) { return a.y != b.y ? a.y < b.y : a.x < b.x; });
+    finding::sort_by_rows(wall);
+    if (graph.unit_side() > 1) {
+        finding::close_positions(tiers, graph.unit_side(), options, wall);
+    }
     return wall;
 }
 

@@ -7,6 +7,15 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::area_finding {
 
+inline std::int64_t squared_distance(Tile a, Tile b) {
+    return std::int64_t{a.x - b.x} * (a.x - b.x) + std::int64_t{a.y - b.y} * (a.y - b.y);
+}
+
+inline void set_ends(Pass& pass, std::array<Tile, 2> ends) {
+    pass.ends = {Corner{ends[0].x, ends[0].y}, Corner{ends[1].x, ends[1].y}};
+    pass.width_256ths = whole_root(squared_distance(ends[0], ends[1]) * 256 * 256);
+}
+
 class Borders {
 public:
     /// `followed` is overwritten.
@@ -68,10 +77,6 @@ private:
         return std::nullopt;
     }
 
-    static std::int64_t squared_distance(Tile a, Tile b) {
-        return std::int64_t{a.x - b.x} * (a.x - b.x) + std::int64_t{a.y - b.y} * (a.y - b.y);
-    }
-
     /// A corner, and those that one or two sides of a wall lead to from it. Some are listed twice.
     [[nodiscard]] std::array<Tile, 25> corners_along_wall(Tile corner) const {
         std::array<Tile, 25> found{corner};
@@ -117,14 +122,13 @@ private:
             right = side->right_corner();
             farthest = squared_distance(left, right) > squared_distance(left, farthest) ? right : farthest;
         }
-        // A border that closes on itself is measured across.
-        const std::array<Tile, 2> ends = narrowest_about(left, right == left ? farthest : right);
         const std::span<const PassStep> own{steps.data() + first, steps.end()};
-        return passes.push_back({.areas = {numbers_[met.tile] - 1, numbers_[met.beyond()] - 1},
-                                 .ends = {Corner{ends[0].x, ends[0].y}, Corner{ends[1].x, ends[1].y}},
-                                 .width_256ths = whole_root(squared_distance(ends[0], ends[1]) * 256 * 256),
-                                 .middle = own[own.size() / 2].from,
-                                 .steps = own});
+        Pass pass{.areas = {numbers_[met.tile] - 1, numbers_[met.beyond()] - 1},
+                  .middle = own[own.size() / 2].from,
+                  .steps = own};
+        // A border that closes on itself is measured across.
+        set_ends(pass, narrowest_about(left, right == left ? farthest : right));
+        return passes.push_back(pass);
     }
 
     Grid<const std::uint8_t> exits_;

@@ -4,10 +4,8 @@
 // augmenting paths (Edmonds and Karp). Each tile is a way in and a way out, joined by an edge with the tile's price as
 // its capacity. A diagonal step needs the straight steps around it, so only straight steps need be cut.
 
-#include <elevation/detail/areas/room.hpp>
+#include <elevation/detail/areas/big_unit.hpp>
 #include <elevation/tiers/areas.hpp>
-#include <elevation/tiers/crossing.hpp>
-#include <elevation/tiers/foundation.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::area_finding {
 
@@ -33,6 +31,11 @@ struct WallGround {
     [[nodiscard]] std::uint32_t& site_at(Tile tile) const { return indices[{tile.x - window.x0, tile.y - window.y0}]; }
     [[nodiscard]] Tile centre_on(std::uint8_t side) const { return graph.areas()[pass.areas[side]].centre; }
 
+    /// For a straight step.
+    [[nodiscard]] bool allows(Tile from, Tile to) const {
+        return fits(tiers, footprint_at(from, graph.unit_side()).joined(footprint_at(to, graph.unit_side())));
+    }
+
     /// Adds the sites of one side, nearest first.
     void gather(std::uint8_t side, std::int32_t reach) {
         const std::uint32_t first = count;
@@ -44,13 +47,13 @@ struct WallGround {
             }
         };
         for (const PassStep step : pass.steps) {
-            if (can_step(tiers, step.from, step.to)) {
+            if (allows(step.from, step.to)) {
                 add(side == 0 ? step.from : step.to, 0);
             }
         }
         for (std::uint32_t i = first; i < count && sites[i].depth < reach; ++i) {
             for (const Direction direction : straight_directions) {
-                if (const Tile next = neighbour(sites[i].tile, direction); can_step(tiers, sites[i].tile, next)) {
+                if (const Tile next = neighbour(sites[i].tile, direction); allows(sites[i].tile, next)) {
                     add(next, sites[i].depth + 1);
                 }
             }
@@ -120,15 +123,16 @@ private:
         const std::int64_t price = std::int64_t{ground_.count} * options.reach + 1;
         for (std::uint32_t i = 0; i < ground_.count; ++i) {
             const WallSite site = ground_.sites[i];
-            const bool may_block =
-                !options.firm_only || foundation_of(ground_.tiers, Rect::at(site.tile)) == Foundation::firm;
+            bool may_block = false;
+            survey::for_samples(footprint_at(site.tile, ground_.graph.unit_side()), [&](Tile tile) {
+                may_block = may_block || may_build_on(ground_.tiers, tile, options);
+            });
             nodes_[i] = {
                 {no_site, no_site, no_site, no_site}, {}, may_block ? price + site.depth : priceless, 0, false};
         }
         for (const PassStep step : ground_.pass.steps) {
             for (std::size_t way = 0; way < 4; ++way) {
-                if (neighbour(step.from, straight_directions[way]) == step.to &&
-                    can_step(ground_.tiers, step.from, step.to)) {
+                if (neighbour(step.from, straight_directions[way]) == step.to && ground_.allows(step.from, step.to)) {
                     nodes_[ground_.site_at(step.from)].next[way] = ground_.site_at(step.to);
                     nodes_[ground_.site_at(step.to)].next[back(way)] = ground_.site_at(step.from);
                 }
@@ -139,7 +143,7 @@ private:
             nodes_[i].leads_away = site.tile == ground_.centre_on(site.side);
             for (std::size_t way = 0; way < 4; ++way) {
                 const Tile next = neighbour(site.tile, straight_directions[way]);
-                if (nodes_[i].next[way] != no_site || !can_step(ground_.tiers, site.tile, next)) {
+                if (nodes_[i].next[way] != no_site || !ground_.allows(site.tile, next)) {
                     continue;
                 }
                 if (const std::uint32_t other = ground_.site_at(next);

@@ -33,12 +33,13 @@ public:
         }
     }
 
-    /// Leaves each tile's area plus 1 in `labels`, and lists the areas without their passes.
+    /// Leaves each tile's area plus 1 in `labels`, and lists the areas without their passes. Of `tiers` it reads only
+    /// what is open.
     [[nodiscard]] Status run(const Tiers& tiers, const AreaOptions& options, Buffer<Area>& areas) {
         spread(point_uphill(tiers));
         find_basins();
         sort_borders();
-        join_basins(options.pass_percent);
+        join_basins(options.pass_percent, least_margin + (options.unit_side - 1) * room_unit / 2);
         find_pieces();
         join_small_pieces(static_cast<std::uint32_t>(options.least_tiles));
         return number(areas);
@@ -52,8 +53,8 @@ private:
     static constexpr std::uint8_t straight_exits = 0x55;
 
     /// What lies between the centre of a tile at a wall and the wall, and the quarter that the middle of a gap is from
-    /// the nearest centre on average.
-    static constexpr std::int32_t margin = room_unit * 3 / 4;
+    /// the nearest centre on average. A larger unit's middle keeps farther from the wall.
+    static constexpr std::int32_t least_margin = room_unit * 3 / 4;
 
     [[nodiscard]] std::span<const std::uint32_t> border_tiles() const { return {order_, borders_}; }
 
@@ -158,7 +159,7 @@ private:
         }
     }
 
-    void join_basins(std::int32_t pass_percent) {
+    void join_basins(std::int32_t pass_percent, std::int32_t margin) {
         for (const std::uint32_t tile : border_tiles()) {
             for_other_basins(tile, [&](std::uint32_t next) {
                 const std::uint32_t ours = sets_.root(labels_[tile] - in_basin);
