@@ -121,7 +121,9 @@ TEST_CASE("undo and redo pass through every state of every layer of a map") {
         must(map.add_layers({.smooth = true, .holes = true, .sight_blockers = true, .unbuildable = true}));
         map.water_depth_256ths = must(Layer<std::uint16_t>::create(map.size));
         const EditableGround ground = EditableGround::of(map);
-        History history = must(History::create(budget));
+        CountingAllocator memory;
+        History history = must(History::create(budget, memory.hook()));
+        memory.refuse_after = memory.allocations; // So it must forget strokes, where it would rather grow.
         std::vector<Map> states;
         states.push_back(must(map.clone()));
         std::size_t now = 0;

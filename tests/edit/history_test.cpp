@@ -73,6 +73,47 @@ TEST_CASE("a stroke too large for the budget is refused, and earlier strokes sur
     CHECK(difference(map, rough_ground(3, {60, 60})) == same);
 }
 
+TEST_CASE("a budget that just holds the heights does for a map with tiers too, and still undoes those") {
+    Workspace workspace;
+    Map map;
+    map.size = {63, 63};
+    must(map.add_layers({.level = true, .ramp = true, .smooth = true, .unbuildable = true}));
+    const Map before = must(map.clone());
+    const EditableGround ground = EditableGround::of(map);
+    constexpr std::size_t budget = 64 * 544 + 48 + 256; // Its blocks, the ends of a stroke, and the index.
+    CountingAllocator memory;
+    History history = must(History::create(budget, memory.hook()));
+    must(history.remember(ground, {0, 0, 7, 7}));
+    map.level[{1, 1}] = 2;
+    CHECK(memory.live_bytes == budget);
+
+    memory.refuse_after = memory.allocations;
+    CHECK(fails(history.remember(ground, everywhere), ErrorCode::out_of_memory, "no memory"));
+    memory.refuse_after = SIZE_MAX;
+    must(history.remember(ground, {0, 0, 63, 39}));
+    must(sculpt(ground, {.centre = {31, 31}, .radius = 60}, workspace, &history));
+    map.level.grid().window({0, 0, 63, 39}).fill(3);
+    must(history.undo(ground));
+    CHECK(difference(map, before) == same);
+
+    History tighter = must(History::create(budget - 1));
+    CHECK(fails(tighter.remember(ground, everywhere), ErrorCode::too_large, "stroke"));
+    CHECK(fails(history.remember(ground, everywhere, {.level = true, .smooth = true}), ErrorCode::too_large, "stroke"));
+}
+
+TEST_CASE("old strokes are not forgotten for the tiers that are remembered with a whole map") {
+    Map map;
+    map.size = {63, 63};
+    must(map.add_layers({.level = true, .ramp = true, .smooth = true}));
+    History history = must(History::create(56'000));
+    for (std::int32_t stroke = 0; stroke < 30; ++stroke) {
+        must(history.remember(EditableGround::of(map), everywhere));
+        map.smooth.grid().window({0, 0, 7, 7}).fill(static_cast<float>(stroke + 1));
+        must(history.end_stroke(EditableGround::of(map)));
+    }
+    CHECK(history.undo_count() == 30);
+}
+
 TEST_CASE("a blend stands between two states, and both its ends are exact") {
     Workspace workspace;
     Map map = rough_ground(4, {12, 12});

@@ -16,7 +16,7 @@ class History {
 public:
     History() = default;
 
-    /// Takes `budget` bytes, from 4 KiB to 2 GiB, and never allocates again. When they run out it forgets the oldest
+    /// Takes `budget` bytes, from 4 KiB to 2 GiB, and no edit allocates more. When they run out it forgets the oldest
     /// strokes. An edit that would make the open stroke alone too large for them fails with `too_large`.
     [[nodiscard]] ELEVATION_API static Result<History> create(std::size_t budget = std::size_t{16} << 20U,
                                                               Allocator allocator = {});
@@ -24,9 +24,12 @@ public:
     /// Call this before changing the tiles of `area`, their corners included, by your own means. The library's edits
     /// call it themselves when they are given a history. With levels it also records the cliff faces next to `area`,
     /// since those go with their cliffs.
+    ///
+    /// The budget need only hold heights, holes, blocking and paint. If a map's other layers then do not fit, or would
+    /// push out over an eighth of it, the history allocates room for them and keeps it: about twice the budget at most.
     [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area);
 
-    /// The same for some layers only, which takes less of the budget. `smooth` stands for heights and centres.
+    /// The same for some layers only, which never goes over the budget. `smooth` stands for heights and centres.
     [[nodiscard]] ELEVATION_API Status remember(const EditableGround& ground, Rect area, const MapLayers& layers);
     [[nodiscard]] ELEVATION_API Status remember_paint(const EditableGround& ground, Rect area);
 

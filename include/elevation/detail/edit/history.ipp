@@ -7,6 +7,11 @@ namespace elevation {
 namespace detail {
 inline namespace ELEVATION_ISA {
 
+inline constexpr std::uint32_t every_ground_kind = (1U << ground_kinds) - 1;
+
+/// A budget that holds these must do for a stroke, whatever other layers `EditableGround::of` brings along.
+inline constexpr std::uint32_t budgeted_kinds = height_kinds | hole_kinds | bit_of(LayerKind::paint);
+
 /// Those that are not among `kinds` are absent.
 inline GroundViews layers_of(const EditableGround& ground, std::uint32_t kinds) {
     const auto view = [kinds](LayerKind kind, auto grid) {
@@ -88,6 +93,7 @@ ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uin
 
 ELEVATION_API Status History::note(const EditableGround& ground, Rect area, std::uint32_t kinds) {
     using detail::LayerKind;
+    const bool is_everything = kinds == detail::every_ground_kind;
     const detail::GroundViews whole = detail::layers_of(ground, kinds);
     for (const detail::LayerView& layer : whole) {
         kinds &= layer.cells.empty() ? ~bit_of(layer.kind) : UINT32_MAX;
@@ -96,18 +102,30 @@ ELEVATION_API Status History::note(const EditableGround& ground, Rect area, std:
     tiles_ = ground.tiles();
     placement_ = ground.heights.placement();
     const Rect tiles = area.clipped(Rect::of(tiles_));
-    const detail::GroundViews layers = detail::layers_within(whole, tiles, placement_ == Placement::corners ? 1 : 0);
-    if ((kinds & bit_of(LayerKind::level)) == 0 || (kinds & bit_of(LayerKind::blocked)) == 0) {
+    const std::int32_t rim = placement_ == Placement::corners ? 1 : 0;
+    const detail::GroundViews layers = detail::layers_within(whole, tiles, rim);
+    const bool has_faces = (kinds & bit_of(LayerKind::level)) != 0 && (kinds & bit_of(LayerKind::blocked)) != 0;
+    if (!has_faces && !is_everything) {
         return journal_.note_before(layers);
     }
     // Only the faces of the ring are noted, so that a building put beside an open stroke does not become part of it.
+    const Rect ringed = has_faces ? tiles : Rect{};
     const detail::LayerView& blocked = whole[index_of(LayerKind::blocked)];
     detail::GroundViews with_faces = layers;
     Rect reach = tiles;
-    detail::for_each_face_around(ground.blocked, tiles, [&](Tile face) { reach = reach.joined(Rect::at(face)); });
+    detail::for_each_face_around(ground.blocked, ringed, [&](Tile face) { reach = reach.joined(Rect::at(face)); });
     with_faces[index_of(LayerKind::blocked)] = blocked.within(reach);
-    Status status = journal_.make_room(journal_.room_needed(with_faces));
-    detail::for_each_face_around(ground.blocked, tiles, [&](Tile face) {
+    const std::uint64_t room = journal_.room_needed(with_faces);
+    const std::uint64_t overdraft = journal_.overdraft();
+    if (is_everything) {
+        const detail::GroundViews budgeted = detail::layers_of(ground, detail::budgeted_kinds);
+        journal_.set_overdraft(overdraft + room - journal_.room_needed(detail::layers_within(budgeted, tiles, rim)));
+    }
+    Status status = journal_.make_room(room);
+    if (!status) {
+        journal_.set_overdraft(overdraft);
+    }
+    detail::for_each_face_around(ground.blocked, ringed, [&](Tile face) {
         const detail::LayerView cell = blocked.within(Rect::at(face));
         status = status ? journal_.note_before({&cell, 1}) : status;
     });
@@ -115,7 +133,7 @@ ELEVATION_API Status History::note(const EditableGround& ground, Rect area, std:
 }
 
 ELEVATION_API Status History::remember(const EditableGround& ground, Rect area) {
-    return note(ground, area, (1U << detail::ground_kinds) - 1);
+    return note(ground, area, detail::every_ground_kind);
 }
 
 ELEVATION_API Status History::remember(const EditableGround& ground, Rect area, const MapLayers& layers) {

@@ -48,6 +48,11 @@ public:
     [[nodiscard]] ELEVATION_API std::uint64_t room_needed(std::span<const LayerView> layers);
     [[nodiscard]] ELEVATION_API Status make_room(std::uint64_t bytes);
 
+    /// How far the open stroke may go over the budget: up to twice that. Memory is taken for it only where it would
+    /// otherwise be refused, or cost more than an eighth of the older strokes.
+    [[nodiscard]] std::uint64_t overdraft() const { return overdraft_; }
+    void set_overdraft(std::uint64_t bytes) { overdraft_ = smaller(bytes, 2 * std::uint64_t{budget_}); }
+
     /// Takes the present value of each noted cell that lies in `layers`.
     ELEVATION_API void note_after(std::span<const LayerView> layers);
 
@@ -98,6 +103,7 @@ private:
         std::uint32_t kinds;
     };
 
+    [[nodiscard]] ELEVATION_API Status grow(std::uint64_t bytes);
     [[nodiscard]] ELEVATION_API Block* block_at(std::size_t offset);
     [[nodiscard]] ELEVATION_API std::uint32_t& bucket(LayerKind kind, Tile south_west);
     [[nodiscard]] ELEVATION_API Block* find(LayerKind kind, Tile south_west);
@@ -105,6 +111,8 @@ private:
 
     Buffer<std::byte> memory_;
     Buffer<std::uint32_t> buckets_;
+    std::size_t budget_ = 0; ///< What `memory_` held at first.
+    std::uint64_t overdraft_ = 0;
     std::size_t cursor_ = 0; ///< Where the strokes done end.
     std::size_t end_ = 0;    ///< Where the strokes undone end.
     std::size_t done_ = 0;

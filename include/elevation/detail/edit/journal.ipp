@@ -115,7 +115,16 @@ ELEVATION_API Status Journal::reserve(std::size_t budget, Allocator allocator) {
     fresh.buckets_ = Buffer<std::uint32_t>{allocator};
     ELEVATION_TRY(fresh.buckets_.resize(buckets));
     ELEVATION_TRY(fresh.memory_.reserve(budget - buckets * sizeof(std::uint32_t)));
+    fresh.budget_ = fresh.memory_.capacity();
     *this = std::move(fresh);
+    return {};
+}
+
+ELEVATION_API Status Journal::grow(std::uint64_t bytes) {
+    Buffer<std::byte> grown{memory_.allocator()};
+    ELEVATION_TRY(grown.reserve(static_cast<std::size_t>(smaller<std::uint64_t>(bytes, UINT32_MAX))));
+    std::memcpy(grown.data(), memory_.data(), is_open() ? end_ + sizeof(StrokeHeader) + open_bytes_ : end_);
+    memory_ = std::move(grown);
     return {};
 }
 
@@ -147,12 +156,18 @@ ELEVATION_API Journal::StrokeHeader Journal::header_at(std::size_t offset) const
 
 ELEVATION_API Status Journal::make_room(std::uint64_t bytes) {
     ELEVATION_TRY(require_settled());
-    const std::size_t capacity = memory_.capacity();
     const std::uint64_t wanted = open_bytes_ + bytes + 2 * sizeof(StrokeHeader);
-    if (wanted > capacity) {
+    const std::uint64_t allowed = smaller<std::uint64_t>(budget_ + overdraft_, UINT32_MAX);
+    if (wanted > allowed) {
         return Error{ErrorCode::too_large, "the stroke needs ", wanted, " bytes while it is open, and the history has ",
-                     capacity};
+                     allowed};
     }
+    if (wanted > memory_.capacity()) {
+        ELEVATION_TRY(grow(allowed + budget_ / 8));
+    } else if (end_ + wanted > memory_.capacity() && allowed > memory_.capacity() + budget_ / 8) {
+        static_cast<void>(grow(allowed + budget_ / 8)); // A refusal only costs old strokes.
+    }
+    const std::size_t capacity = memory_.capacity();
     const auto needed = static_cast<std::size_t>(wanted);
     if (end_ + needed <= capacity) {
         return {};
@@ -235,6 +250,7 @@ ELEVATION_API void Journal::note_after(std::span<const LayerView> layers) {
 }
 
 ELEVATION_API void Journal::close_stroke(std::int32_t rim) {
+    overdraft_ = 0;
     if (!is_open()) {
         return;
     }

@@ -232,7 +232,7 @@ ELEVATION_API Result<Rect> build_site(const SitePlan& plan, const EditableGround
     ELEVATION_TRY(tiles);
     const Rect area = tiles->joined(plan.grading.area);
     ELEVATION_TRY(history != nullptr ? history->end_stroke(ground) : Status{});
-    ELEVATION_TRY(history != nullptr ? history->remember(ground, area) : Status{});
+    ELEVATION_TRY(history != nullptr ? history->remember(ground, area, {.smooth = true, .blocked = true}) : Status{});
     ELEVATION_TRY(apply_earthworks(plan.grading, ground));
     detail::sites::take_tiles(plan, ground);
     ELEVATION_TRY(history != nullptr ? history->end_stroke(ground) : Status{});
@@ -248,7 +248,8 @@ ELEVATION_API Result<Rect> build_site(const SitePlan& plan, Underground& undergr
     ELEVATION_TRY(tiles);
     ELEVATION_TRY(validate(*plan.dig, underground, ground));
     ELEVATION_TRY(history != nullptr ? history->end_stroke(ground) : Status{});
-    ELEVATION_TRY(history != nullptr ? history->surface().remember(ground, *tiles) : Status{});
+    ELEVATION_TRY(history != nullptr ? history->surface().remember(ground, *tiles, {.smooth = true, .blocked = true})
+                                     : Status{});
     const Result<Rect> dug = apply_dig(*plan.dig, underground, ground, history);
     ELEVATION_TRY(dug);
     detail::sites::take_tiles(plan, ground);
