@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::size_t max_patches() const { return bounds_.empty() ? 0 : bands_[0].cells.area(); }
     [[nodiscard]] std::int32_t patch_quads() const { return options_.patch_quads; }
 
-private:
+    /// Of `smooth` over a cell and the corners around it.
     struct Bounds {
         float low;
         float high; ///< Below `low` where every height is missing.
@@ -53,11 +53,18 @@ private:
     /// One level of the tree. Its cells are one patch each.
     struct Band {
         Size cells{};
-        std::size_t first = 0; ///< In `bounds_`.
+        std::size_t first = 0; ///< In `bounds`.
         float morph_start = 0;
         float reach = 0;
     };
 
+    /// The tree itself, for a shader that selects: the bands from the finest, and each one's cells row by row.
+    [[nodiscard]] std::span<const Band> bands() const { return {bands_.data(), bounds_.empty() ? 0 : levels_}; }
+    [[nodiscard]] std::span<const Bounds> bounds() const { return bounds_; }
+    [[nodiscard]] Size size() const { return bounds_.empty() ? Size{} : size_; } ///< In tiles.
+    [[nodiscard]] float smooth_scale() const { return scale_; }
+
+private:
     struct Selection;
 
     [[nodiscard]] ELEVATION_API std::size_t index_of(std::size_t level, Tile cell) const;

@@ -142,6 +142,7 @@ public:
 
     /// The library's own.
     [[nodiscard]] const detail::WaterState& internal() const { return state_; }
+    [[nodiscard]] detail::WaterState& internal() { return state_; }
 
 private:
     [[nodiscard]] static ELEVATION_API Result<WaterSimulation> make(Size tiles, const WaterOptions& options,

@@ -1,6 +1,6 @@
 #pragma once
 
-// How a round brush lays out its `Falloff`, for heights and for paint.
+// How a round brush lays out its `Falloff`, for heights and for paint, and what the GPU's host works out alike.
 
 #include <elevation/detail/edit/brush_job.hpp>
 #include <elevation/detail/edit/fence.hpp>
@@ -44,5 +44,28 @@ inline void shut_out(const Fence& fence, Rect box, Grid<float> columns) {
 // The fractions of the golden ratio and of √2. Two roundings of one dab each need a dither of their own.
 inline constexpr std::uint32_t golden_dither_step = 0x9E3779B9;
 inline constexpr std::uint32_t root_two_dither_step = 0x6A09E667;
+
+inline double inset_of(Placement placement) { return placement == Placement::corners ? 0 : 0.5; }
+
+/// The middle of the brush, counted in samples.
+inline Point2 middle_of(const Brush& brush, Placement placement) {
+    const Point2 middle{brush.centre.x - inset_of(placement), brush.centre.y - inset_of(placement)};
+    return brush.tool == BrushTool::pinch ? Point2{std::floor(middle.x + 0.5), std::floor(middle.y + 0.5)} : middle;
+}
+
+/// Those that the brush may move, on its own map.
+inline Rect reach_of(const Brush& brush, Placement placement) {
+    return box_around(middle_of(brush, placement), brush.radius).clipped(Fence{brush.within, placement}.bounds());
+}
+
+/// The offset keeps samples off the noise's lattice, where a feature size of 1 would otherwise put them all.
+inline double on_lattice(double position, double feature_size) { return position / feature_size + 0.37; }
+
+/// Multiples of an irrational step, of which any run, and any regular choice from a run, covers the range evenly.
+inline float dither_of(const Brush& brush, std::uint32_t step) {
+    const std::uint32_t turn = brush.dab_number * step;
+    const bool is_dithered = brush.dab_number != 0 && brush.tool != BrushTool::pinch;
+    return is_dithered ? (static_cast<float>(turn >> 12U) + 0.5F) * 0x1p-20F - 0.5F : 0;
+}
 
 } // namespace elevation::detail::inline ELEVATION_ISA::dab

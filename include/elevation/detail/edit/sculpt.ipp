@@ -20,19 +20,6 @@ namespace detail {
 inline namespace ELEVATION_ISA {
 namespace dab {
 
-inline double inset_of(Placement placement) { return placement == Placement::corners ? 0 : 0.5; }
-
-/// The middle of the brush, counted in samples.
-inline Point2 middle_of(const Brush& brush, Placement placement) {
-    const Point2 middle{brush.centre.x - inset_of(placement), brush.centre.y - inset_of(placement)};
-    return brush.tool == BrushTool::pinch ? Point2{std::floor(middle.x + 0.5), std::floor(middle.y + 0.5)} : middle;
-}
-
-/// Those that the brush may move, on its own map.
-inline Rect reach_of(const Brush& brush, Placement placement) {
-    return box_around(middle_of(brush, placement), brush.radius).clipped(Fence{brush.within, placement}.bounds());
-}
-
 /// A place along one axis of the noise: the lattice line before it, and the eased share of the way to the next.
 struct LatticePlace {
     std::int32_t line;
@@ -40,8 +27,7 @@ struct LatticePlace {
 };
 
 inline LatticePlace lattice_place(double position, double feature_size) {
-    // The offset keeps samples off the lattice, where a feature size of 1 would otherwise put them all.
-    const double along = position / feature_size + 0.37;
+    const double along = on_lattice(position, feature_size);
     const std::int32_t line = whole(along);
     const double share = along - line;
     return {line, static_cast<float>(share * share * (3 - 2 * share))};
@@ -52,13 +38,6 @@ inline float lattice_value(std::uint64_t row_seed, std::int32_t column) {
     return static_cast<float>(static_cast<std::int32_t>(mix(row_seed + static_cast<std::uint64_t>(column)) >> 40U)) *
                0x1p-23F -
            1;
-}
-
-/// Multiples of an irrational step, of which any run, and any regular choice from a run, covers the range evenly.
-inline float dither_of(const Brush& brush, std::uint32_t step) {
-    const std::uint32_t turn = brush.dab_number * step;
-    const bool is_dithered = brush.dab_number != 0 && brush.tool != BrushTool::pinch;
-    return is_dithered ? (static_cast<float>(turn >> 12U) + 0.5F) * 0x1p-20F - 0.5F : 0;
 }
 
 /// One dab of a tool that moves heights.

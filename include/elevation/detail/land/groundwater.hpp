@@ -114,7 +114,6 @@ struct GroundwaterModel {
         });
     }
 
-private:
     /// The metres from which level ground drains to its ditches.
     static constexpr double drain_spacing = 100;
 
@@ -122,6 +121,7 @@ private:
     [[nodiscard]] double reach() const { return smaller<double>(options.reach / cell_size, max_water_table_reach); }
     [[nodiscard]] std::int32_t radius() const { return floor_of(reach() / 3 + 0.5); }
 
+private:
     /// Folds the samples within a radius along `axis`, each with a share that falls evenly with its distance.
     template <class Fold>
     void sweep(Grid<const float> from, Grid<float> to, Rect area, Tile axis, float start, const Fold& fold) const {

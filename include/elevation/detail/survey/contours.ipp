@@ -6,7 +6,7 @@
 // A ridge of no width is not walked along, and the few rings that this leaves with no such edge are found last.
 
 #include <elevation/detail/base/scratch.hpp>
-#include <elevation/detail/survey/contour_walk.hpp>
+#include <elevation/detail/survey/contour_range.hpp>
 #include <elevation/survey/contours.hpp>
 
 namespace elevation {
@@ -19,10 +19,6 @@ struct Extremes {
     float highest; ///< Below `lowest` if every height is missing.
     bool has_gaps;
 };
-
-/// Turns a float's bits into an integer that sorts as the float does, and back. Compilers vectorise comparisons of
-/// these where they may not reorder floats.
-[[nodiscard]] constexpr std::int32_t order_of(std::int32_t bits) { return bits ^ ((bits >> 31) & INT32_MAX); }
 
 inline Extremes extremes_of(Grid<const float> heights) {
     const std::int32_t top = detail::same_bits<std::int32_t>((std::numeric_limits<float>::max)());
@@ -40,42 +36,6 @@ inline Extremes extremes_of(Grid<const float> heights) {
         }
     }
     return {detail::same_bits<float>(order_of(lowest)), detail::same_bits<float>(order_of(highest)), gaps != 0};
-}
-
-/// The part of a series that is drawn.
-struct ContourRange {
-    ContourSeries series;
-    std::int64_t first = 0;
-    std::int32_t count = 0;
-};
-
-inline Result<ContourRange> choose_range(const Extremes& extremes, const ContourOptions& options) {
-    const ContourSeries series{options.base, options.interval};
-    const float bottom =
-        options.lowest ? larger(extremes.lowest, static_cast<float>(*options.lowest)) : extremes.lowest;
-    const float top =
-        options.highest ? smaller(extremes.highest, static_cast<float>(*options.highest)) : extremes.highest;
-    if (top < bottom) {
-        return ContourRange{series};
-    }
-    if (const double count = std::floor((double{top} - bottom) / options.interval); count > options.max_heights) {
-        return Error{ErrorCode::too_large,
-                     "an interval of ",
-                     options.interval,
-                     " from ",
-                     bottom,
-                     " to ",
-                     top,
-                     " makes ",
-                     count,
-                     " contour heights, over the limit of ",
-                     options.max_heights};
-    }
-    ELEVATION_TRY(series.resolves(bottom));
-    ELEVATION_TRY(series.resolves(top));
-    const std::int64_t under = series.number_under(bottom);
-    const std::int64_t first = series.threshold(under) == bottom ? under : under + 1;
-    return ContourRange{series, first, static_cast<std::int32_t>(series.number_under(top) - first + 1)};
 }
 
 class ContourTracer {
@@ -320,14 +280,12 @@ ELEVATION_API Result<Contours> find_contours(Samples<const float> heights, Works
                                              const ContourOptions& options) {
     using namespace detail::survey;
     ELEVATION_TRY(require_samples("heights", heights));
-    ELEVATION_TRY(ContourSeries{options.base, options.interval}.validate());
-    ELEVATION_TRY(allow_height("lowest", options.lowest));
-    ELEVATION_TRY(allow_height("highest", options.highest));
+    ELEVATION_TRY(require_contour_options(options));
     const Extremes extremes = extremes_of(heights.cells());
     if (extremes.highest < extremes.lowest) {
         return Error{ErrorCode::invalid_argument, "every one of the ", heights.size(), " heights is missing"};
     }
-    const Result<ContourRange> range = choose_range(extremes, options);
+    const Result<ContourRange> range = choose_range(extremes.lowest, extremes.highest, options);
     ELEVATION_TRY(range);
 
     Contours contours{Buffer<Contour>{workspace.allocator()}, Buffer<Point2>{workspace.allocator()}};
