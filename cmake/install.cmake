@@ -68,6 +68,14 @@ if(TARGET elevation_c)
     elevation_pkg_config(elevation-c elevation_c "" "" "")
 endif()
 
+install(DIRECTORY shaders DESTINATION "${CMAKE_INSTALL_DATADIR}/elevation")
+if(TARGET elevation_gpu)
+    elevation_install(gpu elevation_gpu gpu)
+    elevation_export(gpu)
+    install(DIRECTORY src/gpu/include/elevation TYPE INCLUDE)
+    install(FILES src/gpu/webgpu.cmake DESTINATION "${elevation_package_dir}")
+endif()
+
 if(TARGET elevation_cli)
     cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
                OUTPUT_VARIABLE elevation_bin_to_lib)

@@ -4,7 +4,7 @@
 # kernels, for one back end, as another, and so is each target that compiles its sources in batches.
 cmake_minimum_required(VERSION 3.25)
 set(root "${CMAKE_CURRENT_SOURCE_DIR}")
-set(include_folders include src/io src/io/include src/c_api/include src/programs tests bench .)
+set(include_folders include src/io src/io/include src/c_api/include src/gpu/include src/programs tests bench .)
 
 # Sets `out` to the files of the tree that `file` includes by name.
 function(included_by file out)

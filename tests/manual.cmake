@@ -4,12 +4,14 @@ function(elevation_write_snippet name text)
 endfunction()
 
 # Compiles every ```cpp block of the manual in `folder`. One with a main() is a program, and is run. Any other is the
-# body of a function that returns Status and is given a `map` and a `workspace`.
+# body of a function that returns Status and is given a `map` and a `workspace`. One that starts by including
+# gpu.hpp is given WebGPU's handles and a `device` too, and is compiled only where there is `elevation::gpu`.
 function(elevation_test_manual name folder)
     file(GLOB pages CONFIGURE_DEPENDS "${folder}/README.md" "${folder}/docs/*.md")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
     set(includes "")
     set(functions "")
+    set(gpu_functions "")
     set(number 0)
     foreach(page IN LISTS pages)
         file(READ "${page}" text)
@@ -23,6 +25,13 @@ function(elevation_test_manual name folder)
                 add_executable(${name}_program_${number} "${CMAKE_CURRENT_BINARY_DIR}/${name}_${number}.cpp")
                 target_link_libraries(${name}_program_${number} PRIVATE elevation::io elevation_unoptimised)
                 add_test(NAME ${name}_program_${number} COMMAND ${name}_program_${number})
+                continue()
+            endif()
+            if(snippet MATCHES "^#include <elevation/gpu.hpp>(.*)")
+                string(APPEND gpu_functions
+                       "Status snippet_${number}(Map& map, Workspace& workspace, WGPUInstance instance,"
+                       " WGPUDevice handle, WGPURenderPassEncoder pass, gpu::Device& device) {{\n"
+                       "#line 1 \"${page}\"\n${CMAKE_MATCH_1}} return {}; }\n")
                 continue()
             endif()
             set(condition "1")
@@ -44,4 +53,10 @@ function(elevation_test_manual name folder)
 #include <cstdio>\n#include <vector>\n${includes}using namespace elevation;\n${functions}")
     add_library(${name}_snippets OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
     target_link_libraries(${name}_snippets PRIVATE elevation::io fmt::fmt elevation_unoptimised)
+    if(gpu_functions AND TARGET elevation_gpu)
+        elevation_write_snippet(${name}_gpu.cpp
+                                "#include <elevation/gpu.hpp>\nusing namespace elevation;\n${gpu_functions}")
+        add_library(${name}_gpu_snippets OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}_gpu.cpp")
+        target_link_libraries(${name}_gpu_snippets PRIVATE elevation::gpu elevation_unoptimised)
+    endif()
 endfunction()
