@@ -39,14 +39,15 @@ namespace detail::inline ELEVATION_ISA::network {
 /// Changes the ground, within the open stroke of `history`.
 inline Result<Rect> carry_out(const RoadPlan& plan, const RoadGround& ground, DigHistory* history) {
     const EditableGround& surface = ground.surface;
-    const auto remember = [&](Rect tiles) {
-        return history != nullptr ? history->surface().remember(surface, tiles) : Status{};
+    const auto remember = [&](Rect tiles, const MapLayers& layers) {
+        return history != nullptr ? history->surface().remember(surface, tiles, layers) : Status{};
     };
     for (const Tile portal : plan.portals) {
-        ELEVATION_TRY(remember(Rect::at(portal)));
+        ELEVATION_TRY(remember(Rect::at(portal), {.blocked = true, .holes = true}));
     }
     for (const GradedSample& sample : plan.grading.samples) {
-        ELEVATION_TRY(remember(surface.heights.tiles_touching(Rect::at({sample.column, sample.row}))));
+        ELEVATION_TRY(
+            remember(surface.heights.tiles_touching(Rect::at({sample.column, sample.row})), {.smooth = true}));
     }
     Rect area{};
     ELEVATION_TRY(assign(area, plan.dig ? apply_dig(*plan.dig, *ground.underground, surface, history)
