@@ -155,6 +155,7 @@
 #include <elevation/water/waterworks.hpp>
 #include <elevation/water/weather.hpp>
 #include <elevation/world/hills.hpp>
+#include <elevation/world/horizon.hpp>
 #include <elevation/world/page.hpp>
 #include <elevation/world/page_key.hpp>
 #include <elevation/world/storage.hpp>

@@ -181,10 +181,10 @@ TEST_CASE("damage to one header or one directory loses nothing, and damage to a 
     CHECK(fails(WorldFile::open(path), ErrorCode::corrupt, "cut short"));
 
     std::vector<std::byte> later = sound;
-    detail::write_number<std::uint32_t>(&later[8], 2);
+    detail::write_number<std::uint32_t>(&later[8], 3);
     detail::write_number(&later[56], detail::Digest::of(std::span{later}.first(56)));
     put_file(path, later);
-    CHECK(fails(WorldFile::open(path), ErrorCode::unsupported, "version 2"));
+    CHECK(fails(WorldFile::open(path), ErrorCode::unsupported, "version 3"));
 
     put_file(path, sound);
     flip_bytes(path, {static_cast<std::size_t>(detail::read_number<std::uint64_t>(&sound[directory + 40])) + 5000});

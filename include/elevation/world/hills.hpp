@@ -17,6 +17,10 @@ struct Hills {
 [[nodiscard]] ELEVATION_API Status generate_hills(const Hills& hills, Corner origin, CornerGrid<float> out,
                                                   Workspace& workspace);
 
+/// The same for every `step`th corner, as a `HorizonSource` is asked. `step` is 1 to 512, and divides `origin`.
+[[nodiscard]] ELEVATION_API Status generate_hills(const Hills& hills, Corner origin, std::int32_t step,
+                                                  CornerGrid<float> out, Workspace& workspace);
+
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

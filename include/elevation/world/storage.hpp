@@ -8,6 +8,9 @@ namespace elevation {
 /// A later format may have more, so storage should keep the length of each page.
 inline constexpr std::size_t max_page_bytes = 183'560;
 
+/// A coarse page of level 1 to this stands for 2 × 2 to 128 × 128 pages.
+inline constexpr std::int32_t coarse_levels = 7;
+
 /// What the numbers in a world's pages mean. The fields are those of `Map`.
 struct WorldScale {
     float tier_height = 1;  ///< Tiles per level; above 0.
@@ -18,6 +21,36 @@ struct WorldScale {
 };
 
 [[nodiscard]] ELEVATION_API Status validate(const WorldScale& scale);
+
+/// Where a `World` keeps the coarse pages from which a `Horizon` draws distant ground, about 67 kB each. One is named by
+/// its level and its south-west page, and the calls are otherwise those of `PageStorage`, whose `commit` covers them.
+/// They are made from the pages, so any may be thrown away. Whoever changes a page without a `World` must erase those
+/// over it. Leave all of this null to keep none: a horizon then reads the pages themselves.
+struct CoarseStorage {
+    void* context = nullptr;
+    bool (*contains)(void* context, PageKey first, std::int32_t level) = nullptr;
+    Result<std::span<const std::byte>> (*read)(void* context, PageKey first, std::int32_t level) = nullptr;
+    Status (*write)(void* context, PageKey first, std::int32_t level, std::span<const std::byte> bytes) = nullptr;
+    Status (*erase)(void* context, PageKey first, std::int32_t level) = nullptr;
+
+    /// Calls the four members of `store` that have those names, less `context`. It must stay where it is.
+    template <class Store>
+    [[nodiscard]] static CoarseStorage of(Store& store) {
+        return {&store,
+                [](void* self, PageKey first, std::int32_t level) -> bool {
+                    return static_cast<Store*>(self)->contains(first, level);
+                },
+                [](void* self, PageKey first, std::int32_t level) -> Result<std::span<const std::byte>> {
+                    return static_cast<Store*>(self)->read(first, level);
+                },
+                [](void* self, PageKey first, std::int32_t level, std::span<const std::byte> bytes) -> Status {
+                    return static_cast<Store*>(self)->write(first, level, bytes);
+                },
+                [](void* self, PageKey first, std::int32_t level) -> Status {
+                    return static_cast<Store*>(self)->erase(first, level);
+                }};
+    }
+};
 
 /// Where a `World` keeps its pages: bytes by key, which carry their own version and checksum. It owns nothing.
 /// `WorldFile` provides one, and an engine may instead use its own archive, database or server.
@@ -40,6 +73,9 @@ struct PageStorage {
     Status (*commit)(void* context) = nullptr;
 
     WorldScale scale{};
+    CoarseStorage coarse{};
+
+    [[nodiscard]] constexpr bool stores_coarse_pages() const { return write != nullptr && coarse.write != nullptr; }
 
     /// Calls the five members of `store` that have those names, less `context`. It must stay where it is.
     template <class Store>

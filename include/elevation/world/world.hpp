@@ -3,7 +3,7 @@
 #include <elevation/core/limits.hpp>
 #include <elevation/core/map.hpp>
 #include <elevation/detail/edit/journal.hpp>
-#include <elevation/detail/world/page_pool.hpp>
+#include <elevation/detail/world/coarse_page.hpp>
 #include <elevation/edit/brush.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
@@ -31,6 +31,9 @@ struct WorldGrids {
     Grid<std::uint8_t> level{};
     Grid<std::uint8_t> ramp{};
 };
+
+/// Reads one coarse page and tests it, as `validate_page` does a page.
+[[nodiscard]] ELEVATION_API Status validate_coarse_page(const PageStorage& storage, PageKey first, std::int32_t level);
 
 /// The first hit among the loaded pages.
 struct WorldPick : Picked {
@@ -80,8 +83,13 @@ public:
     [[nodiscard]] ELEVATION_API Status flush();
 
     /// Flushes, and makes all changes to the storage permanent at once, those of its other maps included. After a
-    /// failure the world still has its edits, and it may be called again.
+    /// failure the world still has its edits, and it may be called again. Then it stores the coarse pages that edits
+    /// have outdated or a `Horizon` has missed, in a second commit. If that alone fails, the next call tries again.
     [[nodiscard]] ELEVATION_API Status commit();
+
+    /// Flushes, and writes the coarse pages that are missing over `area`, so that a `Horizon` need not read every page
+    /// in view. It works in squares of 16,384 tiles, and reads each page there at most once. It commits nothing.
+    [[nodiscard]] ELEVATION_API Status store_horizon(Rect area = everywhere);
 
     [[nodiscard]] std::size_t pool_pages() const { return pool_.all().size(); }
     [[nodiscard]] const WorldScale& scale() const { return storage_.scale; }
@@ -129,6 +137,8 @@ public:
     [[nodiscard]] std::size_t redo_count() const { return journal_.undone(); }
 
 private:
+    friend class Horizon;
+
     [[nodiscard]] ELEVATION_API Status require_made() const;
     [[nodiscard]] ELEVATION_API Status require_writable() const;
     [[nodiscard]] ELEVATION_API Status require_consistent() const;

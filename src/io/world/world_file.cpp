@@ -1,3 +1,4 @@
+#include <elevation/core/validate.hpp>
 #include <elevation/io/world_file.hpp>
 
 #include "system/file_system.hpp"
@@ -18,6 +19,19 @@ Result<detail::WorldStore*> new_store(std::string_view path, Allocator allocator
 }
 
 Error never_opened() { return Error{ErrorCode::invalid_argument, "the world file was moved from, or never opened"}; }
+
+Result<Buffer<PageKey>> keys_of(const detail::WorldStore* store, std::int32_t level, Allocator allocator) {
+    if (store == nullptr) {
+        return never_opened();
+    }
+    Buffer<PageKey> keys{allocator};
+    ELEVATION_TRY(keys.reserve(store->entries().size()));
+    for (const detail::world_layout::Entry& entry : store->entries()) {
+        ELEVATION_TRY(entry.level == level ? keys.push_back(entry.key) : Status{});
+    }
+    std::sort(keys.begin(), keys.end(), [](PageKey a, PageKey b) { return a.bits() < b.bits(); });
+    return keys;
+}
 
 } // namespace
 
@@ -49,7 +63,10 @@ PageStorage WorldFile::storage() const {
         return {};
     }
     PageStorage storage = PageStorage::of(*store_, store_->header().scale);
+    storage.coarse = CoarseStorage::of(*store_);
     if (!store_->is_writable()) {
+        storage.coarse.write = nullptr;
+        storage.coarse.erase = nullptr;
         storage.write = nullptr;
         storage.erase = nullptr;
         storage.commit = nullptr;
@@ -57,17 +74,11 @@ PageStorage WorldFile::storage() const {
     return storage;
 }
 
-Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const {
-    if (store_ == nullptr) {
-        return never_opened();
-    }
-    Buffer<PageKey> keys{allocator};
-    ELEVATION_TRY(keys.reserve(store_->entries().size()));
-    for (const detail::world_layout::Entry& entry : store_->entries()) {
-        ELEVATION_TRY(keys.push_back(entry.key));
-    }
-    std::sort(keys.begin(), keys.end(), [](PageKey a, PageKey b) { return a.bits() < b.bits(); });
-    return keys;
+Result<Buffer<PageKey>> WorldFile::pages(Allocator allocator) const { return keys_of(store_, 0, allocator); }
+
+Result<Buffer<PageKey>> WorldFile::coarse_pages(std::int32_t level, Allocator allocator) const {
+    ELEVATION_TRY(detail::require_in_range("level", level, 1, coarse_levels));
+    return keys_of(store_, level, allocator);
 }
 
 Status WorldFile::compact() { return store_ == nullptr ? never_opened() : store_->compact(); }

@@ -5,7 +5,8 @@
 namespace elevation::detail::world_layout {
 namespace {
 
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t latest_version = 2;
+constexpr std::uint32_t level_shift = 24; ///< An entry's level lies over its length.
 
 constexpr std::size_t version_at = 8;
 constexpr std::size_t pages_at = 12;
@@ -48,15 +49,16 @@ Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file
         return Error{ErrorCode::corrupt,
                      has_signature(start) ? "both copies of its header are damaged" : "it is not a world file"};
     }
-    if (const auto found = read_number<std::uint32_t>(copy + version_at); found != version) {
-        return Error{ErrorCode::unsupported, "it is a world of version ", found, ", and this build reads ", version};
+    const auto version = read_number<std::uint32_t>(copy + version_at);
+    if (version == 0 || version > latest_version) {
+        return Error{ErrorCode::unsupported, "it is a world of version ", version, ", and this build reads 1 to ", latest_version};
     }
     const Header header{read_number<std::uint32_t>(copy + pages_at),
                         read_number<std::uint64_t>(copy + commits_at),
                         read_number<std::uint64_t>(copy + directory_offset_at),
                         read_number<std::uint64_t>(copy + directory_checksum_at),
                         {read_number<float>(copy + tier_height_at), read_number<float>(copy + smooth_scale_at),
-                         read_number<double>(copy + cell_size_at)}};
+                         read_number<double>(copy + cell_size_at)}, version};
     if (const Status scale = validate(header.scale); !scale) {
         return Error{ErrorCode::corrupt, "its header is unsound: ", scale.error().message()};
     }
@@ -77,7 +79,7 @@ Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file
 std::array<std::byte, header_bytes> encode_header(const Header& header) {
     std::array<std::byte, header_bytes> bytes{};
     std::memcpy(bytes.data(), signature.data(), signature.size());
-    write_number(&bytes[version_at], version);
+    write_number(&bytes[version_at], header.version);
     write_number(&bytes[pages_at], header.pages);
     write_number(&bytes[commits_at], header.commits);
     write_number(&bytes[directory_offset_at], header.directory_at);
@@ -103,7 +105,14 @@ Status parse_directory(const Header& header, std::span<const std::byte> director
     for (; copy.size() >= entry_bytes; copy = copy.subspan(entry_bytes)) {
         Entry entry{PageKey::from_bits(read_number<std::uint32_t>(copy.data())), read_number<std::uint32_t>(&copy[4]),
                     read_number<std::uint64_t>(&copy[8])};
-        if (!entries.empty() && entry.key.bits() <= entries.back().key.bits()) {
+        if (header.version > 1) {
+            entry.level = static_cast<std::int32_t>(entry.bytes >> level_shift);
+            entry.bytes &= (1U << level_shift) - 1;
+        }
+        if (entry.level > coarse_levels || first_page_over(entry.key, entry.level) != entry.key) {
+            return page_error(ErrorCode::corrupt, entry.key, " cannot start a coarse page of level ", entry.level);
+        }
+        if (!entries.empty() && entry.rank() <= entries.back().rank()) {
             return page_error(ErrorCode::corrupt, entry.key, " is out of order in the directory");
         }
         if (entry.bytes > max_page_bytes || !starts_a_block(entry.at)) {
@@ -119,7 +128,7 @@ std::uint64_t encode_directory(std::span<const Entry> entries, std::span<std::by
     const std::span<std::byte> copy = out.first(entries.size() * entry_bytes);
     for (std::size_t i = 0; i < entries.size(); ++i) {
         write_number(&copy[i * entry_bytes], entries[i].key.bits());
-        write_number(&copy[i * entry_bytes + 4], entries[i].bytes);
+        write_number(&copy[i * entry_bytes + 4], entries[i].bytes | static_cast<std::uint32_t>(entries[i].level) << level_shift);
         write_number(&copy[i * entry_bytes + 8], entries[i].at);
     }
     std::copy(copy.begin(), copy.end(), out.last(copy.size()).begin());

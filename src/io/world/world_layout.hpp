@@ -14,11 +14,12 @@ inline constexpr std::size_t entry_bytes = 16;
 inline constexpr std::uint32_t most_pages = 1U << 24U;
 
 struct Header {
-    std::uint32_t pages = 0;
+    std::uint32_t pages = 0; ///< Coarse ones included.
     std::uint64_t commits = 0;
     std::uint64_t directory_at = data_start;
     std::uint64_t directory_checksum = 0;
     WorldScale scale{};
+    std::uint32_t version = 1; ///< 2 while it holds anything that version 1 has no place for.
 
     /// Of both copies.
     [[nodiscard]] std::size_t directory_bytes() const { return 2 * entry_bytes * pages; }
@@ -29,7 +30,16 @@ struct Entry {
     std::uint32_t bytes = 0; ///< 0 for a page that was lost when the file was cut short.
     std::uint64_t at = 0;
     std::uint32_t room = 0; ///< The bytes that replacing it frees at once: none if it is committed.
+    std::int32_t level = 0; ///< Above 0 for a coarse page, whose key is that of its south-west page.
+
+    /// The directory is in order of this.
+    [[nodiscard]] std::uint64_t rank() const { return static_cast<std::uint64_t>(level) << 32U | key.bits(); }
 };
+
+/// The south-west page of the coarse page of some level that is over `key`.
+[[nodiscard]] constexpr PageKey first_page_over(PageKey key, std::int32_t level) {
+    return page_key(key.map(), key.x() & -(1 << level), key.y() & -(1 << level));
+}
 
 struct Extent {
     std::uint64_t at = 0;
@@ -40,7 +50,7 @@ struct Extent {
 [[nodiscard]] Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file_bytes);
 [[nodiscard]] std::array<std::byte, header_bytes> encode_header(const Header& header);
 
-/// Reads the first sound copy in `directory`. Every entry then lies within the file, in order of its key.
+/// Reads the first sound copy in `directory`. Every entry then lies within the file, in order of its rank.
 [[nodiscard]] Status parse_directory(const Header& header, std::span<const std::byte> directory,
                                      std::uint64_t file_bytes, Buffer<Entry>& entries);
 

@@ -17,7 +17,11 @@ constexpr std::size_t window_bytes = window_stride + max_page_bytes;
 } // namespace
 
 WorldStore::WorldStore(std::string_view path, Allocator allocator)
-    : path_(path), entries_(allocator), table_(allocator), free_(allocator), windows_(allocator) {}
+    : path_(path), entries_(allocator), free_(allocator), windows_(allocator) {
+    for (PageTable& keys : tables_) {
+        keys = PageTable{allocator};
+    }
+}
 
 WorldStore::~WorldStore() {
     for (const Window& window : windows_) {
@@ -65,7 +69,9 @@ Status WorldStore::load_directory() {
     ELEVATION_TRY(file_.read(header_.directory_at, directory));
     ELEVATION_TRY(world_layout::parse_directory(header_, directory, file_.size(), entries_));
     ELEVATION_TRY(free_.find(header_, entries_));
-    ELEVATION_TRY(table_.reserve(entries_.size()));
+    for (const Entry& entry : entries_) {
+        ELEVATION_TRY(table(entry.level).reserve(++counts_[static_cast<std::size_t>(entry.level)]));
+    }
     index_entries();
 
     // A stale copy of the header would point at blocks that this writer is about to use again.
@@ -81,7 +87,7 @@ Status WorldStore::load_directory() {
 
 void WorldStore::index_entries() {
     for (std::size_t i = 0; i < entries_.size(); ++i) {
-        table_.set(entries_[i].key, static_cast<std::uint32_t>(i));
+        table(entries_[i].level).set(entries_[i].key, static_cast<std::uint32_t>(i));
     }
 }
 
@@ -104,8 +110,8 @@ Result<std::span<const std::byte>> WorldStore::mapped(std::uint64_t at, std::siz
     return window->bytes.subspan(offset, bytes);
 }
 
-Result<std::span<const std::byte>> WorldStore::read(PageKey key) {
-    const std::uint32_t index = table_.find(key);
+Result<std::span<const std::byte>> WorldStore::read(PageKey key, std::int32_t level) {
+    const std::uint32_t index = find(key, level);
     if (index == PageTable::absent) {
         return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
     }
@@ -122,16 +128,19 @@ Status WorldStore::require_sure() const {
     return {};
 }
 
-Status WorldStore::write(PageKey key, std::span<const std::byte> bytes) {
-    return naming(path_, store_page(key, bytes));
+Status WorldStore::write(PageKey key, std::int32_t level, std::span<const std::byte> bytes) {
+    return naming(path_, store_page(key, level, bytes));
 }
 
-Status WorldStore::store_page(PageKey key, std::span<const std::byte> bytes) {
+Status WorldStore::store_page(PageKey key, std::int32_t level, std::span<const std::byte> bytes) {
     ELEVATION_TRY(require_sure());
     if (bytes.empty() || bytes.size() > max_page_bytes) {
         return page_error(ErrorCode::invalid_argument, key, " cannot have ", bytes.size(), " bytes");
     }
-    const std::uint32_t index = table_.find(key);
+    if (level < 0 || level > coarse_levels || world_layout::first_page_over(key, level) != key) {
+        return page_error(ErrorCode::invalid_argument, key, " cannot start a coarse page of level ", level);
+    }
+    const std::uint32_t index = find(key, level);
     if (index == PageTable::absent && entries_.size() == world_layout::most_pages) {
         return Error{ErrorCode::too_large, "it has ", entries_.size(), " pages, which is the limit"};
     }
@@ -139,11 +148,16 @@ Status WorldStore::store_page(PageKey key, std::span<const std::byte> bytes) {
     ELEVATION_TRY(file_.write(at, bytes));
     if (index == PageTable::absent) {
         ELEVATION_TRY(free_.reserve(entries_.size() + 1));
-        ELEVATION_TRY(table_.reserve(entries_.size() + 1));
-        ELEVATION_TRY(entries_.push_back({key}));
-        table_.set(key, static_cast<std::uint32_t>(entries_.size() - 1));
+        std::size_t& count = counts_[static_cast<std::size_t>(level)];
+        ELEVATION_TRY(table(level).reserve(count + 1));
+        ELEVATION_TRY(entries_.push_back({.key = key, .level = level}));
+        table(level).set(key, static_cast<std::uint32_t>(entries_.size() - 1));
+        ++count;
     }
-    place(entries_[table_.find(key)], static_cast<std::uint32_t>(bytes.size()), at);
+    place(entries_[find(key, level)], static_cast<std::uint32_t>(bytes.size()), at);
+    if (level == 0) {
+        remove_coarse_pages_over(key);
+    }
     changed_ = true;
     return {};
 }
@@ -152,22 +166,38 @@ void WorldStore::place(Entry& entry, std::uint32_t bytes, std::uint64_t at) {
     const auto room = static_cast<std::uint32_t>(round_up<std::uint64_t>(bytes, block));
     free_.take({at, room});
     free_.release({entry.at, entry.room});
-    entry = {entry.key, bytes, at, room};
+    entry = {entry.key, bytes, at, room, entry.level};
 }
 
-Status WorldStore::erase(PageKey key) {
+Status WorldStore::erase(PageKey key, std::int32_t level) {
     ELEVATION_TRY(naming(path_, require_sure()));
-    const std::uint32_t index = table_.find(key);
+    const std::uint32_t index = find(key, level);
     if (index == PageTable::absent) {
         return page_error(ErrorCode::not_found, key, " does not exist").within(path_);
     }
-    free_.release({entries_[index].at, entries_[index].room});
-    entries_[index] = entries_.back();
-    table_.set(entries_[index].key, index);
-    table_.erase(key);
-    entries_.pop_back();
+    remove(index);
+    if (level == 0) {
+        remove_coarse_pages_over(key);
+    }
     changed_ = true;
     return {};
+}
+
+void WorldStore::remove(std::uint32_t index) {
+    const Entry gone = std::exchange(entries_[index], entries_.back());
+    free_.release({gone.at, gone.room});
+    table(entries_[index].level).set(entries_[index].key, index);
+    table(gone.level).erase(gone.key);
+    --counts_[static_cast<std::size_t>(gone.level)];
+    entries_.pop_back();
+}
+
+void WorldStore::remove_coarse_pages_over(PageKey key) {
+    for (std::int32_t level = 1; level <= coarse_levels; ++level) {
+        if (const std::uint32_t index = find(world_layout::first_page_over(key, level), level); index != PageTable::absent) {
+            remove(index);
+        }
+    }
 }
 
 Status WorldStore::commit() { return naming(path_, store_commit()); }
@@ -182,10 +212,15 @@ Status WorldStore::store_commit() {
 
 Status WorldStore::write_directory(std::uint64_t from) {
     std::sort(entries_.begin(), entries_.end(),
-              [](const Entry& a, const Entry& b) { return a.key.bits() < b.key.bits(); });
+              [](const Entry& a, const Entry& b) { return a.rank() < b.rank(); });
     index_entries();
 
     Header next{static_cast<std::uint32_t>(entries_.size()), header_.commits + 1, 0, 0, header_.scale};
+    // A file stays open to the first release for as long as that could keep it right.
+    const bool has_grown = std::any_of(entries_.begin(), entries_.end(), [](const Entry& entry) {
+        return entry.level != 0 || entry.bytes > max_page_bytes;
+    });
+    next.version = has_grown ? 2 : 1;
     Buffer<std::byte> directory{allocator()};
     ELEVATION_TRY(directory.resize(next.directory_bytes()));
     next.directory_checksum = world_layout::encode_directory(entries_, directory);

@@ -20,10 +20,12 @@ public:
     [[nodiscard]] Status create(const WorldScale& scale, const WorldFileOptions& options);
     [[nodiscard]] Status open(const WorldFileOptions& options);
 
-    [[nodiscard]] bool contains(PageKey key) const { return table_.find(key) != PageTable::absent; }
-    [[nodiscard]] Result<std::span<const std::byte>> read(PageKey key);
-    [[nodiscard]] Status write(PageKey key, std::span<const std::byte> bytes);
-    [[nodiscard]] Status erase(PageKey key);
+    /// Level 0 is a page. Writing or erasing one erases the coarse pages over it.
+    [[nodiscard]] bool contains(PageKey key, std::int32_t level = 0) const { return find(key, level) != PageTable::absent; }
+    [[nodiscard]] Result<std::span<const std::byte>> read(PageKey key, std::int32_t level = 0);
+    [[nodiscard]] Status write(PageKey key, std::span<const std::byte> bytes) { return write(key, 0, bytes); }
+    [[nodiscard]] Status write(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
+    [[nodiscard]] Status erase(PageKey key, std::int32_t level = 0);
     [[nodiscard]] Status commit();
     [[nodiscard]] Status compact();
 
@@ -44,7 +46,7 @@ private:
     [[nodiscard]] Status load_directory();
     [[nodiscard]] Result<std::span<const std::byte>> mapped(std::uint64_t at, std::size_t bytes);
     [[nodiscard]] Status require_sure() const;
-    [[nodiscard]] Status store_page(PageKey key, std::span<const std::byte> bytes);
+    [[nodiscard]] Status store_page(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
     [[nodiscard]] Status store_commit();
     [[nodiscard]] Status store_compactly();
 
@@ -58,12 +60,21 @@ private:
     /// Notes that a page was written to free blocks.
     void place(world_layout::Entry& entry, std::uint32_t bytes, std::uint64_t at);
     void index_entries();
+    void remove(std::uint32_t index);
+    void remove_coarse_pages_over(PageKey key);
+
+    /// In `entries_`, or `PageTable::absent`.
+    [[nodiscard]] std::uint32_t find(PageKey key, std::int32_t level) const {
+        return level >= 0 && level <= coarse_levels ? tables_[static_cast<std::size_t>(level)].find(key) : PageTable::absent;
+    }
+    [[nodiscard]] PageTable& table(std::int32_t level) { return tables_[static_cast<std::size_t>(level)]; }
 
     std::string path_;
     LockedFile file_;
     world_layout::Header header_{};
     Buffer<world_layout::Entry> entries_;
-    PageTable table_;
+    std::array<PageTable, coarse_levels + 1> tables_;
+    std::array<std::size_t, coarse_levels + 1> counts_{}; ///< Of the keys in each.
     FreeSpace free_;
     Buffer<Window> windows_;
     std::uint64_t reads_ = 0;

@@ -2,6 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/lod/patches.hpp>
 #include <elevation/surface/lod.hpp>
 
 namespace elevation {
@@ -24,26 +25,6 @@ inline double squared_distance_to_box(Point3 point, Point3 low, Point3 high) {
     return dot(gap, gap);
 }
 
-/// A point of the map, at the height that a texture with linear filtering and clamped edges gives there.
-inline Point3 filtered_point(const Surface& surface, double x, double y) {
-    const CornerGrid<const float> heights = surface.smooth;
-    if (heights.empty() || !all_finite(x, y)) {
-        return {x, y, missing_height};
-    }
-    Point3 point{clamped<double>(x, 0, heights.width() - 1), clamped<double>(y, 0, heights.height() - 1), 0};
-    const Corner base{static_cast<std::int32_t>(point.x), static_cast<std::int32_t>(point.y)};
-    for (const Corner corner : {base, {base.x + 1, base.y}, {base.x, base.y + 1}, {base.x + 1, base.y + 1}}) {
-        const double weight = (1 - magnitude(point.x - corner.x)) * (1 - magnitude(point.y - corner.y));
-        if (weight > 0) {
-            if (is_missing(heights[corner])) {
-                return {point.x, point.y, missing_height};
-            }
-            point.z += weight * heights[corner] * surface.smooth_scale;
-        }
-    }
-    return point;
-}
-
 } // namespace detail::inline ELEVATION_ISA
 
 struct LodTree::Selection {
@@ -55,11 +36,7 @@ struct LodTree::Selection {
 
 ELEVATION_API Result<LodTree> LodTree::create(const Surface& surface, const LodOptions& options, Allocator allocator) {
     ELEVATION_TRY(detail::require_lod_surface(surface));
-    ELEVATION_TRY(detail::require_in_range("patch_quads", options.patch_quads, 2, 256));
-    if (!std::has_single_bit(static_cast<std::uint32_t>(options.patch_quads))) {
-        return Error{ErrorCode::invalid_argument, "patch_quads is ", options.patch_quads,
-                     ", and must be a power of two"};
-    }
+    ELEVATION_TRY(detail::require_patch_quads(options.patch_quads, 2, 256));
     ELEVATION_TRY(detail::require_between("detail_distance", options.detail_distance, 1, 1e6));
     ELEVATION_TRY(detail::require_between("morph_share", options.morph_share, 0.05, 0.9));
 
@@ -195,22 +172,14 @@ ELEVATION_API Result<std::size_t> LodTree::select(Point3 eye, const Frustum& fru
         return Error{ErrorCode::invalid_argument, "the eye is at (", eye.x, ", ", eye.y, ", ", eye.z,
                      "), and must be finite"};
     }
-    for (const HalfSpace& side : frustum.sides) {
-        if (!detail::all_finite(side.normal.x, side.normal.y, side.normal.z, side.offset)) {
-            return Error{ErrorCode::invalid_argument, "a side of the frustum is not finite"};
-        }
-    }
-    const auto select_into = [&](std::span<LodPatch> patches) {
+    ELEVATION_TRY(detail::require_frustum(frustum));
+    return detail::select_patches(out, max_patches(), [&](std::span<LodPatch> patches) {
         Selection selection{eye, frustum, patches};
         if (!bounds_.empty()) {
             visit(levels_ - 1, {0, 0}, selection);
         }
         return selection.count;
-    };
-    if (const std::size_t needed = out.size() < max_patches() ? select_into({}) : 0; needed > out.size()) {
-        return Error{ErrorCode::size_mismatch, "out has room for ", out.size(), " patches, and the view has ", needed};
-    }
-    return select_into(out);
+    });
 }
 
 ELEVATION_API Point3 lod_vertex(const Surface& surface, const LodPatch& patch, std::int32_t column, std::int32_t row,
@@ -223,8 +192,7 @@ ELEVATION_API Point3 lod_vertex(const Surface& surface, const LodPatch& patch, s
         return resting;
     }
     const double distance = std::sqrt(dot(resting - eye, resting - eye));
-    const double morph =
-        detail::clamped((distance - patch.morph_start) / (patch.morph_end - patch.morph_start), 0.0, 1.0);
+    const double morph = detail::morph_at(distance, patch.morph_start, patch.morph_end);
     return detail::filtered_point(surface, x - (column & 1) * step * morph, y - (row & 1) * step * morph);
 }
 

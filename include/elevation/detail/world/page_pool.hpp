@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/geometry.hpp>
 #include <elevation/detail/edit/layer_view.hpp>
 #include <elevation/detail/world/page_table.hpp>
 #include <elevation/surface/pick_index.hpp>
@@ -13,6 +14,13 @@ struct WantedPage {
     double distance_squared;
     PageKey key;
 };
+
+/// Of a point seen from above.
+[[nodiscard]] constexpr double squared_distance_to(Rect tiles, Point2 point) {
+    const double east = clamped(larger(tiles.x0 - point.x, point.x - tiles.x1), 0.0, 1e9);
+    const double north = clamped(larger(tiles.y0 - point.y, point.y - tiles.y1), 0.0, 1e9);
+    return east * east + north * north;
+}
 
 /// Room for one page and its border.
 struct PageSlot {
@@ -54,6 +62,9 @@ public:
         std::swap(memory_, taken.memory_);
         std::swap(record_, taken.record_);
         std::swap(table_, taken.table_);
+        std::swap(changes_, taken.changes_);
+        std::swap(change_count_, taken.change_count_);
+        std::swap(lacking_, taken.lacking_);
         std::swap(count_, taken.count_);
         std::swap(map_, taken.map_);
         std::swap(kinds_, taken.kinds_);
@@ -105,6 +116,7 @@ public:
     /// These move the page's own tiles alone, and change nothing if they fail.
     [[nodiscard]] ELEVATION_API static Status read(const PageStorage& storage, PageKey key, PageSlot& slot);
     [[nodiscard]] ELEVATION_API Status save(const PageStorage& storage, PageSlot& slot);
+    [[nodiscard]] ELEVATION_API Status erase(const PageStorage& storage, PageKey key);
 
     /// Makes a free slot loaded or damaged, and back.
     ELEVATION_API void occupy(PageSlot& slot, PageKey key, PageSlot::State state);
@@ -113,7 +125,31 @@ public:
     /// Call after changing some layers of a loaded page's own tiles.
     ELEVATION_API void edited(PageSlot& slot, Rect tiles, std::uint32_t kinds);
 
+    /// The last changes to the shape of the ground, for horizons to follow: some tiles of one page each, by number.
+    [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
+    [[nodiscard]] Rect change(std::uint64_t number) const { return changes_[static_cast<std::size_t>(number % remembered_changes)]; }
+    [[nodiscard]] bool remembers_changes_from(std::uint64_t number) const {
+        return number <= change_count_ && change_count_ - number <= remembered_changes;
+    }
+
+    /// Notes that the storage lacks some of the coarse pages under the coarsest that is over `page`.
+    void want_coarse_pages(PageKey page) {
+        lacking_[static_cast<std::size_t>((page.y() >> coarse_levels) + 8)] |= 1U << ((page.x() >> coarse_levels) + 8);
+    }
+    [[nodiscard]] bool wants_coarse_pages() const { return lacking_ != decltype(lacking_){}; }
+
+    /// Writes those, once no page is unsaved.
+    [[nodiscard]] ELEVATION_API Status store_wanted_coarse_pages(const PageStorage& storage);
+
+    [[nodiscard]] std::int32_t map() const { return map_; }
+    [[nodiscard]] std::span<std::byte> record() { return record_; }
+
 private:
+    static constexpr std::size_t remembered_changes = 1024;
+
+    void remember_change(Rect tiles) { changes_[static_cast<std::size_t>(change_count_++ % remembered_changes)] = tiles; }
+    [[nodiscard]] ELEVATION_API Status outdate_coarse_pages(const PageStorage& storage, PageKey key);
+
     [[nodiscard]] PageSlot* first_slot() const {
         return reinterpret_cast<PageSlot*>(const_cast<std::byte*>(memory_.data()));
     }
@@ -121,6 +157,9 @@ private:
     Buffer<std::byte> memory_; ///< The slots, then their layers.
     Buffer<std::byte> record_; ///< A page on its way to storage.
     PageTable table_;
+    Buffer<Rect> changes_;
+    std::uint64_t change_count_ = 0;
+    std::array<std::uint32_t, 16> lacking_{}; ///< A bit for each of the 16 × 16 coarsest pages.
     std::size_t count_ = 0;
     std::int32_t map_ = 0;
     std::uint32_t kinds_ = height_kinds | hole_kinds; ///< Levels and ramps cost nothing until a page has had some.

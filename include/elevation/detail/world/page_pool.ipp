@@ -91,6 +91,7 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
     PagePool pool;
     pool.memory_ = Buffer<std::byte>{allocator};
     pool.record_ = Buffer<std::byte>{allocator};
+    pool.changes_ = Buffer<Rect>{allocator};
     pool.table_ = PageTable{allocator};
     pool.count_ = pages;
     pool.map_ = map;
@@ -100,6 +101,7 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
         ::new (pool.first_slot() + i) PageSlot{pool.memory_.data() + layers_at + i * pooling::offsets.back()};
     }
     ELEVATION_TRY(pool.record_.resize(max_page_bytes));
+    ELEVATION_TRY(pool.changes_.resize(remembered_changes));
     ELEVATION_TRY(pool.table_.reserve(pages));
     Workspace workspace{allocator};
     for (PageSlot& slot : pool.all()) {
@@ -144,8 +146,19 @@ ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, Pag
 }
 
 ELEVATION_API Status PagePool::save(const PageStorage& storage, PageSlot& slot) {
+    ELEVATION_TRY(outdate_coarse_pages(storage, slot.key));
     ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, slot.layers(), slot.kinds, record_)));
     slot.unsaved = false;
+    if (&slot == &spare()) {
+        remember_change(slot.key.tiles());
+    }
+    return {};
+}
+
+ELEVATION_API Status PagePool::erase(const PageStorage& storage, PageKey key) {
+    ELEVATION_TRY(outdate_coarse_pages(storage, key));
+    ELEVATION_TRY(storage.erase(storage.context, key));
+    remember_change(key.tiles());
     return {};
 }
 
@@ -193,6 +206,10 @@ ELEVATION_API void PagePool::edited(PageSlot& slot, Rect tiles, std::uint32_t ki
     slot.kinds |= kinds;
     kinds_ |= kinds;
     pooling::note_change(slot, tiles, kinds);
+    constexpr std::uint32_t shaping = bit_of(LayerKind::heights) | bit_of(LayerKind::holes) | bit_of(LayerKind::level);
+    if (const Rect own = tiles.grown(1).clipped(slot.key.tiles()); (kinds & shaping) != 0 && !own.empty()) {
+        remember_change(own);
+    }
     const LayerViews changed = only(layers_within(slot.own_layers(), tiles), kinds);
     pooling::for_each_neighbour(slot.key, [&](Tile place, Rect others) {
         if (tiles.grown(page_border + 1).clipped(others).empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
+#include <elevation/detail/world/coarse_page.hpp>
 #include <elevation/detail/world/ground_gaps.hpp>
 #include <elevation/detail/world/page_record.hpp>
 #include <elevation/tiers/direction.hpp>
@@ -50,6 +51,15 @@ inline Status adopt_edge(const PageStorage& storage, const PagePool& pool, PageK
 
 } // namespace detail::inline ELEVATION_ISA
 
+ELEVATION_API Status validate_coarse_page(const PageStorage& storage, PageKey first, std::int32_t level) {
+    if (storage.coarse.read == nullptr) {
+        return Error{ErrorCode::invalid_argument, "storage.coarse.read is null"};
+    }
+    ELEVATION_TRY(detail::require_in_range("level", level, 1, coarse_levels));
+    ELEVATION_TRY(detail::read_coarse_page(storage, first, level));
+    return {};
+}
+
 ELEVATION_API Result<World> World::create(const PageStorage& storage, const WorldOptions& options,
                                           Allocator allocator) {
     if (storage.contains == nullptr || storage.read == nullptr) {
@@ -58,6 +68,11 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     if ((storage.write == nullptr) != (storage.erase == nullptr) ||
         (storage.write == nullptr) != (storage.commit == nullptr)) {
         return Error{ErrorCode::invalid_argument, "the storage must have all of write, erase and commit, or none"};
+    }
+    if (const CoarseStorage& coarse = storage.coarse;
+        coarse.contains != nullptr ? coarse.read == nullptr || (storage.write != nullptr && (coarse.write == nullptr || coarse.erase == nullptr))
+                                   : coarse.write != nullptr) {
+        return Error{ErrorCode::invalid_argument, "storage.coarse must have contains and read, and write and erase if the storage does; or none"};
     }
     ELEVATION_TRY(validate(storage.scale));
     ELEVATION_TRY(PageKey::create(options.map, 0, 0));
@@ -172,7 +187,7 @@ ELEVATION_API Status World::delete_page(PageKey key) {
     if (state_of(key) == PageState::absent) {
         return detail::page_error(ErrorCode::not_found, key, " does not exist");
     }
-    ELEVATION_TRY(storage_.erase(storage_.context, key));
+    ELEVATION_TRY(pool_.erase(storage_, key));
     if (detail::PageSlot* const slot = pool_.find(key)) {
         const bool was_loaded = slot->state == detail::PageSlot::State::loaded;
         pool_.vacate(*slot);
@@ -195,7 +210,28 @@ ELEVATION_API Status World::flush() {
 
 ELEVATION_API Status World::commit() {
     ELEVATION_TRY(flush());
-    return storage_.commit(storage_.context);
+    ELEVATION_TRY(storage_.commit(storage_.context));
+    // The edits are safe first, and stay so if there is no room for what can always be made again.
+    if (storage_.stores_coarse_pages() && pool_.wants_coarse_pages() && pool_.store_wanted_coarse_pages(storage_)) {
+        static_cast<void>(storage_.commit(storage_.context));
+    }
+    return {};
+}
+
+ELEVATION_API Status World::store_horizon(Rect area) {
+    ELEVATION_TRY(require_writable());
+    if (!storage_.stores_coarse_pages()) {
+        return Error{ErrorCode::unsupported, "the world's storage has no place for coarse pages"};
+    }
+    ELEVATION_TRY(flush());
+    const Rect pages = detail::pages_under(area);
+    constexpr std::int32_t stride = 1 << coarse_levels;
+    for (std::int32_t y = pages.y0 & -stride; y < pages.y1; y += stride) {
+        for (std::int32_t x = pages.x0 & -stride; x < pages.x1; x += stride) {
+            pool_.want_coarse_pages(detail::page_key(options_.map, x, y));
+        }
+    }
+    return pool_.store_wanted_coarse_pages(storage_);
 }
 
 } // namespace elevation

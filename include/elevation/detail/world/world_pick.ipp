@@ -1,29 +1,10 @@
 #pragma once
 
-#include <elevation/core/validate.hpp>
-#include <elevation/detail/shape/arguments.hpp>
+#include <elevation/detail/world/ray_stretch.hpp>
 #include <elevation/world/world.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::paging {
-
-/// A stretch of a ray, by distance from its origin.
-struct Stretch {
-    double from;
-    double to;
-
-    [[nodiscard]] bool empty() const { return from > to; }
-
-    /// The part in which a coordinate that starts at `start` and changes at `rate` is from `low` to `high`.
-    [[nodiscard]] Stretch within(double start, double rate, double low, double high) const {
-        if (magnitude(rate) < 1e-30) {
-            return start >= low && start <= high ? *this : Stretch{1, 0};
-        }
-        const double first = (low - start) / rate;
-        const double second = (high - start) / rate;
-        return {larger(from, smaller(first, second)), smaller(to, larger(first, second))};
-    }
-};
 
 /// Calls `visit(x, y, distance)` for the pages that a ray of unit length touches, and a few that it only just misses,
 /// so that rounding opens no crack between two. It goes a strip of pages at a time until that starts beyond `limit`,
@@ -61,18 +42,6 @@ void walk_pages(const Ray& ray, Rect area, const double& limit, Visit visit) {
     }
 }
 
-inline Status require_ray(const Ray& ray, double max_distance) {
-    for (const double coordinate : {ray.origin.x, ray.origin.y, ray.origin.z}) {
-        ELEVATION_TRY(require_between("a coordinate of the ray's origin", coordinate, -1e8, 1e8));
-    }
-    if (!points_somewhere(ray.direction)) {
-        return Error{ErrorCode::invalid_argument, "the ray's direction must be finite and not zero"};
-    }
-    // Infinity is allowed, and is told by its bits under any compiler flags.
-    const bool is_endless = detail::same_bits<std::uint64_t>(max_distance) == 0x7FF0000000000000U;
-    return is_endless ? Status{} : require_between("max_distance", max_distance, 0, 1.7976931348623157e308);
-}
-
 /// Of two hits at one place on a border, that of the page to which the point belongs.
 inline bool is_better(const Hit& hit, const Hit& best) {
     return !best || hit.distance < best.distance ||
@@ -89,9 +58,8 @@ ELEVATION_API WorldPick World::pick(const Ray& ray, Workspace& workspace, const 
     if (!best.status || area.empty()) {
         return best;
     }
-    constexpr double endless = PickOptions{}.max_distance;
-    double limit = is_missing(options.max_distance) ? endless : detail::smaller(options.max_distance, endless);
-    double first_unloaded = 2 * endless;
+    double limit = detail::paging::limit_of(options);
+    double first_unloaded = 2 * PickOptions{}.max_distance;
     const auto visit = [&](std::int32_t x, std::int32_t y, double distance) {
         detail::PageSlot* const slot = pool_.loaded(x, y);
         if (slot == nullptr) {

@@ -42,17 +42,10 @@ private:
     /// again.
     static constexpr double margin = page_side / 4.0;
 
-    static double distance_squared(PageKey key, Point2 focus) {
-        const Rect tiles = key.tiles();
-        const double east = clamped(larger(tiles.x0 - focus.x, focus.x - tiles.x1), 0.0, 1e9);
-        const double north = clamped(larger(tiles.y0 - focus.y, focus.y - tiles.y1), 0.0, 1e9);
-        return east * east + north * north;
-    }
-
     [[nodiscard]] double nearest_squared(PageKey key) const {
         double nearest = 1e19;
         for (const Point2 focus : focuses_) {
-            nearest = smaller(nearest, distance_squared(key, focus));
+            nearest = smaller(nearest, squared_distance_to(key.tiles(), focus));
         }
         return nearest;
     }
@@ -60,7 +53,7 @@ private:
     /// The page under a focus is in range at any distance.
     [[nodiscard]] bool is_in_range(PageKey key, std::span<const Point2> focuses) const {
         return std::any_of(focuses.begin(), focuses.end(), [&](Point2 focus) {
-            return distance_squared(key, focus) < distance_ * distance_ || key.tiles().contains(tile_at(focus));
+            return squared_distance_to(key.tiles(), focus) < distance_ * distance_ || key.tiles().contains(tile_at(focus));
         });
     }
 
