@@ -1,12 +1,14 @@
-// Flies across a world twelve times the size of its pool, cutting a canyon as it goes. Then it opens the file again
-// and finds every edit there. It writes flight.world and flight.png.
+// Flies across a world twelve times the size of its pool, cutting a canyon as it goes, with generated hills around
+// it out to the horizon. Then it opens the file again and finds every edit there. It writes flight.world, the view back
+// along the canyon as flight-horizon.png, and flight.png.
 
 #include <elevation/io/world_file.hpp>
 #include <elevation/world/hills.hpp>
-#include <elevation/world/world.hpp>
+#include <elevation/world/horizon.hpp>
 
 #include "common/must.hpp"
 #include "picture/map_picture.hpp"
+#include "picture/overlays/horizon.hpp"
 
 #include <fmt/format.h>
 
@@ -25,6 +27,7 @@ constexpr Size pages{27, 4};
 constexpr std::int32_t frames = 1600;
 constexpr std::int32_t frames_a_commit = 400;
 constexpr double brush_radius = 24;
+constexpr Hills hills{.seed = 7};
 
 /// The library takes all its memory through this hook, which counts the calls.
 Allocator counting(std::size_t& allocations) {
@@ -63,11 +66,26 @@ void make_world() {
     for (std::int32_t y = 0; y < pages.height; ++y) {
         for (std::int32_t x = 0; x < pages.width; ++x) {
             const Tile origin{x * page_side, y * page_side};
-            must(generate_hills({.seed = 7}, {origin.x, origin.y}, heights, workspace));
+            must(generate_hills(hills, {origin.x, origin.y}, heights, workspace));
             must(world.create_page(must(PageKey::create(0, x, y)), Surface::of(heights), origin));
         }
     }
+    must(world.store_horizon(Rect::of({pages.width * page_side, pages.height * page_side})));
     must(world.commit());
+}
+
+/// The ground where there are no pages.
+Status fill_hills(void* /*context*/, Corner origin, std::int32_t step, CornerGrid<float> out, Workspace& workspace) {
+    return generate_hills(hills, origin, step, out, workspace);
+}
+
+/// The camera turns round, and sees the canyon in pages that were unloaded long ago.
+void look_back(const Horizon& horizon, Point2 camera) {
+    const picture::HorizonView view{.eye = {camera.x, camera.y, 260}, .bearing = 270, .pitch = 14, .size = {768, 320}};
+    must(must(picture::draw_horizon(horizon, view)).save("flight-horizon.png"));
+    if (const Picked distant = horizon.pick({view.eye, {-1, 0, -0.05}})) {
+        fmt::print("picked the ground {:.0f} tiles away\n", distant->distance);
+    }
 }
 
 /// Returns the height of the canyon's floor under each frame's camera, as it was left.
@@ -76,12 +94,15 @@ std::vector<float> fly() {
     const Allocator allocator = counting(allocations);
     const WorldFile file = must(WorldFile::open(path, {.mapped_bytes = 7U << 20U}, allocator));
     World world = must(World::create(file.storage(), {.load_distance = 128, .history_bytes = 1U << 20U}, allocator));
+    Horizon horizon = must(Horizon::create({.distance = 8192, .source = {.fill = fill_hills}}, allocator));
+    std::vector<HorizonPatch> patches(horizon.max_patches());
     Workspace workspace{allocator};
     must(workspace.reserve(World::scratch_bytes(brush_radius)));
     fmt::print("{} pages, and a pool of {}\n", pages.area(), world.pool_pages());
 
     const Point2 start = course(0);
     must(world.stream({&start, 1}));
+    must(horizon.stream(world, start, workspace));
     std::vector<float> floor(frames);
     std::size_t loads = 0;
     std::size_t in_flight = 0;
@@ -99,6 +120,9 @@ std::vector<float> fly() {
                 {.tool = BrushTool::push, .centre = at, .radius = brush_radius, .speed = 150, .seconds = 1.0 / 60},
                 workspace));
         }
+        // An engine would upload the report's `changes` here, and draw the patches.
+        must(must(horizon.stream(world, camera, workspace, 16)).trouble);
+        const std::size_t drawn = must(horizon.select(Frustum{}, patches));
         if (frame % 20 == 19) {
             world.end_stroke();
         }
@@ -109,13 +133,14 @@ std::vector<float> fly() {
         in_flight += allocations - before;
         if ((frame + 1) % frames_a_commit == 0) {
             must(world.commit());
-            fmt::print("frame {:4}: {:3} pages loaded, {} allocations in flight, resident memory {}\n", frame + 1,
-                       loads, in_flight, resident_memory());
+            fmt::print("frame {:4}: {:3} pages loaded, {} patches, {} allocations in flight, resident memory {}\n", frame + 1,
+                       loads, drawn, in_flight, resident_memory());
         }
     }
     if (in_flight != 0) {
         throw std::runtime_error{"the flight allocated memory"};
     }
+    look_back(horizon, course(frames - 1));
     return floor;
 }
 

@@ -3,27 +3,15 @@
 #include <elevation/world/world.hpp>
 
 #include "harness/contest.hpp"
+#include "harness/temporary_path.hpp"
 
 #include <cstring>
-#include <filesystem>
-#include <random>
 
 namespace elevation::bench {
 namespace {
 
 constexpr std::int32_t columns = 16;
 constexpr std::int32_t rows = 5;
-
-/// A path in the system's temporary folder, which is removed with this object.
-struct TemporaryPath {
-    std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("elevation-" + std::to_string(std::random_device{}()) + ".world");
-
-    ~TemporaryPath() {
-        std::error_code ignored;
-        std::filesystem::remove(path, ignored);
-    }
-};
 
 void write_strip(const std::string& path, const Surface& surface) {
     const WorldFile file = must(WorldFile::create(path, {surface.tier_height, surface.smooth_scale}));

@@ -63,6 +63,29 @@ TEST_CASE("world compact gives back the room of deleted pages") {
     CHECK(program.output_of("world info w.world --json").find("\"pages\": 2,") != std::string::npos);
 }
 
+TEST_CASE("a world looks the same with coarse pages as without, and damaged ones are made again") {
+    const Program program;
+    const auto view_of = [&](const std::string& name) {
+        program.output_of("world view " + name + " --from=-500,50 --bearing 90 --distance 999 --size 90x40 -o v.png");
+        return file_bytes(program.path("v.png"));
+    };
+    program.output_of("world create --seed 3 --size 384x100 -o w.world");
+    const std::vector<std::byte> plain = view_of("w.world");
+    program.output_of("world horizon w.world");
+    CHECK(program.output_of("world info w.world --json").find(R"("coarse_pages": 8,)") != std::string::npos);
+    CHECK((view_of("w.world") == plain));
+
+    program.output_of("world create --seed 3 --size 384x100 --horizon -o h.world");
+    std::vector<std::byte> bytes = file_bytes(program.path("h.world"));
+    bytes[430'000] ^= std::byte{1};
+    put_file(program.path("h.world"), bytes);
+    const Printed info = program.run("world info h.world");
+    CHECK((info.status == 0 && info.err.find("coarse page of level 1") != std::string::npos));
+    program.output_of("world horizon h.world");
+    CHECK((program.run("world info h.world").err.empty() && view_of("h.world") == plain));
+    CHECK(program.run("world view w.world --size 9999x9 -o v.png").is_failure("--size"));
+}
+
 TEST_CASE("a world that cannot be made leaves no file") {
     const Program program;
     CHECK(program.run("world create -o w.world").is_failure("either MAP, or --seed"));

@@ -1,6 +1,7 @@
+#include <elevation/core/validate.hpp>
 #include <elevation/io/world_file.hpp>
 #include <elevation/world/hills.hpp>
-#include <elevation/world/world.hpp>
+#include <elevation/world/horizon.hpp>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/world_overview.hpp"
@@ -8,12 +9,14 @@
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 #include "cli/view_options.hpp"
+#include "picture/overlays/horizon.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace elevation::cli {
 namespace {
@@ -26,6 +29,7 @@ struct CreateArguments {
     std::optional<std::int32_t> feature_size{};
     Tile origin{};
     std::int32_t map = 0;
+    bool horizon = false;
     std::string output{};
 };
 
@@ -41,7 +45,16 @@ struct WorldRenderArguments {
     std::string output{};
 };
 
-struct WorldCompactArguments {
+struct WorldViewArguments {
+    std::string path{};
+    std::optional<std::int32_t> map{};
+    std::optional<Tile> from{};
+    double height = 100;
+    picture::HorizonView view{};
+    std::string output{};
+};
+
+struct WorldPathArgument {
     std::string path{};
 };
 
@@ -73,6 +86,7 @@ void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale&
             must(add(world, must(PageKey::create(arguments.map, first.x() + x, first.y() + y))));
         }
     }
+    must(arguments.horizon ? world.store_horizon(tiles) : Status{});
     must(world.commit());
 }
 
@@ -100,8 +114,8 @@ void run_create(const CreateArguments& arguments) {
         return create_from_seed(arguments);
     }
     const Map map = read_map(arguments.source);
-    if (!map.sight_blockers.empty() || !map.unbuildable.empty() || !map.water_depth_256ths.empty()) {
-        warn("A world holds no sight blockers, unbuildable tiles or water depths, so those of the map are left out.");
+    if (!map.water_depth_256ths.empty()) {
+        warn("A world holds no water depths, so those of the map are left out.");
     }
     write_world(arguments, Rect::at(arguments.origin, map.size), {map.tier_height, map.smooth_scale, map.cell_size},
                 [&](World& world, PageKey key) { return world.create_page(key, map.surface(), arguments.origin); });
@@ -168,7 +182,17 @@ void run_world_info(const WorldInfoArguments& arguments) {
             }
         }
     }
-    print_facts({number_fact("pages", pages.size()), list_fact("maps", maps),
+    std::size_t coarse_pages = 0;
+    for (std::int32_t level = 1; level <= coarse_levels; ++level) {
+        for (const PageKey first : must(file.coarse_pages(level))) {
+            if (const Status status = validate_coarse_page(storage, first, level)) {
+                ++coarse_pages;
+            } else {
+                warn(fmt::format("{}. Nothing is lost, and `elevation world horizon` makes it again.", status.error().message()));
+            }
+        }
+    }
+    print_facts({number_fact("pages", pages.size()), number_fact("coarse_pages", coarse_pages), list_fact("maps", maps),
                  number_fact("commits", file.commit_count()), number_fact("tier_height", storage.scale.tier_height),
                  number_fact("smooth_scale", storage.scale.smooth_scale), cell_size_fact(storage.scale.cell_size),
                  list_fact("damaged", damaged)},
@@ -179,7 +203,7 @@ void run_world_info(const WorldInfoArguments& arguments) {
     }
 }
 
-void run_world_compact(const WorldCompactArguments& arguments) {
+void run_world_compact(const WorldPathArgument& arguments) {
     WorldFile file = must(WorldFile::open(arguments.path));
     const std::uintmax_t before = std::filesystem::file_size(path_of(arguments.path));
     {
@@ -189,21 +213,80 @@ void run_world_compact(const WorldCompactArguments& arguments) {
     fmt::print("{} bytes, from {}\n", std::filesystem::file_size(path_of(arguments.path)), before);
 }
 
-void run_world_render(const WorldRenderArguments& arguments) {
-    if (is_world_file(arguments.output)) {
-        throw std::runtime_error{fmt::format("{}: it is a world, and the picture would replace it", arguments.output)};
+/// It commits after each of the coarsest pages, so a run that is stopped keeps most of its work.
+void run_world_horizon(const WorldPathArgument& arguments) {
+    const WorldFile file = must(WorldFile::open(arguments.path));
+    const PageStorage storage = file.storage();
+    for (std::int32_t level = 1; level <= coarse_levels; ++level) {
+        for (const PageKey first : must(file.coarse_pages(level))) {
+            must(validate_coarse_page(storage, first, level) ? Status{} : storage.coarse.erase(storage.coarse.context, first, level));
+        }
     }
-    require_format(arguments.output, {".png"});
-    const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
+    Progress progress{"writing coarse pages"};
+    for (const auto& [map, keys] : pages_by_map(file)) {
+        World world = must(World::create(storage, {.map = map, .load_distance = 0, .history_bytes = 0}));
+        std::set<std::pair<std::int32_t, std::int32_t>> done;
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (done.emplace(keys[i].x() >> coarse_levels, keys[i].y() >> coarse_levels).second) {
+                progress.set(static_cast<double>(i) / static_cast<double>(keys.size()));
+                must(world.store_horizon(keys[i].tiles()));
+                must(world.commit());
+            }
+        }
+    }
+}
+
+void require_picture(const std::string& output) {
+    if (is_world_file(output)) {
+        throw std::runtime_error{fmt::format("{}: it is a world, and the picture would replace it", output)};
+    }
+    require_format(output, {".png"});
+}
+
+/// The pages of the map that was asked for, or else of the first. There are some.
+std::vector<PageKey> pages_to_draw(const WorldFile& file, const std::string& path, std::optional<std::int32_t> chosen) {
     std::map<std::int32_t, std::vector<PageKey>> maps = pages_by_map(file);
-    const std::int32_t map = arguments.map.value_or(maps.empty() ? 0 : maps.begin()->first);
-    const Rect area = bounds_of(maps[map]).clipped(arguments.view.area);
+    const std::int32_t map = chosen.value_or(maps.empty() ? 0 : maps.begin()->first);
+    if (maps[map].empty()) {
+        throw std::runtime_error{fmt::format("{}: map {} has no pages", path, map)};
+    }
+    return maps[map];
+}
+
+void run_world_view(const WorldViewArguments& arguments) {
+    require_picture(arguments.output);
+    picture::HorizonView view = arguments.view;
+    must(detail::require_in_range("the width of --size", view.size.width, 1, 4096));
+    must(detail::require_in_range("the height of --size", view.size.height, 1, 4096));
+    must(detail::require_between("--height", arguments.height, 1, 1e6));
+    must(detail::require_between("--pitch", view.pitch, -90, 90));
+    must(detail::require_finite("--bearing", view.bearing));
+    const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
+    const std::vector<PageKey> pages = pages_to_draw(file, arguments.path, arguments.map);
+    const Rect bounds = bounds_of(pages);
+    const Point2 eye = centre_of(arguments.from.value_or(Tile{(bounds.x0 + bounds.x1) / 2, bounds.y0}));
+    World world = must(World::create(file.storage(), {.map = pages.front().map(), .load_distance = 0}));
+    Horizon horizon = must(Horizon::create({.distance = view.haze_distance}));
+    const Progress progress{"rendering"};
+    Workspace workspace;
+    if (const Status trouble = must(horizon.stream(world, eye, workspace)).trouble; !trouble) {
+        warn(trouble.error().message());
+    }
+    const Picked ground = horizon.pick({{eye.x, eye.y, 1e7}, {0, 0, -1}});
+    view.eye = {eye.x, eye.y, (ground ? ground->point.z : 0) + arguments.height};
+    must(must(picture::draw_horizon(horizon, view)).save(arguments.output));
+}
+
+void run_world_render(const WorldRenderArguments& arguments) {
+    require_picture(arguments.output);
+    const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
+    const std::vector<PageKey> pages = pages_to_draw(file, arguments.path, arguments.map);
+    const Rect area = bounds_of(pages).clipped(arguments.view.area);
     if (area.empty()) {
-        throw std::runtime_error{
-            fmt::format("{}: map {} has no pages{}", arguments.path, map, maps[map].empty() ? "" : " in --area")};
+        throw std::runtime_error{fmt::format("{}: map {} has no pages in --area", arguments.path, pages.front().map())};
     }
     Progress progress{"rendering"};
-    const WorldOverview overview = overview_of(file.storage(), maps[map], area, progress);
+    const WorldOverview overview = overview_of(file.storage(), pages, area, progress);
     constexpr picture::Colour alarm = picture::rgb(0xDC1E1E);
     picture::PictureOptions options = arguments.view;
     options.area = overview.ground.empty() ? everywhere : overview.ground;
@@ -231,8 +314,24 @@ void add_create(Command& world) {
     command.value("--feature-size", "TILES", "The width of the largest hills [384]", arguments.feature_size);
     command.value("--origin", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
     command.value("--map", "N", "Which of the file's maps it is, 0 to 1023 [0]", arguments.map);
+    command.flag("--horizon", "Store coarse pages too, as `world horizon` does", arguments.horizon);
     add_reading_options(command, arguments.source.reading);
     command.only_for(reading_heading, "reading a MAP", [&arguments] { return !arguments.source.path.empty(); });
+}
+
+void add_world_view(Command& world) {
+    Command command = world.subcommand("view", "Draw a world from within it, out to the horizon");
+    WorldViewArguments& arguments = command.runs(run_world_view);
+    command.value("WORLD", "", "A world file", arguments.path, Occurs::once);
+    command.output("OUT.png", "The picture to write", arguments.output);
+    command.value("--map", "N", "Which of the file's maps to draw [the first]", arguments.map);
+    command.value("--from", "X,Y", "The tile under the eye [the middle of the south edge]", arguments.from);
+    command.value("--height", "TILES", "Of the eye above the ground [100]", arguments.height);
+    command.value("--bearing", "DEGREES", "Which way to look, clockwise from north [0]", arguments.view.bearing);
+    command.value("--pitch", "DEGREES", "How far to look down [10]", arguments.view.pitch);
+    command.value("--distance", "TILES", "How far to see [8192]", arguments.view.haze_distance);
+    command.value("--size", "WxH", "In pixels [960x400]", arguments.view.size);
+    command.flag("--levels", "Colour the levels of detail", arguments.view.shows_levels);
 }
 
 } // namespace
@@ -249,12 +348,16 @@ void add_world(Command& program) {
     Command compact = world.subcommand("compact", "Give a world's free space back to the disk; safe to interrupt");
     compact.value("WORLD", "", "A world file", compact.runs(run_world_compact).path, Occurs::once);
 
+    Command horizon = world.subcommand("horizon", "Store the coarse pages that distant ground is drawn from; safe to interrupt");
+    horizon.value("WORLD", "", "A world file", horizon.runs(run_world_horizon).path, Occurs::once);
+
     Command render = world.subcommand("render", "Draw a world of any size, with damaged pages in red");
     WorldRenderArguments& drawn = render.runs(run_world_render);
     render.value("WORLD", "", "A world file", drawn.path, Occurs::once);
     render.output("OUT.png", "The picture to write", drawn.output);
     render.value("--map", "N", "Which of the file's maps to draw [the first]", drawn.map);
     add_view_options(render, drawn.view);
+    add_world_view(world);
 }
 
 } // namespace elevation::cli

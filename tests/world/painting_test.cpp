@@ -1,0 +1,85 @@
+#include "world/worlds.hpp"
+
+namespace elevation::test {
+namespace {
+
+constexpr Rect painted_land{-128, -128, 128, 128};
+
+std::vector<Paint> paint_in(const World& world) {
+    std::vector<Paint> paint(painted_land.size().area());
+    must(world.read(painted_land, {.paint = {paint.data(), painted_land.size()}}));
+    return paint;
+}
+
+} // namespace
+
+TEST_CASE("paint on a world is paint on one grid, and is undone and redone wherever its pages are") {
+    Map map = rugged_ground(8, painted_land.size());
+    MemoryStore store;
+    const WorldOptions options{.load_distance = 60, .locked_by = blocked_by::obstacle, .paint = true};
+    World world = must(World::create(PageStorage::of(store), options));
+    lay(world, map.surface(), {-128, -128});
+    const MemoryStore::Pages bare = store.pages;
+    look_at(world, {});
+    std::vector<Paint> expected(map.size.area());
+    const EditableGround ground{.locked = map.blocked, .locked_by = blocked_by::obstacle, .level = map.level, .ramp = map.ramp, .paint = {expected.data(), map.size}};
+    CountingAllocator counter;
+    Workspace workspace{counter.hook()};
+    must(workspace.reserve(World::scratch_bytes(30)));
+    const std::size_t allocations = counter.allocations;
+    Random random{8};
+    for (std::int32_t dab = 0; dab < 30; ++dab) {
+        PaintBrush brush{.material = static_cast<std::uint8_t>(random.below(7)), .centre = {random.between(-90, 90) / 4.0, random.between(-90, 90) / 4.0}, .radius = between(random, 1, 30), .rate = 0.6, .stop_at_cliffs = dab % 2 == 0};
+        must(world.paint_material(brush, workspace));
+        brush.centre = {brush.centre.x + 128, brush.centre.y + 128};
+        must(paint_material(ground, brush, workspace));
+    }
+    CHECK(counter.allocations == allocations);
+    CHECK((paint_in(world) == expected));
+    CHECK((world.page(page_at(0, 0))->paint[{0, 1}] == ground.paint[{126, 127}] && !(ground.paint[{126, 127}] == Paint{})));
+
+    must(world.stream({}));
+    CHECK(fails(world.paint_material({}, workspace), ErrorCode::not_found, "not loaded"));
+    must(world.undo());
+    CHECK((store.pages == bare));
+    must(world.redo());
+    look_at(world, {});
+    CHECK((paint_in(world) == expected));
+    must(world.undo());
+    CHECK((paint_in(world) == std::vector<Paint>(expected.size())));
+}
+
+TEST_CASE("a world with no room for paint keeps it, and pages keep sight blockers and unbuildable tiles") {
+    Map map = rugged_ground(9, {256, 128});
+    map.sight_blockers = std::move(random_map(1, map.size).ramp);
+    map.unbuildable = std::move(random_map(2, map.size).ramp);
+    MemoryStore store;
+    World world = must(World::create(PageStorage::of(store), {.load_distance = 99, .paint = true}));
+    lay(world, map.surface());
+    look_at(world, {128, 0});
+    CHECK(difference(must(world.copy(Rect::of(map.size))).sight_blockers.grid(), map.sight_blockers.grid()) == same);
+    const Paint sand = Paint::of(9);
+    must(world.write_paint({&sand, {1, 1}}, {0, 5}));
+    CHECK((world.page({})->paint[{0, 7}] == sand)); // A border with no page behind it repeats the edge.
+    must(world.flush());
+    CHECK(store.pages.at(PageKey{}.bits()).size() == max_record_bytes);
+
+    world = must(World::create(PageStorage::of(store), {.load_distance = 99}));
+    look_at(world, {128, 0});
+    CHECK(world.page({})->paint.empty());
+    CHECK(fails(world.write_paint({&sand, {1, 1}}, {}), ErrorCode::unsupported, "WorldOptions::paint"));
+    const std::array<std::uint8_t, 2> trees{7, 7};
+    must(world.write({.tiers = {.size = {2, 1}, .sight_blockers = {trees.data(), {2, 1}}}}, {127, 0}));
+    CHECK(world.page({})->surface.tiers.sight_blockers[{130, 2}] == 7);
+    must(world.flush());
+    must(world.undo());
+    must(world.flush());
+
+    world = must(World::create(PageStorage::of(store), {.load_distance = 99, .paint = true}));
+    look_at(world, {128, 0});
+    CHECK((world.page({})->paint[{2, 7}] == sand && world.page(page_at(1, 0))->paint[{2, 7}] == Paint{}));
+    const Map copy = must(world.copy(Rect::of(map.size)));
+    CHECK(difference(copy.sight_blockers.grid(), map.sight_blockers.grid()) + difference(copy.unbuildable.grid(), map.unbuildable.grid()) == same);
+}
+
+} // namespace elevation::test
