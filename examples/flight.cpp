@@ -133,8 +133,8 @@ std::vector<float> fly() {
         in_flight += allocations - before;
         if ((frame + 1) % frames_a_commit == 0) {
             must(world.commit());
-            fmt::print("frame {:4}: {:3} pages loaded, {} patches, {} allocations in flight, resident memory {}\n", frame + 1,
-                       loads, drawn, in_flight, resident_memory());
+            fmt::print("frame {:4}: {:3} pages loaded, {} patches, {} allocations in flight, resident memory {}\n",
+                       frame + 1, loads, drawn, in_flight, resident_memory());
         }
     }
     if (in_flight != 0) {

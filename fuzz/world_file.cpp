@@ -1,5 +1,6 @@
-// The input is a header and then a directory or, after the letters PAGE, a pattern to fill a page and a coarse page with. The parts of a
-// real file lie blocks apart and are sealed by checksums, so those are put right here for mutations to get further.
+// The input is a header and then a directory or, after the letters PAGE, a pattern to fill a page and a coarse page
+// with. The parts of a real file lie blocks apart and are sealed by checksums, so those are put right here for
+// mutations to get further.
 
 #include <elevation/detail/base/digest.hpp>
 #include <elevation/detail/world/page_record.hpp>
@@ -30,7 +31,8 @@ void read_directory(Header header, std::span<const std::byte> bytes, std::uint64
         return fuzz::inspect(status.error());
     }
     for (const Entry& entry : entries) {
-        promise(entry.level <= coarse_levels && entry.bytes <= max_record_bytes, "an entry has a table, and fits a window");
+        promise(entry.level <= coarse_levels && entry.bytes <= max_record_bytes,
+                "an entry has a table, and fits a window");
         promise(entry.bytes == 0 ||
                     (entry.at >= data_start && entry.at < file_bytes && entry.bytes <= file_bytes - entry.at),
                 "a page lies within the file");
@@ -112,13 +114,17 @@ void look_from_afar(World& world, std::span<const std::byte> pattern, bool names
 void read_page(std::span<const std::byte> input) {
     using namespace detail::page_record;
     static std::vector<std::byte> record;
-    static World world = *World::create({.contains = [](void*, PageKey key) { return key == PageKey{}; },
-                                         .read = [](void*, PageKey) -> Result<std::span<const std::byte>> {
-                                             return std::span<const std::byte>{record};
-                                         },
-.coarse = {.contains = [](void*, PageKey first, std::int32_t level) { return first == PageKey{} && level == 1; },
-.read = [](void*, PageKey, std::int32_t) -> Result<std::span<const std::byte>> { return std::span<const std::byte>{coarse_bytes()}; }}},
-                                        {.load_distance = 0, .paint = true});
+    static World world =
+        *World::create({.contains = [](void*, PageKey key) { return key == PageKey{}; },
+                        .read = [](void*, PageKey) -> Result<std::span<const std::byte>> {
+                            return std::span<const std::byte>{record};
+                        },
+                        .coarse = {.contains = [](void*, PageKey first,
+                                                  std::int32_t level) { return first == PageKey{} && level == 1; },
+                                   .read = [](void*, PageKey, std::int32_t) -> Result<std::span<const std::byte>> {
+                                       return std::span<const std::byte>{coarse_bytes()};
+                                   }}},
+                       {.load_distance = 0, .paint = true});
     const auto choices = detail::read_number<std::uint8_t>(&input[4]);
     const std::span<const std::byte> pattern = input.subspan(6);
     const std::uint32_t layer_bits = detail::read_number<std::uint8_t>(&input[5]) % 64U;

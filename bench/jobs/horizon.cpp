@@ -62,14 +62,18 @@ void horizon_jobs(Contest& contest) {
     must(world.stream({&eye, 1}));
     must(horizon.stream(world, eye, workspace));
 
-    const auto report_time = [&](const std::string& job, const std::string& what, double items, const std::function<void()>& work) {
+    const auto report_time = [&](const std::string& job, const std::string& what, double items,
+                                 const std::function<void()>& work) {
         // Nothing here has a kernel of its own, so one back end speaks for all.
-        if (const std::vector<Row> rows = contest.measure({.job = job, .ours = [&](Workspace&) { work(); }, .items = items}); !rows.empty()) {
+        if (const std::vector<Row> rows =
+                contest.measure({.job = job, .ours = [&](Workspace&) { work(); }, .items = items});
+            !rows.empty()) {
             contest.report({.job = job, .map = what, .ours = rows.back().ours});
         }
     };
     std::vector<HorizonPatch> patches(horizon.max_patches());
-    report_time("horizon_select", std::to_string(must(horizon.select({}, patches))) + " patches", 1, [&] { must(horizon.select({}, patches)); });
+    report_time("horizon_select", std::to_string(must(horizon.select({}, patches))) + " patches", 1,
+                [&] { must(horizon.select({}, patches)); });
     const double ground = world.height_at(eye).z;
     for (const auto& [what, height, fall] : {std::tuple{"from 600 up", 600.0, 0.15}, std::tuple{"grazing", 3.0, 0.0}}) {
         report_time("horizon_pick", what, 64, [&, z = ground + height, rise = -fall] {
@@ -88,8 +92,14 @@ void horizon_jobs(Contest& contest) {
         must(horizon.stream(world, eye, workspace));
     });
     if (contest.wants("horizon_memory")) {
-        contest.report({.job = "horizon_memory", .map = "8192, allocated", .ours = static_cast<double>(meter.peak) / 1e6, .unit = "MB"});
-        contest.report({.job = "horizon_memory", .map = "8192, and mapped", .ours = static_cast<double>(meter.peak + WorldFileOptions{}.mapped_bytes) / 1e6, .unit = "MB"});
+        contest.report({.job = "horizon_memory",
+                        .map = "8192, allocated",
+                        .ours = static_cast<double>(meter.peak) / 1e6,
+                        .unit = "MB"});
+        contest.report({.job = "horizon_memory",
+                        .map = "8192, and mapped",
+                        .ours = static_cast<double>(meter.peak + WorldFileOptions{}.mapped_bytes) / 1e6,
+                        .unit = "MB"});
     }
 }
 

@@ -65,7 +65,8 @@ TEST_CASE("a world of the first release has a horizon, stores it at a commit, an
     const PageStorage storage = file.storage();
     const PageKey east = must(PageKey::create(3, 0, 0));
     must(validate_coarse_page(storage, east, 5));
-    CHECK(fails(storage.coarse.write(storage.coarse.context, page_at(1, 0), 1, std::span{grown}.first(9)), ErrorCode::invalid_argument, "cannot start a coarse page"));
+    CHECK(fails(storage.coarse.write(storage.coarse.context, page_at(1, 0), 1, std::span{grown}.first(9)),
+                ErrorCode::invalid_argument, "cannot start a coarse page"));
     must(storage.erase(storage.context, east)); // As a program that knows nothing of coarse pages might.
     CHECK(fails(validate_coarse_page(storage, east, 5), ErrorCode::not_found, "does not exist"));
 }

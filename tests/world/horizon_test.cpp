@@ -13,17 +13,17 @@ Status fill_far_hills(void* /*context*/, Corner origin, std::int32_t step, Corne
     return generate_hills(far_hills, origin, step, out, workspace);
 }
 
-constexpr HorizonOptions endless_view{.distance = 900,
-                                      .patch_quads = 8,
-                                      .detail_distance = 40,
-                                      .source = {nullptr, fill_far_hills}};
+constexpr HorizonOptions endless_view{
+    .distance = 900, .patch_quads = 8, .detail_distance = 40, .source = {nullptr, fill_far_hills}};
 
 /// Coarse pages as an engine might keep them, beside a `MemoryStore`.
 struct CoarseStore {
     std::map<std::pair<std::int32_t, std::uint32_t>, std::vector<std::byte>> pages;
     std::size_t room = SIZE_MAX; ///< This many more writes succeed.
 
-    [[nodiscard]] bool contains(PageKey first, std::int32_t level) const { return pages.contains({level, first.bits()}); }
+    [[nodiscard]] bool contains(PageKey first, std::int32_t level) const {
+        return pages.contains({level, first.bits()});
+    }
     Result<std::span<const std::byte>> read(PageKey first, std::int32_t level) {
         return std::span<const std::byte>{pages.at({level, first.bits()})};
     }
@@ -138,7 +138,8 @@ public:
     void take(const Horizon& horizon, const HorizonReport& report) {
         for (const auto [index, texels] : report.changes) {
             for (std::int32_t y = texels.y0; y < texels.y1; ++y) {
-                std::copy_n(horizon.texture(index).row(y) + texels.x0, texels.size().width, texture(index).row(y) + texels.x0);
+                std::copy_n(horizon.texture(index).row(y) + texels.x0, texels.size().width,
+                            texture(index).row(y) + texels.x0);
             }
         }
     }
@@ -162,7 +163,9 @@ std::string wrong_height(const Horizon& horizon, Uploads& uploads, const World& 
             const float expected = expected_height(whole, copy, corner, workspace);
             const float found = uploads.texture(patch.texture)[{patch.texel.x + at.x, patch.texel.y + at.y}];
             if (found != expected && !(is_missing(found) && is_missing(expected))) {
-                return Error{ErrorCode{}, Tile{corner.x, corner.y}, " at step ", patch.step, " is ", found, ", not ", expected}.message();
+                return Error{ErrorCode{}, Tile{corner.x, corner.y}, " at step ", patch.step, " is ", found, ", not ",
+                             expected}
+                    .message();
             }
         }
     }
@@ -177,7 +180,8 @@ double first_hit(std::span<const std::array<Point3, 3>> triangles, const Ray& ra
         const double distance = dot(a - ray.origin, normal) / dot(ray.direction, normal);
         if (distance >= 0 && distance < first) {
             const Point3 point = ray.origin + ray.direction * distance;
-            const bool inside = cross(b - a, point - a).z >= 0 && cross(c - b, point - b).z >= 0 && cross(a - c, point - c).z >= 0;
+            const bool inside =
+                cross(b - a, point - a).z >= 0 && cross(c - b, point - b).z >= 0 && cross(a - c, point - c).z >= 0;
             first = inside ? distance : first;
         }
     }
@@ -279,12 +283,15 @@ TEST_CASE("a pick meets the first triangle that is drawn, and a frustum leaves o
     for (const HorizonPatch& patch : patches_of(horizon)) {
         bool is_seen = false;
         for (std::int32_t i = 0; i < 64; ++i) {
-            const auto vertex = [&](std::int32_t x, std::int32_t y) { return horizon.vertex(patch, i % 8 + x, i / 8 + y); };
+            const auto vertex = [&](std::int32_t x, std::int32_t y) {
+                return horizon.vertex(patch, i % 8 + x, i / 8 + y);
+            };
             triangles.push_back({vertex(0, 0), vertex(1, 0), vertex(1, 1)});
             triangles.push_back({vertex(0, 0), vertex(1, 1), vertex(0, 1)});
             is_seen = is_seen || frustum.may_see(vertex(0, 0), vertex(0, 0));
         }
-        REQUIRE((!is_seen || std::find(seen.begin(), seen.end(), patch) != seen.end() || is_missing(triangles.back()[0].z)));
+        REQUIRE((!is_seen || std::find(seen.begin(), seen.end(), patch) != seen.end() ||
+                 is_missing(triangles.back()[0].z)));
     }
     CHECK(seen.size() < patches_of(horizon).size() / 2);
     Random random{6};

@@ -22,21 +22,30 @@ TEST_CASE("paint on a world is paint on one grid, and is undone and redone where
     const MemoryStore::Pages bare = store.pages;
     look_at(world, {});
     std::vector<Paint> expected(map.size.area());
-    const EditableGround ground{.locked = map.blocked, .locked_by = blocked_by::obstacle, .level = map.level, .ramp = map.ramp, .paint = {expected.data(), map.size}};
+    const EditableGround ground{.locked = map.blocked,
+                                .locked_by = blocked_by::obstacle,
+                                .level = map.level,
+                                .ramp = map.ramp,
+                                .paint = {expected.data(), map.size}};
     CountingAllocator counter;
     Workspace workspace{counter.hook()};
     must(workspace.reserve(World::scratch_bytes(30)));
     const std::size_t allocations = counter.allocations;
     Random random{8};
     for (std::int32_t dab = 0; dab < 30; ++dab) {
-        PaintBrush brush{.material = static_cast<std::uint8_t>(random.below(7)), .centre = {random.between(-90, 90) / 4.0, random.between(-90, 90) / 4.0}, .radius = between(random, 1, 30), .rate = 0.6, .stop_at_cliffs = dab % 2 == 0};
+        PaintBrush brush{.material = static_cast<std::uint8_t>(random.below(7)),
+                         .centre = {random.between(-90, 90) / 4.0, random.between(-90, 90) / 4.0},
+                         .radius = between(random, 1, 30),
+                         .rate = 0.6,
+                         .stop_at_cliffs = dab % 2 == 0};
         must(world.paint_material(brush, workspace));
         brush.centre = {brush.centre.x + 128, brush.centre.y + 128};
         must(paint_material(ground, brush, workspace));
     }
     CHECK(counter.allocations == allocations);
     CHECK((paint_in(world) == expected));
-    CHECK((world.page(page_at(0, 0))->paint[{0, 1}] == ground.paint[{126, 127}] && !(ground.paint[{126, 127}] == Paint{})));
+    CHECK((world.page(page_at(0, 0))->paint[{0, 1}] == ground.paint[{126, 127}] &&
+           !(ground.paint[{126, 127}] == Paint{})));
 
     must(world.stream({}));
     CHECK(fails(world.paint_material({}, workspace), ErrorCode::not_found, "not loaded"));
@@ -79,7 +88,9 @@ TEST_CASE("a world with no room for paint keeps it, and pages keep sight blocker
     look_at(world, {128, 0});
     CHECK((world.page({})->paint[{2, 7}] == sand && world.page(page_at(1, 0))->paint[{2, 7}] == Paint{}));
     const Map copy = must(world.copy(Rect::of(map.size)));
-    CHECK(difference(copy.sight_blockers.grid(), map.sight_blockers.grid()) + difference(copy.unbuildable.grid(), map.unbuildable.grid()) == same);
+    CHECK(difference(copy.sight_blockers.grid(), map.sight_blockers.grid()) +
+              difference(copy.unbuildable.grid(), map.unbuildable.grid()) ==
+          same);
 }
 
 } // namespace elevation::test

@@ -19,10 +19,11 @@ struct HorizonSource {
     /// Calls `function(origin, step, out, workspace)`. It must stay where it is.
     template <class Function>
     [[nodiscard]] static HorizonSource of(Function& function) {
-        return {const_cast<std::remove_const_t<Function>*>(&function),
-                [](void* self, Corner origin, std::int32_t step, CornerGrid<float> out, Workspace& workspace) -> Status {
-                    return (*static_cast<Function*>(self))(origin, step, out, workspace);
-                }};
+        return {
+            const_cast<std::remove_const_t<Function>*>(&function),
+            [](void* self, Corner origin, std::int32_t step, CornerGrid<float> out, Workspace& workspace) -> Status {
+                return (*static_cast<Function*>(self))(origin, step, out, workspace);
+            }};
     }
 };
 

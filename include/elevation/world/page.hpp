@@ -2,6 +2,7 @@
 
 #include <elevation/core/frame.hpp>
 #include <elevation/core/surface.hpp>
+#include <elevation/surface/paint.hpp>
 #include <elevation/world/page_key.hpp>
 
 namespace elevation {
@@ -21,6 +22,8 @@ struct Page {
     /// With a border from its neighbours, which is blocked holes where none is loaded. It has `level` only while some
     /// tile of it is above level 0.
     Surface surface{};
+
+    Grid<const Paint> paint{}; ///< Of the same tiles as `surface`. Absent without `WorldOptions::paint`.
 
     /// Where tile (0, 0) of `surface` lies in the world.
     [[nodiscard]] constexpr Tile origin() const { return {key.tiles().x0 - page_border, key.tiles().y0 - page_border}; }

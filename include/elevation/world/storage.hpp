@@ -8,6 +8,9 @@ namespace elevation {
 /// A later format may have more, so storage should keep the length of each page.
 inline constexpr std::size_t max_page_bytes = 183'560;
 
+/// The most that this build stores under one key: a page with paint, sight blockers and unbuildable tiles too.
+inline constexpr std::size_t max_record_bytes = 347'400;
+
 /// A coarse page of level 1 to this stands for 2 × 2 to 128 × 128 pages.
 inline constexpr std::int32_t coarse_levels = 7;
 
@@ -22,10 +25,10 @@ struct WorldScale {
 
 [[nodiscard]] ELEVATION_API Status validate(const WorldScale& scale);
 
-/// Where a `World` keeps the coarse pages from which a `Horizon` draws distant ground, about 67 kB each. One is named by
-/// its level and its south-west page, and the calls are otherwise those of `PageStorage`, whose `commit` covers them.
-/// They are made from the pages, so any may be thrown away. Whoever changes a page without a `World` must erase those
-/// over it. Leave all of this null to keep none: a horizon then reads the pages themselves.
+/// Where a `World` keeps the coarse pages from which a `Horizon` draws distant ground, about 67 kB each. One is named
+/// by its level and its south-west page, and the calls are otherwise those of `PageStorage`, whose `commit` covers
+/// them. They are made from the pages, so any may be thrown away. Whoever changes a page without a `World` must erase
+/// those over it. Leave all of this null to keep none: a horizon then reads the pages themselves.
 struct CoarseStorage {
     void* context = nullptr;
     bool (*contains)(void* context, PageKey first, std::int32_t level) = nullptr;

@@ -5,6 +5,7 @@
 #include <elevation/detail/edit/journal.hpp>
 #include <elevation/detail/world/coarse_page.hpp>
 #include <elevation/edit/brush.hpp>
+#include <elevation/render/paint_brush.hpp>
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/world/page.hpp>
@@ -19,7 +20,10 @@ struct WorldOptions {
     std::int32_t max_focuses = 1; ///< 1..256. The pool has room for all of them to be far apart.
     std::size_t history_bytes = std::size_t{16} << 20U; ///< As for `History::create`, or 0 for no undo.
     std::uint8_t locked_by = 0; ///< The `blocked_by` reasons that lock a tile against brushes and holes.
-    Limits limits{};            ///< The pool takes about 270 kB a page.
+    Limits limits{};            ///< The pool takes about 305 kB a page.
+
+    /// Whether loaded pages have their paint, at 140 kB more each. Without it, stored paint is kept and not seen.
+    bool paint = false;
 };
 
 /// Where `World::read` writes. Leave out the layers that are not wanted.
@@ -30,6 +34,9 @@ struct WorldGrids {
     Grid<std::uint8_t> blocked{};
     Grid<std::uint8_t> level{};
     Grid<std::uint8_t> ramp{};
+    Grid<std::uint8_t> sight_blockers{};
+    Grid<std::uint8_t> unbuildable{};
+    Grid<Paint> paint{};
 };
 
 /// Reads one coarse page and tests it, as `validate_page` does a page.
@@ -62,7 +69,6 @@ public:
     /// Adds a page to the storage, for `stream` to load. It copies its part of `source`, whose tile (0, 0) lies at
     /// `origin`, and tiles beyond that are holes; with no source it is flat at height 0. Pages that are there already
     /// decide the corners that it shares with them. The scales of `source` must be the storage's.
-    /// Pages have no place for its `sight_blockers` or `unbuildable`.
     [[nodiscard]] ELEVATION_API Status create_page(PageKey key, const Surface& source = {}, Tile origin = {});
 
     /// Removes a page, loaded or not. This cannot be undone, and it clears the history.
@@ -109,13 +115,20 @@ public:
     /// Copies a loaded rectangle into grids of its size. Off the world they get blocked holes with missing heights.
     [[nodiscard]] ELEVATION_API Status read(Rect area, const WorldGrids& out) const;
 
-    /// The same as a new map with every layer, whose tile (0, 0) is the first of `area`.
+    /// The same as a new map whose tile (0, 0) is the first of `area`. It has every layer but paint, and
+    /// `sight_blockers` and `unbuildable` only once a loaded page has had some.
     [[nodiscard]] ELEVATION_API Result<Map> copy(Rect area, Allocator allocator = {}) const;
 
     // Edits. Each joins the open stroke, and returns the tiles that it may have changed.
 
     /// Gives the bits that the same dab gives on one large grid.
     [[nodiscard]] ELEVATION_API Result<Rect> sculpt(const Brush& brush, Workspace& workspace);
+
+    /// Likewise, for a world with `WorldOptions::paint`. A brush that stops at cliffs needs all the pages under it.
+    [[nodiscard]] ELEVATION_API Result<Rect> paint_material(const PaintBrush& brush, Workspace& workspace);
+
+    /// Sets the paint of the tiles from `origin` on, locked or not. `source` must not be a `Page`'s of this world.
+    [[nodiscard]] ELEVATION_API Result<Rect> write_paint(Grid<const Paint> source, Tile origin);
 
     [[nodiscard]] ELEVATION_API Result<Rect> punch_holes(Rect area);
     [[nodiscard]] ELEVATION_API Result<Rect> repair_holes(Rect area);
@@ -142,6 +155,7 @@ private:
     [[nodiscard]] ELEVATION_API Status require_made() const;
     [[nodiscard]] ELEVATION_API Status require_writable() const;
     [[nodiscard]] ELEVATION_API Status require_consistent() const;
+    [[nodiscard]] ELEVATION_API Status require_paint() const;
     [[nodiscard]] ELEVATION_API Status require_own(PageKey key) const;
     [[nodiscard]] ELEVATION_API Status require_loaded(Rect tiles) const;
     [[nodiscard]] ELEVATION_API Status begin_edit(Rect tiles, std::uint32_t kinds);
@@ -165,6 +179,7 @@ private:
 #if ELEVATION_WITH_DEFINITIONS
 #include <elevation/detail/world/world.ipp>
 #include <elevation/detail/world/world_edits.ipp>
+#include <elevation/detail/world/world_paint.ipp>
 #include <elevation/detail/world/world_pick.ipp>
 #include <elevation/detail/world/world_queries.ipp>
 #include <elevation/detail/world/world_streaming.ipp>

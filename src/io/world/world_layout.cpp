@@ -51,14 +51,16 @@ Result<Header> parse_header(std::span<const std::byte> start, std::uint64_t file
     }
     const auto version = read_number<std::uint32_t>(copy + version_at);
     if (version == 0 || version > latest_version) {
-        return Error{ErrorCode::unsupported, "it is a world of version ", version, ", and this build reads 1 to ", latest_version};
+        return Error{ErrorCode::unsupported, "it is a world of version ", version, ", and this build reads 1 to ",
+                     latest_version};
     }
     const Header header{read_number<std::uint32_t>(copy + pages_at),
                         read_number<std::uint64_t>(copy + commits_at),
                         read_number<std::uint64_t>(copy + directory_offset_at),
                         read_number<std::uint64_t>(copy + directory_checksum_at),
                         {read_number<float>(copy + tier_height_at), read_number<float>(copy + smooth_scale_at),
-                         read_number<double>(copy + cell_size_at)}, version};
+                         read_number<double>(copy + cell_size_at)},
+                        version};
     if (const Status scale = validate(header.scale); !scale) {
         return Error{ErrorCode::corrupt, "its header is unsound: ", scale.error().message()};
     }
@@ -115,7 +117,7 @@ Status parse_directory(const Header& header, std::span<const std::byte> director
         if (!entries.empty() && entry.rank() <= entries.back().rank()) {
             return page_error(ErrorCode::corrupt, entry.key, " is out of order in the directory");
         }
-        if (entry.bytes > max_page_bytes || !starts_a_block(entry.at)) {
+        if (entry.bytes > (header.version > 1 ? max_record_bytes : max_page_bytes) || !starts_a_block(entry.at)) {
             return page_error(ErrorCode::corrupt, entry.key, " claims ", entry.bytes, " bytes at byte ", entry.at);
         }
         entry.bytes = lies_within(entry.at, entry.bytes, file_bytes) ? entry.bytes : 0;
@@ -128,7 +130,8 @@ std::uint64_t encode_directory(std::span<const Entry> entries, std::span<std::by
     const std::span<std::byte> copy = out.first(entries.size() * entry_bytes);
     for (std::size_t i = 0; i < entries.size(); ++i) {
         write_number(&copy[i * entry_bytes], entries[i].key.bits());
-        write_number(&copy[i * entry_bytes + 4], entries[i].bytes | static_cast<std::uint32_t>(entries[i].level) << level_shift);
+        write_number(&copy[i * entry_bytes + 4], entries[i].bytes | static_cast<std::uint32_t>(entries[i].level)
+                                                                        << level_shift);
         write_number(&copy[i * entry_bytes + 8], entries[i].at);
     }
     std::copy(copy.begin(), copy.end(), out.last(copy.size()).begin());

@@ -12,7 +12,7 @@ using world_layout::Entry;
 using world_layout::Header;
 
 constexpr std::uint64_t window_stride = 32 * LockedFile::granularity;
-constexpr std::size_t window_bytes = window_stride + max_page_bytes;
+constexpr std::size_t window_bytes = window_stride + max_record_bytes;
 
 } // namespace
 
@@ -134,7 +134,7 @@ Status WorldStore::write(PageKey key, std::int32_t level, std::span<const std::b
 
 Status WorldStore::store_page(PageKey key, std::int32_t level, std::span<const std::byte> bytes) {
     ELEVATION_TRY(require_sure());
-    if (bytes.empty() || bytes.size() > max_page_bytes) {
+    if (bytes.empty() || bytes.size() > max_record_bytes) {
         return page_error(ErrorCode::invalid_argument, key, " cannot have ", bytes.size(), " bytes");
     }
     if (level < 0 || level > coarse_levels || world_layout::first_page_over(key, level) != key) {
@@ -194,7 +194,8 @@ void WorldStore::remove(std::uint32_t index) {
 
 void WorldStore::remove_coarse_pages_over(PageKey key) {
     for (std::int32_t level = 1; level <= coarse_levels; ++level) {
-        if (const std::uint32_t index = find(world_layout::first_page_over(key, level), level); index != PageTable::absent) {
+        if (const std::uint32_t index = find(world_layout::first_page_over(key, level), level);
+            index != PageTable::absent) {
             remove(index);
         }
     }
@@ -211,8 +212,7 @@ Status WorldStore::store_commit() {
 }
 
 Status WorldStore::write_directory(std::uint64_t from) {
-    std::sort(entries_.begin(), entries_.end(),
-              [](const Entry& a, const Entry& b) { return a.rank() < b.rank(); });
+    std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.rank() < b.rank(); });
     index_entries();
 
     Header next{static_cast<std::uint32_t>(entries_.size()), header_.commits + 1, 0, 0, header_.scale};

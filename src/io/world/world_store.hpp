@@ -21,7 +21,9 @@ public:
     [[nodiscard]] Status open(const WorldFileOptions& options);
 
     /// Level 0 is a page. Writing or erasing one erases the coarse pages over it.
-    [[nodiscard]] bool contains(PageKey key, std::int32_t level = 0) const { return find(key, level) != PageTable::absent; }
+    [[nodiscard]] bool contains(PageKey key, std::int32_t level = 0) const {
+        return find(key, level) != PageTable::absent;
+    }
     [[nodiscard]] Result<std::span<const std::byte>> read(PageKey key, std::int32_t level = 0);
     [[nodiscard]] Status write(PageKey key, std::span<const std::byte> bytes) { return write(key, 0, bytes); }
     [[nodiscard]] Status write(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
@@ -65,7 +67,8 @@ private:
 
     /// In `entries_`, or `PageTable::absent`.
     [[nodiscard]] std::uint32_t find(PageKey key, std::int32_t level) const {
-        return level >= 0 && level <= coarse_levels ? tables_[static_cast<std::size_t>(level)].find(key) : PageTable::absent;
+        return level >= 0 && level <= coarse_levels ? tables_[static_cast<std::size_t>(level)].find(key)
+                                                    : PageTable::absent;
     }
     [[nodiscard]] PageTable& table(std::int32_t level) { return tables_[static_cast<std::size_t>(level)]; }
 

@@ -19,7 +19,7 @@ enum class LayerKind : std::uint8_t {
     water_depth
 };
 
-inline constexpr std::size_t layer_kinds = 6;   ///< The first few, which a world's pages hold.
+inline constexpr std::size_t layer_kinds = 9;   ///< The first few, which a world's pages hold.
 inline constexpr std::size_t ground_kinds = 10; ///< All of them, which an `EditableGround` may have.
 
 [[nodiscard]] constexpr std::size_t index_of(LayerKind kind) { return static_cast<std::size_t>(kind); }
@@ -37,7 +37,7 @@ inline constexpr std::size_t ground_kinds = 10; ///< All of them, which an `Edit
 inline constexpr std::uint32_t height_kinds = bit_of(LayerKind::heights) | bit_of(LayerKind::centres);
 inline constexpr std::uint32_t hole_kinds = bit_of(LayerKind::holes) | bit_of(LayerKind::blocked);
 inline constexpr std::uint32_t tier_kinds = bit_of(LayerKind::level) | bit_of(LayerKind::ramp);
-inline constexpr std::uint32_t all_kinds = height_kinds | hole_kinds | tier_kinds;
+inline constexpr std::uint32_t all_kinds = (1U << layer_kinds) - 1; ///< That pages hold.
 
 [[nodiscard]] constexpr Rect shifted(Rect area, std::int32_t east, std::int32_t north) {
     return {area.x0 + east, area.y0 + north, area.x1 + east, area.y1 + north};

@@ -16,7 +16,9 @@ struct CoarseKey {
     Tile place{}; ///< In coarse pages of that level.
 
     [[nodiscard]] constexpr std::int32_t side() const { return page_side << level; }
-    [[nodiscard]] constexpr Rect tiles() const { return Rect::at({place.x * side(), place.y * side()}, {side(), side()}); }
+    [[nodiscard]] constexpr Rect tiles() const {
+        return Rect::at({place.x * side(), place.y * side()}, {side(), side()});
+    }
 
     /// The south-west page, which names it in storage.
     [[nodiscard]] constexpr PageKey first_page(std::int32_t map) const {
@@ -76,7 +78,8 @@ inline constexpr std::size_t size = checksum_at + 8;
 } // namespace coarse_record
 
 /// Reads a record and tests it.
-[[nodiscard]] ELEVATION_API Result<std::span<const std::byte>> read_coarse_page(const PageStorage& storage, PageKey first, std::int32_t level);
+[[nodiscard]] ELEVATION_API Result<std::span<const std::byte>> read_coarse_page(const PageStorage& storage,
+                                                                                PageKey first, std::int32_t level);
 
 /// Merges the world as it is now into some samples, from the coarsest records that there are. It can stop and go on.
 class CoarseGatherer {
@@ -84,8 +87,8 @@ public:
     /// Clears `out`, and takes it from the pages under `from`. Those lie in 3 × 3 coarse pages of its level, at most.
     ELEVATION_API void start(const CoarseSamples& out, Rect from);
 
-    /// True once it is done. Each read spends one of `budget`, and storage that is busy stops it too. A page that cannot
-    /// be read is a hole, and the first such failure goes to `trouble`.
+    /// True once it is done. Each read spends one of `budget`, and storage that is busy stops it too. A page that
+    /// cannot be read is a hole, and the first such failure goes to `trouble`.
     [[nodiscard]] ELEVATION_API bool run(const PageStorage& storage, PagePool& pool, std::size_t& budget,
                                          Status& trouble);
 

@@ -15,8 +15,15 @@ inline bool is_stored(const PageStorage& storage, PageKey first, std::int32_t le
 
 template <class... Parts>
 Error damage(PageKey first, std::int32_t level, const Parts&... parts) {
-    return Error{ErrorCode::corrupt, "the coarse page of level ", level, " from page ", Tile{first.x(), first.y()},
-                 " of map ", first.map(), " is damaged: ", parts...};
+    return Error{ErrorCode::corrupt,
+                 "the coarse page of level ",
+                 level,
+                 " from page ",
+                 Tile{first.x(), first.y()},
+                 " of map ",
+                 first.map(),
+                 " is damaged: ",
+                 parts...};
 }
 
 /// Turns the heights that lie in `record` into their bytes, and writes all that is around them.
@@ -52,7 +59,8 @@ void merge(CoarseKey key, const CoarseSamples& out, HeightOf height) {
 
 inline void merge_record(CoarseKey key, std::span<const std::byte> record, const CoarseSamples& out) {
     merge(key, out, [heights = &record[coarse_record::heights_at]](Corner corner) {
-        const auto height = read_number<float>(heights + std::ptrdiff_t{4} * (corner.y * coarse_record::side + corner.x));
+        const auto height =
+            read_number<float>(heights + std::ptrdiff_t{4} * (corner.y * coarse_record::side + corner.x));
         return is_missing(height) ? coarse_hole : smaller(height, coarse_highest);
     });
 }
@@ -100,7 +108,8 @@ inline Status merge_stored(const PageStorage& storage, PagePool& pool, CoarseKey
 } // namespace coarsening
 } // namespace ELEVATION_ISA
 
-ELEVATION_API Result<std::span<const std::byte>> read_coarse_page(const PageStorage& storage, PageKey first, std::int32_t level) {
+ELEVATION_API Result<std::span<const std::byte>> read_coarse_page(const PageStorage& storage, PageKey first,
+                                                                  std::int32_t level) {
     using namespace coarse_record;
     std::span<const std::byte> record;
     ELEVATION_TRY(assign(record, storage.coarse.read(storage.coarse.context, first, level)));
@@ -225,7 +234,8 @@ ELEVATION_API Status PagePool::store_wanted_coarse_pages(const PageStorage& stor
     for (std::size_t row = 0; row < lacking_.size(); ++row) {
         while (lacking_[row] != 0) {
             const std::int32_t column = std::countr_zero(lacking_[row]);
-            ELEVATION_TRY(store_coarse_pages(storage, *this, {coarse_levels, {column - 8, static_cast<std::int32_t>(row) - 8}}));
+            ELEVATION_TRY(
+                store_coarse_pages(storage, *this, {coarse_levels, {column - 8, static_cast<std::int32_t>(row) - 8}}));
             lacking_[row] &= ~(1U << column);
         }
     }

@@ -15,7 +15,13 @@ ELEVATION_API Status generate_hills(const Hills& hills, Corner origin, std::int3
                                     Workspace& workspace) {
     ELEVATION_TRY(detail::require_in_range("step", step, 1, 512));
     if (origin.x % step != 0 || origin.y % step != 0) {
-        return Error{ErrorCode::invalid_argument, "origin is (", origin.x, ", ", origin.y, "), and must be a multiple of the step, ", step};
+        return Error{ErrorCode::invalid_argument,
+                     "origin is (",
+                     origin.x,
+                     ", ",
+                     origin.y,
+                     "), and must be a multiple of the step, ",
+                     step};
     }
     ELEVATION_TRY(detail::require_in_range("amplitude", hills.amplitude, 0, 65536));
     ELEVATION_TRY(detail::require_in_range("feature_size", hills.feature_size, 4, max_side));
@@ -35,8 +41,8 @@ ELEVATION_API Status generate_hills(const Hills& hills, Corner origin, std::int3
     sum.fill(0);
     for (std::int32_t size = hills.feature_size, weight = whole / 16 * 9; size >= 4;
          size /= 2, weight = weight * 7 / 16) {
-        detail::fill_noise({seeds.next(), detail::noise_frequency_for(size) * static_cast<std::uint32_t>(step)}, octave, workspace.backend(),
-                           {origin.x / step, origin.y / step});
+        detail::fill_noise({seeds.next(), detail::noise_frequency_for(size) * static_cast<std::uint32_t>(step)}, octave,
+                           workspace.backend(), {origin.x / step, origin.y / step});
         for (std::int32_t y = 0; y < out.height(); ++y) {
             for (std::int32_t x = 0; x < out.width(); ++x) {
                 sum[{x, y}] += octave[{x, y}] * weight;

@@ -39,8 +39,12 @@ void walk(const HorizonLevels& levels, std::int32_t level, Tile cell, Wanted& wa
     const std::uint32_t texture = levels.index_of(key);
     if (const HorizonLevels::Bounds bounds = levels.bounds[levels.bounds_index(texture, within)];
         bounds.low <= bounds.high) {
-        visit(HorizonPatch{{tiles.x0, tiles.y0}, 1 << level, levels.band(level).morph_start, levels.band(level).reach,
-                           texture, {1 + within.x * levels.patch_quads, 1 + within.y * levels.patch_quads}},
+        visit(HorizonPatch{{tiles.x0, tiles.y0},
+                           1 << level,
+                           levels.band(level).morph_start,
+                           levels.band(level).reach,
+                           texture,
+                           {1 + within.x * levels.patch_quads, 1 + within.y * levels.patch_quads}},
               Point3{static_cast<double>(tiles.x0), static_cast<double>(tiles.y0), bounds.low},
               Point3{static_cast<double>(tiles.x1), static_cast<double>(tiles.y1), bounds.high});
     }
@@ -218,14 +222,16 @@ ELEVATION_API Result<std::size_t> Horizon::select(const Frustum& frustum, std::s
         std::size_t count = 0;
         // Only a patch's own heights bound it: those of its parent miss the peaks between them.
         const auto may_be_seen = [&frustum](Rect tiles) {
-            return frustum.may_see({static_cast<double>(tiles.x0), static_cast<double>(tiles.y0), -detail::coarse_highest},
-                                   {static_cast<double>(tiles.x1), static_cast<double>(tiles.y1), detail::coarse_highest});
+            return frustum.may_see(
+                {static_cast<double>(tiles.x0), static_cast<double>(tiles.y0), -detail::coarse_highest},
+                {static_cast<double>(tiles.x1), static_cast<double>(tiles.y1), detail::coarse_highest});
         };
-        detail::horizon_view::for_each_patch(levels_, may_be_seen, [&](const HorizonPatch& patch, Point3 low, Point3 high) {
-            if (frustum.may_see(low, high) && count++ < patches.size()) {
-                patches[count - 1] = patch;
-            }
-        });
+        detail::horizon_view::for_each_patch(levels_, may_be_seen,
+                                             [&](const HorizonPatch& patch, Point3 low, Point3 high) {
+                                                 if (frustum.may_see(low, high) && count++ < patches.size()) {
+                                                     patches[count - 1] = patch;
+                                                 }
+                                             });
         return count;
     });
 }
@@ -245,10 +251,8 @@ ELEVATION_API Picked Horizon::pick(const Ray& ray, const PickOptions& options) c
     if (const Status status = detail::paging::require_ray(ray, options.max_distance); !status) {
         return {{}, status};
     }
-    detail::horizon_view::Picker picker{*this,
-                                        {ray.origin, detail::unit_length(ray.direction)},
-                                        options.area,
-                                        detail::paging::limit_of(options)};
+    detail::horizon_view::Picker picker{
+        *this, {ray.origin, detail::unit_length(ray.direction)}, options.area, detail::paging::limit_of(options)};
     detail::horizon_view::for_each_patch(
         levels_, [&picker](Rect tiles) { return !picker.over(tiles).empty(); },
         [&picker](const HorizonPatch& patch, Point3 low, Point3 high) { picker.try_patch(patch, low.z, high.z); });

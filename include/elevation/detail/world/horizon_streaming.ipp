@@ -54,9 +54,8 @@ private:
     /// Turns merged samples into heights, asking the source where there is no page.
     [[nodiscard]] bool resolve(const CoarseSamples& samples) {
         const std::span<float> heights{samples.heights, samples.cells.size().area()};
-        const bool asks = source_.fill != nullptr && std::any_of(heights.begin(), heights.end(), [](float height) {
-                              return height <= coarse_no_page;
-                          });
+        const bool asks = source_.fill != nullptr && std::any_of(heights.begin(), heights.end(),
+                                                                 [](float height) { return height <= coarse_no_page; });
         const std::int32_t step = 1 << samples.level;
         float* const given = room(2);
         const Status status = asks ? source_.fill(source_.context, {samples.cells.x0 * step, samples.cells.y0 * step},

@@ -7,6 +7,7 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/base/std_impl.hpp>
 #include <elevation/detail/edit/layer_view.hpp>
+#include <elevation/surface/paint.hpp>
 #include <elevation/world/storage.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA {
@@ -61,6 +62,17 @@ inline void fill_layer(LayerView layer, std::uint8_t value) {
     }
 }
 
+/// Gives a layer of any kind what a page that does not store it has.
+inline void blank_layer(const LayerView& layer) {
+    if (layer.kind == LayerKind::paint) {
+        return grid_of<Paint>(layer).fill({});
+    }
+    const Size size = layer.cells.size();
+    for (std::int32_t y = 0; y < size.height; ++y) {
+        std::memset(layer.first + y * layer.stride, 0, static_cast<std::size_t>(size.width) * cell_bytes(layer.kind));
+    }
+}
+
 /// The layers with all but `kinds` absent.
 [[nodiscard]] inline LayerViews only(LayerViews layers, std::uint32_t kinds) {
     for (LayerView& layer : layers) {
@@ -102,7 +114,10 @@ template <class At>
             ConstLayerView::of(LayerKind::holes, source.holes, origin),
             ConstLayerView::of(LayerKind::blocked, source.tiers.blocked, origin),
             ConstLayerView::of(LayerKind::level, source.tiers.level, origin),
-            ConstLayerView::of(LayerKind::ramp, source.tiers.ramp, origin)};
+            ConstLayerView::of(LayerKind::ramp, source.tiers.ramp, origin),
+            ConstLayerView{LayerKind::paint},
+            ConstLayerView::of(LayerKind::sight_blockers, source.tiers.sight_blockers, origin),
+            ConstLayerView::of(LayerKind::unbuildable, source.tiers.unbuildable, origin)};
 }
 
 [[nodiscard]] inline bool has_layers(const Surface& source) {
@@ -167,7 +182,7 @@ inline void extend_outwards(const LayerView& layer, Rect tiles) {
 /// there and a brush finds no sudden drop.
 inline void fill_new_page(const Surface& source, Tile origin, const LayerViews& layers) {
     for (const LayerView& layer : layers) {
-        cell_bytes(layer.kind) == 1 ? fill_layer(layer, 0) : grid_of<float>(layer).fill(0);
+        blank_layer(layer);
     }
     if (source.size().empty()) {
         return;

@@ -32,12 +32,13 @@ struct PageSlot {
     };
 
     std::byte* memory = nullptr;
+    bool holds_paint = false; ///< `memory` has room for it. If not, the page's paint stays in the storage.
     PageKey key{};
     State state = State::free;
     bool unsaved = false;
     bool fresh = false;      ///< Loaded by the call of `stream` that is under way.
     bool has_levels = false; ///< Some tile, its own or of its border, is above level 0.
-    std::uint32_t kinds = 0; ///< The page's own part of every other layer is zeros.
+    std::uint32_t kinds = 0; ///< The page's own part of every other layer is blank.
     Rect unreported{};       ///< Changed tiles of the world, which may lie in the border.
     Rect unindexed{};        ///< The same, for `index`.
     PickIndex index{};
@@ -78,13 +79,13 @@ public:
     }
 
     /// About what `create` takes.
-    [[nodiscard]] ELEVATION_API static std::uint64_t bytes_for(std::uint64_t pages);
-    [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map,
+    [[nodiscard]] ELEVATION_API static std::uint64_t bytes_for(std::uint64_t pages, bool with_paint);
+    [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map, bool with_paint,
                                                                Allocator allocator);
 
     [[nodiscard]] std::span<PageSlot> all() const { return {first_slot(), memory_.empty() ? 0 : count_}; }
 
-    /// One more slot, with no border and no index, through which a page that is not loaded can pass.
+    /// One more slot, with paint and no border or index, through which a page that is not loaded can pass.
     [[nodiscard]] PageSlot& spare() const { return first_slot()[count_]; }
 
     /// A slot that is loaded or damaged, or null.
@@ -127,7 +128,9 @@ public:
 
     /// The last changes to the shape of the ground, for horizons to follow: some tiles of one page each, by number.
     [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
-    [[nodiscard]] Rect change(std::uint64_t number) const { return changes_[static_cast<std::size_t>(number % remembered_changes)]; }
+    [[nodiscard]] Rect change(std::uint64_t number) const {
+        return changes_[static_cast<std::size_t>(number % remembered_changes)];
+    }
     [[nodiscard]] bool remembers_changes_from(std::uint64_t number) const {
         return number <= change_count_ && change_count_ - number <= remembered_changes;
     }
@@ -141,13 +144,16 @@ public:
     /// Writes those, once no page is unsaved.
     [[nodiscard]] ELEVATION_API Status store_wanted_coarse_pages(const PageStorage& storage);
 
+    [[nodiscard]] bool has_had(LayerKind kind) const { return (kinds_ & bit_of(kind)) != 0; }
     [[nodiscard]] std::int32_t map() const { return map_; }
     [[nodiscard]] std::span<std::byte> record() { return record_; }
 
 private:
     static constexpr std::size_t remembered_changes = 1024;
 
-    void remember_change(Rect tiles) { changes_[static_cast<std::size_t>(change_count_++ % remembered_changes)] = tiles; }
+    void remember_change(Rect tiles) {
+        changes_[static_cast<std::size_t>(change_count_++ % remembered_changes)] = tiles;
+    }
     [[nodiscard]] ELEVATION_API Status outdate_coarse_pages(const PageStorage& storage, PageKey key);
 
     [[nodiscard]] PageSlot* first_slot() const {
@@ -162,7 +168,7 @@ private:
     std::array<std::uint32_t, 16> lacking_{}; ///< A bit for each of the 16 × 16 coarsest pages.
     std::size_t count_ = 0;
     std::int32_t map_ = 0;
-    std::uint32_t kinds_ = height_kinds | hole_kinds; ///< Levels and ramps cost nothing until a page has had some.
+    std::uint32_t kinds_ = height_kinds | hole_kinds; ///< The others cost nothing until a page has had some.
 };
 
 } // namespace elevation::detail

@@ -13,14 +13,29 @@ inline constexpr std::int32_t side = page_side + 2 * page_border;
 
 constexpr std::size_t side_of(std::size_t kind) { return kind == index_of(LayerKind::heights) ? side + 1 : side; }
 
-/// Where each layer starts within a slot's memory, and last where that ends.
-inline constexpr std::array<std::size_t, layer_kinds + 1> offsets = [] {
-    std::array<std::size_t, layer_kinds + 1> at{};
+constexpr std::size_t bytes_of(std::size_t kind) {
+    return round_up(side_of(kind) * side_of(kind) * cell_bytes(static_cast<LayerKind>(kind)), block_alignment);
+}
+
+/// Where each layer starts within a slot's memory. Paint comes last, since most slots end before it.
+inline constexpr std::array<std::size_t, layer_kinds> offsets = [] {
+    std::array<std::size_t, layer_kinds> at{};
+    std::size_t& end = at[index_of(LayerKind::paint)];
     for (std::size_t i = 0; i < layer_kinds; ++i) {
-        at[i + 1] = at[i] + round_up(side_of(i) * side_of(i) * cell_bytes(static_cast<LayerKind>(i)), block_alignment);
+        if (i != index_of(LayerKind::paint)) {
+            at[i] = end;
+            end += bytes_of(i);
+        }
     }
     return at;
 }();
+
+constexpr std::size_t slot_bytes(bool with_paint) {
+    return offsets[index_of(LayerKind::paint)] + (with_paint ? bytes_of(index_of(LayerKind::paint)) : 0);
+}
+
+/// The layers that a border with no page behind it repeats from the page's edge.
+inline constexpr std::uint32_t repeated_kinds = tier_kinds | bit_of(LayerKind::paint);
 
 template <class Visit>
 void for_each_neighbour(PageKey key, Visit visit) {
@@ -42,29 +57,41 @@ inline void note_change(PageSlot& slot, Rect tiles, std::uint32_t kinds) {
     slot.unindexed = slot.unindexed.joined(part);
 }
 
-/// Makes holes of the part of a border that lies in `tiles`. They repeat the page's last levels and ramps, which is how
-/// a surface treats its own edge, so no wall rises there. The heights under them are never read.
+/// Fills the part of a border that lies in `tiles` from the nearest of the page's `own`. `T` is what the layer holds.
+template <class T>
+void repeat_edge(const LayerView& layer, Rect own, Rect tiles) {
+    const Grid<T> cells = grid_of<T>(layer);
+    const Rect part = shifted(layer.cells.clipped(tiles), -layer.cells.x0, -layer.cells.y0);
+    const Rect inner = shifted(own, -layer.cells.x0, -layer.cells.y0);
+    const Tile edge{clamped(part.x0, inner.x0, inner.x1 - 1), clamped(part.y0, inner.y0, inner.y1 - 1)};
+    const std::int32_t east = edge.x == part.x0 ? 1 : 0;
+    const std::int32_t north = edge.y == part.y0 ? 1 : 0;
+    for (std::int32_t y = 0; y < part.y1 - part.y0; ++y) {
+        const T* const from = &cells[{edge.x, edge.y + y * north}];
+        T* const to = &cells[{part.x0, part.y0 + y}];
+        for (std::int32_t x = 0; x < part.x1 - part.x0; ++x) {
+            to[x] = from[x * east];
+        }
+    }
+}
+
+/// Makes holes of the part of a border that lies in `tiles`. They repeat the page's last levels, ramps and paint, which
+/// is how a surface treats its own edge, so no wall rises there. The heights under them are never read.
 inline void void_border(const PageSlot& slot, Rect tiles, std::uint32_t kinds) {
     const LayerViews layers = slot.layers();
     fill_layer(layers[index_of(LayerKind::holes)].within(tiles), 1);
     fill_layer(layers[index_of(LayerKind::blocked)].within(tiles), blocked_by::hole);
-    if ((kinds & tier_kinds) == 0) {
-        return;
-    }
-    const Rect own = slot.key.tiles();
-    for (const LayerKind kind : {LayerKind::level, LayerKind::ramp}) {
-        const LayerView layer = layers[index_of(kind)];
-        const Rect part = layer.cells.clipped(tiles);
-        const Tile edge{clamped(part.x0, own.x0, own.x1 - 1), clamped(part.y0, own.y0, own.y1 - 1)};
-        const std::ptrdiff_t east = edge.x == part.x0 ? 1 : 0;
-        const std::ptrdiff_t north = edge.y == part.y0 ? layer.stride : 0;
-        const std::byte* const from = layer.at(edge.x, edge.y);
-        std::byte* const to = layer.at(part.x0, part.y0);
-        for (std::int32_t y = 0; y < part.y1 - part.y0; ++y) {
-            for (std::int32_t x = 0; x < part.x1 - part.x0; ++x) {
-                to[y * layer.stride + x] = from[y * north + x * east];
-            }
+    for (const LayerKind kind : {LayerKind::sight_blockers, LayerKind::unbuildable}) {
+        if ((kinds & bit_of(kind)) != 0) {
+            fill_layer(layers[index_of(kind)].within(tiles), 0);
         }
+    }
+    if ((kinds & tier_kinds) != 0) {
+        repeat_edge<std::uint8_t>(layers[index_of(LayerKind::level)], slot.key.tiles(), tiles);
+        repeat_edge<std::uint8_t>(layers[index_of(LayerKind::ramp)], slot.key.tiles(), tiles);
+    }
+    if ((kinds & bit_of(LayerKind::paint)) != 0 && slot.holds_paint) {
+        repeat_edge<Paint>(layers[index_of(LayerKind::paint)], slot.key.tiles(), tiles);
     }
 }
 
@@ -79,15 +106,20 @@ ELEVATION_API LayerViews PageSlot::layers() const {
         all[i] = {kind, cells_of(kind, tiles), memory + pooling::offsets[i],
                   static_cast<std::ptrdiff_t>(pooling::side_of(i) * cell_bytes(kind))};
     }
+    if (!holds_paint) {
+        all[index_of(LayerKind::paint)] = {LayerKind::paint};
+    }
     return all;
 }
 
-ELEVATION_API std::uint64_t PagePool::bytes_for(std::uint64_t pages) {
+ELEVATION_API std::uint64_t PagePool::bytes_for(std::uint64_t pages, bool with_paint) {
     constexpr std::uint64_t index_bytes = std::uint64_t{3} * pooling::side * pooling::side;
-    return (pages + 1) * (pooling::offsets.back() + sizeof(PageSlot) + index_bytes) + max_page_bytes;
+    return pages * (pooling::slot_bytes(with_paint) + sizeof(PageSlot) + index_bytes) + pooling::slot_bytes(true) +
+           max_record_bytes;
 }
 
-ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t map, Allocator allocator) {
+ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t map, bool with_paint,
+                                                Allocator allocator) {
     PagePool pool;
     pool.memory_ = Buffer<std::byte>{allocator};
     pool.record_ = Buffer<std::byte>{allocator};
@@ -96,11 +128,13 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
     pool.count_ = pages;
     pool.map_ = map;
     const std::size_t layers_at = round_up((pages + 1) * sizeof(PageSlot), block_alignment);
-    ELEVATION_TRY(pool.memory_.resize(layers_at + (pages + 1) * pooling::offsets.back()));
+    ELEVATION_TRY(pool.memory_.resize(layers_at + pages * pooling::slot_bytes(with_paint) + pooling::slot_bytes(true)));
     for (std::size_t i = 0; i <= pages; ++i) {
-        ::new (pool.first_slot() + i) PageSlot{pool.memory_.data() + layers_at + i * pooling::offsets.back()};
+        const PageSlot* const slot = ::new (pool.first_slot() + i)
+            PageSlot{pool.memory_.data() + layers_at + i * pooling::slot_bytes(with_paint), with_paint || i == pages};
+        blank_layer(slot->layers()[index_of(LayerKind::paint)]);
     }
-    ELEVATION_TRY(pool.record_.resize(max_page_bytes));
+    ELEVATION_TRY(pool.record_.resize(max_record_bytes));
     ELEVATION_TRY(pool.changes_.resize(remembered_changes));
     ELEVATION_TRY(pool.table_.reserve(pages));
     Workspace workspace{allocator};
@@ -121,12 +155,17 @@ ELEVATION_API Page PagePool::page_in(const PageSlot& slot, const WorldScale& sca
     };
     const Grid<const std::uint8_t> levels = slot.has_levels ? bytes(LayerKind::level) : Grid<const std::uint8_t>{};
     return {slot.key,
-            {{size, levels, bytes(LayerKind::ramp), bytes(LayerKind::blocked)},
+            {{size, levels, bytes(LayerKind::ramp), bytes(LayerKind::blocked), blocked_by::anything,
+              bytes(LayerKind::sight_blockers), bytes(LayerKind::unbuildable)},
              {floats(LayerKind::heights), size.corners()},
              {floats(LayerKind::centres), size},
              bytes(LayerKind::holes),
              scale.tier_height,
-             scale.smooth_scale}};
+             scale.smooth_scale},
+            {slot.holds_paint
+                 ? reinterpret_cast<const Paint*>(slot.memory + pooling::offsets[index_of(LayerKind::paint)])
+                 : nullptr,
+             size}};
 }
 
 ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, PageSlot& slot) {
@@ -135,19 +174,25 @@ ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, Pag
     std::uint32_t kinds = 0;
     ELEVATION_TRY(assign(kinds, inspect_page(key, *record)));
     slot.key = key;
-    for (std::size_t i = 0; i < layer_kinds; ++i) {
-        if (((slot.kinds & ~kinds) >> i & 1U) != 0) {
-            std::memset(slot.memory + pooling::offsets[i], 0, pooling::offsets[i + 1] - pooling::offsets[i]);
+    const LayerViews layers = slot.layers();
+    for (const LayerView& layer : layers) {
+        if ((slot.kinds & ~kinds & bit_of(layer.kind)) != 0) {
+            blank_layer(layer);
         }
     }
-    decode_page(key, *record, kinds, slot.layers());
+    decode_page(key, *record, kinds, layers);
     slot.kinds = kinds;
     return {};
 }
 
 ELEVATION_API Status PagePool::save(const PageStorage& storage, PageSlot& slot) {
+    LayerViews layers = slot.layers();
+    if ((slot.kinds & bit_of(LayerKind::paint)) != 0 && !slot.holds_paint) {
+        ELEVATION_TRY(read(storage, slot.key, spare()));
+        layers[index_of(LayerKind::paint)] = spare().layers()[index_of(LayerKind::paint)];
+    }
     ELEVATION_TRY(outdate_coarse_pages(storage, slot.key));
-    ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, slot.layers(), slot.kinds, record_)));
+    ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, layers, slot.kinds, record_)));
     slot.unsaved = false;
     if (&slot == &spare()) {
         remember_change(slot.key.tiles());
@@ -218,7 +263,7 @@ ELEVATION_API void PagePool::edited(PageSlot& slot, Rect tiles, std::uint32_t ki
         if (PageSlot* const other = loaded(place.x, place.y)) {
             copy_overlap(changed, other->layers(), kinds);
             pooling::note_change(*other, tiles, kinds);
-        } else if ((kinds & tier_kinds) != 0) {
+        } else if ((kinds & pooling::repeated_kinds) != 0) {
             pooling::void_border(slot, others, kinds_);
             pooling::note_change(slot, tiles.grown(page_border), kinds);
         }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/base/digest.hpp>
 #include <elevation/detail/base/dispatch.hpp>
 #include <elevation/detail/world/checksum_job.hpp>
 #include <elevation/detail/world/page_record.hpp>
+#include <elevation/surface/paint.hpp>
 #include <elevation/world/storage.hpp>
 
 #if ELEVATION_WITH_KERNELS
@@ -16,10 +16,11 @@ namespace elevation::detail {
 inline namespace ELEVATION_ISA {
 namespace page_bytes {
 
-inline bool any_set(const std::byte* bytes, std::size_t count) {
+/// Whether some byte differs from `blank`, which repeats.
+inline bool any_set(const std::byte* bytes, std::size_t count, std::uint64_t blank = 0) {
     std::uint64_t bits = 0;
     for (std::size_t at = 0; at < count; at += 8) {
-        bits |= read_number<std::uint64_t>(bytes + at);
+        bits |= read_number<std::uint64_t>(bytes + at) ^ blank;
     }
     return bits != 0;
 }
@@ -85,17 +86,17 @@ ELEVATION_API Result<std::uint32_t> inspect_page(PageKey key, std::span<const st
         read_number<std::uint64_t>(record.last(checksum_bytes).data()) != page_checksum(record, best_backend())) {
         return page_error(ErrorCode::corrupt, key, " is damaged: its checksum is wrong");
     }
-    if (word(version_at) != version) {
-        return page_error(ErrorCode::unsupported, key, " has version ", word(version_at), ", and this build reads ",
-                          version);
+    if (word(version_at) == 0 || word(version_at) > 2) {
+        return page_error(ErrorCode::unsupported, key, " has version ", word(version_at),
+                          ", and this build reads 1 and 2");
     }
     if (const PageKey found = PageKey::from_bits(word(key_at)); found != key) {
         return page_error(ErrorCode::corrupt, key, " is damaged: it holds the bytes of page ",
                           Tile{found.x(), found.y()}, " of map ", found.map());
     }
     const std::uint32_t layer_bits = word(layers_at);
-    if (layer_bits >> optional_kinds.size() != 0 ||
-        record.size() != size_with(static_cast<std::size_t>(count_bits(layer_bits)))) {
+    if (layer_bits >> optional_kinds.size() != 0 || version_with(layer_bits) > word(version_at) ||
+        record.size() != size_with(layer_bits)) {
         return page_error(ErrorCode::corrupt, key, " is damaged: its layers do not fit its ", record.size(), " bytes");
     }
     std::uint32_t kinds = bit_of(LayerKind::heights) | bit_of(LayerKind::centres);
@@ -119,9 +120,10 @@ ELEVATION_API void decode_page(PageKey key, std::span<const std::byte> record, s
     decode(LayerKind::heights, corners_at);
     std::size_t at = tiers_at;
     for (const LayerKind kind : optional_kinds) {
-        if ((kinds & bit_of(kind)) != 0) {
-            decode(kind, std::exchange(at, at + tiles));
+        if ((kinds & bit_of(kind)) != 0 && !out[index_of(kind)].cells.empty()) {
+            decode(kind, at);
         }
+        at += (kinds & bit_of(kind)) != 0 ? tiles * cell_bytes(kind) : 0;
     }
     for (std::int32_t y = 0; (kinds & bit_of(LayerKind::holes)) != 0 && y < page_side; ++y) {
         std::byte* const row = out[index_of(LayerKind::holes)].at(page.x0, page.y0 + y);
@@ -168,13 +170,18 @@ ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const LayerVie
             continue;
         }
         encode(optional_kinds[i], end);
-        if (page_bytes::any_set(out.data() + end, tiles)) {
+        const std::size_t bytes = tiles * cell_bytes(optional_kinds[i]);
+        const Paint unpainted;
+        const std::uint64_t blank = optional_kinds[i] == LayerKind::paint
+                                        ? read_number<std::uint64_t>(reinterpret_cast<const std::byte*>(&unpainted))
+                                        : 0;
+        if (page_bytes::any_set(out.data() + end, bytes, blank)) {
             layer_bits |= 1U << i;
-            end += tiles;
+            end += bytes;
         }
     }
     write_number(out.data(), magic);
-    write_number(out.data() + version_at, version);
+    write_number(out.data() + version_at, version_with(layer_bits));
     write_number(out.data() + key_at, key.bits());
     write_number(out.data() + layers_at, layer_bits);
     const std::span<const std::byte> record = out.first(end + checksum_bytes);
@@ -186,7 +193,8 @@ ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const LayerVie
 
 namespace elevation {
 
-static_assert(max_page_bytes == detail::page_record::size_with(3));
+static_assert(max_page_bytes == detail::page_record::size_with(7) &&
+              max_record_bytes == detail::page_record::size_with(63));
 
 ELEVATION_API Status validate(const WorldScale& scale) {
     ELEVATION_TRY(detail::require_positive("tier_height", scale.tier_height));

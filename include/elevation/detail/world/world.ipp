@@ -70,9 +70,11 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
         return Error{ErrorCode::invalid_argument, "the storage must have all of write, erase and commit, or none"};
     }
     if (const CoarseStorage& coarse = storage.coarse;
-        coarse.contains != nullptr ? coarse.read == nullptr || (storage.write != nullptr && (coarse.write == nullptr || coarse.erase == nullptr))
+        coarse.contains != nullptr ? coarse.read == nullptr || (storage.write != nullptr &&
+                                                                (coarse.write == nullptr || coarse.erase == nullptr))
                                    : coarse.write != nullptr) {
-        return Error{ErrorCode::invalid_argument, "storage.coarse must have contains and read, and write and erase if the storage does; or none"};
+        return Error{ErrorCode::invalid_argument,
+                     "storage.coarse must have contains and read, and write and erase if the storage does; or none"};
     }
     ELEVATION_TRY(validate(storage.scale));
     ELEVATION_TRY(PageKey::create(options.map, 0, 0));
@@ -81,7 +83,7 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     const std::uint64_t wanted =
         detail::most_pages_within(options.load_distance) * static_cast<std::uint64_t>(options.max_focuses);
     const Limits limits{.max_bytes = detail::smaller<std::uint64_t>(options.limits.max_bytes, PTRDIFF_MAX)};
-    if (const Status fits = detail::admit_bytes(limits, detail::PagePool::bytes_for(wanted)); !fits) {
+    if (const Status fits = detail::admit_bytes(limits, detail::PagePool::bytes_for(wanted, options.paint)); !fits) {
         return fits.error().within("a pool of ", wanted, " pages");
     }
     const auto pages = static_cast<std::size_t>(wanted);
@@ -96,7 +98,7 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     // In one call a slot loses a page and gains one, or its page changes; and one save may fail.
     ELEVATION_TRY(world.events_.reserve(2 * pages + 1));
     ELEVATION_TRY(world.wanted_.reserve(pages));
-    ELEVATION_TRY(assign(world.pool_, detail::PagePool::create(pages, options.map, allocator)));
+    ELEVATION_TRY(assign(world.pool_, detail::PagePool::create(pages, options.map, options.paint, allocator)));
     return world;
 }
 
@@ -111,6 +113,13 @@ ELEVATION_API Status World::require_writable() const {
     ELEVATION_TRY(require_made());
     if (storage_.write == nullptr) {
         return Error{ErrorCode::unsupported, "the world's storage is only for reading"};
+    }
+    return {};
+}
+
+ELEVATION_API Status World::require_paint() const {
+    if (!options_.paint) {
+        return Error{ErrorCode::unsupported, "the world has no room for paint: set WorldOptions::paint"};
     }
     return {};
 }

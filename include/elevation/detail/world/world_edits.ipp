@@ -150,8 +150,10 @@ ELEVATION_API Result<Rect> World::sculpt(const Brush& brush, Workspace& workspac
 
 ELEVATION_API std::size_t World::scratch_bytes(double brush_radius) {
     const std::size_t cells = Size{detail::dab_side(brush_radius), detail::dab_side(brush_radius)}.area();
-    return sculpt_scratch_bytes(brush_radius) + 2 * detail::Scratch::bytes_for<float>(cells) +
-           detail::Scratch::bytes_for<std::uint8_t>(cells);
+    const std::size_t a_byte_each = detail::Scratch::bytes_for<std::uint8_t>(cells);
+    return detail::larger(
+        sculpt_scratch_bytes(brush_radius) + 2 * detail::Scratch::bytes_for<float>(cells) + a_byte_each,
+        paint_material_scratch_bytes(brush_radius) + detail::Scratch::bytes_for<Paint>(cells) + 3 * a_byte_each);
 }
 
 ELEVATION_API Result<Rect> World::set_holes(Rect area, bool open) {

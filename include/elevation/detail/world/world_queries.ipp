@@ -109,6 +109,10 @@ ELEVATION_API Status World::read(Rect area, const WorldGrids& out) const {
     ELEVATION_TRY(detail::allow_grid("blocked", out.blocked, size));
     ELEVATION_TRY(detail::allow_grid("level", out.level, size));
     ELEVATION_TRY(detail::allow_grid("ramp", out.ramp, size));
+    ELEVATION_TRY(detail::allow_grid("sight_blockers", out.sight_blockers, size));
+    ELEVATION_TRY(detail::allow_grid("unbuildable", out.unbuildable, size));
+    ELEVATION_TRY(detail::allow_grid("paint", out.paint, size));
+    ELEVATION_TRY(out.paint.empty() ? Status{} : require_paint());
     ELEVATION_TRY(require_loaded(area));
 
     std::size_t covered = 0;
@@ -121,12 +125,20 @@ ELEVATION_API Status World::read(Rect area, const WorldGrids& out) const {
         out.blocked.fill(blocked_by::hole);
         out.level.fill(0);
         out.ramp.fill(0);
+        out.sight_blockers.fill(0);
+        out.unbuildable.fill(0);
+        out.paint.fill({});
     }
     const Tile origin{area.x0, area.y0};
-    const detail::LayerViews layers{
-        LayerView::of(LayerKind::heights, out.smooth, origin), LayerView::of(LayerKind::centres, out.centres, origin),
-        LayerView::of(LayerKind::holes, out.holes, origin),    LayerView::of(LayerKind::blocked, out.blocked, origin),
-        LayerView::of(LayerKind::level, out.level, origin),    LayerView::of(LayerKind::ramp, out.ramp, origin)};
+    const detail::LayerViews layers{LayerView::of(LayerKind::heights, out.smooth, origin),
+                                    LayerView::of(LayerKind::centres, out.centres, origin),
+                                    LayerView::of(LayerKind::holes, out.holes, origin),
+                                    LayerView::of(LayerKind::blocked, out.blocked, origin),
+                                    LayerView::of(LayerKind::level, out.level, origin),
+                                    LayerView::of(LayerKind::ramp, out.ramp, origin),
+                                    LayerView::of(LayerKind::paint, out.paint, origin),
+                                    LayerView::of(LayerKind::sight_blockers, out.sight_blockers, origin),
+                                    LayerView::of(LayerKind::unbuildable, out.unbuildable, origin)};
     pool_.for_each_loaded(area.grown(1), [&layers](const detail::PageSlot& slot) {
         detail::copy_overlap(slot.own_layers(), layers, detail::all_kinds);
     });
@@ -137,14 +149,24 @@ ELEVATION_API Result<Map> World::copy(Rect area, Allocator allocator) const {
     ELEVATION_TRY(require_made());
     Map map;
     map.size = area.size();
-    ELEVATION_TRY(detail::admit(options_.limits, map.size.width, map.size.height, 12));
+    const bool has_blockers = pool_.has_had(detail::LayerKind::sight_blockers);
+    const bool has_unbuildable = pool_.has_had(detail::LayerKind::unbuildable);
+    ELEVATION_TRY(
+        detail::admit(options_.limits, map.size.width, map.size.height, has_blockers || has_unbuildable ? 14 : 12));
     ELEVATION_TRY(require_loaded(area));
     ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
     ELEVATION_TRY(assign(map.centres, Layer<float>::create(map.size, 0, allocator)));
     for (Layer<std::uint8_t>* const layer : {&map.holes, &map.blocked, &map.level, &map.ramp}) {
         ELEVATION_TRY(assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
-    ELEVATION_TRY(read(area, {map.smooth, map.centres, map.holes, map.blocked, map.level, map.ramp}));
+    if (has_blockers) {
+        ELEVATION_TRY(assign(map.sight_blockers, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    }
+    if (has_unbuildable) {
+        ELEVATION_TRY(assign(map.unbuildable, Layer<std::uint8_t>::create(map.size, 0, allocator)));
+    }
+    ELEVATION_TRY(read(area, {map.smooth, map.centres, map.holes, map.blocked, map.level, map.ramp, map.sight_blockers,
+                              map.unbuildable}));
     map.tier_height = scale().tier_height;
     map.smooth_scale = scale().smooth_scale;
     map.cell_size = scale().cell_size;

@@ -53,7 +53,8 @@ private:
     /// The page under a focus is in range at any distance.
     [[nodiscard]] bool is_in_range(PageKey key, std::span<const Point2> focuses) const {
         return std::any_of(focuses.begin(), focuses.end(), [&](Point2 focus) {
-            return squared_distance_to(key.tiles(), focus) < distance_ * distance_ || key.tiles().contains(tile_at(focus));
+            return squared_distance_to(key.tiles(), focus) < distance_ * distance_ ||
+                   key.tiles().contains(tile_at(focus));
         });
     }
 

@@ -188,7 +188,8 @@ void run_world_info(const WorldInfoArguments& arguments) {
             if (const Status status = validate_coarse_page(storage, first, level)) {
                 ++coarse_pages;
             } else {
-                warn(fmt::format("{}. Nothing is lost, and `elevation world horizon` makes it again.", status.error().message()));
+                warn(fmt::format("{}. Nothing is lost, and `elevation world horizon` makes it again.",
+                                 status.error().message()));
             }
         }
     }
@@ -219,7 +220,9 @@ void run_world_horizon(const WorldPathArgument& arguments) {
     const PageStorage storage = file.storage();
     for (std::int32_t level = 1; level <= coarse_levels; ++level) {
         for (const PageKey first : must(file.coarse_pages(level))) {
-            must(validate_coarse_page(storage, first, level) ? Status{} : storage.coarse.erase(storage.coarse.context, first, level));
+            must(validate_coarse_page(storage, first, level)
+                     ? Status{}
+                     : storage.coarse.erase(storage.coarse.context, first, level));
         }
     }
     Progress progress{"writing coarse pages"};
@@ -348,7 +351,8 @@ void add_world(Command& program) {
     Command compact = world.subcommand("compact", "Give a world's free space back to the disk; safe to interrupt");
     compact.value("WORLD", "", "A world file", compact.runs(run_world_compact).path, Occurs::once);
 
-    Command horizon = world.subcommand("horizon", "Store the coarse pages that distant ground is drawn from; safe to interrupt");
+    Command horizon =
+        world.subcommand("horizon", "Store the coarse pages that distant ground is drawn from; safe to interrupt");
     horizon.value("WORLD", "", "A world file", horizon.runs(run_world_horizon).path, Occurs::once);
 
     Command render = world.subcommand("render", "Draw a world of any size, with damaged pages in red");

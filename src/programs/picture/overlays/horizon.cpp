@@ -57,7 +57,8 @@ public:
                 const double nearness = weights[0] + weights[1] + weights[2];
                 if (weights[0] >= 0 && weights[1] >= 0 && weights[2] >= 0 && nearness > nearness_[index_of(x, y)]) {
                     nearness_[index_of(x, y)] = static_cast<float>(nearness);
-                    const Colour first = mixed(a.colour, b.colour, static_cast<float>(weights[1] / (weights[0] + weights[1] + 1e-30)));
+                    const Colour first =
+                        mixed(a.colour, b.colour, static_cast<float>(weights[1] / (weights[0] + weights[1] + 1e-30)));
                     colours_[index_of(x, y)] = mixed(first, c.colour, static_cast<float>(weights[2] / nearness));
                 }
             }
@@ -92,7 +93,9 @@ private:
         std::int32_t behind = 0;
         for (const Vector3 corner : corners) {
             const double scale = focal_length_ / std::max(corner.z, 1e-3);
-            box = box.joined(Rect::at(tile_at({size_.width / 2.0 + corner.x * scale, size_.height / 2.0 + corner.y * scale})).grown(1));
+            box = box.joined(
+                Rect::at(tile_at({size_.width / 2.0 + corner.x * scale, size_.height / 2.0 + corner.y * scale}))
+                    .grown(1));
             behind += corner.z <= 0 ? 1 : 0;
         }
         return behind == 3 ? Rect{} : box.clipped(Rect::of(size_));
@@ -120,16 +123,21 @@ Vector3 horizon_normal(const Horizon& horizon, const HorizonPatch& patch, Corner
     return normal * (1 / std::sqrt(dot(normal, normal)));
 }
 
-Colour horizon_colour(const HorizonView& view, const HorizonPatch& patch, std::int32_t quads, Point3 point, Vector3 normal) {
+Colour horizon_colour(const HorizonView& view, const HorizonPatch& patch, std::int32_t quads, Point3 point,
+                      Vector3 normal) {
     constexpr std::array slopes{rgb(0x6F9A4E), rgb(0x8FA35C), rgb(0x9A8B6E), rgb(0x8A7A69)};
-    constexpr std::array levels{rgb(0xE4572E), rgb(0xF3A712), rgb(0x8CB93C), rgb(0x29A19C), rgb(0x3F78D8), rgb(0x9B5DE5), rgb(0xE05FA8), rgb(0x777777)};
+    constexpr std::array levels{rgb(0xE4572E), rgb(0xF3A712), rgb(0x8CB93C), rgb(0x29A19C),
+                                rgb(0x3F78D8), rgb(0x9B5DE5), rgb(0xE05FA8), rgb(0x777777)};
     const bool is_odd = ((patch.origin.x + patch.origin.y) & patch.step * quads) != 0;
-    const Colour own = view.shows_levels
-                           ? lit(levels[static_cast<std::size_t>(std::countr_zero(static_cast<std::uint32_t>(patch.step)))], is_odd ? 0.85F : 1)
-                           : along(slopes, 3 * (1 - normal.z));
+    const Colour own =
+        view.shows_levels
+            ? lit(levels[static_cast<std::size_t>(std::countr_zero(static_cast<std::uint32_t>(patch.step)))],
+                  is_odd ? 0.85F : 1)
+            : along(slopes, 3 * (1 - normal.z));
     const double light = 0.35 + 0.75 * std::max(dot(normal, {-0.5, -0.6, 0.62}), 0.0);
     const double haze = 1 - std::exp(-2 * std::sqrt(dot(point - view.eye, point - view.eye)) / view.haze_distance);
-    return mixed(lit(own, static_cast<float>(std::min(light, 1.0))), sky_low, static_cast<float>(view.shows_levels ? haze / 3 : haze));
+    return mixed(lit(own, static_cast<float>(std::min(light, 1.0))), sky_low,
+                 static_cast<float>(view.shows_levels ? haze / 3 : haze));
 }
 
 } // namespace
@@ -146,7 +154,8 @@ Result<Canvas> draw_horizon(const Horizon& horizon, const HorizonView& view) {
         for (std::int32_t y = 0; y <= quads; ++y) {
             for (std::int32_t x = 0; x <= quads; ++x) {
                 const Point3 point = horizon.vertex(patch, x, y);
-                vertices[{x, y}] = {raster.seen(point), horizon_colour(view, patch, quads, point, horizon_normal(horizon, patch, {x, y}))};
+                vertices[{x, y}] = {raster.seen(point),
+                                    horizon_colour(view, patch, quads, point, horizon_normal(horizon, patch, {x, y}))};
                 if (x > 0 && y > 0) {
                     raster.draw(vertices[{x - 1, y - 1}], vertices[{x, y - 1}], vertices[{x, y}]);
                     raster.draw(vertices[{x - 1, y - 1}], vertices[{x, y}], vertices[{x - 1, y}]);

@@ -58,7 +58,8 @@ public:
     [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> pages(Allocator allocator = {}) const;
 
     /// The same for the coarse pages of one level, 1 to `coarse_levels`, each by its south-west page.
-    [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> coarse_pages(std::int32_t level, Allocator allocator = {}) const;
+    [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> coarse_pages(std::int32_t level,
+                                                                        Allocator allocator = {}) const;
 
     /// Moves the pages together and gives the free space back to the disk. It is as safe as a commit, of which it makes
     /// several, and needs up to about 32 MiB of disk meanwhile. Changes that are not yet committed make it `busy`.
