@@ -100,8 +100,7 @@ std::vector<std::pair<Point3, Point3>> open_edges(const Horizon& horizon, std::s
 }
 
 /// An open edge with ground beyond it is a crack. In a `whole` view, so is any other that is in sight.
-std::size_t cracks_in(const Horizon& horizon, Point2 eye, bool whole) {
-    const std::vector<HorizonPatch> patches = patches_of(horizon);
+std::size_t cracks_in(const Horizon& horizon, std::span<const HorizonPatch> patches, Point2 eye, bool whole) {
     std::size_t cracks = whole && patches.empty() ? 1 : 0;
     for (const auto& [from, to] : open_edges(horizon, patches)) {
         const Point2 beyond{(from.x + to.x) / 2 + (to.y - from.y) / 1000, (from.y + to.y) / 2 - (to.x - from.x) / 1000};
@@ -180,9 +179,10 @@ double first_hit(std::span<const std::array<Point3, 3>> triangles, const Ray& ra
         const double distance = dot(a - ray.origin, normal) / dot(ray.direction, normal);
         if (distance >= 0 && distance < first) {
             const Point3 point = ray.origin + ray.direction * distance;
-            const bool inside =
-                cross(b - a, point - a).z >= 0 && cross(c - b, point - b).z >= 0 && cross(a - c, point - c).z >= 0;
-            first = inside ? distance : first;
+            const auto is_left = [&](Point3 from, Point3 to) {
+                return dot(cross(to - from, point - from), normal) >= 0;
+            };
+            first = is_left(a, b) && is_left(b, c) && is_left(c, a) ? distance : first;
         }
     }
     return first;
@@ -212,10 +212,16 @@ TEST_CASE("a flight shows no crack between pages or levels, while it edits, jump
         must(report.trouble);
         partial_views += report.pending != 0 && !patches_of(horizon).empty() ? 1U : 0U;
         CAPTURE(frame);
-        REQUIRE(cracks_in(horizon, eye, report.pending == 0) == 0);
+        REQUIRE(cracks_in(horizon, patches_of(horizon), eye, report.pending == 0) == 0);
     }
     CHECK((partial_views > 4 && partial_views < 20));
     CHECK(counter.allocations == allocations);
+
+    std::vector<HorizonPatch> rigid = patches_of(horizon);
+    for (HorizonPatch& patch : rigid) {
+        patch.morph_end = patch.morph_start;
+    }
+    CHECK(cracks_in(horizon, rigid, {}, false) > 100); // Without morphing there are some to find.
 }
 
 TEST_CASE("every level has the heights of the world, through edits, undo, redo, new pages and deleted ones") {
@@ -288,10 +294,9 @@ TEST_CASE("a pick meets the first triangle that is drawn, and a frustum leaves o
             };
             triangles.push_back({vertex(0, 0), vertex(1, 0), vertex(1, 1)});
             triangles.push_back({vertex(0, 0), vertex(1, 1), vertex(0, 1)});
-            is_seen = is_seen || frustum.may_see(vertex(0, 0), vertex(0, 0));
+            is_seen = is_seen || (!is_missing(vertex(0, 0).z) && frustum.may_see(vertex(0, 0), vertex(0, 0)));
         }
-        REQUIRE((!is_seen || std::find(seen.begin(), seen.end(), patch) != seen.end() ||
-                 is_missing(triangles.back()[0].z)));
+        REQUIRE((!is_seen || std::find(seen.begin(), seen.end(), patch) != seen.end()));
     }
     CHECK(seen.size() < patches_of(horizon).size() / 2);
     Random random{6};
@@ -345,7 +350,7 @@ TEST_CASE("coarse pages spare reading, and a damaged one, a slow page or a full 
     CHECK((look().pending != 0 && look().trouble));
     stores.fine.fetching.reset();
     CHECK((look().pending == 0 && stores.fine.reads >= 12));
-    const double height = drawn_height(horizon, {10, 10});
+    const float height = drawn_height(horizon, {10, 10});
 
     stores.coarse.room = 3;
     must(world.commit());

@@ -17,9 +17,9 @@ inline std::vector<HorizonPatch> patches_of(const Horizon& horizon, const Frustu
 }
 
 /// The height that is drawn at a point, or NaN.
-inline double drawn_height(const Horizon& horizon, Point2 point) {
+inline float drawn_height(const Horizon& horizon, Point2 point) {
     const Picked picked = horizon.pick({{point.x, point.y, 1000}, {0, 0, -1}});
-    return picked ? picked->point.z : missing_height;
+    return picked ? static_cast<float>(picked->point.z) : missing_height;
 }
 
 } // namespace elevation::test

@@ -121,7 +121,8 @@ private:
         }
         const Vector3 normal = cross(b - a, c - a);
         const double facing = -dot(ray_.direction, normal);
-        if (normal.z < 1e-9 || magnitude(facing) < 1e-30) {
+        // Morphing shrinks some triangles to nothing, and stands a few on edge.
+        if (longest_part(normal) < 1e-9 || magnitude(facing) < 1e-30) {
             return;
         }
         const Vector3 offset = ray_.origin - a;
