@@ -25,7 +25,8 @@ struct WeldedTriangles {
             const Position p{from.x, from.y, from.z};
             const Position q{to.x, to.y, to.z};
             const std::array<Position, 2> edge{std::min(p, q), std::max(p, q)};
-            if (p != q && (open_edges[edge] += p < q ? 1 : -1) == 0) {
+            open_edges[edge] += p < q ? 1 : q < p ? -1 : 0;
+            if (open_edges[edge] == 0) {
                 open_edges.erase(edge);
             }
         }

@@ -94,7 +94,7 @@ TEST_CASE("baked normals are the ground's, at cliffs, ramps, edges and holes, on
             const Layer<std::uint32_t> texels = baked_normals(map.surface(), placement, workspaces[0]);
             std::vector<std::optional<Float3>> expected(texels.cells().size());
             const auto at = [&](Tile texel) -> std::optional<Float3>& {
-                return expected[static_cast<std::size_t>(texel.y * texels.size().width + texel.x)];
+                return expected[Size{texels.size().width, texel.y}.area() + static_cast<std::size_t>(texel.x)];
             };
             if (placement == Placement::corners) {
                 const Mesh mesh = must(Mesh::create(map.surface(), workspaces[0]));
@@ -198,7 +198,7 @@ TEST_CASE("every level of the hole mask tells no hole from some and from all") {
     CHECK(std::ranges::min(covers) > 20);
 }
 
-TEST_CASE("one hole in a large map shows at every level") {
+TEST_CASE("one hole in a large map is not lost at the coarsest level") {
     Map map;
     map.size = {300, 200};
     must(map.add_layers({.holes = true}));
