@@ -42,8 +42,8 @@ Point2 flattest_site(const RoadGround& ground, std::int32_t reach) {
             for (std::int32_t i = 0; i < 81; ++i) {
                 const Tile at{x + (i % 9 - 4) * reach / 4, y + (i / 9 - 4) * reach / 4};
                 const float pond = ground.ponds.cells().value_or(at, missing_height);
-                roughness +=
-                    std::abs(heights.value_or(at, missing_height) - heights[{x, y}]) + (is_missing(pond) ? 0 : 20);
+                roughness += std::abs(heights.value_or(at, missing_height) - heights[{x, y}]) +
+                             (is_missing(pond) ? 0.0F : 20.0F);
             }
             if (!is_missing(roughness) && (!best || roughness < least)) {
                 best = Point2{1.0 * x, 1.0 * y};
@@ -76,7 +76,8 @@ public:
         };
         const double east = map_.size.width;
         const double north = map_.size.height;
-        for (double aside = 0; network_.roads().empty() && aside < 0.4; aside += 0.1) {
+        for (std::int32_t attempt = 0; network_.roads().empty() && attempt < 4; ++attempt) {
+            const double aside = 0.1 * attempt;
             build(RoadClass::highway,
                   {{0.03 * east, (0.2 + aside) * north}, at(-3, 0), at(3, 0), {0.97 * east, (0.8 - aside) * north}});
         }

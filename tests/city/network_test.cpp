@@ -51,7 +51,7 @@ TEST_CASE("a road goes through its pins, on curves, and an embankment is billed 
             ->height;
     };
     CHECK((height_at(5) == 100 && height_at(30.3) == 111 && height_at(55) == 96 && height_at(75) == 100));
-    CHECK(broken_promise(town).empty());
+    CHECK(keeps_its_promises(town));
 
     must(town.roads.undo(town.ground, town.history));
     std::vector<RoadPin> bank;
@@ -79,7 +79,7 @@ TEST_CASE("a road that crosses another meets it or clears it, and never bends it
             CHECK(plan.structures.size() == (rule == CrossingRule::usual ? 0 : 1));
             CHECK(std::ranges::equal(must(ground_profile(town.map.smooth, cell, main)), before, {}, &Station::height,
                                      &Station::height));
-            CHECK(broken_promise(town).empty());
+            CHECK(keeps_its_promises(town));
             must(town.roads.undo(town.ground, town.history));
         }
     }
@@ -91,7 +91,7 @@ TEST_CASE("a freeway is passed over or under, and joined by a road that ends on 
     CHECK(std::abs(town.build(RoadClass::local, {{10, 2}, {12, 48}}).crossings[0].rise) > 6.499);
     CHECK(town.build(RoadClass::local, {{30, 2}, {30, 25}}).crossings[0].is_junction());
     CHECK(town.build(RoadClass::local, {{20, 30}, {45, 40}, {35, 47}, {35, 30}}).crossings[0].other_road == 3);
-    CHECK(broken_promise(town).empty());
+    CHECK(keeps_its_promises(town));
 }
 
 TEST_CASE("locked ground is followed or spanned, and never moved") {
@@ -109,7 +109,7 @@ TEST_CASE("locked ground is followed or spanned, and never moved") {
     // With a road locked, another still joins it at its own height.
     locked.grid().window({0, 14, 60, 16}).fill(1);
     CHECK(town.build(RoadClass::local, {{10, 2}, {10, 28}}).crossings[0].is_junction());
-    CHECK(broken_promise(town).empty());
+    CHECK(keeps_its_promises(town));
 }
 
 TEST_CASE("a road's bill and bed do not depend on how it falls between the samples") {
@@ -118,7 +118,7 @@ TEST_CASE("a road's bill and bed do not depend on how it falls between the sampl
         for (const double y : {8.0, 8.25, 8.5}) {
             Town town{{60, 17}, 30, [&](double x, double north) { return 14 * std::sin(x / 2.5) + 3 * (north - y); }};
             const RoadPlan plan = town.build(kind, {{2, y}, {58, y}});
-            CHECK((plan.road.bill.cut > 1000 && broken_promise(town).empty()));
+            CHECK((plan.road.bill.cut > 1000 && keeps_its_promises(town)));
             costs.push_back(plan.road.bill.cost);
         }
         CHECK(std::ranges::max(costs) < 1.001 * std::ranges::min(costs));
@@ -199,7 +199,7 @@ TEST_CASE("random roads keep their promises after all are built, are saved, and 
         town.drain();
         const std::vector<std::byte> untouched = town.bytes();
         CHECK(build_at_random(town, seed, 6) >= 4);
-        CHECK(broken_promise(town) == "");
+        CHECK(keeps_its_promises(town));
 
         const std::vector<std::byte> built = town.bytes();
         const RoadNetwork loaded = must(load_roads(must(decode_elev(built))));
@@ -231,7 +231,7 @@ TEST_CASE("random roads over real land keep their promises") {
             town.drain();
             const std::vector<std::byte> untouched = town.bytes();
             built += build_at_random(town, static_cast<std::uint64_t>(seed), 6);
-            CHECK(broken_promise(town) == "");
+            CHECK(keeps_its_promises(town));
             undo_all(town);
             CHECK(town.bytes() == untouched);
         }

@@ -108,7 +108,7 @@ TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the
     const RoadPlan under = town.build(RoadClass::local, {{pier.at.x, 1}, {pier.at.x, 30}});
     REQUIRE(under.moved_piers.size() == 1);
     CHECK(std::abs(town.roads.piers()[under.moved_piers[0].index].at.x - pier.at.x) >= 0.5);
-    CHECK(broken_promise(town).empty());
+    CHECK(keeps_its_promises(town));
     must(town.roads.undo(town.ground, town.history));
     CHECK(std::ranges::equal(town.roads.piers(), first.piers));
 }
@@ -141,7 +141,7 @@ TEST_CASE("a stream keeps flowing through its culvert, and a river and the sea a
     town.ground.sea_level = 24;
     CHECK(fails(town.plan(RoadClass::highway, line, {.bridges = false}), ErrorCode::impossible, "clear of the water"));
     CHECK(town.build(RoadClass::highway, line).structures.size() == 1);
-    CHECK(broken_promise(town).empty());
+    CHECK(keeps_its_promises(town));
 }
 
 TEST_CASE("with an underground, digging is priced by what it goes through, and one undo restores it all") {

@@ -147,4 +147,11 @@ inline std::string broken_promise(const Town& town) {
     return {};
 }
 
+/// If not, the test's log says where.
+inline bool keeps_its_promises(const Town& town) {
+    const std::string broken = broken_promise(town);
+    UNSCOPED_INFO(broken);
+    return broken.empty();
+}
+
 } // namespace elevation::test

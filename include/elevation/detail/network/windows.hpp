@@ -46,7 +46,7 @@ struct Window {
             has_stream ? stake.ground + culvert_height(stake.opening) + options.freeboard : -endless;
         const Range depths{stake.ground - options.max_cut, stake.ground + options.max_fill};
         // On an earlier road's bed, the freeboard is what that road left.
-        const double held_dry = stake.by_a_road ? clamped(stake.ground, stake.water, dry) : dry;
+        const double held_dry = stake.by_a_road ? clamped(stake.ground - stake.give - 0.05, stake.water, dry) : dry;
         const double lowest = larger(larger(stake.graded.high < endless ? held_dry : dry, over_pipe), over_lines);
         return stake.off_ground || stake.in_river ? no_heights : depths.within(stake.graded).within({lowest, endless});
     }
