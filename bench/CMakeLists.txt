@@ -3,6 +3,7 @@ set(ELEVATION_PEER_PREFIXES "" CACHE STRING "Where to look for Embree, OpenCV an
 
 find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp jobs/*.cpp peers/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/jobs/gpu.cpp$")
 add_executable(elevation_bench ${sources})
 elevation_own_target(elevation_bench)
 target_include_directories(elevation_bench PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/programs")
@@ -14,6 +15,16 @@ if(NOT MSVC)
 endif()
 if(LINUX)
     target_link_options(elevation_bench PRIVATE LINKER:--allow-shlib-undefined)
+endif()
+
+# Apart, so that turning ELEVATION_GPU on compiles no other job again.
+if(TARGET elevation_gpu)
+    add_library(elevation_bench_gpu OBJECT jobs/gpu.cpp)
+    elevation_own_target(elevation_bench_gpu)
+    elevation_optimise_lightly(elevation_bench_gpu)
+    target_include_directories(elevation_bench_gpu PRIVATE . "${PROJECT_SOURCE_DIR}/src/programs")
+    target_link_libraries(elevation_bench_gpu PRIVATE elevation::gpu fmt::fmt)
+    target_link_libraries(elevation_bench PRIVATE elevation_bench_gpu)
 endif()
 
 include(peers/peers.cmake)

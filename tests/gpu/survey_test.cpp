@@ -67,7 +67,7 @@ void check_layers(const CornerLayer<float>& heights, double cell_size, double se
     detail::Random random{3};
     for (std::size_t i = 0; i < level.cells().size(); ++i) {
         level.cells()[i] = water.cells()[i] == WaterKind::dry ? missing_height : filled.cells()[i];
-        natural.cells()[i] = i % 11 == 0 ? missing_height : heights.cells()[i] - static_cast<float>(i % 7 / 5);
+        natural.cells()[i] = i % 11 == 0 ? missing_height : heights.cells()[i] - (i % 7 < 5 ? 0.0F : 1.0F);
         factors.cells()[i] = static_cast<float>(random.below(9)) / 4;
         parks.cells()[i] = random.below(9) == 0 ? 200 : 0;
     }
