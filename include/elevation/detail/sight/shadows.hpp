@@ -39,7 +39,7 @@ inline constexpr std::int32_t quadrant_bands = quadrant_side<Word>* quadrant_sid
 /// The shadow of each place in one band, as a quadrant. Each is drawn when it is first needed.
 template <class Word>
 struct alignas(32) ShadowBand {
-    Word masks[65][8 * sizeof(Word)]; ///< The last is empty, and is what a search of no bits finds.
+    Word masks[65][std::size_t{quadrant_side<Word>}]; ///< The last is empty, and is what a search of no bits finds.
     std::uint64_t drawn;
     std::uint64_t casting; ///< Those that are drawn and not empty.
 };
