@@ -245,7 +245,9 @@ TEST_CASE("a part that cannot be read is a warning, and the rest of the map stan
 
     const lake::Files unpathed{.pathing = bytes_of("MP3W")};
     warned(unpathed, ErrorCode::corrupt, "MP3W header, so only cliffs and deep water are blocked");
-    CHECK(fails(unpathed.read(), ErrorCode::corrupt, ".wpm"));
+    CHECK(lake::cells(must(unpathed.read()).blocked) == lake::cells(must(decode_w3e(unpathed.terrain)).blocked));
+    CHECK(fails(decode_w3e(unpathed.terrain, unpathed.pathing), ErrorCode::corrupt, ".wpm"));
+    CHECK(decode_w3e(unpathed.terrain, unpathed.pathing, {.warnings = &warnings}).ok());
     CHECK(fails(unpathed.read({.ramp_rule = RampRule::pathing, .warnings = &warnings}), ErrorCode::corrupt, ".wpm"));
 
     warnings.clear();

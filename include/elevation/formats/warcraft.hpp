@@ -20,15 +20,16 @@ struct WarcraftFiles {
 /// `sight_blockers` are absent if they would be all 0. `starts` are those of people and computers, numbered from 0.
 ///
 /// With the option `trees`, each tree makes the tile under its trunk an `obstacle` and a sight blocker. None stands on
-/// another obstacle, so clearing both from its tile fells it and changes nothing else.
+/// another obstacle, so `fell` takes it and nothing else.
 ///
-/// A `w3i`, `doo` or `w3b` that cannot be read is left out, with an entry in the option `warnings`. So is a `wpm`, if
-/// `warnings` is given and `ramp_rule` is not `pathing`; otherwise that is an error.
+/// Any file but the `w3e` that cannot be read is left out, with an entry in the option `warnings`. To have an error
+/// rather than a map without its `wpm`, set `ramp_rule` to `pathing`.
 /// It also takes the options `dense_levels` and `limits`.
 [[nodiscard]] ELEVATION_API Result<Map> decode_warcraft(const WarcraftFiles& files, const ReadOptions& options = {},
                                                         Allocator allocator = {});
 
-/// The same, for only the terrain and its pathing, which may be empty.
+/// The same, for only the terrain and its pathing, which may be empty. With no `warnings`, a `wpm` that cannot be read
+/// is an error: call again without it.
 [[nodiscard]] ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<const std::byte> wpm = {},
                                                    const ReadOptions& options = {}, Allocator allocator = {});
 
@@ -40,6 +41,7 @@ struct WarcraftParts {
     Result<std::span<const std::byte>> w3i;
     Result<std::span<const std::byte>> doo;
     Result<std::span<const std::byte>> w3b;
+    bool needs_wpm = false; ///< Whether failing to read it is an error under any `ramp_rule`.
 };
 
 [[nodiscard]] ELEVATION_API Result<Map> decode_warcraft_parts(std::span<const std::byte> w3e,

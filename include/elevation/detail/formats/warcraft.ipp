@@ -217,8 +217,9 @@ inline Result<Map> assemble(std::span<const std::byte> w3e, const WarcraftParts&
     Pathing pathing;
     const Status pathed =
         parse_part(parts.wpm, [&](Bytes wpm) { return assign(pathing, Pathing::open(wpm, terrain.size())); });
-    // Other ground must never pass for the map's own, so this loss is borne only where someone hears of it.
-    const bool needs_pathing = options.warnings == nullptr || options.ramp_rule == RampRule::pathing;
+    // A limit on memory must not change where units walk unless someone hears of it.
+    const bool is_over_limit = !pathed && pathed.error().code() == ErrorCode::too_large && options.warnings == nullptr;
+    const bool needs_pathing = parts.needs_wpm || is_over_limit || options.ramp_rule == RampRule::pathing;
     ELEVATION_TRY(needs_pathing ? pathed : excuse(pathed, "only cliffs and deep water are blocked", options));
 
     Map map;
@@ -260,7 +261,8 @@ ELEVATION_API Result<Map> decode_warcraft(const WarcraftFiles& files, const Read
 
 ELEVATION_API Result<Map> decode_w3e(std::span<const std::byte> w3e, std::span<const std::byte> wpm,
                                      const ReadOptions& options, Allocator allocator) {
-    return decode_warcraft({w3e, wpm}, options, allocator);
+    constexpr std::span<const std::byte> none{};
+    return detail::decode_warcraft_parts(w3e, {wpm, none, none, none, options.warnings == nullptr}, options, allocator);
 }
 
 } // namespace elevation
