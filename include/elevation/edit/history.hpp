@@ -54,8 +54,19 @@ public:
     /// Forgets every stroke, after which the history may serve another ground.
     ELEVATION_API void clear();
 
+    /// What `snapshot` writes now, which is little over `bytes_used`, and the most that it ever will.
+    [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
+    [[nodiscard]] ELEVATION_API std::size_t most_snapshot_bytes() const;
+
+    /// For rolling back with the ground, as `Fog` does it: every stroke, the open one too, to or from a history with
+    /// the same budget. The bytes are for this process only, and those after the snapshot are ignored. Neither
+    /// allocates.
+    [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
+    [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
+
 private:
     [[nodiscard]] ELEVATION_API Status note(const EditableGround& ground, Rect area, std::uint32_t kinds);
+    [[nodiscard]] ELEVATION_API Status require_memory() const;
     [[nodiscard]] ELEVATION_API Status require_fit(const EditableGround& ground, std::uint32_t kinds) const;
     [[nodiscard]] ELEVATION_API Result<Rect> replay(const EditableGround& ground, const detail::Journal::Stroke& stroke,
                                                     double amount) const;
@@ -69,4 +80,5 @@ private:
 
 #if ELEVATION_WITH_DEFINITIONS
 #include <elevation/detail/edit/history.ipp>
+#include <elevation/detail/edit/history_snapshot.ipp>
 #endif

@@ -40,8 +40,12 @@ remove_blocker(Map& map, Rect area, std::uint8_t reasons = blocked_by::obstacle,
 /// call `place_blocker` too. A tile that has one keeps its value.
 [[nodiscard]] ELEVATION_API Result<Rect> place_sight_blocker(Map& map, Rect area, History* history = nullptr);
 
-/// Fells them.
+/// Takes them away, and leaves `blocked` as it is.
 [[nodiscard]] ELEVATION_API Result<Rect> remove_sight_blocker(Map& map, Rect area, History* history = nullptr);
+
+/// Fells trees: takes the sight blockers out of `area`, and clears `reasons` from just the tiles that had one.
+[[nodiscard]] ELEVATION_API Result<Rect> fell(Map& map, Rect area, std::uint8_t reasons = blocked_by::obstacle,
+                                              History* history = nullptr);
 
 } // namespace elevation
 

@@ -67,6 +67,14 @@ public:
 
     [[nodiscard]] std::size_t memory_bytes() const { return state_.marks.size() * bytes_per_place; }
 
+    /// For rolling back with the map, as `Fog` does it, so that a route arrives on the same tick. A snapshot takes
+    /// about 4 KiB, and `bytes_per_place` for each place that a pending search has come to. Its bytes are for this
+    /// process only, and those after it are ignored. `restore` allocates only for more goals than this search has had
+    /// room for.
+    [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
+    [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
+    [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
+
     /// For `find_path`.
     [[nodiscard]] detail::PathState& state() { return state_; }
 
@@ -99,4 +107,5 @@ private:
 
 #if ELEVATION_WITH_DEFINITIONS
 #include <elevation/detail/path/path.ipp>
+#include <elevation/detail/path/search_snapshot.ipp>
 #endif

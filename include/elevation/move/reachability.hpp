@@ -22,9 +22,16 @@ public:
     /// number of regions, one-way steps and links; but of the links between two regions, as along a cliff, it reads
     /// only a few, unless the edit splits a region.
     ///
-    /// It allocates only when it keeps more of those than ever before. If that fails, the object has no places.
-    /// Its need of the workspace follows the same counts, so it has no `scratch_bytes`.
+    /// It allocates only when it keeps more of those than ever before, or than `reserve` made room for. If that fails,
+    /// the object has no places.
     [[nodiscard]] ELEVATION_API Status update(const Mover& mover, Rect dirty, Workspace& workspace);
+
+    /// Makes room for `moves` links and one-way steps in all, among any number of regions. It takes up to 13 bytes a
+    /// place, which are touched only as they are needed.
+    [[nodiscard]] ELEVATION_API Status reserve(std::size_t moves);
+
+    /// What `update` needs of a workspace, within that room.
+    [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(const Mover& mover, std::size_t moves);
 
     /// The map's; empty for a default or moved-from object.
     [[nodiscard]] Size size() const { return floors_.empty() ? Size{} : floors_[0].area.size(); }

@@ -73,10 +73,15 @@ ELEVATION_API Result<History> History::create(std::size_t budget, Allocator allo
     return history;
 }
 
-ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uint32_t kinds) const {
+ELEVATION_API Status History::require_memory() const {
     if (!journal_.has_memory()) {
         return Error{ErrorCode::invalid_argument, "the history was moved from, or not made by History::create"};
     }
+    return {};
+}
+
+ELEVATION_API Status History::require_fit(const EditableGround& ground, std::uint32_t kinds) const {
+    ELEVATION_TRY(require_memory());
     ELEVATION_TRY(detail::require_grids(ground));
     if (bytes_used() == 0) {
         return detail::require_layers(ground, kinds);

@@ -38,6 +38,17 @@ public:
         std::uint32_t kinds = 0; ///< A bit for each `LayerKind` that it changed.
     };
 
+    /// With `contents`, all that a journal holds.
+    struct Position {
+        std::size_t cursor;
+        std::size_t end;
+        std::size_t done;
+        std::size_t undone;
+        std::size_t open_bytes;
+        std::uint32_t open_kinds;
+        double blend;
+    };
+
     [[nodiscard]] ELEVATION_API Status reserve(std::size_t budget, Allocator allocator);
     [[nodiscard]] bool has_memory() const { return memory_.capacity() != 0; }
 
@@ -77,6 +88,16 @@ public:
     /// Reads the first of `changes`, and moves past it and its values.
     [[nodiscard]] ELEVATION_API static Change take_change(std::span<const std::byte>& changes);
 
+    /// For rolling back. `roll_to` takes what the other two gave, on a journal of the same capacity.
+    [[nodiscard]] Position position() const {
+        return {cursor_, end_, done_, undone_, open_bytes_, open_kinds_, blend_};
+    }
+    [[nodiscard]] std::span<const std::byte> contents() const {
+        return {memory_.data(), bytes_used() + (is_open() ? sizeof(StrokeHeader) : 0)};
+    }
+    ELEVATION_API void roll_to(const Position& to, std::span<const std::byte> strokes);
+
+    [[nodiscard]] std::size_t capacity() const { return memory_.capacity(); }
     [[nodiscard]] bool is_open() const { return has_memory() && open_bytes_ != 0; }
     [[nodiscard]] std::uint32_t open_kinds() const { return is_open() ? open_kinds_ : 0; }
     [[nodiscard]] std::size_t done() const { return has_memory() ? done_ : 0; }

@@ -325,6 +325,23 @@ ELEVATION_API void Journal::clear() {
     blend_ = 1;
 }
 
+ELEVATION_API void Journal::roll_to(const Position& to, std::span<const std::byte> strokes) {
+    clear(); // Empties the buckets, in the time of the open stroke.
+    std::copy(strokes.begin(), strokes.end(), memory_.data());
+    cursor_ = to.cursor;
+    end_ = to.end;
+    done_ = to.done;
+    undone_ = to.undone;
+    open_kinds_ = to.open_kinds;
+    blend_ = to.blend;
+    while (open_bytes_ < to.open_bytes) {
+        Block& block = *block_at(open_bytes_);
+        block.next =
+            std::exchange(bucket(block.head.kind, block.head.south_west), static_cast<std::uint32_t>(open_bytes_ + 1));
+        open_bytes_ += Block::bytes_for(block.head.kind);
+    }
+}
+
 ELEVATION_API Journal::Change Journal::take_change(std::span<const std::byte>& changes) {
     Change change{};
     std::memcpy(&change, changes.data(), sizeof change);

@@ -101,4 +101,13 @@ ELEVATION_API Result<Rect> remove_sight_blocker(Map& map, Rect area, History* hi
     return detail::edit_bytes(map.sight_blockers, area, [](Tile, std::uint8_t) { return 0; });
 }
 
+ELEVATION_API Result<Rect> fell(Map& map, Rect area, std::uint8_t reasons, History* history) {
+    const Rect wood = area.clipped(Rect::of(map.sight_blockers.size()));
+    ELEVATION_TRY(detail::begin_tier_edit(map, wood, {.blocked = true, .sight_blockers = true}, history));
+    detail::edit_bytes(map.blocked, wood, [&](Tile tile, std::uint8_t old) {
+        return map.sight_blockers[tile] != 0 ? old & ~reasons : old;
+    });
+    return detail::edit_bytes(map.sight_blockers, wood, [](Tile, std::uint8_t) { return 0; });
+}
+
 } // namespace elevation

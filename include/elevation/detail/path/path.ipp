@@ -78,7 +78,7 @@ public:
     [[nodiscard]] Result<PathResult> run(Buffer<Place>& route) {
         Result<PathResult> result = advance(route);
         if (state_.stage == PathStage::idle) {
-            forget();
+            state_.forget();
         }
         return result;
     }
@@ -134,12 +134,6 @@ private:
         }
     }
 
-    void forget() {
-        for (const PathNode& node : std::span{state_.nodes.data(), std::size_t{std::exchange(state_.node_count, 0)}}) {
-            state_.marks[node.number] = {};
-        }
-    }
-
     void begin_search() {
         const Ends ends{mover_, state_.start, options_};
         // An edit anywhere may open a way to a goal that was given up.
@@ -148,7 +142,7 @@ private:
             ends.aim(target, state_.gap);
             state_.seen = state_.seen.joined(target.ends);
         }
-        forget();
+        state_.forget();
         state_.targets.size() == 1 ? AStar<true>{mover_, state_}.begin() : AStar<false>{mover_, state_}.begin();
         state_.stage = PathStage::search;
     }
@@ -179,7 +173,7 @@ private:
     }
 
     void begin_flood() {
-        forget();
+        state_.forget();
         add_to_flood(mover_.number_of(state_.start));
         state_.gap = no_gap;
         state_.seen = everywhere;

@@ -54,10 +54,7 @@ struct PathPremises {
     friend constexpr bool operator==(const PathPremises&, const PathPremises&) = default;
 };
 
-struct PathState {
-    Buffer<PathMark> marks;
-    Buffer<PathNode> nodes; ///< Reserved for every place, and touched only as far as `node_count`.
-    Buffer<PathTarget> targets;
+struct PathProgress {
     RadixLists queue{};
     PathPremises premises{};
     Place start{};
@@ -67,6 +64,19 @@ struct PathState {
     std::uint32_t node_count = 0;
     std::uint32_t flooded = 0; ///< How many nodes the flood has expanded; 0 if there has been none.
     PathStage stage = PathStage::idle;
+};
+
+struct PathState : PathProgress {
+    Buffer<PathMark> marks;
+    Buffer<PathNode> nodes; ///< Reserved for every place, and touched only as far as `node_count`.
+    Buffer<PathTarget> targets;
+
+    /// Clears the marks, in the time that it took to make them.
+    void forget() {
+        for (const PathNode& node : std::span{nodes.data(), std::size_t{std::exchange(node_count, 0)}}) {
+            marks[node.number] = {};
+        }
+    }
 };
 
 } // namespace elevation::detail

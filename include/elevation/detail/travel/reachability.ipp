@@ -66,6 +66,20 @@ Status refill(Buffer<T>& values, std::size_t count) {
     return values.resize(count);
 }
 
+inline constexpr std::size_t max_reach_moves = INT32_MAX / 2;
+
+inline Status require_reach_moves(std::size_t moves) {
+    if (moves > max_reach_moves) {
+        return Error{ErrorCode::too_large, moves, " links and one-way steps are over the limit of ", max_reach_moves};
+    }
+    return {};
+}
+
+/// A region has at least two places, and any other node is the end of a move.
+inline std::size_t most_reach_nodes(std::size_t places, std::size_t moves) {
+    return smaller(places, places / 2 + 2 * smaller(moves, places));
+}
+
 } // namespace detail::inline ELEVATION_ISA
 
 ELEVATION_API Result<Reachability> Reachability::create(const Mover& mover, Workspace& workspace, Allocator allocator) {
@@ -141,6 +155,36 @@ ELEVATION_API Status Reachability::update(const Mover& mover, Rect dirty, Worksp
         floors_.clear();
     }
     return followed;
+}
+
+ELEVATION_API Status Reachability::reserve(std::size_t moves) {
+    ELEVATION_TRY(detail::require_made("Reachability", size()));
+    ELEVATION_TRY(detail::require_reach_moves(moves));
+    const std::size_t nodes = detail::most_reach_nodes(two_way_.size().area(), moves);
+    ELEVATION_TRY(lone_steps_.reserve(moves));
+    ELEVATION_TRY(kept_links_.reserve(moves));
+    ELEVATION_TRY(edges_.reserve(moves));
+    ELEVATION_TRY(lone_places_.reserve(detail::smaller(nodes, 2 * moves)));
+    for (Buffer<std::uint32_t>* const numbers : {&group_of_node_, &first_edge_, &found_}) {
+        ELEVATION_TRY(numbers->reserve(nodes + 1));
+    }
+    return is_found_.reserve(nodes);
+}
+
+ELEVATION_API std::size_t Reachability::scratch_bytes(const Mover& mover, std::size_t moves) {
+    using detail::Scratch;
+    if (!validate(mover, Rect{}) || !detail::require_reach_moves(moves)) {
+        return 0;
+    }
+    const Size map = mover.size();
+    const Size atlas{map.width, static_cast<std::int32_t>(detail::smaller<std::int64_t>(
+                                    std::int64_t{map.height} * mover.floor_count(), max_side))};
+    const std::size_t to_label = Scratch::bytes_for<detail::Arc>(2 * static_cast<std::size_t>(map.width + map.height)) +
+                                 Regions::scratch_bytes(atlas);
+    const std::size_t to_group =
+        Scratch::bytes_for<std::uint32_t>(2 * moves) + Scratch::bytes_for<detail::Arc>(moves) +
+        detail::strong_groups_scratch_bytes(detail::most_reach_nodes(mover.place_count(), moves), moves);
+    return detail::larger(to_label, to_group);
 }
 
 ELEVATION_API Status Reachability::read_steps(const Mover& mover, std::int32_t deck, Rect dirty) {
@@ -238,9 +282,7 @@ ELEVATION_API Status Reachability::find_groups(Workspace& workspace) {
         }
     };
     const std::size_t moves = lone_steps_.size() + kept_links_.size();
-    if (moves > INT32_MAX / 2) {
-        return Error{ErrorCode::too_large, moves, " links and one-way steps are over the limit of ", INT32_MAX / 2};
-    }
+    ELEVATION_TRY(detail::require_reach_moves(moves));
     detail::Scratch scratch{workspace};
     std::uint32_t* const lone = scratch.take<std::uint32_t>(2 * moves);
     detail::Arc* const arcs = scratch.take<detail::Arc>(moves);

@@ -26,14 +26,21 @@ inline void list_by_start(std::span<const Arc> arcs, std::uint32_t nodes, std::u
     }
 }
 
+/// A node whose arcs are being followed.
+struct GroupCall {
+    std::uint32_t node;
+    std::uint32_t next_arc;
+    std::uint32_t lowest; ///< The earliest visit that it can get back to.
+};
+
+inline std::size_t strong_groups_scratch_bytes(std::size_t nodes, std::size_t arcs) {
+    return 3 * Scratch::bytes_for<std::uint32_t>(nodes + 1) + Scratch::bytes_for<std::uint32_t>(arcs) +
+           Scratch::bytes_for<GroupCall>(nodes);
+}
+
 /// Numbers the components so that an arc between two leads to the lower, and returns how many there are.
 inline Result<std::uint32_t> number_strong_groups(std::span<const Arc> arcs, std::span<std::uint32_t> group,
                                                   Workspace& workspace) {
-    struct Call {
-        std::uint32_t node;
-        std::uint32_t next_arc;
-        std::uint32_t lowest; ///< The earliest visit that it can get back to.
-    };
     constexpr std::uint32_t none = UINT32_MAX;
     const auto nodes = static_cast<std::uint32_t>(group.size());
     Scratch scratch{workspace};
@@ -41,7 +48,7 @@ inline Result<std::uint32_t> number_strong_groups(std::span<const Arc> arcs, std
     std::uint32_t* const ends = scratch.take<std::uint32_t>(arcs.size());
     std::uint32_t* const visit = scratch.take<std::uint32_t>(nodes);
     std::uint32_t* const ungrouped = scratch.take<std::uint32_t>(nodes);
-    Call* const calls = scratch.take<Call>(nodes);
+    GroupCall* const calls = scratch.take<GroupCall>(nodes);
     ELEVATION_TRY(scratch.status());
     list_by_start(arcs, nodes, first, ends);
     std::fill_n(visit, nodes, none);
@@ -61,7 +68,7 @@ inline Result<std::uint32_t> number_strong_groups(std::span<const Arc> arcs, std
             enter(root);
         }
         while (depth > 0) {
-            Call& call = calls[depth - 1];
+            GroupCall& call = calls[depth - 1];
             if (call.next_arc < first[call.node + 1]) {
                 const std::uint32_t next = ends[call.next_arc++];
                 if (visit[next] == none) {

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <elevation/detail/base/std_impl.hpp>
+#include <elevation/edit/history.hpp>
+
+namespace elevation {
+namespace detail::inline ELEVATION_ISA::history_snapshot {
+
+/// A snapshot is this, and the journal's contents.
+struct Head {
+    std::array<char, 8> signature;
+    std::size_t capacity;
+    std::size_t contents;
+    Journal::Position position;
+    Size tiles;
+    Placement placement;
+};
+
+inline constexpr std::array<char, 8> signature{'H', 'I', 'S', 'T', 'S', 'N', 'A', 'P'};
+
+} // namespace detail::inline ELEVATION_ISA::history_snapshot
+
+ELEVATION_API std::size_t History::snapshot_bytes() const {
+    return journal_.has_memory() ? sizeof(detail::history_snapshot::Head) + journal_.contents().size() : 0;
+}
+
+ELEVATION_API std::size_t History::most_snapshot_bytes() const {
+    return journal_.has_memory() ? sizeof(detail::history_snapshot::Head) + journal_.capacity() : 0;
+}
+
+ELEVATION_API Status History::snapshot(std::span<std::byte> out) const {
+    namespace saving = detail::history_snapshot;
+    ELEVATION_TRY(require_memory());
+    if (out.size() < snapshot_bytes()) {
+        return Error{ErrorCode::size_mismatch, "out has ", out.size(), " bytes, and the history's snapshot takes ",
+                     snapshot_bytes()};
+    }
+    const std::span<const std::byte> strokes = journal_.contents();
+    const saving::Head head{saving::signature, journal_.capacity(), strokes.size(), journal_.position(), tiles_,
+                            placement_};
+    std::memcpy(out.data(), &head, sizeof head);
+    std::copy(strokes.begin(), strokes.end(), out.data() + sizeof head);
+    return {};
+}
+
+ELEVATION_API Status History::restore(std::span<const std::byte> snapshot) {
+    namespace saving = detail::history_snapshot;
+    ELEVATION_TRY(require_memory());
+    saving::Head head{};
+    if (snapshot.size() >= sizeof head) {
+        std::memcpy(&head, snapshot.data(), sizeof head);
+    }
+    if (head.signature != saving::signature ||
+        head.contents > detail::smaller(head.capacity, snapshot.size() - sizeof head)) {
+        return Error{ErrorCode::corrupt, "these ", snapshot.size(), " bytes are not a whole snapshot of a history"};
+    }
+    if (head.capacity != journal_.capacity()) {
+        return Error{ErrorCode::size_mismatch, "the snapshot is of a history with another budget"};
+    }
+    journal_.roll_to(head.position, snapshot.subspan(sizeof head, head.contents));
+    tiles_ = head.tiles;
+    placement_ = head.placement;
+    return {};
+}
+
+} // namespace elevation
