@@ -1,6 +1,9 @@
+#include <elevation/formats/chunks.hpp>
 #include <elevation/tiers/state_hash.hpp>
 
+#include "formats/sample_bytes.hpp"
 #include "live/random_play.hpp"
+#include "support/files.hpp"
 
 namespace elevation::test::live {
 namespace {
@@ -105,15 +108,100 @@ TEST_CASE("after a rollback ids mean what they did, and come again in order") {
     CHECK(must(live.place({Rect::at({7, 2})}, workspace)) == young);
 }
 
+TEST_CASE("a snapshot leaves undo alone, and a rollback brings it back as it was") {
+    Workspace workspace;
+    LiveMap live = river(workspace);
+    const auto levels = [&] { return std::array{live.tiers().level[{0, 0}], live.tiers().level[{7, 3}]}; };
+    using Levels = std::array<std::uint8_t, 2>;
+    for (const std::int32_t level : {1, 2}) {
+        must(live.set_level(Rect::at({0, 0}), level, workspace));
+        must(live.end_stroke());
+    }
+    must(live.undo(workspace));
+    std::array<LiveSnapshot, 2> saved;
+    must(live.snapshot(saved[0]));
+    must(live.set_level(Rect::at({7, 3}), 5, workspace));
+    must(live.snapshot(saved[1])); // Within a stroke.
+
+    for (int run = 0; run < 2; ++run) {
+        must(live.set_level(Rect::at({7, 3}), 6, workspace));
+        must(live.undo(workspace));
+        CHECK(levels() == Levels{1, 0});
+        must(live.undo(workspace));
+        CHECK(levels() == Levels{0, 0});
+        for (std::int32_t stroke = 0; stroke < 200; ++stroke) { // So many that the history forgets.
+            must(live.set_level(everywhere, stroke, workspace));
+            must(stroke != 199 ? live.end_stroke() : Status{});
+        }
+        must(live.restore(saved[1], workspace));
+    }
+    must(live.restore(saved[0], workspace));
+    must(live.redo(workspace));
+    CHECK(levels() == Levels{2, 0});
+    CHECK(saved[0].size_bytes() < 600);
+
+    live.terrain().tier_height = 2;
+    CHECK(fails(live.restore(saved[0], workspace), ErrorCode::size_mismatch, "scales"));
+}
+
+TEST_CASE("a saved game keeps its bytes, loses nothing unasked, and is refused when damaged") {
+    Workspace workspace;
+    const Layer<std::uint8_t> weights = must(Layer<std::uint8_t>::create({8, 4}, 2));
+    const MoverKind kinds[]{{}, {.weights = weights}};
+    const auto bare = [] {
+        Map map{{.size = {8, 4}}};
+        must(map.add_layers({.sight_blockers = true}));
+        return map;
+    };
+    LiveMap live = must(LiveMap::create(bare(), {.movers = kinds, .fog = FogOptions{}, .spread = true}, workspace));
+    const BlockerId gone = must(live.place({Rect::at({0, 0})}, workspace));
+    const Blocker tower{{3, -1, 5, 2}, building, blocked_by::water, true};
+    const BlockerId stands = must(live.place(tower, workspace));
+    must(live.remove(gone, workspace));
+    const Link portal{Tile{0, 0}, Tile{7, 3}, 4, link_kind::user};
+    must(live.set_links(1, {&portal, 1}, workspace));
+    must(live.fog().add(0, {{1, 1}, 3 * sight_unit}, workspace));
+    const Map saved = must(live.save());
+    const std::span<const std::byte> chunk = must(find_chunk(saved, live_tag));
+    const FileBytes stored = file_bytes(fixture("river.live"));
+    CHECK(std::equal(chunk.begin(), chunk.end(), stored.begin(), stored.end()));
+
+    const auto load = [&](std::span<const std::byte> bytes, std::size_t movers = 2, Allocator allocator = {}) {
+        Map map = bare();
+        must(set_chunk(map, live_tag, bytes));
+        const MoverKind plain[2]{};
+        return LiveMap::create(std::move(map), {.movers = {plain, movers}}, workspace, allocator);
+    };
+    const LiveMap loaded = must(load(stored));
+    CHECK((loaded.blocker(stands) == tower && !loaded.blocker(gone)));
+    CHECK((loaded.tiers().blocked[{4, 1}] == building && loaded.terrain().blocked[{4, 1}] == 0));
+    CHECK((loaded.mover(1).ground.weights[{7, 3}] == 2 && loaded.mover(1).links->all()[0] == portal));
+    CHECK(loaded.fog().visibility(0, {2, 1}) == Visibility::visible);
+    survives_refusals([&](Allocator allocator) { return load(stored, 2, allocator); });
+
+    CHECK(fails(load(stored, 1), ErrorCode::size_mismatch, "weights or links for mover 1"));
+    for (std::size_t length = 0; length < stored.size(); ++length) {
+        REQUIRE(fails(load(std::span{stored}.first(length)), ErrorCode::corrupt, "saved game"));
+    }
+    CHECK(fails(load(patched(stored, 0, 2U)), ErrorCode::unsupported, "version 2"));
+    CHECK(fails(load(patched(stored, 4, 9U)), ErrorCode::size_mismatch, "9 x 4"));
+    CHECK(fails(load(patched(stored, 12, UINT32_MAX)), ErrorCode::corrupt, "counts"));
+    CHECK(fails(load(patched(stored, 43, 8U)), ErrorCode::corrupt, "no tile on the map"));
+    CHECK(fails(load(patched(stored, stored.size() - 4, link_kind::jump)), ErrorCode::corrupt, "jump"));
+    CHECK(fails(load(patched(stored, stored.size() - 12, 4U)), ErrorCode::corrupt, "off the map"));
+}
+
 TEST_CASE("snapshots and rollbacks allocate nothing in the room that was asked for") {
     CountingAllocator memory;
     Workspace workspace{memory.hook()};
-    const MoverKind kinds[]{{.clearance = 2, .jump_points = true, .landmarks = true}, {.side = 2}};
+    const MoverKind kinds[]{{.clearance = 2, .jump_points = true, .landmarks = true, .search = true},
+                            {.side = 2, .jumps = JumpOptions{}, .reachability = true, .links = 3000}};
     LiveMap live = must(LiveMap::create(random_map(1, {80, 40}, 9),
                                         {.movers = kinds,
                                          .pick_index = true,
                                          .fog = FogOptions{},
                                          .spread = true,
+                                         .history_bytes = 1 << 16,
                                          .blockers = 40,
                                          .viewers = 2000,
                                          .spread_sources = 1000},
@@ -133,6 +221,9 @@ TEST_CASE("snapshots and rollbacks allocate nothing in the room that was asked f
         must(live.fog().add(0, {{-1, -1}}, workspace));
         must(live.spread().add({Rect::at({i % 80, 3})}));
     }
+    must(live.set_links(1, std::vector<Link>(500, {Tile{1, 1}, Tile{70, 30}}), workspace));
+    Buffer<Place> route;
+    must(find_path(live.mover(0), Tile{5, 0}, Tile{79, 39}, route, live.search(0), {.budget = 50}));
     const std::uint64_t hash = must(state_hash(live.tiers()));
     must(live.snapshot(end));
     must(live.restore(start, workspace));
@@ -174,6 +265,7 @@ TEST_CASE("a live map says what is wrong, and changes nothing") {
     const Layer<std::uint8_t> zeros = must(Layer<std::uint8_t>::create({3, 1}));
     CHECK(fails(make({.side = 0}), ErrorCode::invalid_argument, "mover 0: side"));
     CHECK(fails(make({.weights = zeros}), ErrorCode::invalid_argument, "weight at"));
+    CHECK(fails(make({.links = SIZE_MAX}), ErrorCode::too_large, "links are over the limit"));
     CHECK(fails(make({.clearance = 256}), ErrorCode::invalid_argument, "clearance"));
     CHECK(fails(LiveMap::create({}, {}, workspace), ErrorCode::invalid_argument, "0 x 0"));
     CHECK(fails(LiveMap{}.update(everywhere, workspace), ErrorCode::invalid_argument, "LiveMap"));
@@ -198,13 +290,13 @@ TEST_CASE("a live map says what is wrong, and changes nothing") {
     LiveSnapshot snapshot;
     CHECK(fails(live.restore(snapshot, workspace), ErrorCode::invalid_argument, "empty"));
     must(must(make({.side = 2})).snapshot(snapshot));
-    CHECK(fails(live.restore(snapshot, workspace), ErrorCode::size_mismatch, "another size, layers or options"));
+    CHECK(fails(live.restore(snapshot, workspace), ErrorCode::size_mismatch, "another size, scales, layers"));
     CHECK(must(state_hash(live.tiers())) == hash);
     must(live.terrain().add_layers({.sight_blockers = true}));
     CHECK(fails(live.update({}, workspace), ErrorCode::size_mismatch, "layers have changed"));
 }
 
-TEST_CASE("snapshots of a spread and of landmarks fit only their like") {
+TEST_CASE("snapshots of a spread, landmarks, a history and a search fit only their like") {
     Workspace workspace;
     Spread spread = must(Spread::create({8, 4}));
     std::vector<std::byte> bytes(spread.snapshot_bytes());
@@ -222,6 +314,19 @@ TEST_CASE("snapshots of a spread and of landmarks fit only their like") {
     bytes.resize(landmarks.snapshot_bytes());
     must(landmarks.snapshot(bytes));
     CHECK(fails(Landmarks{}.restore(bytes), ErrorCode::size_mismatch, "32 places"));
+
+    const auto check_snapshots = [&](auto one, auto other, const char* difference) {
+        bytes.assign(one.snapshot_bytes(), {});
+        CHECK(fails(one.restore(bytes), ErrorCode::corrupt, "not a whole snapshot"));
+        CHECK(fails(one.snapshot(std::span{bytes}.subspan(1)), ErrorCode::size_mismatch, "takes"));
+        must(one.snapshot(bytes));
+        CHECK(fails(one.restore(std::span{bytes}.first(bytes.size() - 1)), ErrorCode::corrupt, "not a whole"));
+        CHECK(fails(other.restore(bytes), ErrorCode::size_mismatch, difference));
+        CHECK(fails(decltype(one){}.restore(bytes), ErrorCode::invalid_argument, "moved from"));
+    };
+    check_snapshots(must(History::create(4096)), must(History::create(8192)), "another budget");
+    check_snapshots(must(PathSearch::create(river(workspace).mover(0))),
+                    must(PathSearch::create(make_live(1, {3, 3}, workspace).mover(0))), "32 places");
 }
 
 TEST_CASE("dirty rectangles cover all that was added, and stay apart") {

@@ -17,34 +17,40 @@ inline constexpr std::size_t walker = 0;
 inline constexpr std::size_t jumper = 1;
 inline constexpr JumpOptions jumps{.down = 2, .gap = 1};
 
-/// Terraces with ponds and trees, under three kinds of mover that keep everything between them.
+/// Three kinds of mover that keep everything between them.
+inline Result<LiveMap> bring_to_life(Map map, Workspace& workspace, Allocator allocator = {}) {
+    const Layer<std::uint8_t> weights = must(Layer<std::uint8_t>::create(map.size, 1));
+    const MoverKind kinds[]{{.clearance = 3, .jump_points = true, .landmarks = true, .search = true},
+                            {.climb_cost = 3,
+                             .weights = weights,
+                             .jumps = jumps,
+                             .reachability = true,
+                             .jump_points = true,
+                             .landmarks = true,
+                             .search = true},
+                            {.stops = blocked_by::anything & ~blocked_by::water, .side = 2, .reachability = true}};
+    return LiveMap::create(std::move(map),
+                           {.movers = kinds,
+                            .layers = {.smooth = true, .holes = true},
+                            .pick_index = true,
+                            .fog = FogOptions{.teams = 2},
+                            .spread = true,
+                            .spread_stops = spread_stops,
+                            .history_bytes = 1 << 18},
+                           workspace, allocator);
+}
+
+/// Terraces with ponds and trees.
 inline LiveMap make_live(std::uint64_t seed, Size size, Workspace& workspace, Allocator allocator = {}) {
     Map map = random_map(seed, size, 9);
     must(map.add_layers({.blocked = true, .sight_blockers = true}));
-    Layer<std::uint8_t> weights = must(Layer<std::uint8_t>::create(size, 1));
     Random random{seed};
     for (std::size_t i = 0; i < size.area(); ++i) {
         const bool tree = random.below(25) == 0;
         map.sight_blockers.cells()[i] = tree ? 1 : 0;
         map.blocked.cells()[i] = tree ? blocked_by::obstacle : random.below(30) == 0 ? blocked_by::water : 0;
     }
-    const MoverKind kinds[]{{.clearance = 3, .jump_points = true, .landmarks = true},
-                            {.climb_cost = 3,
-                             .weights = weights,
-                             .jumps = jumps,
-                             .reachability = true,
-                             .jump_points = true,
-                             .landmarks = true},
-                            {.stops = blocked_by::anything & ~blocked_by::water, .side = 2, .reachability = true}};
-    return must(LiveMap::create(std::move(map),
-                                {.movers = kinds,
-                                 .layers = {.smooth = true, .holes = true},
-                                 .pick_index = true,
-                                 .fog = FogOptions{.teams = 2},
-                                 .spread = true,
-                                 .spread_stops = spread_stops,
-                                 .history_bytes = 1 << 18},
-                                workspace, allocator));
+    return must(bring_to_life(std::move(map), workspace, allocator));
 }
 
 /// What a game keeps beside the map, and rolls back by copying.
@@ -53,6 +59,7 @@ struct Ledger {
     std::vector<std::pair<ViewerId, std::int32_t>> viewers{};
     std::vector<SpreadId> sources{};
     std::vector<Link> portals{};
+    std::vector<std::uint32_t> arrivals{}; ///< What each turn of a search gave: its outcome, cost and work.
 };
 
 /// One order, chosen by `random`.
@@ -68,9 +75,33 @@ public:
         case 2: travel_or_undo(); break;
         default: reshape(); break;
         }
+        search(walker);
+        search(jumper);
     }
 
 private:
+    /// Its budget is so small that most searches span several orders.
+    void search(std::size_t kind) {
+        PathOptions options = live_.path_options(kind);
+        options.budget = 9;
+        Buffer<Place> route;
+        PathSearch& kept = live_.search(kind);
+        const Tile from = tile();
+        const Tile to = tile();
+        const PathResult found = must(kept.is_pending() && random_.below(12) != 0
+                                          ? resume_path(live_.mover(kind), route, kept, options)
+                                          : find_path(live_.mover(kind), from, to, route, kept, options));
+        const detail::PathState& state = kept.state();
+        ledger_.arrivals.insert(ledger_.arrivals.end(), {static_cast<std::uint32_t>(found.outcome), found.cost,
+                                                         found.expanded, state.node_count});
+        if (found.has_route()) {
+            PathSearch fresh = must(PathSearch::create(live_.mover(kind)));
+            const PathResult at_once =
+                must(find_path(live_.mover(kind), state.start, state.targets[0].goal, route, fresh));
+            REQUIRE(found.cost == at_once.cost);
+        }
+    }
+
     Tile tile() { return {random_.between(0, live_.size().width - 1), random_.between(0, live_.size().height - 1)}; }
 
     /// It may hang over the edge.

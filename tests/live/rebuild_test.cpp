@@ -1,3 +1,4 @@
+#include <elevation/formats/elev.hpp>
 #include <elevation/tiers/crossing.hpp>
 #include <elevation/tiers/state_hash.hpp>
 
@@ -154,6 +155,7 @@ void check_peers_agree(LiveMap& a, LiveMap& b, Workspace& workspace) {
     REQUIRE(equal(a.terrain().smooth.cells(), b.terrain().smooth.cells()));
     REQUIRE(equal(must(a.fog().save()), must(b.fog().save())));
     REQUIRE(equal(must(a.spread().save()), must(b.spread().save())));
+    REQUIRE(a.history()->bytes_used() == b.history()->bytes_used());
     REQUIRE(a.history()->undo_count() == b.history()->undo_count());
     REQUIRE(a.history()->redo_count() == b.history()->redo_count());
     for (const std::size_t kind : {walker, jumper}) {
@@ -175,7 +177,8 @@ TEST_CASE("random edits, undos and rollbacks through a live map equal a rebuild"
         // The first spans several chunks of regions.
         for (const Size size : {Size{140, 24}, Size{31, 37}, Size{1, 9}}) {
             INFO("seed " << ++seed << " on " << name_of(workspace.backend()));
-            LiveMap live = make_live(seed, size, workspace);
+            CountingAllocator memory;
+            LiveMap live = make_live(seed, size, workspace, memory.hook());
             Random random{seed};
             Ledger ledger;
             Map drawn = flattened(live, ledger);
@@ -190,7 +193,12 @@ TEST_CASE("random edits, undos and rollbacks through a live map equal a rebuild"
                     must(live.snapshot(snapshot));
                     then = ledger;
                 } else if (random.below(3) != 0) {
-                    must(live.restore(snapshot, workspace));
+                    Workspace exact{memory.hook()};
+                    must(exact.set_backend(workspace.backend()));
+                    must(exact.reserve(live.scratch_bytes()));
+                    const std::size_t allocations = memory.allocations;
+                    must(live.restore(snapshot, exact));
+                    REQUIRE(memory.allocations == allocations);
                     ledger = then;
                 }
                 check_against_rebuild(live, ledger, random, workspace);
@@ -208,11 +216,9 @@ TEST_CASE("a peer that guessed wrong and rolled back agrees with one that never 
         LiveMap hasty = make_live(seed, {72, 30}, workspaces.back());
         Ledger steady_ledger;
         Ledger hasty_ledger;
-        LiveSnapshot unused;
         LiveSnapshot confirmed;
         Random random{seed};
         for (int tick = 0; tick < 16; ++tick) {
-            must(steady.snapshot(unused));
             must(hasty.snapshot(confirmed));
             Ledger guessed = hasty_ledger;
             for (std::int32_t guesses = random.below(9); guesses > 0; --guesses) {
@@ -227,6 +233,7 @@ TEST_CASE("a peer that guessed wrong and rolled back agrees with one that never 
             REQUIRE(steady_ledger.blockers == hasty_ledger.blockers);
             REQUIRE(steady_ledger.viewers == hasty_ledger.viewers);
             REQUIRE(steady_ledger.sources == hasty_ledger.sources);
+            REQUIRE(steady_ledger.arrivals == hasty_ledger.arrivals);
             check_peers_agree(steady, hasty, workspaces.back());
         }
         REQUIRE(steady.path_options(walker).landmarks->revision() != 0);
@@ -237,10 +244,49 @@ TEST_CASE("a peer that guessed wrong and rolled back agrees with one that never 
         must(late.restore(confirmed, workspaces.back()));
         check_peers_agree(steady, late, workspaces.back());
         check_against_rebuild(late, steady_ledger, random, workspaces.back());
+        for (int order = 0; order < 8; ++order) {
+            const std::uint64_t input = random.next();
+            Player{steady, steady_ledger, input, workspaces.front()}.play();
+            Player{late, hasty_ledger, input, workspaces.back()}.play();
+        }
+        REQUIRE(steady_ledger.arrivals == hasty_ledger.arrivals);
+        check_peers_agree(steady, late, workspaces.back());
 
         must(late.rebuild_landmarks(workspaces.back()));
         const Landmarks fresh = must(Landmarks::create(late.mover(jumper), workspaces.front()));
         CHECK(same_bytes(late.path_options(jumper).landmarks->costs(), fresh.costs(), fresh.place_count()));
+    }
+}
+
+TEST_CASE("a game that was saved goes on as the original does") {
+    Workspace workspace;
+    for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+        LiveMap original = make_live(seed, {40, 30}, workspace);
+        Ledger ledger;
+        Random random{seed};
+        for (int order = 0; order < 80; ++order) {
+            Player{original, ledger, random.next(), workspace}.play();
+        }
+        const auto file_of = [](const LiveMap& live) {
+            const Buffer<std::byte> bytes = must(encode_elev(must(live.save())));
+            return std::vector<std::byte>{bytes.begin(), bytes.end()};
+        };
+        const Map saved = must(decode_elev(file_of(original)));
+        REQUIRE(must(first_difference(saved.tiers(), original.terrain().tiers())) == std::nullopt);
+        REQUIRE(must(first_difference(saved.tiers(), original.tiers())) != std::nullopt);
+        LiveMap loaded = must(bring_to_life(must(saved.clone()), workspace));
+        CHECK(loaded.terrain().unknown_chunks.empty());
+        check_against_rebuild(loaded, ledger, random, workspace);
+
+        original.history()->clear();
+        Ledger copy = ledger;
+        for (int order = 0; order < 30; ++order) {
+            const std::uint64_t input = random.next();
+            Player{original, ledger, input, workspace}.play();
+            Player{loaded, copy, input, workspace}.play();
+        }
+        CHECK(ledger.blockers == copy.blockers);
+        CHECK((file_of(original) == file_of(loaded)));
     }
 }
 

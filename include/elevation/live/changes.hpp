@@ -38,7 +38,7 @@ private:
 struct LiveChanges {
     DirtyRects tiles{};  ///< Where the tiers or the surface may differ: the `dirty` for any other `update` call.
     DirtyRects meshes{}; ///< Mesh each chunk that meets these again, and drape decals again. Blockers add none.
-    DirtyRects routes{}; ///< Where some mover's steps, costs or links may differ.
+    DirtyRects routes{}; ///< Where some mover's steps, costs or links may differ. Not for a `PathSearch` in lockstep.
     DirtyRects spread{}; ///< Where `Spread::grid` may differ.
 };
 

@@ -18,7 +18,7 @@ public:
     LiveSnapshot() = default;
     explicit LiveSnapshot(Allocator allocator)
         : grids_(allocator), blockers_(allocator), movers_(allocator), links_(allocator), landmarks_(allocator),
-          fog_(allocator), spread_(allocator) {}
+          searches_(allocator), fog_(allocator), spread_(allocator), history_(allocator) {}
 
     /// Until `LiveMap::snapshot` has written it.
     [[nodiscard]] bool empty() const { return grids_.empty(); }
@@ -35,8 +35,10 @@ private:
     Buffer<detail::SavedMover> movers_;
     Buffer<Link> links_;
     Buffer<std::byte> landmarks_;
+    Buffer<std::byte> searches_;
     Buffer<std::byte> fog_;
     Buffer<std::byte> spread_;
+    Buffer<std::byte> history_;
 };
 
 /// A map, the blockers on it, and whichever derived things were asked for. After each call here they are all up to
@@ -50,11 +52,16 @@ class LiveMap {
 public:
     LiveMap() = default;
 
+    /// A map that `save` made brings its blockers, weights, links, fog and spread, in place of the options' own.
     [[nodiscard]] static ELEVATION_API Result<LiveMap> create(Map map, const LiveOptions& options, Workspace& workspace,
                                                               Allocator allocator = {});
 
-    /// Each call that takes a workspace first reserves this much of it. Sculpting, spread, links and reachability may
-    /// grow it further.
+    /// The game, for `save_map` and then `create`: the bare terrain, with the blockers, weights, links, fog and spread
+    /// in its chunk `live_tag`. Ids survive, and so do those that come next. The history and searches are left out.
+    [[nodiscard]] ELEVATION_API Result<Map> save(Allocator allocator = {}) const;
+
+    /// Each call that takes a workspace first reserves this much of it. It rises with the links, and only edits and
+    /// `step_spread` may need more.
     [[nodiscard]] std::size_t scratch_bytes() const { return scratch_bytes_; }
 
     // The map as units find it, with its blockers.
@@ -88,12 +95,14 @@ public:
     [[nodiscard]] Grid<const std::uint8_t> exits(std::size_t kind) const { return kept(kind).exits; }
     [[nodiscard]] Grid<const std::uint8_t> clearance(std::size_t kind) const { return kept(kind).clearance; }
     [[nodiscard]] const Regions& regions(std::size_t kind) const { return kept(kind).regions; }
-    [[nodiscard]] Reachability& reachability(std::size_t kind) {
-        return (kind < mover_kinds() ? movers_.all()[kind] : no_mover_).reachability;
-    }
+    [[nodiscard]] Reachability& reachability(std::size_t kind) { return kept(kind).reachability; }
+
+    /// For `find_path` and `resume_path` with a budget. Its route arrives on the same tick for every peer.
+    [[nodiscard]] PathSearch& search(std::size_t kind) { return kept(kind).search; }
+
     [[nodiscard]] const PickIndex& pick_index() const { return pick_index_; }
 
-    /// Add, move and remove viewers and sources yourself. To load a game, assign what `restore` made of `tiers()`.
+    /// Add, move and remove viewers and sources yourself.
     [[nodiscard]] Fog& fog() { return fog_; }
     [[nodiscard]] const Fog& fog() const { return fog_; }
     [[nodiscard]] Spread& spread() { return spread_; }
@@ -127,8 +136,6 @@ public:
     [[nodiscard]] ELEVATION_API Result<Rect> sculpt(const Brush& brush, Workspace& workspace);
     [[nodiscard]] ELEVATION_API Result<Rect> punch_holes(Rect area, Workspace& workspace);
     [[nodiscard]] ELEVATION_API Result<Rect> repair_holes(Rect area, Workspace& workspace);
-
-    /// Takes the terrain's sight blockers out of `area`, and clears `reasons` from the tiles that had one.
     [[nodiscard]] ELEVATION_API Result<Rect> fell(Rect area, Workspace& workspace,
                                                   std::uint8_t reasons = blocked_by::obstacle);
 
@@ -137,8 +144,8 @@ public:
     [[nodiscard]] ELEVATION_API Result<Rect> undo(Workspace& workspace);
     [[nodiscard]] ELEVATION_API Result<Rect> redo(Workspace& workspace);
 
-    /// The map without its blockers: what to save. For any other edit, write to it, with `history()` if that is to be
-    /// undone, and then call `update`. Its size and its set of layers must stay as they are.
+    /// The map without its blockers, which only `save` keeps. For any other edit, write to it, with `history()` if that
+    /// is to be undone, and then call `update`. Its size and its set of layers must stay as they are.
     [[nodiscard]] Map& terrain() { return terrain_; }
     [[nodiscard]] const Map& terrain() const { return terrain_; }
 
@@ -161,16 +168,16 @@ public:
     /// Lets all landmarks learn of new walls, after which they too equal a rebuild. Peers call it on the same tick.
     [[nodiscard]] ELEVATION_API Status rebuild_landmarks(Workspace& workspace);
 
-    // Rollback. Both calls empty the history, so that a peer which went back can undo just what one that did not can.
+    // Rollback. It covers the terrain's layers, the history and all that is derived, but not the `Map`'s other fields.
 
-    /// It allocates the first time that it writes `out`, and then only for more links, or beyond the room that
-    /// `LiveOptions` asked for.
+    /// It changes nothing that can be read. It allocates the first time that it writes `out`, and then only beyond the
+    /// room that `LiveOptions` asked for.
     [[nodiscard]] ELEVATION_API Status snapshot(LiveSnapshot& out);
 
-    /// Goes back, or forward, to a snapshot of this map, or of one with the same size, layers and options. Every id
-    /// then means what it did, and the ids given out next are those that were. It costs a pass over the snapshot, and
-    /// an update of the tiles that differ. On the same map it allocates only for a mover with links or `reachability`,
-    /// and then only if they hold more than ever before.
+    /// Goes back, or forward, to a snapshot of this map, or of one with the same size, scales, layers and options.
+    /// Every id then means what it did, the ids given out next are those that were, and `undo` does what it would have.
+    /// It costs a pass over the snapshot, and an update of the tiles that differ. On the same map, with a workspace of
+    /// `scratch_bytes`, it allocates nothing.
     [[nodiscard]] ELEVATION_API Status restore(const LiveSnapshot& saved, Workspace& workspace);
 
 private:
@@ -180,6 +187,10 @@ private:
     enum class Follow : std::uint8_t { everything, unsaved_only };
 
     [[nodiscard]] const detail::LiveMover& kept(std::size_t kind) const {
+        return kind < mover_kinds() ? movers_.all()[kind] : no_mover_;
+    }
+
+    [[nodiscard]] detail::LiveMover& kept(std::size_t kind) {
         return kind < mover_kinds() ? movers_.all()[kind] : no_mover_;
     }
 
@@ -193,13 +204,16 @@ private:
     template <class Visit>
     ELEVATION_PER_ISA void for_each_saved_grid(const Visit& visit);
 
+    [[nodiscard]] ELEVATION_API Status create_movers(std::span<const MoverKind> kinds, const detail::SavedGame& saved,
+                                                     Workspace& workspace, Allocator allocator);
+    [[nodiscard]] ELEVATION_API Status make_link_room(detail::LiveMover& own, std::size_t links, Workspace& workspace);
     [[nodiscard]] ELEVATION_API Status require_sound() const;
     [[nodiscard]] ELEVATION_API Status require_kind(std::size_t kind) const;
     [[nodiscard]] ELEVATION_API Status require_history() const;
     [[nodiscard]] ELEVATION_API Status prepare(Workspace& workspace) const;
     [[nodiscard]] ELEVATION_API std::uint64_t shape();
     [[nodiscard]] ELEVATION_API Status reserve_snapshot(LiveSnapshot& out);
-    ELEVATION_API void forget_strokes();
+    [[nodiscard]] ELEVATION_API Status restore_movers(const LiveSnapshot& saved, Workspace& workspace);
     ELEVATION_API void lay_blockers(Rect area);
     [[nodiscard]] ELEVATION_API Status catch_up(Workspace& workspace, Follow follow = Follow::everything);
 

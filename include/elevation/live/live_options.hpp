@@ -13,6 +13,12 @@ inline constexpr std::size_t max_mover_kinds = 64;
 /// The most blockers that stand on one live map.
 inline constexpr std::size_t max_blockers = std::size_t{1} << 20U;
 
+/// The most links that one kind of mover has there.
+inline constexpr std::size_t max_live_links = std::size_t{1} << 28U;
+
+/// The chunk in which `LiveMap::save` puts all that is not terrain.
+inline constexpr std::string_view live_tag = "LIVE";
+
 /// One kind of unit on the ground. Its exits are always kept, at a byte a tile, and the rest on request.
 struct MoverKind {
     std::uint8_t stops = blocked_by::anything; ///< The reasons that stop it.
@@ -26,6 +32,10 @@ struct MoverKind {
     bool reachability = false;
     bool jump_points = false;
     bool landmarks = false;
+    bool search = false; ///< A `PathSearch` that may span ticks: it follows edits, and is rolled back.
+
+    /// Room for this many links, with jumps: 0..`max_live_links`. To hold more, an edit allocates.
+    std::size_t links = 0;
 };
 
 struct LiveOptions {

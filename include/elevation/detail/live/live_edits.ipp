@@ -4,54 +4,12 @@
 // blocker has nothing to remember of what lay under it.
 
 #include <elevation/core/validate.hpp>
-#include <elevation/detail/base/std_impl.hpp>
+#include <elevation/detail/live/blocking.hpp>
 #include <elevation/edit/holes.hpp>
 #include <elevation/edit/tier_edits.hpp>
 #include <elevation/live/live_map.hpp>
 
 namespace elevation {
-namespace detail::inline ELEVATION_ISA::blocking {
-
-/// Clears some bits in each tile of a grid, and sets others.
-inline void change_bits(Grid<std::uint8_t> tiles, std::uint8_t cleared, std::uint8_t set) {
-    for (std::int32_t y = 0; y < tiles.height(); ++y) {
-        for (std::uint8_t& bits : std::span{tiles.row(y), static_cast<std::size_t>(tiles.width())}) {
-            bits = static_cast<std::uint8_t>((bits & ~cleared) | set);
-        }
-    }
-}
-
-inline void copy_window(Grid<const std::uint8_t> from, Grid<std::uint8_t> to, Rect area) {
-    const Grid<const std::uint8_t> part = from.window(area);
-    for (std::int32_t y = 0; y < part.height(); ++y) {
-        std::copy_n(part.row(y), part.width(), to.window(area).row(y));
-    }
-}
-
-inline void stamp(const Blocker& blocker, Rect area, Grid<std::uint8_t> blocked, Grid<std::uint8_t> sight_blockers) {
-    if (const Rect part = blocker.area.clipped(area); !part.empty()) {
-        change_bits(blocked.window(part), 0, blocker.reasons);
-        change_bits(sight_blockers.window(part), 0, blocker.blocks_sight ? 1 : 0);
-    }
-}
-
-inline Status require_blocker(const Blocker& blocker, const Tiers& tiers) {
-    if (blocker.area.clipped(Rect::of(tiers.size)).empty()) {
-        return Error{ErrorCode::invalid_argument, "area is ", blocker.area, ", and has no tile on the map of ",
-                     tiers.size};
-    }
-    if (blocker.blocks_sight && tiers.sight_blockers.empty()) {
-        return Error{ErrorCode::size_mismatch, "sight_blockers is absent: name it in LiveOptions::layers"};
-    }
-    return {};
-}
-
-inline Error stale(BlockerId id) {
-    return Error{ErrorCode::not_found, "blocker ", static_cast<std::uint64_t>(id),
-                 " was removed, or was never on this map"};
-}
-
-} // namespace detail::inline ELEVATION_ISA::blocking
 
 /// Makes the tiles of `area` what the terrain and the blockers say, and marks them as stale.
 ELEVATION_API void LiveMap::lay_blockers(Rect area) {
@@ -177,23 +135,7 @@ ELEVATION_API Result<Rect> LiveMap::repair_holes(Rect area, Workspace& workspace
 }
 
 ELEVATION_API Result<Rect> LiveMap::fell(Rect area, Workspace& workspace, std::uint8_t reasons) {
-    return edit_terrain(Touches::tiers, workspace, [&]() -> Result<Rect> {
-        const Rect wood = area.clipped(Rect::of(terrain_.sight_blockers.size()));
-        if (history_ && !wood.empty()) {
-            ELEVATION_TRY(
-                history_->remember(EditableGround::of(terrain_), wood, {.blocked = true, .sight_blockers = true}));
-        }
-        Rect felled{};
-        for (Tile tile{0, wood.y0}; tile.y < wood.y1; ++tile.y) {
-            for (tile.x = wood.x0; tile.x < wood.x1; ++tile.x) {
-                if (std::exchange(terrain_.sight_blockers[tile], std::uint8_t{0}) != 0) {
-                    terrain_.blocked[tile] &= static_cast<std::uint8_t>(~reasons);
-                    felled = felled.joined(Rect::at(tile));
-                }
-            }
-        }
-        return felled;
-    });
+    return edit_terrain(Touches::tiers, workspace, [&] { return elevation::fell(terrain_, area, reasons, history()); });
 }
 
 ELEVATION_API Status LiveMap::update(Rect dirty, Workspace& workspace) {

@@ -4,6 +4,7 @@
 // be taken twice, so a mark is dropped only when all have succeeded.
 
 #include <elevation/detail/live/mover_upkeep.hpp>
+#include <elevation/detail/live/saved_game.hpp>
 #include <elevation/live/live_map.hpp>
 #include <elevation/surface/mesh.hpp>
 
@@ -31,28 +32,33 @@ ELEVATION_API Result<LiveMap> LiveMap::create(Map map, const LiveOptions& option
     live.blockers_ = detail::Slots<Blocker, BlockerId>{allocator};
     ELEVATION_TRY(live.blockers_.reserve(options.blockers));
 
+    detail::SavedGame saved;
+    ELEVATION_TRY(assign(saved, detail::saved_game::open(live.terrain_)));
     const Tiers tiers = live.tiers();
-    ELEVATION_TRY(assign(live.movers_, detail::LiveMovers::create(options.movers.size(), allocator)));
-    for (std::size_t kind = 0; kind < options.movers.size(); ++kind) {
-        detail::LiveMover& kept = live.movers_.all()[kind];
-        if (const Status made = detail::mover_upkeep::create(kept, options.movers[kind], tiers, workspace, allocator);
-            !made) {
-            return made.error().within("mover ", kind);
-        }
-        live.scratch_bytes_ = detail::larger(live.scratch_bytes_, detail::mover_upkeep::scratch_bytes(kept, tiers));
-    }
+    ELEVATION_TRY(detail::saved_game::read_blockers(saved, tiers, live.blockers_));
+    live.lay_blockers(everywhere);
+    live.stale_tiers_.clear();
+
+    ELEVATION_TRY(live.create_movers(options.movers, saved, workspace, allocator));
     if (options.pick_index) {
         ELEVATION_TRY(assign(live.pick_index_, PickIndex::create(live.surface(), workspace, allocator)));
     }
-    if (options.fog) {
-        ELEVATION_TRY(assign(live.fog_, Fog::create(tiers, *options.fog, allocator)));
+    if (options.fog || !saved.fog.empty()) {
+        ELEVATION_TRY(assign(live.fog_, saved.fog.empty()
+                                            ? Fog::create(tiers, options.fog.value_or(FogOptions{}), allocator)
+                                            : Fog::restore(saved.fog, tiers, workspace, allocator)));
         ELEVATION_TRY(live.fog_.reserve(options.viewers));
         live.scratch_bytes_ = detail::larger(live.scratch_bytes_, Fog::scratch_bytes());
     }
-    if (options.spread) {
-        ELEVATION_TRY(assign(live.spread_, Spread::create(tiers.size, allocator)));
+    if (options.spread || !saved.spread.empty()) {
+        const Tiers soil = tiers.stopped_by(options.spread_stops);
+        ELEVATION_TRY(assign(live.spread_, saved.spread.empty()
+                                               ? Spread::create(tiers.size, allocator)
+                                               : Spread::restore(saved.spread, soil, workspace, allocator)));
         ELEVATION_TRY(live.spread_.reserve(options.spread_sources));
     }
+    // It would soon be out of date, and a save of the bare terrain would bring it back.
+    ELEVATION_TRY(saved.is_present ? remove_chunk(live.terrain_, live_tag) : Status{});
     if (options.history_bytes != 0) {
         ELEVATION_TRY(assign(live.history_.emplace(), History::create(options.history_bytes, allocator)));
     }
@@ -62,6 +68,58 @@ ELEVATION_API Result<LiveMap> LiveMap::create(Map map, const LiveOptions& option
         all->add(Rect::of(tiers.size));
     }
     return live;
+}
+
+ELEVATION_API Status LiveMap::create_movers(std::span<const MoverKind> kinds, const detail::SavedGame& saved,
+                                            Workspace& workspace, Allocator allocator) {
+    ELEVATION_TRY(detail::saved_game::require_kinds(saved, kinds.size()));
+    ELEVATION_TRY(assign(movers_, detail::LiveMovers::create(kinds.size(), allocator)));
+    const auto create_one = [&](detail::LiveMover& own, MoverKind kind, const detail::SavedGame::Kind& was) -> Status {
+        Buffer<Link> links{allocator};
+        ELEVATION_TRY(detail::saved_game::read_links(was.links, size(), links));
+        kind.weights = was.weights.empty() ? kind.weights : was.weights;
+        ELEVATION_TRY(detail::mover_upkeep::create(own, kind, std::move(links), tiers(), workspace));
+        scratch_bytes_ = detail::larger(scratch_bytes_, detail::mover_upkeep::scratch_bytes(own, tiers(), 0));
+        return make_link_room(own, detail::larger(kind.links, own.links.all().size()), workspace);
+    };
+    for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+        if (const Status made = create_one(movers_.all()[kind], kinds[kind], saved.kinds[kind]); !made) {
+            return made.error().within("mover ", kind);
+        }
+    }
+    return {};
+}
+
+/// Each state that a mover has been in has had room, so that going back to one needs no more.
+ELEVATION_API Status LiveMap::make_link_room(detail::LiveMover& own, std::size_t links, Workspace& workspace) {
+    if (links <= own.link_room) {
+        return {};
+    }
+    if (links > max_live_links) {
+        return Error{ErrorCode::too_large, links, " links are over the limit of ", max_live_links};
+    }
+    const std::size_t room = links <= own.kind.links ? links : detail::smaller(links + links / 2, max_live_links);
+    const std::size_t scratch = detail::larger(scratch_bytes_, detail::mover_upkeep::scratch_bytes(own, tiers(), room));
+    ELEVATION_TRY(detail::mover_upkeep::reserve_links(own, room));
+    ELEVATION_TRY(workspace.reserve(scratch));
+    scratch_bytes_ = scratch;
+    own.link_room = room;
+    return {};
+}
+
+ELEVATION_API Result<Map> LiveMap::save(Allocator allocator) const {
+    ELEVATION_TRY(require_sound());
+    Buffer<std::byte> saved_fog;
+    Buffer<std::byte> saved_spread;
+    ELEVATION_TRY(has_fog() ? assign(saved_fog, fog_.save(allocator)) : Status{});
+    ELEVATION_TRY(has_spread() ? assign(saved_spread, spread_.save(allocator)) : Status{});
+    const Result<Buffer<std::byte>> chunk =
+        detail::saved_game::write(size(), blockers_, saved_fog, saved_spread, movers_.all(), allocator);
+    ELEVATION_TRY(chunk);
+    Result<Map> map = terrain_.clone(allocator);
+    ELEVATION_TRY(map);
+    ELEVATION_TRY(set_chunk(*map, live_tag, *chunk));
+    return map;
 }
 
 ELEVATION_API Status LiveMap::require_sound() const {
@@ -107,6 +165,7 @@ ELEVATION_API Status LiveMap::catch_up(Workspace& workspace, Follow follow) {
     }
     for (detail::LiveMover& kept : movers_.all()) {
         ELEVATION_TRY(detail::mover_upkeep::follow_tiers(kept, map, stale_tiers_, workspace));
+        ELEVATION_TRY(make_link_room(kept, kept.links.all().size(), workspace));
         ELEVATION_TRY(detail::mover_upkeep::follow_routes(kept, map, follow == Follow::everything, workspace));
         for (const Rect dirty : kept.stale) {
             changes_.routes.add(dirty);
@@ -157,17 +216,9 @@ ELEVATION_API Status LiveMap::set_weight(std::size_t kind, Rect area, std::int32
 ELEVATION_API Status LiveMap::set_links(std::size_t kind, std::span<const Link> links, Workspace& workspace) {
     ELEVATION_TRY(prepare(workspace));
     ELEVATION_TRY(require_kind(kind));
-    for (const Link& link : links) {
-        ELEVATION_TRY(validate(link, size()));
-        if (link.from.deck != 0 || link.to.deck != 0 || link.kind == link_kind::jump) {
-            const char* const fault = link.kind == link_kind::jump ? "MoverKind::jumps makes the links of kind jump"
-                                                                   : "a live map has no decks";
-            return Error{ErrorCode::invalid_argument, fault}.within("the link from ", link.from.tile, " to ",
-                                                                    link.to.tile);
-        }
-    }
+    ELEVATION_TRY(detail::mover_upkeep::require_own_links(links, size()));
     detail::LiveMover& own = movers_.all()[kind];
-    ELEVATION_TRY(detail::mover_upkeep::reserve_links(own, links.size(), workspace));
+    ELEVATION_TRY(make_link_room(own, own.links.all().size() - own.own_links.size() + links.size(), workspace));
     ELEVATION_TRY(detail::mover_upkeep::set_links(own, links, workspace));
     return catch_up(workspace);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 // A live map's state is of two sorts. What edits write, and what depends on their order, goes into snapshots: the
-// terrain, blockers, weights, the game's links, fog, spread and landmarks. The rest is a function of those, and follows
-// a rollback as it does any other edit.
+// terrain, blockers, weights, the game's links, fog, spread, landmarks, searches and the history. The rest is a
+// function of those, and follows a rollback as it does any other edit.
 
 #include <elevation/live/changes.hpp>
 #include <elevation/live/live_options.hpp>
@@ -17,12 +17,14 @@ struct LiveMover {
     Layer<std::uint8_t> weights;
     Buffer<Link> own_links; ///< The game's, as it gave them. `links` has the jumps too.
     Links links;
+    std::size_t link_room = 0; ///< No edit or rollback between states with up to so many links allocates for them.
     Layer<std::uint8_t> exits;
     Layer<std::uint8_t> clearance;
     Regions regions;
     Reachability reachability;
     JumpPoints jump_points;
     Landmarks landmarks;
+    PathSearch search;
     std::optional<std::uint64_t> landmarks_digest; ///< Worked out by the first snapshot after they change.
     DirtyRects stale;                              ///< Where the route indexes have yet to follow.
 
@@ -87,10 +89,31 @@ private:
     std::span<LiveMover> movers_{};
 };
 
+/// Views of the parts of a `LIVE` chunk. All are empty for a map that has none.
+struct SavedGame {
+    struct Kind {
+        Grid<const std::uint8_t> weights{};
+        std::span<const std::byte> links{};
+    };
+
+    bool is_present = false;
+    std::span<const std::byte> blockers{};
+    std::span<const std::byte> fog{};
+    std::span<const std::byte> spread{};
+    std::array<Kind, max_mover_kinds> kinds{};
+};
+
 /// A snapshot's record of one kind of mover.
 struct SavedMover {
     std::size_t own_links = 0;
+    std::size_t links = 0;
+    std::size_t search_bytes = 0;
+    std::size_t goals = 0;
     std::optional<std::uint64_t> landmarks_digest{};
+
+    /// A search knows its indexes by where they lie, which is elsewhere on another map.
+    const LandmarkCosts* landmarks = nullptr;
+    const JumpRun* jumps = nullptr;
 };
 
 } // namespace elevation::detail

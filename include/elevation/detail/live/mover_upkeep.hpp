@@ -9,31 +9,72 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::mover_upkeep {
 
-inline std::size_t scratch_bytes(const LiveMover& kept, const Tiers& tiers) {
+/// While a rollback is followed, the links of both states stand side by side.
+inline constexpr std::size_t states_at_once = 2;
+
+/// With `room` for links.
+inline std::size_t scratch_bytes(const LiveMover& kept, const Tiers& tiers, std::size_t room) {
     const MoverKind& kind = kept.kind;
     const Size size = tiers.size;
     const std::size_t grids =
         larger(kind.side == 1 ? bake_exits_scratch_bytes(size) : bake_footprint_exits_scratch_bytes(size),
                kind.clearance != 0 ? bake_clearance_scratch_bytes(size) : 0);
-    const std::size_t indexes = larger(kind.regions || kind.reachability ? Regions::scratch_bytes(size) : 0,
+    const std::size_t indexes = larger(kind.regions ? Regions::scratch_bytes(size) : 0,
                                        kind.landmarks ? Landmarks::scratch_bytes(kept.view(tiers)) : 0);
-    return larger(grids, indexes);
+    const std::size_t links =
+        larger(link_making_scratch_bytes(room),
+               kind.reachability ? Reachability::scratch_bytes(kept.view(tiers), states_at_once * room) : 0);
+    return larger(larger(grids, indexes), links);
 }
 
-inline Status create(LiveMover& kept, const MoverKind& kind, const Tiers& map, Workspace& workspace,
-                     Allocator allocator) {
+/// Makes `room` for links in all that holds them.
+inline Status reserve_links(LiveMover& kept, std::size_t room) {
+    if (kept.links.size().empty()) {
+        ELEVATION_TRY(assign(kept.links, Links::create(kept.exits.size(), {}, kept.own_links.allocator())));
+    }
+    ELEVATION_TRY(kept.own_links.reserve(room));
+    ELEVATION_TRY(kept.links.reserve(states_at_once * room));
+    return kept.reachability.size().empty() ? Status{} : kept.reachability.reserve(states_at_once * room);
+}
+
+inline Status make_reachability(LiveMover& kept, const Mover& mover, Workspace& workspace) {
+    Result<Reachability> made = Reachability::create(mover, workspace, kept.own_links.allocator());
+    ELEVATION_TRY(made);
+    ELEVATION_TRY(made->reserve(states_at_once * kept.link_room));
+    return assign(kept.reachability, std::move(made));
+}
+
+inline Status require_own_links(std::span<const Link> links, Size size) {
+    for (const Link& link : links) {
+        ELEVATION_TRY(validate(link, size));
+        if (link.from.deck != 0 || link.to.deck != 0 || link.kind == link_kind::jump) {
+            const char* const fault = link.kind == link_kind::jump ? "MoverKind::jumps makes the links of kind jump"
+                                                                   : "a live map has no decks";
+            return Error{ErrorCode::invalid_argument, fault}.within("the link from ", link.from.tile, " to ",
+                                                                    link.to.tile);
+        }
+    }
+    return {};
+}
+
+/// `links` are the game's own, and are sound.
+inline Status create(LiveMover& kept, const MoverKind& kind, Buffer<Link> links, const Tiers& map,
+                     Workspace& workspace) {
+    const Allocator allocator = links.allocator();
     const Tiers tiers = map.stopped_by(kind.stops);
     ELEVATION_TRY(require_in_range("clearance", kind.clearance, 0, max_footprint));
     ELEVATION_TRY(allow_grid("weights", kind.weights, tiers.size));
     kept.kind = kind;
     kept.kind.weights = {};
-    kept.own_links = Buffer<Link>{allocator};
+    kept.own_links = std::move(links);
     ELEVATION_TRY(copy_into(kept.weights, kind.weights, allocator));
     ELEVATION_TRY(assign(kept.exits, Layer<std::uint8_t>::create(tiers.size, 0, allocator)));
     ELEVATION_TRY(validate(kept.view(map)));
     ELEVATION_TRY(bake_footprint_exits(tiers, kind.side, kept.exits, workspace));
+    if (kind.jumps || !kept.own_links.empty()) {
+        ELEVATION_TRY(assign(kept.links, Links::create(tiers.size, kept.own_links, allocator)));
+    }
     if (kind.jumps) {
-        ELEVATION_TRY(assign(kept.links, Links::create(tiers.size, {}, allocator)));
         ELEVATION_TRY(bake_jumps(kept.view(map), kept.links, workspace, *kind.jumps));
     }
     if (kind.clearance != 0) {
@@ -46,7 +87,10 @@ inline Status create(LiveMover& kept, const MoverKind& kind, const Tiers& map, W
                                                           : Regions::create(mover.ground.exits, workspace, allocator)));
     }
     if (kind.reachability) {
-        ELEVATION_TRY(assign(kept.reachability, Reachability::create(mover, workspace, allocator)));
+        ELEVATION_TRY(make_reachability(kept, mover, workspace));
+    }
+    if (kind.search) {
+        ELEVATION_TRY(assign(kept.search, PathSearch::create(mover, allocator)));
     }
     if (kind.jump_points) {
         ELEVATION_TRY(assign(kept.jump_points, JumpPoints::create(mover, allocator)));
@@ -90,10 +134,11 @@ inline Status follow_tiers(LiveMover& kept, const Tiers& map, const DirtyRects& 
 /// `Reachability` reads three tiles beyond a rectangle, and must find no other that is stale there.
 static_assert(DirtyRects::least_gap > 6);
 
-inline Status follow_routes(LiveMover& kept, const Tiers& map, bool with_landmarks, Workspace& workspace) {
+/// `with_saved` is for the landmarks and the search, which a rollback has put right already.
+inline Status follow_routes(LiveMover& kept, const Tiers& map, bool with_saved, Workspace& workspace) {
     const Mover mover = kept.view(map);
     if (kept.kind.reachability && kept.reachability.size().empty()) { // It ran out of memory before.
-        ELEVATION_TRY(assign(kept.reachability, Reachability::create(mover, workspace, kept.own_links.allocator())));
+        ELEVATION_TRY(make_reachability(kept, mover, workspace));
     }
     for (const Rect dirty : kept.stale) {
         if (kept.kind.jump_points) {
@@ -102,7 +147,10 @@ inline Status follow_routes(LiveMover& kept, const Tiers& map, bool with_landmar
         if (kept.kind.reachability) {
             ELEVATION_TRY(kept.reachability.update(mover, dirty, workspace));
         }
-        if (kept.kind.landmarks && with_landmarks) {
+        if (with_saved) {
+            kept.search.update(dirty);
+        }
+        if (kept.kind.landmarks && with_saved) {
             const std::uint32_t before = kept.landmarks.revision();
             ELEVATION_TRY(kept.landmarks.update(mover, dirty, workspace));
             if (kept.landmarks.revision() != before) {
@@ -113,19 +161,7 @@ inline Status follow_routes(LiveMover& kept, const Tiers& map, bool with_landmar
     return {};
 }
 
-/// After this, `set_links` cannot fail for so many.
-inline Status reserve_links(LiveMover& kept, std::size_t count, Workspace& workspace) {
-    if (count == 0) {
-        return {};
-    }
-    if (kept.links.size().empty()) {
-        ELEVATION_TRY(assign(kept.links, Links::create(kept.exits.size(), {}, kept.own_links.allocator())));
-    }
-    ELEVATION_TRY(kept.own_links.reserve(count));
-    ELEVATION_TRY(kept.links.reserve(kept.links.all().size() - kept.own_links.size() + count));
-    return workspace.reserve(Links::scratch_bytes(count));
-}
-
+/// It cannot fail once there is room for the links.
 inline Status set_links(LiveMover& kept, std::span<const Link> links, Workspace& workspace) {
     if (std::equal(links.begin(), links.end(), kept.own_links.begin(), kept.own_links.end())) {
         return {};

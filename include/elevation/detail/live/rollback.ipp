@@ -16,6 +16,7 @@ namespace detail::inline ELEVATION_ISA::rollback {
 using Marks = std::initializer_list<DirtyRects*>;
 
 inline constexpr std::size_t viewer_bytes = sizeof(Slots<FogViewer, ViewerId>::Slot);
+inline constexpr std::size_t goal_bytes = 64 * sizeof(PathTarget); ///< The room that a `PathSearch` starts with.
 inline constexpr std::size_t source_bytes = sizeof(Slots<SpreadPatch, SpreadId>::Slot);
 
 /// Room for `count` values. When it must grow, it takes `spare` more.
@@ -50,7 +51,7 @@ void restore_grid(const std::byte* from, Layer<T, At>& layer, Rect map, Marks ma
 
 ELEVATION_API std::size_t LiveSnapshot::size_bytes() const {
     return grids_.size() + blockers_.size() * sizeof(blockers_[0]) + links_.size() * sizeof(Link) + landmarks_.size() +
-           fog_.size() + spread_.size();
+           searches_.size() + fog_.size() + spread_.size() + history_.size();
 }
 
 /// Calls `visit(layer, marks)`, for absent layers too.
@@ -77,32 +78,36 @@ ELEVATION_PER_ISA void LiveMap::for_each_saved_grid(const Visit& visit) {
 ELEVATION_API std::uint64_t LiveMap::shape() {
     detail::Digest digest;
     const auto add = [&](auto... numbers) { (digest.add_number(static_cast<std::int64_t>(numbers)), ...); };
-    add(size().width, size().height, has_fog(), has_spread(), options_.spread_stops);
+    add(size().width, size().height, has_fog(), has_spread(), options_.spread_stops,
+        history_ ? history_->most_snapshot_bytes() : 0);
+    // These are not rolled back, and the heights would mean something else without them.
+    add(detail::same_bits<std::uint32_t>(terrain_.tier_height), detail::same_bits<std::uint32_t>(terrain_.smooth_scale),
+        terrain_.altitude.offsets.cells().size());
     for_each_saved_grid([&](const auto& layer, detail::rollback::Marks) { add(layer.cells().size()); });
     for (const detail::LiveMover& own : movers_.all()) {
         const MoverKind& kind = own.kind;
         const JumpOptions jumps = kind.jumps.value_or(JumpOptions{.down = -1});
-        add(kind.stops, kind.side, kind.climb_cost, kind.landmarks, jumps.down, jumps.up, jumps.gap, jumps.over,
-            jumps.cost);
+        add(kind.stops, kind.side, kind.climb_cost, kind.regions, kind.jump_points, kind.landmarks,
+            own.search.memory_bytes(), jumps.down, jumps.up, jumps.gap, jumps.over, jumps.cost);
     }
     return digest.value();
-}
-
-ELEVATION_API void LiveMap::forget_strokes() {
-    if (history_ && history_->bytes_used() != 0) {
-        history_->clear();
-    }
 }
 
 ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
     namespace rollback = detail::rollback;
     std::size_t grids = 0;
     std::size_t links = 0;
+    std::size_t asked_links = 0;
     std::size_t landmarks = 0;
+    std::size_t searches = 0;
+    std::size_t longest_searches = 0;
     for_each_saved_grid([&](const auto& layer, rollback::Marks) { grids += layer.cells().size_bytes(); });
     for (const detail::LiveMover& own : movers_.all()) {
         links += own.own_links.size();
+        asked_links += own.kind.links;
         landmarks += rollback::landmark_bytes(own);
+        searches += own.search.snapshot_bytes();
+        longest_searches += own.kind.search ? own.search.memory_bytes() + rollback::goal_bytes : 0;
     }
     const std::size_t blockers = blockers_.all().size();
     const std::size_t fog = has_fog() ? fog_.snapshot_bytes() : 0;
@@ -112,7 +117,9 @@ ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
     ELEVATION_TRY(out.grids_.reserve(grids));
     ELEVATION_TRY(out.movers_.reserve(mover_kinds()));
     ELEVATION_TRY(out.landmarks_.reserve(landmarks));
-    ELEVATION_TRY(rollback::make_room(out.links_, links, links));
+    ELEVATION_TRY(out.history_.reserve(history_ ? history_->most_snapshot_bytes() : 0));
+    ELEVATION_TRY(rollback::make_room(out.searches_, searches, longest_searches));
+    ELEVATION_TRY(rollback::make_room(out.links_, links, detail::larger(links, asked_links)));
     ELEVATION_TRY(rollback::make_room(out.blockers_, blockers, detail::larger(blockers, options_.blockers)));
     ELEVATION_TRY(rollback::make_room(out.fog_, fog, spare(fog, options_.viewers * rollback::viewer_bytes)));
     ELEVATION_TRY(
@@ -124,6 +131,8 @@ ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
     ELEVATION_TRY(out.grids_.resize(grids));
     ELEVATION_TRY(out.movers_.resize(mover_kinds()));
     ELEVATION_TRY(out.landmarks_.resize(landmarks));
+    ELEVATION_TRY(out.history_.resize(history_ ? history_->snapshot_bytes() : 0));
+    ELEVATION_TRY(out.searches_.resize(searches));
     ELEVATION_TRY(out.fog_.resize(fog));
     return out.spread_.resize(spread);
 }
@@ -138,6 +147,7 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
     ELEVATION_TRY(reserve_snapshot(out));
     ELEVATION_TRY(has_fog() ? fog_.snapshot(out.fog_) : Status{});
     ELEVATION_TRY(has_spread() ? spread_.snapshot(out.spread_) : Status{});
+    ELEVATION_TRY(history_ && !out.history_.empty() ? history_->snapshot(out.history_) : Status{});
     ELEVATION_TRY(out.blockers_.assign(blockers_.all()));
     std::byte* grid = out.grids_.data();
     for_each_saved_grid([&](const auto& layer, detail::rollback::Marks) {
@@ -146,6 +156,7 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
 
     out.links_.clear();
     std::span<std::byte> landmarks = out.landmarks_;
+    std::span<std::byte> searches = out.searches_;
     for (std::size_t kind = 0; kind < movers.size(); ++kind) {
         detail::LiveMover& own = movers[kind];
         detail::SavedMover& saved = out.movers_[kind];
@@ -156,10 +167,17 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
         if (saved.landmarks_digest != own.landmarks_digest) {
             ELEVATION_TRY(own.landmarks.snapshot(landmarks));
         }
-        saved = {own.own_links.size(), own.landmarks_digest};
+        saved = {.own_links = own.own_links.size(),
+                 .links = own.links.all().size(),
+                 .search_bytes = own.search.snapshot_bytes(),
+                 .goals = own.search.state().targets.size(),
+                 .landmarks_digest = own.landmarks_digest,
+                 .landmarks = own.landmarks.costs(),
+                 .jumps = own.jump_points.runs()};
+        ELEVATION_TRY(saved.search_bytes != 0 ? own.search.snapshot(searches) : Status{});
+        searches = searches.subspan(saved.search_bytes);
         landmarks = landmarks.subspan(detail::rollback::landmark_bytes(own));
     }
-    forget_strokes();
     return {};
 }
 
@@ -169,11 +187,14 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
         return Error{ErrorCode::invalid_argument, "the snapshot is empty: LiveMap::snapshot writes one"};
     }
     if (saved.shape_ != shape()) {
-        return Error{ErrorCode::size_mismatch, "the snapshot is of a live map with another size, layers or options"};
+        return Error{ErrorCode::size_mismatch,
+                     "the snapshot is of a live map with another size, scales, layers or options"};
     }
-    const std::span<detail::LiveMover> movers = movers_.all();
-    for (std::size_t kind = 0; kind < movers.size(); ++kind) {
-        ELEVATION_TRY(detail::mover_upkeep::reserve_links(movers[kind], saved.movers_[kind].own_links, workspace));
+    for (std::size_t kind = 0; kind < mover_kinds(); ++kind) {
+        detail::LiveMover& own = movers_.all()[kind];
+        ELEVATION_TRY(
+            make_link_room(own, detail::larger(own.links.all().size(), saved.movers_[kind].links), workspace));
+        ELEVATION_TRY(own.search.state().targets.reserve(saved.movers_[kind].goals));
     }
     ELEVATION_TRY(blockers_.reserve(saved.blockers_.size()));
     if (has_spread()) {
@@ -194,21 +215,31 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
         detail::rollback::restore_grid(grid, layer, Rect::of(size()), marks);
         grid += layer.cells().size_bytes();
     });
+    ELEVATION_TRY(history_ && !saved.history_.empty() ? history_->restore(saved.history_) : Status{});
+    ELEVATION_TRY(restore_movers(saved, workspace));
+    return catch_up(workspace, Follow::unsaved_only);
+}
 
+ELEVATION_API Status LiveMap::restore_movers(const LiveSnapshot& saved, Workspace& workspace) {
     std::span<const Link> links = saved.links_;
     std::span<const std::byte> landmarks = saved.landmarks_;
-    for (std::size_t kind = 0; kind < movers.size(); ++kind) {
-        detail::LiveMover& own = movers[kind];
+    std::span<const std::byte> searches = saved.searches_;
+    for (std::size_t kind = 0; kind < mover_kinds(); ++kind) {
+        detail::LiveMover& own = movers_.all()[kind];
         const detail::SavedMover& was = saved.movers_[kind];
         ELEVATION_TRY(detail::mover_upkeep::set_links(own, links.first(was.own_links), workspace));
         if (std::exchange(own.landmarks_digest, was.landmarks_digest) != was.landmarks_digest) {
             ELEVATION_TRY(own.landmarks.restore(landmarks));
         }
+        ELEVATION_TRY(was.search_bytes != 0 ? own.search.restore(searches) : Status{});
+        detail::PathPremises& premises = own.search.state().premises;
+        premises.landmarks = premises.landmarks == was.landmarks ? own.landmarks.costs() : premises.landmarks;
+        premises.jumps = premises.jumps == was.jumps ? own.jump_points.runs() : premises.jumps;
         links = links.subspan(was.own_links);
         landmarks = landmarks.subspan(detail::rollback::landmark_bytes(own));
+        searches = searches.subspan(was.search_bytes);
     }
-    forget_strokes();
-    return catch_up(workspace, Follow::unsaved_only);
+    return {};
 }
 
 } // namespace elevation
