@@ -5,7 +5,7 @@ endif()
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 
-foreach(feature IN ITEMS base formats paint underground network world edit water)
+foreach(feature IN ITEMS base formats paint underground network live world edit water)
     target_compile_options(elevation_feature_${feature} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 foreach(target IN ITEMS elevation_geodesy elevation_map_files elevation_io)

@@ -144,6 +144,34 @@ TEST_CASE("a snapshot leaves undo alone, and a rollback brings it back as it was
     CHECK(fails(live.restore(saved[0], workspace), ErrorCode::size_mismatch, "scales"));
 }
 
+TEST_CASE("a history that grew on a wrong guess forgets as one that never did") {
+    Workspace workspace;
+    const auto make = [&] {
+        const MapLayers layers{.smooth = true, .sight_blockers = true, .unbuildable = true};
+        return must(LiveMap::create(Map{{.size = {15, 15}}}, {.layers = layers, .history_bytes = 4096}, workspace));
+    };
+    const auto strokes_kept = [&](LiveMap& live) {
+        for (std::int32_t level = 1; level < 30; ++level) {
+            must(live.set_level(everywhere, level, workspace));
+            must(live.end_stroke());
+        }
+        return live.history()->undo_count();
+    };
+    LiveMap steady = make();
+    LiveMap hasty = make();
+    LiveSnapshot before;
+    LiveSnapshot grown;
+    must(hasty.snapshot(before));
+    must(hasty.history()->remember(EditableGround::of(hasty.terrain()), everywhere));
+    must(hasty.snapshot(grown));
+    const std::size_t with_more_room = strokes_kept(hasty);
+    must(hasty.restore(before, workspace));
+    CHECK(strokes_kept(hasty) == strokes_kept(steady));
+    CHECK(steady.history()->undo_count() < with_more_room);
+    must(steady.restore(grown, workspace));
+    CHECK(strokes_kept(steady) == with_more_room);
+}
+
 TEST_CASE("a saved game keeps its bytes, loses nothing unasked, and is refused when damaged") {
     Workspace workspace;
     const Layer<std::uint8_t> weights = must(Layer<std::uint8_t>::create({8, 4}, 2));

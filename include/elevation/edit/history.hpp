@@ -54,15 +54,18 @@ public:
     /// Forgets every stroke, after which the history may serve another ground.
     ELEVATION_API void clear();
 
-    /// What `snapshot` writes now, which is little over `bytes_used`, and the most that it ever will.
+    /// What `snapshot` writes now, which is little over `bytes_used`; and the most, unless the history allocates.
     [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
     [[nodiscard]] ELEVATION_API std::size_t most_snapshot_bytes() const;
 
-    /// For rolling back with the ground, as `Fog` does it: every stroke, the open one too, to or from a history with
-    /// the same budget. The bytes are for this process only, and those after the snapshot are ignored. Neither
-    /// allocates.
+    /// For rolling back with the ground, as `Fog` does it: every stroke, the open one too. The bytes are for this
+    /// process only, and those after the snapshot are ignored. `restore` takes those of any history with the same
+    /// budget, and allocates only if that one had and this one has not.
     [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
     [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
+
+    /// Changes no stroke, and after it `restore` cannot fail: for rolling back several things, all or none.
+    [[nodiscard]] ELEVATION_API Status prepare_restore(std::span<const std::byte> snapshot);
 
 private:
     [[nodiscard]] ELEVATION_API Status note(const EditableGround& ground, Rect area, std::uint32_t kinds);

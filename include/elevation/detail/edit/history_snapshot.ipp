@@ -9,7 +9,7 @@ namespace detail::inline ELEVATION_ISA::history_snapshot {
 /// A snapshot is this, and the journal's contents.
 struct Head {
     std::array<char, 8> signature;
-    std::size_t capacity;
+    std::size_t budget;
     std::size_t contents;
     Journal::Position position;
     Size tiles;
@@ -17,6 +17,15 @@ struct Head {
 };
 
 inline constexpr std::array<char, 8> signature{'H', 'I', 'S', 'T', 'S', 'N', 'A', 'P'};
+
+/// Zeros if there are too few bytes.
+inline Head head_of(std::span<const std::byte> snapshot) {
+    Head head{};
+    if (snapshot.size() >= sizeof head) {
+        std::memcpy(&head, snapshot.data(), sizeof head);
+    }
+    return head;
+}
 
 } // namespace detail::inline ELEVATION_ISA::history_snapshot
 
@@ -36,27 +45,30 @@ ELEVATION_API Status History::snapshot(std::span<std::byte> out) const {
                      snapshot_bytes()};
     }
     const std::span<const std::byte> strokes = journal_.contents();
-    const saving::Head head{saving::signature, journal_.capacity(), strokes.size(), journal_.position(), tiles_,
+    const saving::Head head{saving::signature, journal_.budget(), strokes.size(), journal_.position(), tiles_,
                             placement_};
     std::memcpy(out.data(), &head, sizeof head);
     std::copy(strokes.begin(), strokes.end(), out.data() + sizeof head);
     return {};
 }
 
-ELEVATION_API Status History::restore(std::span<const std::byte> snapshot) {
+ELEVATION_API Status History::prepare_restore(std::span<const std::byte> snapshot) {
     namespace saving = detail::history_snapshot;
     ELEVATION_TRY(require_memory());
-    saving::Head head{};
-    if (snapshot.size() >= sizeof head) {
-        std::memcpy(&head, snapshot.data(), sizeof head);
-    }
+    const saving::Head head = saving::head_of(snapshot);
     if (head.signature != saving::signature ||
-        head.contents > detail::smaller(head.capacity, snapshot.size() - sizeof head)) {
+        head.contents > detail::smaller(head.position.room, snapshot.size() - sizeof head)) {
         return Error{ErrorCode::corrupt, "these ", snapshot.size(), " bytes are not a whole snapshot of a history"};
     }
-    if (head.capacity != journal_.capacity()) {
+    if (head.budget != journal_.budget()) {
         return Error{ErrorCode::size_mismatch, "the snapshot is of a history with another budget"};
     }
+    return journal_.take_memory(head.position.room);
+}
+
+ELEVATION_API Status History::restore(std::span<const std::byte> snapshot) {
+    ELEVATION_TRY(prepare_restore(snapshot));
+    const detail::history_snapshot::Head head = detail::history_snapshot::head_of(snapshot);
     journal_.roll_to(head.position, snapshot.subspan(sizeof head, head.contents));
     tiles_ = head.tiles;
     placement_ = head.placement;

@@ -45,6 +45,8 @@ public:
         std::size_t done;
         std::size_t undone;
         std::size_t open_bytes;
+        std::size_t room;
+        std::uint64_t overdraft;
         std::uint32_t open_kinds;
         double blend;
     };
@@ -88,15 +90,18 @@ public:
     /// Reads the first of `changes`, and moves past it and its values.
     [[nodiscard]] ELEVATION_API static Change take_change(std::span<const std::byte>& changes);
 
-    /// For rolling back. `roll_to` takes what the other two gave, on a journal of the same capacity.
+    /// For rolling back. `roll_to` takes what the other two gave, on a journal of the same budget that has
+    /// made `take_memory` for the position's room.
     [[nodiscard]] Position position() const {
-        return {cursor_, end_, done_, undone_, open_bytes_, open_kinds_, blend_};
+        return {cursor_, end_, done_, undone_, open_bytes_, room_, overdraft_, open_kinds_, blend_};
     }
     [[nodiscard]] std::span<const std::byte> contents() const {
         return {memory_.data(), bytes_used() + (is_open() ? sizeof(StrokeHeader) : 0)};
     }
+    [[nodiscard]] ELEVATION_API Status take_memory(std::size_t bytes);
     ELEVATION_API void roll_to(const Position& to, std::span<const std::byte> strokes);
 
+    [[nodiscard]] std::size_t budget() const { return budget_; }
     [[nodiscard]] std::size_t capacity() const { return memory_.capacity(); }
     [[nodiscard]] bool is_open() const { return has_memory() && open_bytes_ != 0; }
     [[nodiscard]] std::uint32_t open_kinds() const { return is_open() ? open_kinds_ : 0; }
@@ -133,6 +138,7 @@ private:
     Buffer<std::byte> memory_;
     Buffer<std::uint32_t> buckets_;
     std::size_t budget_ = 0; ///< What `memory_` held at first.
+    std::size_t room_ = 0;   ///< How much of it strokes may fill. Less than all after a rollback to before it grew.
     std::uint64_t overdraft_ = 0;
     std::size_t cursor_ = 0; ///< Where the strokes done end.
     std::size_t end_ = 0;    ///< Where the strokes undone end.

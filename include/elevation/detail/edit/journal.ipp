@@ -115,15 +115,25 @@ ELEVATION_API Status Journal::reserve(std::size_t budget, Allocator allocator) {
     fresh.buckets_ = Buffer<std::uint32_t>{allocator};
     ELEVATION_TRY(fresh.buckets_.resize(buckets));
     ELEVATION_TRY(fresh.memory_.reserve(budget - buckets * sizeof(std::uint32_t)));
-    fresh.budget_ = fresh.memory_.capacity();
+    fresh.budget_ = fresh.room_ = fresh.memory_.capacity();
     *this = std::move(fresh);
     return {};
 }
 
 ELEVATION_API Status Journal::grow(std::uint64_t bytes) {
+    const auto room = static_cast<std::size_t>(smaller<std::uint64_t>(bytes, UINT32_MAX));
+    ELEVATION_TRY(take_memory(room));
+    room_ = room;
+    return {};
+}
+
+ELEVATION_API Status Journal::take_memory(std::size_t bytes) {
+    if (bytes <= memory_.capacity()) {
+        return {};
+    }
     Buffer<std::byte> grown{memory_.allocator()};
-    ELEVATION_TRY(grown.reserve(static_cast<std::size_t>(smaller<std::uint64_t>(bytes, UINT32_MAX))));
-    std::memcpy(grown.data(), memory_.data(), is_open() ? end_ + sizeof(StrokeHeader) + open_bytes_ : end_);
+    ELEVATION_TRY(grown.reserve(bytes));
+    std::memcpy(grown.data(), memory_.data(), contents().size());
     memory_ = std::move(grown);
     return {};
 }
@@ -162,12 +172,12 @@ ELEVATION_API Status Journal::make_room(std::uint64_t bytes) {
         return Error{ErrorCode::too_large, "the stroke needs ", wanted, " bytes while it is open, and the history has ",
                      allowed};
     }
-    if (wanted > memory_.capacity()) {
+    if (wanted > room_) {
         ELEVATION_TRY(grow(allowed + budget_ / 8));
-    } else if (end_ + wanted > memory_.capacity() && allowed > memory_.capacity() + budget_ / 8) {
+    } else if (end_ + wanted > room_ && allowed > room_ + budget_ / 8) {
         static_cast<void>(grow(allowed + budget_ / 8)); // A refusal only costs old strokes.
     }
-    const std::size_t capacity = memory_.capacity();
+    const std::size_t capacity = room_;
     const auto needed = static_cast<std::size_t>(wanted);
     if (end_ + needed <= capacity) {
         return {};
@@ -333,6 +343,8 @@ ELEVATION_API void Journal::roll_to(const Position& to, std::span<const std::byt
     done_ = to.done;
     undone_ = to.undone;
     open_kinds_ = to.open_kinds;
+    room_ = to.room;
+    overdraft_ = to.overdraft;
     blend_ = to.blend;
     while (open_bytes_ < to.open_bytes) {
         Block& block = *block_at(open_bytes_);

@@ -78,8 +78,7 @@ ELEVATION_PER_ISA void LiveMap::for_each_saved_grid(const Visit& visit) {
 ELEVATION_API std::uint64_t LiveMap::shape() {
     detail::Digest digest;
     const auto add = [&](auto... numbers) { (digest.add_number(static_cast<std::int64_t>(numbers)), ...); };
-    add(size().width, size().height, has_fog(), has_spread(), options_.spread_stops,
-        history_ ? history_->most_snapshot_bytes() : 0);
+    add(size().width, size().height, has_fog(), has_spread(), options_.spread_stops, history_.has_value());
     // These are not rolled back, and the heights would mean something else without them.
     add(detail::same_bits<std::uint32_t>(terrain_.tier_height), detail::same_bits<std::uint32_t>(terrain_.smooth_scale),
         terrain_.altitude.offsets.cells().size());
@@ -196,6 +195,7 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
             make_link_room(own, detail::larger(own.links.all().size(), saved.movers_[kind].links), workspace));
         ELEVATION_TRY(own.search.state().targets.reserve(saved.movers_[kind].goals));
     }
+    ELEVATION_TRY(history_ ? history_->prepare_restore(saved.history_) : Status{});
     ELEVATION_TRY(blockers_.reserve(saved.blockers_.size()));
     if (has_spread()) {
         ELEVATION_TRY(spread_.reserve((saved.spread_.size() - size().area()) / detail::rollback::source_bytes));
@@ -215,7 +215,7 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
         detail::rollback::restore_grid(grid, layer, Rect::of(size()), marks);
         grid += layer.cells().size_bytes();
     });
-    ELEVATION_TRY(history_ && !saved.history_.empty() ? history_->restore(saved.history_) : Status{});
+    ELEVATION_TRY(history_ ? history_->restore(saved.history_) : Status{});
     ELEVATION_TRY(restore_movers(saved, workspace));
     return catch_up(workspace, Follow::unsaved_only);
 }
