@@ -1,8 +1,9 @@
 find_package(PNG 1.6 REQUIRED)
+find_package(ZLIB REQUIRED) # As libpng does.
 find_package(TIFF 4.5 REQUIRED)
 find_package(EXPAT REQUIRED)
 include(storm.cmake)
-set(map_libraries PNG::PNG TIFF::TIFF EXPAT::EXPAT "${storm_library}")
+set(map_libraries PNG::PNG ZLIB::ZLIB TIFF::TIFF EXPAT::EXPAT "${storm_library}")
 
 function(elevation_own_io target)
     elevation_own_library(${target})

@@ -99,6 +99,31 @@ TEST_CASE("a damaged archive is refused, and never read as half a map") {
     CHECK(fails(decode_map(archive, {}, {.limits = {.max_side = 5}}), ErrorCode::too_large, "6 x 5"));
 }
 
+TEST_CASE("a changed byte in a file that zlib packed is noticed, and only the terrain's loses the map") {
+    for (const DWORD encrypted : {DWORD{0}, DWORD{MPQ_FILE_ENCRYPTED}}) {
+        const FileBytes archive =
+            pack({"lake/war3map.w3e", "lake/war3map.wpm", "lake/war3map.doo"}, MPQ_FILE_COMPRESS | encrypted);
+        const FileBytes sound = bytes_of(must(encode_elev(must(decode_map(archive, {}, {.trees = true})))));
+        std::size_t without_pathing = 0;
+        for (std::size_t at = 32; at < detail::read_number<std::uint32_t>(&archive[16]); at += 3) {
+            CAPTURE(encrypted, at);
+            const FileBytes damaged = patched(archive, at, static_cast<std::uint8_t>(archive[at] ^ std::byte{0x14}));
+            Buffer<Error> warnings;
+            const Result<Map> map = decode_map(damaged, {}, {.trees = true, .warnings = &warnings});
+            if (!map) {
+                REQUIRE(fails(map, ErrorCode::corrupt, "war3map.w3e cannot be unpacked"));
+            } else if (warnings.empty()) {
+                REQUIRE((bytes_of(must(encode_elev(*map))) == sound));
+            } else if (std::strstr(warnings[0].message(), ".wpm") != nullptr) {
+                ++without_pathing;
+                REQUIRE(decode_map(damaged).ok());
+                REQUIRE_FALSE(decode_map(damaged, {}, {.ramp_rule = RampRule::pathing}).ok());
+            }
+        }
+        CHECK(without_pathing > 5);
+    }
+}
+
 TEST_CASE("an archive whose header gives the wrong size of sector is refused") {
     const FileBytes archive = file_bytes(real_data("archives/Blank32x128.w3m"));
     CHECK(must(decode_map(patched(archive, 28, 0x15201U))).size == must(decode_map(archive)).size);

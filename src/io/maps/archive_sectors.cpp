@@ -2,6 +2,8 @@
 
 #include <elevation/detail/base/bytes.hpp>
 
+#include <zlib.h>
+
 namespace elevation::detail {
 namespace {
 
@@ -42,6 +44,36 @@ bool holds(std::span<const std::byte> archive, std::uint32_t at, std::uint64_t l
     return at + length <= archive.size();
 }
 
+/// Whether the zlib stream after a sector's first byte has the right checksum, or lacks only that.
+bool inflates(std::span<const std::byte> sector, std::uint32_t unpacked, Cipher cipher) {
+    z_stream stream{};
+    if (inflateInit(&stream) != Z_OK) {
+        return false;
+    }
+    std::array<std::byte, 4096> plain{};
+    std::array<Bytef, 4096> discarded{};
+    int outcome = Z_OK;
+    const auto can_go_on = [&] { return (outcome == Z_OK || outcome == Z_BUF_ERROR) && stream.total_out <= unpacked; };
+    for (std::size_t at = 0; at < sector.size() && can_go_on(); at += plain.size()) {
+        const std::size_t count = smaller(plain.size(), sector.size() - at);
+        std::memcpy(plain.data(), &sector[at], count);
+        for (std::size_t word = 0; word + 4 <= count; word += 4) { // Bytes after the last word are not encrypted.
+            write_number(&plain[word], cipher.next(&plain[word]));
+        }
+        const std::size_t skipped = at == 0 ? 1 : 0;
+        stream.next_in = reinterpret_cast<Bytef*>(plain.data() + skipped);
+        stream.avail_in = static_cast<uInt>(count - skipped);
+        for (stream.avail_out = 0; stream.avail_out == 0 && can_go_on();) {
+            stream.next_out = discarded.data();
+            stream.avail_out = static_cast<uInt>(discarded.size());
+            outcome = inflate(&stream, Z_NO_FLUSH);
+        }
+    }
+    const bool is_whole = outcome == Z_STREAM_END || (can_go_on() && stream.total_out == unpacked);
+    inflateEnd(&stream);
+    return is_whole;
+}
+
 /// A sector that is no shorter than its contents is stored as it is.
 bool is_sound_sector(std::span<const std::byte> archive, std::uint32_t at, std::uint32_t length, std::uint32_t unpacked,
                      Cipher cipher) {
@@ -54,8 +86,9 @@ bool is_sound_sector(std::span<const std::byte> archive, std::uint32_t at, std::
     if (length < 4 || !holds(archive, at, length)) {
         return false;
     }
-    const std::uint32_t method = cipher.next(&archive[at]) & 0xFFU;
-    return method == zlib || method == pkware || method == bzip2;
+    const std::uint32_t method = Cipher{cipher}.next(&archive[at]) & 0xFFU;
+    return method == zlib ? inflates(archive.subspan(at, length), unpacked, cipher)
+                          : method == pkware || method == bzip2;
 }
 
 /// Whether the table of sectors goes on past `entries` words to reach the file's end, as when the header's sector size

@@ -17,6 +17,7 @@ struct PackedMember {
 
 /// Whether StormLib can be trusted with the file. Version 9.22 writes past its buffer if the table of sectors is not
 /// a whole number of words, and aborts on some methods of packing, so only those that maps use are let through.
+/// It also takes zlib's errors for success, so each such sector is inflated here first.
 [[nodiscard]] bool has_sound_sectors(std::span<const std::byte> archive, const PackedMember& member);
 
 } // namespace elevation::detail
