@@ -53,10 +53,10 @@ if(TARGET elevation_io)
     if(BUILD_SHARED_LIBS)
         elevation_pkg_config(elevation-io elevation_io elevation "" "")
     elseif(ELEVATION_PROJ)
-        elevation_pkg_config(elevation-io elevation_io "elevation libpng libtiff-4 expat proj" ""
+        elevation_pkg_config(elevation-io elevation_io "elevation libpng zlib libtiff-4 expat proj" ""
                              "${elevation_storm_flags} -lgeotiff")
     else()
-        elevation_pkg_config(elevation-io elevation_io "elevation libpng libtiff-4 expat" "" "${elevation_storm_flags}")
+        elevation_pkg_config(elevation-io elevation_io "elevation libpng zlib libtiff-4 expat" "" "${elevation_storm_flags}")
     endif()
 endif()
 
