@@ -1,4 +1,5 @@
 #include <elevation/io.hpp>
+#include <elevation/render/paint_chunk.hpp>
 #include <elevation/world/world.hpp>
 
 #include "cli/program.hpp"
@@ -12,16 +13,20 @@ TEST_CASE("a world made from a map holds that map, wherever it is put") {
     const Program program;
     Map map = random_map(1, {150, 20});
     map.tier_height = 2;
+    Layer<Paint> paint = must(Layer<Paint>::create(map.size));
+    paint[{140, 3}] = Paint::of(6);
+    must(store_paint(map, paint));
     must(save_map(program.path("m.elev"), map));
     program.output_of("world create m.elev --origin=-10,100 --map 5 -o m.world");
     const WorldFile file = must(WorldFile::open(program.path("m.world"), {.access = FileAccess::read}));
-    World world = must(World::create(file.storage(), {.map = 5}));
+    World world = must(World::create(file.storage(), {.map = 5, .paint = true}));
     const Point2 centre{};
     must(world.stream({&centre, 1}));
     const Map copy = must(world.copy(Rect::at({-10, 100}, map.size)));
     CHECK(difference(copy.level.grid(), std::as_const(map).level.grid()) == same);
     CHECK(difference(copy.ramp.grid(), std::as_const(map).ramp.grid()) == same);
     CHECK(copy.tier_height == 2);
+    CHECK((world.page(must(PageKey::create(5, 1, 0)))->paint[{4, 105}] == Paint::of(6)));
     CHECK(program.output_of("world info m.world --json")
               .find(R"({"map": 5, "pages": 3, "x": -128, "y": 0, "width": 384, "height": 128})") != std::string::npos);
     CHECK(program.output_of("world info m.world --json").find(R"("cell_size": null)") != std::string::npos);

@@ -69,7 +69,9 @@ public:
     /// Adds a page to the storage, for `stream` to load. It copies its part of `source`, whose tile (0, 0) lies at
     /// `origin`, and tiles beyond that are holes; with no source it is flat at height 0. Pages that are there already
     /// decide the corners that it shares with them. The scales of `source` must be the storage's.
-    [[nodiscard]] ELEVATION_API Status create_page(PageKey key, const Surface& source = {}, Tile origin = {});
+    /// `paint` is absent or has the source's size, and is stored with or without `WorldOptions::paint`.
+    [[nodiscard]] ELEVATION_API Status create_page(PageKey key, const Surface& source = {}, Tile origin = {},
+                                                   Grid<const Paint> paint = {});
 
     /// Removes a page, loaded or not. This cannot be undone, and it clears the history.
     [[nodiscard]] ELEVATION_API Status delete_page(PageKey key);

@@ -160,7 +160,7 @@ ELEVATION_API std::optional<Page> World::page(PageKey key) const {
     return slot != nullptr ? std::optional{pool_.page_in(*slot, storage_.scale)} : std::nullopt;
 }
 
-ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile origin) {
+ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile origin, Grid<const Paint> paint) {
     ELEVATION_TRY(require_own(key));
     if (state_of(key) != PageState::absent) {
         return detail::page_error(ErrorCode::invalid_argument, key, " exists already");
@@ -171,11 +171,14 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
             return detail::page_error(ErrorCode::invalid_argument, key, " has none of the source's tiles, ", tiles);
         }
     }
+    ELEVATION_TRY(detail::allow_grid("paint", paint, source.size()));
     detail::PageSlot& slot = pool_.spare();
     slot.key = key;
     slot.kinds = detail::all_kinds;
     const detail::LayerViews layers = slot.own_layers();
     detail::fill_new_page(source, origin, layers);
+    detail::copy_overlap(detail::ConstLayerView::of(detail::LayerKind::paint, paint, origin),
+                         layers[index_of(detail::LayerKind::paint)]);
     Status adopted;
     const auto adopt_edges = [&] {
         for (const Direction direction : all_directions) {

@@ -1,5 +1,6 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/io/world_file.hpp>
+#include <elevation/render/paint_chunk.hpp>
 #include <elevation/world/hills.hpp>
 #include <elevation/world/horizon.hpp>
 
@@ -117,8 +118,12 @@ void run_create(const CreateArguments& arguments) {
     if (!map.water_depth_256ths.empty()) {
         warn("A world holds no water depths, so those of the map are left out.");
     }
-    write_world(arguments, Rect::at(arguments.origin, map.size), {map.tier_height, map.smooth_scale, map.cell_size},
-                [&](World& world, PageKey key) { return world.create_page(key, map.surface(), arguments.origin); });
+    Result<Layer<Paint>> stored = load_paint(map);
+    const bool is_unpainted = !stored && stored.error().code() == ErrorCode::not_found;
+    const Layer<Paint> paint = is_unpainted ? Layer<Paint>{} : must(std::move(stored));
+    write_world(
+        arguments, Rect::at(arguments.origin, map.size), {map.tier_height, map.smooth_scale, map.cell_size},
+        [&](World& world, PageKey key) { return world.create_page(key, map.surface(), arguments.origin, paint); });
 }
 
 std::map<std::int32_t, std::vector<PageKey>> pages_by_map(const WorldFile& file) {
