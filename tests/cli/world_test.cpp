@@ -82,7 +82,7 @@ TEST_CASE("a world looks the same with coarse pages as without, and damaged ones
 
     program.output_of("world create --seed 3 --size 384x100 --horizon -o h.world");
     std::vector<std::byte> bytes = file_bytes(program.path("h.world"));
-    bytes[430'000] ^= std::byte{1};
+    bytes[470'000] ^= std::byte{1};
     put_file(program.path("h.world"), bytes);
     const Printed info = program.run("world info h.world");
     CHECK((info.status == 0 && info.err.find("coarse page of level 1") != std::string::npos));
