@@ -51,7 +51,8 @@ ELEVATION_API Status PathSearch::snapshot(std::span<std::byte> out) const {
         return Error{ErrorCode::size_mismatch, "out has ", out.size(), " bytes, and the search's snapshot takes ",
                      snapshot_bytes()};
     }
-    const saving::Head head{saving::signature, state_.marks.size(), state_.targets.size(), state_};
+    const detail::PathProgress& progress = state_;
+    const saving::Head head{saving::signature, state_.marks.size(), state_.targets.size(), progress};
     std::byte* next = out.data();
     saving::put(next, &head, 1);
     saving::put(next, state_.targets.data(), head.targets);
