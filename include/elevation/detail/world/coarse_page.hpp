@@ -88,7 +88,7 @@ public:
     ELEVATION_API void start(const CoarseSamples& out, Rect from);
 
     /// True once it is done. Each read spends one of `budget`, and storage that is busy stops it too. A page that
-    /// cannot be read is a hole, and the first such failure goes to `trouble`.
+    /// cannot be read is a hole. `trouble` gets the first failure that is not damage, or else the first damage.
     [[nodiscard]] ELEVATION_API bool run(const PageStorage& storage, PagePool& pool, std::size_t& budget,
                                          Status& trouble);
 

@@ -168,7 +168,10 @@ ELEVATION_API bool CoarseGatherer::run(const PageStorage& storage, PagePool& poo
         }
         --count_;
         budget -= reads ? 1 : 0;
-        trouble = trouble ? status : trouble;
+        if (!status && (trouble || (trouble.error().code() == ErrorCode::corrupt &&
+                                    status.error().code() != ErrorCode::corrupt))) {
+            trouble = status;
+        }
         if (loaded != nullptr) {
             coarsening::merge_page(*loaded, storage.scale, out_);
         } else if (!status && key.level == 0) {

@@ -137,7 +137,8 @@ public:
 
     /// Notes that the storage lacks some of the coarse pages under the coarsest that is over `page`.
     void want_coarse_pages(PageKey page) {
-        lacking_[static_cast<std::size_t>((page.y() >> coarse_levels) + 8)] |= 1U << ((page.x() >> coarse_levels) + 8);
+        const Tile place{(page.x() >> coarse_levels) + 8, (page.y() >> coarse_levels) + 8};
+        lacking_[static_cast<std::size_t>(place.y)] |= 1U << place.x;
     }
     [[nodiscard]] bool wants_coarse_pages() const { return lacking_ != decltype(lacking_){}; }
 
