@@ -64,5 +64,5 @@ export async function runBenchmarks(library: Library): Promise<void> {
 
 export function clearBenchmarks(): void {
     part('results').hidden = true;
-    write('verdict', '');
+    write('verdict', 'They pick 8,192 scattered rays, and find the walk to every tile.');
 }

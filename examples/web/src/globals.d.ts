@@ -9,4 +9,4 @@ declare const downloadBytes: Record<'playground.js' | 'elevation.wasm', number>;
 
 // TypeScript has WebGPU's interfaces, and not its flags.
 declare const GPUBufferUsage: Record<'COPY_DST' | 'INDEX' | 'UNIFORM' | 'VERTEX', number>;
-declare const GPUTextureUsage: Record<'COPY_DST' | 'RENDER_ATTACHMENT' | 'TEXTURE_BINDING', number>;
+declare const GPUTextureUsage: Record<'COPY_DST' | 'RENDER_ATTACHMENT' | 'STORAGE_BINDING' | 'TEXTURE_BINDING', number>;

@@ -2,11 +2,12 @@
 // and the grid, into a texture the size of the screen. three.js then lights that, and adds the cliffs and the game.
 
 import { ExternalTexture, Matrix4, type Camera, type Vector2 } from 'three/webgpu';
-import { makeShaderDataDefinitions, makeStructuredView, type StructuredView } from 'webgpu-utils';
 
 import groundCode from '../../../shaders/ground.wgsl';
-import type { Layer, Mesh } from './library';
+import { LayersShader } from './layers_shader';
+import type { Layer, Mesh, Survey } from './library';
 import meshCode from './mesh.wgsl';
+import { createTexture, ShaderFile, uploadBuffer, uploadLayer } from './shader_file';
 
 export interface Look {
     layer: Layer;
@@ -23,24 +24,23 @@ export const contourInterval = 0.25;
 
 export const isTintedByShader = (layer: Layer): boolean => layer === 'slope' || layer === 'buildability';
 
-const code = groundCode + meshCode;
-const definitions = makeShaderDataDefinitions(code);
-const resources = definitions.entryPoints.shade_ground?.resources ?? [];
 const format = 'rgba8unorm-srgb';
 
 export class GroundShader {
     /** It is replaced when the screen changes size. */
     picture = new ExternalTexture();
 
+    private readonly file: ShaderFile;
+    private readonly layers: LayersShader;
     private readonly pipeline: GPURenderPipeline;
-    private readonly look: StructuredView;
-    private readonly uniforms: GPUBuffer;
-    private readonly textures = new Map<string, GPUTexture>();
+    private readonly textures: Record<string, GPUTexture> = {};
     private mesh?: { positions: GPUBuffer; indices: GPUBuffer; count: number };
     private target?: { colour: GPUTexture; depth: GPUTexture };
 
     constructor(private readonly device: GPUDevice) {
-        const module = device.createShaderModule({ label: 'ground.wgsl', code });
+        this.file = new ShaderFile(device, 'ground.wgsl', groundCode + meshCode);
+        this.layers = new LayersShader(device);
+        const { module } = this.file;
         const position: GPUVertexAttribute = { shaderLocation: 0, offset: 0, format: 'float32x3' };
         this.pipeline = device.createRenderPipeline({
             layout: 'auto',
@@ -48,40 +48,30 @@ export class GroundShader {
             fragment: { module, entryPoint: 'shade_ground', targets: [{ format }] },
             depthStencil: { format: 'depth24plus', depthWriteEnabled: true, depthCompare: 'less' },
         });
-        if (!definitions.uniforms.look) {
-            throw new Error('ground.wgsl has no uniform named look');
-        }
-        this.look = makeStructuredView(definitions.uniforms.look);
-        this.uniforms = this.upload(this.look.arrayBuffer, GPUBufferUsage.UNIFORM);
-        // A layer that the page never sets stays as one zero.
-        for (const { name, entry } of resources.filter((resource) => resource.entry.texture)) {
-            const holdsIntegers = entry.texture?.sampleType === 'uint';
-            this.textures.set(name, this.createTexture(holdsIntegers ? 'r32uint' : 'r32float', 1, 1));
-        }
     }
 
-    setMesh({ positions, indices, groundTriangles }: Mesh): void {
+    /** `width` is the map's, here and below. */
+    setGround({ positions, indices, groundTriangles }: Mesh, survey: Survey, width: number): void {
         this.mesh?.positions.destroy();
         this.mesh?.indices.destroy();
         this.mesh = {
-            positions: this.upload(positions.buffer, GPUBufferUsage.VERTEX),
-            indices: this.upload(indices.buffer, GPUBufferUsage.INDEX),
+            positions: uploadBuffer(this.device, positions.buffer, GPUBufferUsage.VERTEX),
+            indices: uploadBuffer(this.device, indices.buffer, GPUBufferUsage.INDEX),
             count: 3 * groundTriangles,
         };
+        const middles = uploadLayer(this.device, survey.middles, width);
+        this.replace({ heights: uploadLayer(this.device, survey.heights, width + 1), ...this.layers.survey(middles) });
+        middles.destroy();
     }
 
-    /** `name` is that of the binding. */
-    setLayer(name: string, values: Float32Array<ArrayBuffer>, width: number): void {
-        const texture = this.createTexture('r32float', width, values.length / width);
-        this.device.queue.writeTexture({ texture }, values, { bytesPerRow: 4 * width }, [width, texture.height]);
-        this.textures.get(name)?.destroy();
-        this.textures.set(name, texture);
+    setWater(depths: Float32Array<ArrayBuffer>, width: number): void {
+        this.replace({ wetness: uploadLayer(this.device, depths, width) });
     }
 
     draw(camera: Camera, screen: Vector2, { layer, hasContours, hasGrid }: Look): void {
         const { colour, depth } = this.targetOf(screen);
         const toClip = new Matrix4().copy(camera.matrixWorldInverse).setPosition(0, 0, 0);
-        this.look.set({
+        this.file.setUniform('look', {
             to_clip: toClip.premultiply(camera.projectionMatrix).elements,
             eye: camera.position.toArray(),
             smooth_scale: 1,
@@ -93,7 +83,6 @@ export class GroundShader {
             contour_interval: hasContours ? contourInterval : 0,
             grid_tiles: Number(hasGrid),
         });
-        this.device.queue.writeBuffer(this.uniforms, 0, this.look.arrayBuffer);
 
         const encoder = this.device.createCommandEncoder();
         const bare = bareGrey ** 2.2;
@@ -107,7 +96,7 @@ export class GroundShader {
         });
         if (this.mesh) {
             pass.setPipeline(this.pipeline);
-            pass.setBindGroup(0, this.bindings());
+            pass.setBindGroup(0, this.file.bind(this.pipeline, 'shade_ground', this.textures));
             pass.setVertexBuffer(0, this.mesh.positions);
             pass.setIndexBuffer(this.mesh.indices, 'uint32');
             pass.drawIndexed(this.mesh.count);
@@ -116,12 +105,11 @@ export class GroundShader {
         this.device.queue.submit([encoder.finish()]);
     }
 
-    private bindings(): GPUBindGroup {
-        const entries = resources.map(({ name, entry }) => ({
-            binding: entry.binding,
-            resource: this.textures.get(name)?.createView() ?? { buffer: this.uniforms },
-        }));
-        return this.device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(0), entries });
+    private replace(textures: Record<string, GPUTexture>): void {
+        for (const [name, texture] of Object.entries(textures)) {
+            this.textures[name]?.destroy();
+            this.textures[name] = texture;
+        }
     }
 
     private targetOf({ width, height }: Vector2): { colour: GPUTexture; depth: GPUTexture } {
@@ -130,24 +118,11 @@ export class GroundShader {
             this.target?.colour.destroy();
             this.target?.depth.destroy();
             this.target = {
-                colour: this.createTexture(format, width, height, GPUTextureUsage.RENDER_ATTACHMENT),
-                depth: this.createTexture('depth24plus', width, height, GPUTextureUsage.RENDER_ATTACHMENT),
+                colour: createTexture(this.device, format, width, height, GPUTextureUsage.RENDER_ATTACHMENT),
+                depth: createTexture(this.device, 'depth24plus', width, height, GPUTextureUsage.RENDER_ATTACHMENT),
             };
             this.picture = new ExternalTexture(this.target.colour);
         }
         return this.target;
-    }
-
-    private createTexture(
-        format: GPUTextureFormat, width: number, height: number, usage = GPUTextureUsage.COPY_DST,
-    ): GPUTexture {
-        const size = [width, height];
-        return this.device.createTexture({ format, size, usage: usage | GPUTextureUsage.TEXTURE_BINDING });
-    }
-
-    private upload(bytes: ArrayBuffer, usage: number): GPUBuffer {
-        const buffer = this.device.createBuffer({ size: bytes.byteLength, usage: usage | GPUBufferUsage.COPY_DST });
-        this.device.queue.writeBuffer(buffer, 0, bytes);
-        return buffer;
     }
 }

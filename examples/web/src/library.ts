@@ -30,8 +30,8 @@ export interface Mesh {
 
 export interface WaterMesh extends Mesh { depths: Float32Array<ArrayBuffer> }
 
-export type Survey = Record<'heights' | 'slope' | 'buildability', Float32Array<ArrayBuffer>> &
-    Record<'low' | 'high', number>;
+/** The ground at each corner, and at the middle of each tile. */
+export type Survey = Record<'heights' | 'middles', Float32Array<ArrayBuffer>> & Record<'low' | 'high', number>;
 
 export interface Pixels { values: Uint16Array; width: number; height: number; channels: number; white: number }
 
@@ -119,8 +119,7 @@ export class Library {
         return {
             ...(reply as Record<'low' | 'high', number>),
             heights: this.floats(reply, 'heights'),
-            slope: this.floats(reply, 'slope'),
-            buildability: this.floats(reply, 'buildability'),
+            middles: this.floats(reply, 'middles'),
         };
     }
 

@@ -13,6 +13,7 @@ export type Framing = 'unit' | 'whole';
 
 export class Maps {
     private file?: File;
+    private source = '';
 
     constructor(private readonly library: Library, private readonly onOpen: (framing: Framing) => void) {
         const generate = (): void => void this.attempt('Could not generate a map', () => this.generate());
@@ -65,7 +66,6 @@ export class Maps {
 
     /** A failure leaves the map as it was. */
     private async attempt(failure: string, work: () => void | Promise<void>): Promise<void> {
-        const before = part('source').textContent;
         notify();
         write('source', 'Working…');
         part('source').ariaBusy = 'true';
@@ -73,9 +73,9 @@ export class Maps {
         try {
             await work();
         } catch (error) {
-            write('source', before);
             notify(`${failure}: ${messageOf(error)}`);
         }
+        write('source', this.source);
         part('source').ariaBusy = 'false';
     }
 
@@ -105,7 +105,8 @@ export class Maps {
 
     private announce(source: string, framing: Framing): void {
         const { width, height } = this.library.state();
-        write('source', `${source}: ${width} × ${height} tiles`);
+        this.source = `${source}: ${width} × ${height} tiles`;
+        write('source', this.source);
         this.onOpen(framing);
     }
 }

@@ -183,10 +183,7 @@ export class Scene {
         }
         replaceGeometry(this.plinth, plinthOf(mesh, width, height, survey.low - 3));
         this.materials.setMap(width, height, survey);
-        this.shader?.setMesh(mesh);
-        this.shader?.setLayer('heights', survey.heights, width + 1);
-        this.shader?.setLayer('slope', survey.slope, width);
-        this.shader?.setLayer('buildability', survey.buildability, width);
+        this.shader?.setGround(mesh, survey, width);
 
         const reach = Math.hypot(width, height, survey.high - survey.low) / 2;
         const { camera } = this.sun.shadow;
@@ -205,6 +202,6 @@ export class Scene {
             (_, i) => depths[whole(3 * i + 1) * width + Math.min(whole(3 * i), width - 1)] ?? 0,
         );
         replaceGeometry(this.water, mesh).setAttribute('depth', new three.BufferAttribute(metres, 1));
-        this.shader?.setLayer('wetness', depths, width);
+        this.shader?.setWater(depths, width);
     }
 }

@@ -103,8 +103,10 @@ export class Player {
     async hold({ x, y }: Pixel, isDone: () => Promise<boolean>, what: string): Promise<void> {
         await this.page.mouse.move(x, y);
         await this.page.mouse.down();
-        for (const deadline = Date.now() + 120_000; !(await isDone()); await this.nextFrame()) {
+        const deadline = Date.now() + 120_000;
+        while (!(await isDone())) {
             check(Date.now() < deadline, what);
+            await this.nextFrame();
         }
         await this.page.mouse.up();
     }

@@ -12,6 +12,8 @@ type Scene = (player: Player, setting: Setting) => Promise<void>;
 
 const isGrass = ([red, green, blue]: Colour): boolean => green > red && green > blue + 10;
 const isUnit = ([red, green, blue]: Colour): boolean => red > 180 && red > 2 * green && red > 3 * blue;
+const isFlat = ([red, green]: Colour): boolean => green > 140 && red < 70;
+const isModerate = ([red, green, blue]: Colour): boolean => red > 170 && green > 160 && blue < 70;
 const isWater = ([red, green, blue]: Colour): boolean => blue > 140 && blue > red + 40 && blue > green;
 
 function findUnit(picture: Picture): Pixel {
@@ -103,6 +105,11 @@ const edit: Scene = async (player) => {
     };
     const level = await under('level');
     await player.press('2');
+    await player.page.keyboard.down('Shift');
+    await player.click(spot);
+    await player.page.keyboard.up('Shift');
+    check((await player.read('cursor', 'level')) === level - 1, 'the cliff brush to dig with Shift');
+    await player.press('Control+z');
     await player.drag(spot, beside(spot, 60, 20));
     check((await under('level')) === level + 1, 'the cliff brush to raise the ground by a level');
     const raised = await player.lookAway('cliffs');
@@ -110,9 +117,10 @@ const edit: Scene = async (player) => {
 
     await player.press('3');
     let wall = beside(spot, 30, 12);
-    for (; !(await player.text('cursor')).startsWith('cliff'); await player.hover(wall)) {
+    while (!(await player.text('cursor')).startsWith('cliff')) {
         wall = beside(wall, 0, 8);
         check(wall.y < spot.y + 80, 'the pick to find the new cliff');
+        await player.hover(wall);
     }
     await player.click(wall);
     check((await player.text('cursor')).startsWith('ramp'), 'a ramp in place of the cliff');
@@ -149,13 +157,26 @@ const pour: Scene = async (player) => {
     await player.press('1');
 };
 
+/** On WebGPU a shader finds the slope that is drawn, and the library the one that is read out. */
+async function checkSlopeClasses(player: Player, picture: Picture): Promise<void> {
+    for (const [isClass, least, most] of [[isFlat, 0, 5], [isModerate, 5, 10]] as const) {
+        const isInside = (at: Pixel): boolean =>
+            [-12, 0, 12].every((right) => [-9, 0, 9].every((down) => isClass(picture.at(beside(at, right, down)))));
+        const pixel = picture.where((colour, at) => isClass(colour) && isInside(at)).pop();
+        check(pixel !== undefined, `some ground to be drawn as ${least}% to ${most}%`);
+        await player.hover(pixel);
+        const slope = await player.read('cursor', 'slope');
+        check(slope >= least && slope <= most, `ground of ${slope}% not to be drawn as ${least}% to ${most}%`);
+    }
+}
+
 const switchLayers: Scene = async (player) => {
     let last = await player.lookAway();
     const signs: Record<string, (colour: Colour) => boolean> = {
         Sight: isGrass,
         Levels: ([red, green, blue]) => green > red + 40 && blue > red + 40,
         Walk: ([red, green, blue]) => red > green + 50 && blue > green,
-        Slope: ([red, green, blue]) => red > 170 && green > 140 && blue < 70,
+        Slope: isModerate,
         Buildability: ([red, green, blue]) => green > red + 50 && blue > 70,
         Natural: isGrass,
         Contours: isGrass,
@@ -166,6 +187,9 @@ const switchLayers: Scene = async (player) => {
         const picture = await player.look(label.toLowerCase());
         check(picture.changesFrom(last) > 3000, `${label} to change the picture`);
         check(picture.where(isSign).length > 3000, `${label} to be drawn in its own colours`);
+        if (label === 'Slope') {
+            await checkSlopeClasses(player, picture);
+        }
         last = picture;
     }
     await player.choose('Contours');

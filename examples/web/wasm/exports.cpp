@@ -264,8 +264,7 @@ EXPORTED(survey)()->bool {
         Survey& survey = session().survey;
         ELEVATION_TRY(assign(survey, survey_of(playground())));
         put_array("heights", survey.heights.cells());
-        put_array("slope", survey.slope.cells());
-        put_array("buildability", survey.buildability.cells());
+        put_array("middles", survey.middles.cells());
         put("low", survey.low);
         put("high", survey.high);
         return {};

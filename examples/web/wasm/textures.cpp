@@ -75,9 +75,9 @@ Result<Layer<Texel>> colours_of_walk(Playground& playground) {
 Result<Survey> survey_of(Playground& playground) {
     const Surface surface = playground.live().surface();
     const Size size = surface.size();
-    Layer<float> middles;
     Layer<WaterKind> dry;
     Survey survey;
+    Layer<float>& middles = survey.middles;
     ELEVATION_TRY(assign(middles, layer_of<float>(size, [&](Tile at) { return height_at(surface, centre_of(at)).z; })));
     ELEVATION_TRY(assign(survey.heights,
                          layer_of<float, Corner>(size.corners(), [&](Corner at) { return mean_about(middles, at); })));

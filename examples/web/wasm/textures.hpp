@@ -8,9 +8,10 @@ namespace web {
 
 using Texel = std::array<std::uint8_t, 4>;
 
-/// All in tiles, with a value for each tile but for `heights`.
+/// Heights are in tiles.
 struct Survey {
     CornerLayer<float> heights{}; ///< The mean of the ground about each corner, so that a cliff is a steep slope.
+    Layer<float> middles{};       ///< The ground at the middle of each tile.
     Layer<float> slope{};
     Layer<float> buildability{};
     float low = 0;
