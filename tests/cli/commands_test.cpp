@@ -131,9 +131,9 @@ TEST_CASE("render writes a picture of whole tiles from above, and one in perspec
     const Program program;
     import_terrace(program);
     using namespace std::string_literals;
-    program.output_of("render terrace.elev --bare --width 70 --layer distance --at 0,0 -o above.png");
+    program.output_of("render terrace.elev --width 70 --layer distance --at 0,0 -o above.png");
     CHECK(file_text(program.path("above.png")).substr(12, 12) == "IHDR\0\0\0\x44\0\0\0\x22"s);
-    program.output_of("render terrace.elev --bare --width 70 --view perspective -o side.png");
+    program.output_of("render terrace.elev --width 70 --view perspective -o side.png");
     CHECK(file_text(program.path("side.png")).substr(12, 8) == "IHDR\0\0\0\x46"s);
 }
 

@@ -56,14 +56,30 @@ std::int32_t longest_bar(const CornerLayer<float>& sheet, Corner step) {
 TEST_CASE("a picture holds the bare map pixel for pixel, with its legends elsewhere") {
     const Program program;
     program.output_of("generate --seed 3 --size 48x48 --symmetry rotate2 -o m.elev");
-    for (const std::string options : {"--width 96", "--width 96 --layer slope", "--width 16 --layer distance",
-                                      "--width 200 --area 5,0,1x48", "--width 64 --area 9,9,1x1"}) {
-        CAPTURE(options);
-        CHECK(place_in_sheet(rendered(program, "m.elev --bare " + options), rendered(program, "m.elev " + options)));
+    // Both widths of a row give the same whole number of pixels to a tile.
+    for (const auto& [framed, bare, options] : {std::tuple{"336", "288", ""},
+                                                {"336", "288", " --layer slope"},
+                                                {"650", "384", " --layer distance"},
+                                                {"336", "288", " --area 5,0,1x48"}}) {
+        CAPTURE(framed, options);
+        CHECK(place_in_sheet(rendered(program, std::string{"m.elev --bare --width "} + bare + options),
+                             rendered(program, std::string{"m.elev --width "} + framed + options)));
     }
-    for (const std::string camera : {"--pitch 1 --bearing 90", "--pitch 90 --bearing 0"}) {
-        CHECK(rendered(program, "m.elev --width 48 --view perspective " + camera).size().width > 48 + 190);
+}
+
+TEST_CASE("--width bounds the whole picture, frame and all") {
+    const Program program;
+    put_file(program.path("far.asc"), "ncols 3\nnrows 2\nxllcorner -12345678\nyllcorner -9876543\ncellsize 0.5\n"
+                                      "0 1 2\n1 2 3\n");
+    for (const std::int32_t width : {16, 319, 320, 639, 640}) {
+        CAPTURE(width);
+        const std::string asked = "far.asc --route 0,0,1,0 --width " + std::to_string(width);
+        const Size above = rendered(program, asked).size();
+        CHECK(above.width <= width);
+        CHECK((above.height == width / 2) == (width < 320)); // The map alone is 2 x 1 tiles.
+        CHECK(rendered(program, asked + " --view perspective --pitch 1").size().width == width);
     }
+    CHECK(rendered(program, "far.asc --width 320 --view perspective --pitch 90 --bearing 0").size().width == 320);
 }
 
 TEST_CASE("a scale bar is as long as the ground that it names") {

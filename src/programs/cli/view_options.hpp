@@ -9,7 +9,12 @@ namespace elevation::cli {
 inline void add_view_options(Command& command, picture::PictureOptions& view) {
     command.choice("--view", "Where to look from [above]", view.view,
                    {{"above", picture::View::above}, {"perspective", picture::View::perspective}});
-    command.value("--width", "PIXELS", "The most that the map is wide, 16 to 8192 [1024]", view.width);
+    command.option("--width", "PIXELS",
+                   "The most that the picture is wide, 16 to 8192; under 320 it is bare [1024, and the frame]",
+                   [&view](const std::string& text) {
+                       parse(text, view.width);
+                       view.width_holds_frame = true;
+                   });
     command.flag("--bare", "Only the map, with no coordinates and no key: for a texture or a minimap", view.bare);
     command.value("--area", "X,Y,WxH", "The tiles to show [all]", view.area);
     command.value("--bearing", "DEGREES", "The way the camera faces, clockwise from north [20]", view.bearing);

@@ -10,10 +10,10 @@ namespace {
 /// Draws a key from the top down, in units of `zoom` pixels, and finds how much room that takes.
 class KeyColumn {
 public:
-    KeyColumn(Canvas& canvas, double left, double zoom) : canvas_(canvas), left_(left), zoom_(zoom) {}
+    KeyColumn(Canvas& canvas, Spot corner, double zoom) : canvas_(canvas), corner_(corner), zoom_(zoom) {}
 
-    /// Returns its size in pixels.
-    Size draw(const Key& key) {
+    /// Returns its height in pixels.
+    std::int32_t draw(const Key& key) {
         north_arrow(key.north);
         if (key.pixel) {
             scale_bars(*key.pixel);
@@ -26,29 +26,41 @@ public:
             paragraph(note, 8, faint_ink);
             y_ += 5;
         }
-        return {static_cast<std::int32_t>((width_ + 2 * padding) * zoom_), static_cast<std::int32_t>((y_ + 8) * zoom_)};
+        return static_cast<std::int32_t>((y_ + 8) * zoom_);
     }
 
 private:
     static constexpr double padding = 14;
-    static constexpr double text_room = 164;
+    static constexpr double text_room = key_width - 2 * padding;
     static constexpr double section_gap = 14;
 
-    [[nodiscard]] Spot at(double x, double y) const { return {left_ + (padding + x) * zoom_, y * zoom_}; }
+    [[nodiscard]] Spot at(double x, double y) const {
+        return {corner_.x + (padding + x) * zoom_, corner_.y + y * zoom_};
+    }
 
     void write(double x, double y, std::string_view words, double size, Colour paint = ink) {
         canvas_.text(at(x, y), words, {paint, size * zoom_});
-        width_ = std::max(width_, x + Canvas::text_width(words, size));
     }
 
-    void paragraph(std::string_view words, double size, Colour paint = ink) {
+    /// How many bytes fit on a line: whole words, or else whole letters.
+    [[nodiscard]] static std::size_t line_length(std::string_view words, double size, double room) {
+        std::size_t end = words.size();
+        const auto is_too_long = [&] { return Canvas::text_width(words.substr(0, end), size) > room; };
+        while (is_too_long() && words.find(' ', 1) < end) {
+            end = words.rfind(' ', end - 1);
+        }
+        const auto splits_a_letter = [&] { return end < words.size() && (words[end] & 0xC0) == 0x80; };
+        while (end > 1 && (is_too_long() || splits_a_letter())) {
+            --end;
+        }
+        return end;
+    }
+
+    void paragraph(std::string_view words, double size, Colour paint = ink, double indent = 0) {
         while (!words.empty()) {
-            std::size_t end = words.size();
-            while (Canvas::text_width(words.substr(0, end), size) > text_room && words.find(' ', 1) < end) {
-                end = words.rfind(' ', end - 1);
-            }
-            write(0, y_ + size / 2, words.substr(0, end), size, paint);
-            words.remove_prefix(std::min(end + 1, words.size()));
+            const std::size_t end = line_length(words, size, text_room - indent);
+            write(indent, y_ + size / 2, words.substr(0, end), size, paint);
+            words.remove_prefix(end < words.size() && words[end] == ' ' ? end + 1 : end);
             y_ += size + 6;
         }
     }
@@ -127,28 +139,34 @@ private:
         for (const LegendEntry& entry : legend.entries) {
             canvas_.fill(at(0, y_), at(14, y_ + 13), faded(ink, 0.35F));
             canvas_.fill(at(1, y_ + 1), at(13, y_ + 12), over(white, entry.colour));
-            write(23, y_ + 6.5, entry.label, 9);
-            y_ += 17;
+            const double next = y_ + 17;
+            y_ += 2;
+            paragraph(entry.label, 9, ink, 23);
+            y_ = std::max(y_, next);
         }
         y_ += section_gap - 4;
     }
 
     Canvas& canvas_;
-    double left_;
+    Spot corner_;
     double zoom_;
     double y_ = padding;
-    double width_ = text_room;
 };
 
 } // namespace
 
-Canvas with_key(const Canvas& map, const Key& key, double zoom) {
+Canvas with_key(const Canvas& map, const Key& key, KeySide side, std::int32_t least_width, double zoom) {
     Canvas nowhere{{1, 1}};
-    const Size column = KeyColumn{nowhere, 0, zoom}.draw(key);
-    Canvas sheet{{map.size().width + column.width, std::max(map.size().height, column.height)}};
-    sheet.fill({0, 1.0 * map.size().height}, {1.0 * map.size().width, 1.0 * sheet.size().height}, map.colour_at(0, 0));
-    sheet.paste(map, 0, 0);
-    KeyColumn{sheet, 1.0 * map.size().width, zoom}.draw(key);
+    const Size column{static_cast<std::int32_t>(key_width * zoom), KeyColumn{nowhere, {}, zoom}.draw(key)};
+    const Size own = map.size();
+    const bool is_below = side == KeySide::below;
+    const Size room = is_below
+                          ? Size{std::max({own.width, column.width, least_width}), own.height}
+                          : Size{std::max(own.width, least_width - column.width), std::max(own.height, column.height)};
+    Canvas sheet{{room.width + (is_below ? 0 : column.width), room.height + (is_below ? column.height : 0)}};
+    sheet.fill({0, 0}, {1.0 * room.width, 1.0 * room.height}, map.colour_at(0, 0));
+    sheet.paste(map, (room.width - own.width) / 2, 0);
+    KeyColumn{sheet, is_below ? Spot{0, 1.0 * room.height} : Spot{1.0 * room.width, 0}, zoom}.draw(key);
     return sheet;
 }
 

@@ -31,7 +31,7 @@ struct PixelSize {
     bool in_metres = false;
 };
 
-/// All that stands beside a map.
+/// All that stands beside or below a map.
 struct Key {
     Spot north{0, -1};                ///< A unit vector in the picture.
     std::optional<PixelSize> pixel{}; ///< None in perspective, where no one scale holds.
@@ -40,7 +40,12 @@ struct Key {
     std::vector<std::string> notes{};
 };
 
-/// `map` with its key on the right. `zoom` multiplies the size of lettering.
-[[nodiscard]] Canvas with_key(const Canvas& map, const Key& key, double zoom);
+/// In pixels at a zoom of 1, whatever the key holds.
+inline constexpr std::int32_t key_width = 192;
+
+enum class KeySide : std::uint8_t { right, below };
+
+/// `map` with its key, widened to `least_width` if it is narrower. `zoom` multiplies the size of lettering.
+[[nodiscard]] Canvas with_key(const Canvas& map, const Key& key, KeySide side, std::int32_t least_width, double zoom);
 
 } // namespace elevation::picture

@@ -117,12 +117,14 @@ Result<MapPicture> MapPicture::draw(const Surface& surface, Workspace& workspace
     const double relief = options.relief > 0 ? options.relief : natural_relief(surface);
     picture.surface_.smooth_scale *= static_cast<float>(relief);
     picture.scale_ = options.scale.value_or(MapScale{});
-    picture.bare_ = options.bare;
 
+    // From above the layout says how finely the land is seen. In perspective the land's box decides the layout.
     const Rect area = picture.area_;
-    const std::int32_t side = std::max(area.size().width, area.size().height);
-    const std::int32_t whole_pixels = options.width / side;
-    picture.pixels_per_tile_ = whole_pixels > 0 ? whole_pixels : 1 / std::ceil(1.0 * side / options.width);
+    std::int32_t whole_pixels = options.width / std::max(area.size().width, area.size().height);
+    if (options.view == View::above) {
+        picture.lay_out(options);
+        whole_pixels = static_cast<std::int32_t>(picture.pixels_per_tile_);
+    }
     const Result<Landscape> landscape =
         Landscape::create(picture.surface_, area, whole_pixels, options.tint, workspace);
     ELEVATION_TRY(landscape);
@@ -140,11 +142,47 @@ Result<MapPicture> MapPicture::draw(const Surface& surface, Workspace& workspace
     }
     picture.low_ = {1.0 * area.x0, 1.0 * area.y0, landscape->floor()};
     picture.high_ = {1.0 * area.x1, 1.0 * area.y1, landscape->heights().high};
-    picture.camera_ = Camera{picture.low_, picture.high_, options.bearing, options.pitch, options.width};
+    picture.lay_out(options);
     Result<Canvas> canvas = view_in_perspective(*landscape, picture.camera_, workspace, progress);
     ELEVATION_TRY(canvas);
     picture.canvas_ = *std::move(canvas);
     return picture;
+}
+
+void MapPicture::set_map_width(std::int32_t width, const PictureOptions& options) {
+    const std::int32_t side = std::max(area_.size().width, area_.size().height);
+    const std::int32_t whole_pixels = width / side;
+    pixels_per_tile_ = whole_pixels > 0 ? whole_pixels : 1 / std::ceil(1.0 * side / width);
+    if (view_ == View::perspective) {
+        camera_ = Camera{low_, high_, options.bearing, options.pitch, width};
+    }
+}
+
+void MapPicture::lay_out(const PictureOptions& options) {
+    constexpr std::int32_t narrowest_frame = 320;
+    constexpr std::int32_t narrowest_with_key_beside = 640;
+    bare_ = options.bare || (options.width_holds_frame && options.width < narrowest_frame);
+    // A large picture is seen shrunk to a screen, where its lettering must still be read.
+    zoom_ = std::max(1.0, std::round(options.width / (options.width_holds_frame ? 1500.0 : 1200.0)));
+    set_map_width(options.width, options);
+    if (bare_ || !options.width_holds_frame) {
+        return;
+    }
+    key_side_ = options.width < narrowest_with_key_beside ? KeySide::below : KeySide::right;
+    least_width_ = view_ == View::perspective ? options.width : 0;
+    const std::int32_t room =
+        options.width - (key_side_ == KeySide::right ? static_cast<std::int32_t>(key_width * zoom_) : 0);
+    // The margins hold the coordinates, which change with the map's scale.
+    for (std::int32_t width = room; width >= 16;) {
+        set_map_width(width, options);
+        const std::int32_t margins = ruled(Canvas{{1, 1}}).size().width - 1;
+        if (width + margins <= room) {
+            return;
+        }
+        width = room - margins;
+    }
+    bare_ = true;
+    set_map_width(options.width, options);
 }
 
 Spot MapPicture::spot_of(Point2 point) const {
@@ -205,13 +243,12 @@ void MapPicture::legend(std::string_view title, std::span<const LegendEntry> ent
     key_.legends.push_back({std::string{title}, {entries.begin(), entries.end()}});
 }
 
-Canvas MapPicture::sheet() const {
-    // A large picture is seen shrunk to a screen, where its lettering must still be read.
-    const double zoom = std::max(1.0, std::round(std::max(canvas_.size().width, canvas_.size().height) / 1200.0));
-    return with_key(view_ == View::above ? ruled_from_above(canvas_, scale_, area_, pixels_per_tile_, zoom)
-                                         : ruled_in_perspective(canvas_, scale_, camera_, low_, high_, zoom),
-                    key_, zoom);
+Canvas MapPicture::ruled(const Canvas& map) const {
+    return view_ == View::above ? ruled_from_above(map, scale_, area_, pixels_per_tile_, zoom_)
+                                : ruled_in_perspective(map, scale_, camera_, low_, high_, zoom_);
 }
+
+Canvas MapPicture::sheet() const { return with_key(ruled(canvas_), key_, key_side_, least_width_, zoom_); }
 
 Status MapPicture::save(const std::string& path) const { return bare_ ? canvas_.save(path) : sheet().save(path); }
 

@@ -17,8 +17,13 @@ using Tint = std::function<Colour(Tile)>;
 
 struct PictureOptions {
     View view = View::above;
-    std::int32_t width =
-        1024;               ///< Of the map in pixels, 16..8192. From above it bounds the longer side, in whole tiles.
+
+    /// Of the map in pixels, 16..8192. From above it bounds the longer side, in whole tiles.
+    std::int32_t width = 1024;
+
+    /// Makes `width` that of the whole sheet. The key then goes below a narrow one, and one under 320 is bare.
+    bool width_holds_frame = false;
+
     Rect area = everywhere; ///< The tiles to show.
     double bearing = 20;    ///< Of the perspective camera, in degrees clockwise from north.
     double pitch = 40;      ///< In degrees down from level, 1..90.
@@ -68,6 +73,10 @@ public:
 private:
     MapPicture(const Surface& surface, View view, Rect area) : surface_(surface), view_(view), area_(area) {}
 
+    void set_map_width(std::int32_t width, const PictureOptions& options);
+    void lay_out(const PictureOptions& options);
+    [[nodiscard]] Canvas ruled(const Canvas& map) const;
+
     Surface surface_;
     View view_;
     Rect area_;
@@ -78,6 +87,9 @@ private:
     Canvas canvas_{{1, 1}};
     MapScale scale_;
     Key key_;
+    KeySide key_side_ = KeySide::right;
+    std::int32_t least_width_ = 0; ///< Of the sheet.
+    double zoom_ = 1;              ///< Of its lettering.
     bool bare_ = false;
 };
 
