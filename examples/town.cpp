@@ -1,8 +1,9 @@
-// Builds a small town on the flattest land that it finds, with two roads through it and a freeway past it.
+// Builds streets and houses on the flattest land that it finds, with two roads through it and a freeway past it.
 //
 //   town [DEM]    writes town-plan.png, town-profiles.png and town-section.png; with no file, it makes up some land
 
 #include <elevation/city/network.hpp>
+#include <elevation/city/sites.hpp>
 #include <elevation/io.hpp>
 
 #include "common/countryside.hpp"
@@ -21,6 +22,7 @@ using namespace elevation::picture;
 using program::must;
 
 constexpr Colour bridge_colour = rgb(0xD9480F);
+constexpr Colour house_colour = rgb(0x8A3B2E);
 constexpr Colour water_colour = rgb(0x2F7FD0);
 
 Colour colour_for(Roadway kind) {
@@ -92,6 +94,13 @@ public:
         if (network_.roads().empty()) {
             throw std::runtime_error{"this land is too steep for a town"};
         }
+        std::vector<Point2> lots;
+        for (std::int32_t row = 0; row < 8; ++row) {
+            for (std::int32_t column = 0; column < 8; ++column) {
+                lots.push_back(at((column - 3.5) / 2, (row - 3.5) / 2));
+            }
+        }
+        build_houses(lots);
     }
 
     void draw_plan() {
@@ -105,6 +114,9 @@ public:
                              colour_for(kind_of_leg(stations[i], stations[i + 1])), width);
             }
         }
+        for (const std::vector<Point2>& house : houses_) {
+            picture.line(house, house_colour, 2);
+        }
         for (const RoadCulvert& culvert : network_.culverts()) {
             const Waterwork& pipe = culvert.pipe;
             picture.marker({(pipe.at.x + pipe.to.x) / 2.0, (pipe.at.y + pipe.to.y) / 2.0}, water_colour, {}, 2.5);
@@ -114,12 +126,13 @@ public:
                 picture.marker(network_.stations_of(crossing.road)[crossing.station].at, white, {}, 2);
             }
         }
-        picture.legend("Roads", std::array<LegendEntry, 6>{{{ink, "on the ground"},
-                                                            {bridge_colour, "bridge"},
-                                                            {colour_for(Roadway::bored_tunnel), "bored tunnel"},
-                                                            {colour_for(Roadway::covered_tunnel), "covered tunnel"},
-                                                            {water_colour, "culvert, water"},
-                                                            {white, "junction"}}});
+        picture.legend("the town", std::array<LegendEntry, 7>{{{ink, "on the ground"},
+                                                               {bridge_colour, "bridge"},
+                                                               {colour_for(Roadway::bored_tunnel), "bored tunnel"},
+                                                               {colour_for(Roadway::covered_tunnel), "covered tunnel"},
+                                                               {water_colour, "culvert, water"},
+                                                               {white, "junction"},
+                                                               {house_colour, "house"}}});
         must(picture.save("town-plan.png"));
     }
 
@@ -165,6 +178,27 @@ private:
                    "m3 of hard rock\n",
                    plan->number, name_of(kind), plan->stations.back().distance, bill.cost / 1e6, bill.bridges / 1e6,
                    bill.tunnels / 1e6, (bill.digging + bill.filling) / 1e6, bill.dug[Material::hard_rock]);
+    }
+
+    /// Each on the nearest site that is clear of the roads and of the other houses.
+    void build_houses(std::span<const Point2> lots) {
+        Layer<std::uint8_t> paved = must(Layer<std::uint8_t>::create(map_.size));
+        must(mark_roads(network_, paved));
+        SiteInputs inputs = SiteInputs::of(map_);
+        inputs.underground = &below_;
+        inputs.roads = paved;
+        const std::array<Point2, 4> outline = rectangular_outline(14, 10);
+        const SiteSearch search{.tolerance = 30, .grid_spacing = 8};
+        double cost = 0;
+        for (const Point2 lot : lots) {
+            if (const std::optional<SitePlan> site = must(find_site(inputs, {outline}, lot, workspace_, search))) {
+                must(build_site(*site, below_, ground_.surface));
+                houses_.emplace_back(site->outline.begin(), site->outline.end()).push_back(site->outline[0]);
+                cost += site->bill.cost;
+            }
+        }
+        fmt::print("{} houses on {} lots, {:.2f} million for their foundations\n", houses_.size(), lots.size(),
+                   cost / 1e6);
     }
 
     [[nodiscard]] Colour water_on(Tile tile) const {
@@ -219,6 +253,7 @@ private:
     Workspace workspace_;
     RoadDrainage drainage_;
     RoadGround ground_;
+    std::vector<std::vector<Point2>> houses_; ///< Closed outlines.
 };
 
 /// Up to 7 km from the middle of a heightmap.

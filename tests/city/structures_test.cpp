@@ -41,7 +41,7 @@ std::vector<std::int32_t> floors_between(Town& town, Tile start, Tile goal) {
 }
 
 void block_columns(Town& town, std::int32_t first, std::int32_t end) {
-    town.map.blocked.grid().window({first, 0, end, town.map.size.height}).fill(blocked_by::obstacle);
+    town.map.blocked.grid().window({first, 0, end, town.map.size.height}).fill(blocked_by::cliff_face);
 }
 
 } // namespace

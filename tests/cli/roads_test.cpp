@@ -44,6 +44,11 @@ TEST_CASE("roads builds a plan into a map, writes its profiles, and adds to the 
     put_file(program.path("more.txt"), "alley 80 2 80 18");
     CHECK(program.output_of("roads town.elev more.txt -o town.elev").starts_with("Road 2, alley: 160 m, 1 junction"));
     CHECK(must(load_roads(must(load_map(program.path("town.elev"))))).roads().size() == 3);
+
+    put_file(program.path("plain.pgm"), "P2 3 3 255 5 5 5 5 5 5 5 5 5");
+    put_file(program.path("short.txt"), "alley 0 1 2 1");
+    CHECK(program.output_of("roads plain.pgm short.txt -o plain.elev").find("cell size is unknown") !=
+          std::string::npos);
 }
 
 TEST_CASE("roads names the line of a plan that is wrong or impossible, and writes nothing") {

@@ -23,6 +23,10 @@ struct RoadGround {
 
     Samples<const float> water_table{}; ///< Its depth, as `Land` has it. Absent: out of reach.
     Underground* underground = nullptr; ///< Prices the digging, holds lines to keep clear of, and takes the tunnels.
+
+    /// The bits of `surface.blocked` that are obstacles, such as the buildings of `build_site`. A road bores under one
+    /// or is refused, and never moves its ground.
+    std::uint8_t stops = blocked_by::obstacle;
 };
 
 /// The streams and ponds that the shape of the land implies, for a game that runs no water of its own.
@@ -172,6 +176,10 @@ private:
     detail::NetworkState state_;
 };
 
+/// Writes 1 on each tile that a road or a bridge covers any part of, and 0 on the rest, for `SiteInputs::roads` or as
+/// the `locked` of a brush. `out` has the network's size. Call it again after `build`, `undo` and `redo`.
+[[nodiscard]] ELEVATION_API Status mark_roads(const RoadNetwork& network, Grid<std::uint8_t> out);
+
 inline constexpr std::string_view roads_tag = "ROAD";
 
 /// Puts the network among the chunks of a map of the same size, in place of any that was there. Call it before saving
@@ -186,6 +194,7 @@ inline constexpr std::string_view roads_tag = "ROAD";
 
 #if ELEVATION_WITH_DEFINITIONS
 #include <elevation/detail/network/building.ipp>
+#include <elevation/detail/network/marking.ipp>
 #include <elevation/detail/network/planning.ipp>
 #include <elevation/detail/network/saving.ipp>
 #endif

@@ -24,6 +24,7 @@ struct SiteInputs {
     Grid<const std::uint8_t> holes{};  ///< Non-zero where a tile has no ground.
     Grid<const std::uint8_t> locked{}; ///< A locked tile is neither built on nor moved by a side slope.
     std::uint8_t locked_by = 0xFF;     ///< The bits of `locked` that lock.
+    Grid<const std::uint8_t> roads{};  ///< As `mark_roads` writes it. Its tiles are locked too.
 
     /// The layers that the map has now. The ground under its obstacles, and so under its buildings, is locked.
     [[nodiscard]] static SiteInputs of(const Map& map) {

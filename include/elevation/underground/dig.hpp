@@ -22,7 +22,8 @@ enum class DigMethod : std::uint8_t {
 };
 
 /// A trench, a utility line, a culvert or a tunnel along a path. It is a box in section, with flat ends and round
-/// bends. Its width is rounded to whole columns, at least one, in the same way wherever it lies.
+/// bends. Its width is rounded to whole columns, at least one, in the same way wherever it lies, and it is billed
+/// as it is dug: a pipe of 0.3 m in columns of 1 m costs what one of 1 m does.
 struct Passage {
     std::span<const Point3> path{}; ///< 2 to `max_stations` points on the map. `z` is the height of its floor.
     double width = 1;               ///< Above 0, and at most 4,096 columns.

@@ -58,7 +58,8 @@ struct HardnessOptions {
 };
 
 /// Writes `ErosionOptions::hardness`: for each height, that of what lies just below it, or 0 where it is missing.
-/// Call it again between rounds of erosion, as they lay rock bare. Allocates nothing.
+/// Call it again between rounds of erosion, as they lay rock bare. For that the geology needs its `natural_ground`:
+/// without it the strata sink with the surface, and the hardness never changes. Allocates nothing.
 [[nodiscard]] ELEVATION_API Status find_hardness(const Underground& underground, Samples<const float> heights,
                                                  Samples<float> out, const HardnessOptions& options = {});
 

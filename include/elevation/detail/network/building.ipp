@@ -3,6 +3,7 @@
 #include <elevation/city/network.hpp>
 
 #include <elevation/detail/network/listing.hpp>
+#include <elevation/detail/network/obstacles.hpp>
 #include <elevation/detail/underground/dig_log.hpp>
 #include <elevation/edit/holes.hpp>
 
@@ -21,15 +22,24 @@ namespace detail::inline ELEVATION_ISA::network {
                      " an underground, and must be built the same way"};
     }
     ELEVATION_TRY(validate(plan.grading, ground.surface));
-    for (const RoadStation& station : plan.stations) {
+    for (std::size_t i = 0; i < plan.stations.size(); ++i) {
+        const RoadStation& station = plan.stations[i];
+        if (const std::optional<Tile> tile = obstacle_at(ground, plan.stations, i, plan.road.standard.width);
+            tile && station.kind != Roadway::bored_tunnel) {
+            return Error{ErrorCode::impossible, "an obstacle has been put on tile ", *tile, " since the plan was made"};
+        }
         if (magnitude(ground_at(ground.surface.heights, station.at).value_or(endless) - station.ground) > 1e-6) {
             return Error{ErrorCode::invalid_argument, "the ground has changed since the plan was made, on tile ",
                          tile_at(station.at)};
         }
     }
+    EditableGround built_on = ground.surface;
+    built_on.locked = ground.surface.blocked;
+    built_on.locked_by = ground.stops;
+    ELEVATION_TRY(validate(plan.grading, built_on));
     ELEVATION_TRY(plan.portals.empty() ? Status{} : require_holes(ground.surface));
     for (const Tile portal : plan.portals) {
-        if (is_locked(ground.surface, portal)) {
+        if (is_kept(ground, portal)) {
             return Error{ErrorCode::impossible, "a portal would open tile ", portal, ", which is locked"};
         }
     }

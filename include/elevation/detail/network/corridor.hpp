@@ -4,7 +4,7 @@
 // the size of the map.
 
 #include <elevation/city/network.hpp>
-#include <elevation/detail/network/legs.hpp>
+#include <elevation/detail/network/obstacles.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
@@ -65,6 +65,8 @@ struct Stake {
     bool by_a_road = false;  ///< An earlier one, on the ground, within a few cells.
     bool is_locked = false;  ///< Some of those samples are locked.
     bool off_ground = false; ///< The ground cannot carry the road here.
+
+    std::optional<Tile> obstacle{}; ///< One that stands on the roadway here.
 
     Range conduits = no_heights; ///< From the floor of the lowest line or tunnel under it to the roof of the highest.
     Conduit conduit{};           ///< The highest.

@@ -112,6 +112,19 @@ void for_tiles_under(Size tiles, Point2 from, Point2 to, double half_width, cons
     });
 }
 
+/// Visits the tiles that a leg's roadway covers any part of.
+template <class Visit>
+void for_tiles_covered(Size tiles, Point2 from, Point2 to, double half_width, const Visit& visit) {
+    const Point2 left = left_of(from, to);
+    const double reach = half_width + (magnitude(left.x) + magnitude(left.y)) / 2; // From a tile's middle.
+    for_samples(tiles_around(tiles, from, to, half_width), [&](Tile tile) {
+        const Point2 middle = centre_of(tile);
+        if (magnitude((middle.x - from.x) * left.x + (middle.y - from.y) * left.y) < reach) {
+            visit(tile);
+        }
+    });
+}
+
 [[nodiscard]] inline bool is_on_ground(const RoadStation& from, const RoadStation& to) {
     return from.kind == Roadway::ground && to.kind == Roadway::ground;
 }

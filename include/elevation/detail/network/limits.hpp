@@ -91,7 +91,7 @@ inline Sample& surveyed(Corridor& corridor, Tile at) {
         return sample;
     }
     for_samples(corridor.heights.tiles_touching(Rect::at(at)),
-                [&](Tile tile) { sample.is_locked |= is_locked(corridor.ground.surface, tile); });
+                [&](Tile tile) { sample.is_locked |= is_kept(corridor.ground, tile); });
     const Wetness wet = wetness_of(corridor, at);
     if (sample.is_locked || wet.is_river || (wet.depth > 0 && !sample.is_fordable)) {
         sample.limits = {sample.before, sample.before};

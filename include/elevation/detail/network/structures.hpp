@@ -51,7 +51,7 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
             return false;
         }
     }
-    return !is_locked(corridor.ground.surface, tile_at(at.at));
+    return !is_kept(corridor.ground, tile_at(at.at));
 }
 
 /// Whether a pier stands on the roadway of a road that passes under its bridge.
@@ -164,8 +164,7 @@ inline Status find_portals(Corridor& corridor, RoadPlan& plan) {
     Status status;
     const auto open = [&](Tile tile) {
         Sample& sample = corridor.samples[tile];
-        if (!sample.is_paved && !is_locked(corridor.ground.surface, tile) &&
-            !std::exchange(sample.is_spoken_for, true)) {
+        if (!sample.is_paved && !is_kept(corridor.ground, tile) && !std::exchange(sample.is_spoken_for, true)) {
             keep_failure(status, plan.portals.push_back(tile));
         }
     };

@@ -197,6 +197,7 @@ inline Status survey_corridor(Corridor& corridor) {
         take_crossfall(corridor, stake);
         take_strata(corridor, stake);
         take_conduits(corridor, i);
+        stake.obstacle = obstacle_at(corridor.ground, stakes, i, corridor.standard.width);
     }
     hold_earlier_roads(corridor);
     double area = 0;

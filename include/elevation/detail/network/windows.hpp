@@ -35,6 +35,9 @@ struct Window {
 }
 
 [[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
+    if (stake.obstacle && kind != Roadway::bored_tunnel) {
+        return no_heights;
+    }
     const RoadOptions& options = corridor.options;
     const double over_lines = stake.conduits.high + options.line_cover;
     const double dry = stake.water + options.freeboard;
@@ -112,6 +115,9 @@ public:
         if (stake.pin) {
             return say("its pin");
         }
+        if (stake.obstacle) {
+            return say("the obstacle on tile ", *stake.obstacle);
+        }
         if (!overlaps.empty()) {
             return say("road ", overlaps[0].road);
         }
@@ -137,7 +143,7 @@ public:
     [[nodiscard]] Error reason_near(std::size_t station) const {
         const auto has_obstacle = [](const Stake& stake) {
             return stake.pin || stake.overlap_count > 0 || !stake.conduits.empty() || stake.graded.high < endless ||
-                   stake.water > -endless || stake.opening > 0 || stake.off_ground;
+                   stake.water > -endless || stake.opening > 0 || stake.off_ground || stake.obstacle;
         };
         for (std::size_t away = 0;; ++away) {
             for (const std::size_t i : {station - away, station + away}) {
@@ -251,6 +257,9 @@ private:
         const RoadOptions& options = corridor_.options;
         const bool is_wet =
             stake.in_river || (stake.pin && *stake.pin < stake.water + options.freeboard + options.deck_depth);
+        if (stake.obstacle) {
+            return corridor_.impossible_at(station, "it cannot bore under the obstacle on tile ", *stake.obstacle);
+        }
         if (stake.pin) {
             const Error nearby = stake.overlap_count > 0
                                      ? say(", and road ", corridor_.overlaps_at(station)[0].road, " is there")

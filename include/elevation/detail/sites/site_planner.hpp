@@ -75,7 +75,11 @@ private:
     };
 
     [[nodiscard]] std::span<Patch> patches() { return {patches_.data(), patch_count_}; }
-    [[nodiscard]] bool is_locked(Tile tile) const { return (in_.locked.value_or(tile, 0) & in_.locked_by) != 0; }
+    [[nodiscard]] bool is_road(Tile tile) const { return in_.roads.value_or(tile, 0) != 0; }
+
+    [[nodiscard]] bool is_locked(Tile tile) const {
+        return (in_.locked.value_or(tile, 0) & in_.locked_by) != 0 || is_road(tile);
+    }
 
     /// Why nothing can be built on a tile, or null.
     [[nodiscard]] const char* fault_of(Tile tile) const {
@@ -87,7 +91,7 @@ private:
             return "is blocked";
         }
         if (is_locked(tile)) {
-            return "is locked";
+            return is_road(tile) ? "carries a road" : "is locked";
         }
         if (tiers.is_ramp(tile) || tiers.unbuildable.value_or(tile, 0) != 0) {
             return tiers.is_ramp(tile) ? "is a ramp" : "is marked unbuildable";
@@ -177,7 +181,9 @@ private:
             for_samples(in_.heights.tiles_touching(Rect::at({sample.column, sample.row})),
                         [&](Tile tile) { moved = sample.after != sample.before && is_locked(tile) ? tile : moved; });
         }
-        return moved ? Status{unfit("its grading would move tile ", *moved, ", which is locked")} : Status{};
+        return moved ? Status{unfit("its grading would move tile ", *moved,
+                                    is_road(*moved) ? ", which carries a road" : ", which is locked")}
+                     : Status{};
     }
 
     void estimate_foundation(Point2 at, Estimator& estimator) {

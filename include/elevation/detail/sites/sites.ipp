@@ -21,6 +21,7 @@ namespace detail::inline ELEVATION_ISA::sites {
     ELEVATION_TRY(allow_grid("unbuildable", in.tiers.unbuildable, tiles));
     ELEVATION_TRY(allow_grid("holes", in.holes, tiles));
     ELEVATION_TRY(allow_grid("locked", in.locked, tiles));
+    ELEVATION_TRY(allow_grid("roads", in.roads, tiles));
     if (!is_earth(in.soil)) {
         return Error{ErrorCode::invalid_argument, "soil is ", name_of(in.soil), ", and must be soil, rock or fill"};
     }

@@ -232,7 +232,9 @@ std::string build_roads(const std::vector<PlannedRoad>& roads, const RoadsArgume
     }
     heights.write_to(map);
     must(ground.underground != nullptr ? store_underground(map, underground) : Status{});
-    return summary + fmt::format("Total cost {:.0f}\n", cost);
+    return summary + fmt::format("Total cost {:.0f}\n", cost) +
+           (map.cell_size > 0 ? ""
+                              : "The cell size is unknown, so a tile counts as 1 m. A heightmap takes --cell-size.\n");
 }
 
 void run_roads(const RoadsArguments& arguments) {
