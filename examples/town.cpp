@@ -8,7 +8,7 @@
 
 #include "common/countryside.hpp"
 #include "common/must.hpp"
-#include "picture/map_picture.hpp"
+#include "picture/overlays/roads.hpp"
 #include "picture/overlays/section.hpp"
 
 #include <fmt/format.h>
@@ -21,17 +21,9 @@ using namespace elevation;
 using namespace elevation::picture;
 using program::must;
 
-constexpr Colour bridge_colour = rgb(0xD9480F);
+constexpr Colour pier_colour = rgb(0xD9480F);
 constexpr Colour house_colour = rgb(0x8A3B2E);
-constexpr Colour water_colour = rgb(0x2F7FD0);
-
-Colour colour_for(Roadway kind) {
-    constexpr std::array<Colour, 4> colours{ink, bridge_colour, rgb(0x9C36B5), rgb(0xF783AC)};
-    return colours[static_cast<std::size_t>(kind)];
-}
-
-/// Between two stations, a bridge or a tunnel runs right up to the ground.
-Roadway kind_of_leg(const RoadStation& from, const RoadStation& to) { return std::max(from.kind, to.kind); }
+constexpr Colour water_colour = rgb(0x2F7FD0, 0.45F);
 
 /// The middle of the square of `reach` tiles each way whose heights differ least, dry and well inside the map.
 Point2 flattest_site(const RoadGround& ground, std::int32_t reach) {
@@ -106,33 +98,13 @@ public:
     void draw_plan() {
         MapPicture picture = must(
             MapPicture::draw(map_, workspace_, {.width = 800, .tint = [this](Tile tile) { return water_on(tile); }}));
-        for (std::size_t road = 0; road < network_.roads().size(); ++road) {
-            const std::span<const RoadStation> stations = network_.stations_of(road);
-            const double width = 1 + network_.roads()[road].standard.width / 7;
-            for (std::size_t i = 0; i + 1 < stations.size(); ++i) {
-                picture.line(std::array{stations[i].at, stations[i + 1].at},
-                             colour_for(kind_of_leg(stations[i], stations[i + 1])), width);
-            }
-        }
+        std::vector<LegendEntry> legend = draw_roads(picture, network_);
         for (const std::vector<Point2>& house : houses_) {
             picture.line(house, house_colour, 2);
         }
-        for (const RoadCulvert& culvert : network_.culverts()) {
-            const Waterwork& pipe = culvert.pipe;
-            picture.marker({(pipe.at.x + pipe.to.x) / 2.0, (pipe.at.y + pipe.to.y) / 2.0}, water_colour, {}, 2.5);
-        }
-        for (const RoadCrossing& crossing : network_.crossings()) {
-            if (crossing.is_junction()) {
-                picture.marker(network_.stations_of(crossing.road)[crossing.station].at, white, {}, 2);
-            }
-        }
-        picture.legend("the town", std::array<LegendEntry, 7>{{{ink, "on the ground"},
-                                                               {bridge_colour, "bridge"},
-                                                               {colour_for(Roadway::bored_tunnel), "bored tunnel"},
-                                                               {colour_for(Roadway::covered_tunnel), "covered tunnel"},
-                                                               {water_colour, "culvert, water"},
-                                                               {white, "junction"},
-                                                               {house_colour, "house"}}});
+        legend.push_back({house_colour, "house"});
+        legend.push_back({water_colour, "stream or pond"});
+        picture.legend("the town", legend);
         must(picture.save("town-plan.png"));
     }
 
@@ -204,8 +176,7 @@ private:
     [[nodiscard]] Colour water_on(Tile tile) const {
         constexpr double stream = 200'000; // Cubic metres a year.
         const Corner at{tile.x, tile.y};
-        return drainage_.runoff[at] > stream || !is_missing(drainage_.ponds[at]) ? faded(water_colour, 0.45F)
-                                                                                 : Colour{};
+        return drainage_.runoff[at] > stream || !is_missing(drainage_.ponds[at]) ? water_colour : Colour{};
     }
 
     [[nodiscard]] Canvas profile_of(std::size_t road) const {
@@ -228,14 +199,13 @@ private:
         canvas.fill_polygon(land, rgb(0xDCD3B8));
         for (const Pier& pier : network_.piers()) {
             if (pier.road == road) {
-                canvas.line(spot(pier.distance, pier.foot), spot(pier.distance, pier.top), bridge_colour);
+                canvas.line(spot(pier.distance, pier.foot), spot(pier.distance, pier.top), pier_colour);
             }
         }
         for (std::size_t i = 0; i + 1 < stations.size(); ++i) {
             const RoadStation& from = stations[i];
             const RoadStation& to = stations[i + 1];
-            canvas.line(spot(from.distance, from.height), spot(to.distance, to.height),
-                        colour_for(kind_of_leg(from, to)), 2);
+            canvas.line(spot(from.distance, from.height), spot(to.distance, to.height), colour_of_leg(from, to), 2);
         }
         const Road& facts = network_.roads()[road];
         canvas.text({60, 16},

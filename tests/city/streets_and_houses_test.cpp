@@ -33,6 +33,19 @@ TEST_CASE("the marked tiles are those that a roadway covers") {
     CHECK(fails(mark_roads(town.roads, marked.grid().window({0, 0, 5, 5})), ErrorCode::size_mismatch, "out"));
 }
 
+TEST_CASE("a road whose tiles are locked can still be joined and crossed") {
+    Town town{{60, 60}, 8, [](double x, double y) { return 50 + 0.3 * x + 0.5 * y + 3 * std::sin(x / 5 + y / 7); }};
+    town.build(RoadClass::highway, {{2, 27}, {58, 33}});
+    Layer<std::uint8_t> marked = must(Layer<std::uint8_t>::create(town.map.size));
+    must(mark_roads(town.roads, marked));
+    town.ground.surface.locked = marked;
+    for (const Centreline& line : {Centreline{{30, 30}, {33, 58}}, Centreline{{12.5, 2}, {17, 58}}}) {
+        const RoadPlan plan = town.build({.centreline = line, .crossings = CrossingRule::meet});
+        CHECK((plan.crossings.size() == 1 && plan.crossings[0].is_junction()));
+    }
+    CHECK(broken_promise(town).empty());
+}
+
 TEST_CASE("a house keeps off a road, and leaves the ground under it alone") {
     Town town{{40, 40}, 4, [](double x, double y) { return 50 + 0.2 * x + 0.5 * y; }};
     const RoadPlan street = town.build(RoadClass::local, {{2, 18}, {38, 22}});

@@ -101,7 +101,7 @@ TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the
     const RoadPlan first = town.build(RoadClass::highway, {{2, 12}, {83, 12}});
     const RoadPlan branch = town.build(RoadClass::local, {{25, 12}, {25, 39}});
     CHECK((branch.crossings[0].is_junction() && is_tunnel(branch.stations[0].kind)));
-    town.map.blocked.grid().window({0, 20, 85, 22}).fill(blocked_by::obstacle);
+    town.map.blocked.grid().window({0, 20, 85, 22}).fill(blocked_by::cliff_face);
     CHECK(floors_between(town, {2, 12}, {25, 38}) == std::vector{0, 1, 3, 0});
 
     const Pier pier = first.piers[first.piers.size() / 2];

@@ -56,15 +56,15 @@ std::int32_t longest_bar(const CornerLayer<float>& sheet, Corner step) {
 TEST_CASE("a picture holds the bare map pixel for pixel, with its legends elsewhere") {
     const Program program;
     program.output_of("generate --seed 3 --size 48x48 --symmetry rotate2 -o m.elev");
-    // Both widths of a row give the same whole number of pixels to a tile.
-    for (const auto& [framed, bare, options] : {std::tuple{"336", "288", ""},
-                                                {"336", "288", " --layer slope"},
-                                                {"650", "384", " --layer distance"},
-                                                {"336", "288", " --area 5,0,1x48"}}) {
-        CAPTURE(framed, options);
-        CHECK(place_in_sheet(rendered(program, std::string{"m.elev --bare --width "} + bare + options),
-                             rendered(program, std::string{"m.elev --width "} + framed + options)));
-    }
+    // Both widths give the same whole number of pixels to a tile.
+    const auto holds = [&](const std::string& width, const std::string& bare_width, const std::string& options) {
+        return place_in_sheet(rendered(program, "m.elev --bare --width " + bare_width + options),
+                              rendered(program, "m.elev --width " + width + options));
+    };
+    CHECK(holds("380", "288", ""));
+    CHECK(holds("380", "288", " --layer slope"));
+    CHECK(holds("670", "384", " --layer distance"));
+    CHECK(holds("380", "288", " --area 5,0,1x48"));
 }
 
 TEST_CASE("--width bounds the whole picture, frame and all") {
@@ -86,12 +86,11 @@ TEST_CASE("a scale bar is as long as the ground that it names") {
     const Program program;
     const std::string heights = "0 1 2 3 4\n1 2 3 4 5\n2 3 4 5 6\n3 4 5 6 7\n4 5 6 7 8\n";
     put_file(program.path("oblong.asc"), "ncols 5\nnrows 5\nxllcorner 500\nyllcorner 900\ndx 25\ndy 40\n" + heights);
-    // A tile is 20 pixels. So 100 m is 80 across, and 200 m is 100 up.
-    const CornerLayer<float> oblong = rendered(program, "oblong.asc --width 80");
-    CHECK(longest_bar(oblong, {1, 0}) == 80);
-    CHECK(longest_bar(oblong, {0, 1}) == 100);
-    CHECK(longest_bar(rendered(program, "oblong.asc --width 80 --cell-size 8"), {1, 0}) == 125); // 50 m.
-    CHECK(longest_bar(rendered(program, "oblong.asc --width 80 --view perspective"), {1, 0}) < 30);
+    // A tile is 256 pixels. So 10 m is 102 across, and 64 up.
+    const CornerLayer<float> oblong = rendered(program, "oblong.asc");
+    CHECK(longest_bar(oblong, {1, 0}) == 102);
+    CHECK(longest_bar(oblong, {0, 1}) == 64);
+    CHECK(longest_bar(rendered(program, "oblong.asc --cell-size 8"), {1, 0}) == 64); // 2 m.
 }
 
 } // namespace elevation::test

@@ -36,6 +36,15 @@ TEST_CASE("roads builds a plan into a map, writes its profiles, and adds to the 
     CHECK((table.find(",tunnel\n") < table.find(",bridge\n") && table.find("\n1,5.5,19,") != std::string::npos));
     CHECK(!must(load_map(program.path("town.elev"))).holes.empty());
 
+    program.output_of("erode town.elev --steps 3 -o worn.elev");
+    const Map paved = must(load_map(program.path("town.elev")));
+    const Map worn = must(load_map(program.path("worn.elev")));
+    CHECK((worn.smooth[{12, 10}] == paved.smooth[{12, 10}] && worn.smooth[{21, 3}] != paved.smooth[{21, 3}]));
+
+    program.output_of("render town.elev --bare --width 340 -o town.png");
+    const Heightmap red = must(load_heightmap(program.path("town.png"), {.encoding = PixelEncoding::red}));
+    CHECK(red.heights[{60 * 4, 10 * 4}] == 0xD9); // The bridge.
+
     for (const char* same : {"\xEF\xBB\xBF# A town\r\n\r\nHighway\t2\t10\t83\t10\r\nlocal;5,5;1;5,5;19\r\n",
                              "class,x,y,x,y\nhighway,2,10,83,10,,\n\"local\" 5.5,1 5.5,19"}) {
         put_file(program.path("same.txt"), same);

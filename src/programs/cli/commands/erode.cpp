@@ -1,3 +1,5 @@
+#include <elevation/city/network.hpp>
+#include <elevation/formats/chunks.hpp>
 #include <elevation/io.hpp>
 #include <elevation/water/erosion.hpp>
 
@@ -17,7 +19,7 @@ struct ErodeArguments {
     std::string output{};
 };
 
-ErosionReport erode_with_bar(Map& map, ErosionOptions options) {
+ErosionReport erode_with_bar(const EditableGround& ground, ErosionOptions options) {
     struct Bar {
         Progress progress;
         double steps;
@@ -30,7 +32,7 @@ ErosionReport erode_with_bar(Map& map, ErosionOptions options) {
                         },
                         &bar};
     Workspace workspace;
-    return must(erode(EditableGround::of(map), workspace, options));
+    return must(erode(ground, workspace, options));
 }
 
 void run_erode(const ErodeArguments& arguments) {
@@ -54,7 +56,14 @@ void run_erode(const ErodeArguments& arguments) {
         options.sea_level = *map.sea_level * options.cell_size;
     }
 
-    const ErosionReport report = erode_with_bar(map, options);
+    Layer<std::uint8_t> paved;
+    if (find_chunk(map, roads_tag).ok()) {
+        paved = must(Layer<std::uint8_t>::create(map.size));
+        must(mark_roads(must(load_roads(map, arguments.map.reading.limits)), paved));
+    }
+    EditableGround ground = EditableGround::of(map);
+    ground.locked = paved;
+    const ErosionReport report = erode_with_bar(ground, options);
     {
         const Progress progress{"writing"};
         must(save_map(arguments.output, map));

@@ -1,3 +1,5 @@
+#include <elevation/formats/chunks.hpp>
+
 #include "cli/commands/commands.hpp"
 #include "cli/depth_file.hpp"
 #include "cli/files.hpp"
@@ -7,6 +9,7 @@
 #include "cli/router.hpp"
 #include "cli/view_options.hpp"
 #include "picture/overlays/contours.hpp"
+#include "picture/overlays/roads.hpp"
 #include "picture/overlays/routes.hpp"
 #include "picture/overlays/water.hpp"
 
@@ -141,6 +144,9 @@ void run_render(const RenderArguments& arguments) {
     }
     if (grid.draw_over) {
         grid.draw_over(picture);
+    }
+    if (find_chunk(map, roads_tag).ok()) {
+        picture.legend("roads", draw_roads(picture, must(load_roads(map, arguments.map.reading.limits))));
     }
     if (!arguments.no_sites) {
         picture.mark_sites(map);
