@@ -339,6 +339,7 @@ Status write_words(const Words& words, Cells<const std::byte> cells, Rect area) 
     ELEVATION_TRY(require_texture("the texture", words, words));
     ELEVATION_TRY(detail::require_shape("samples", cells.size, cells.stride, words.size));
     Batch batch{words.device};
+    ELEVATION_TRY(batch.status());
     return for_bands(samples_in(words, area), [&](Rect part, std::span<std::uint32_t> band) -> Status {
         for_cells(cells, part, [&](const std::byte* cell, std::size_t index) {
             band[index] = static_cast<std::uint32_t>(*cell);
@@ -359,6 +360,7 @@ Status read_words(const Words& words, Cells<std::byte> out, Rect area) {
     ELEVATION_TRY(require_texture("the texture", words, words));
     ELEVATION_TRY(detail::require_shape("out", out.size, out.stride, words.size));
     Batch batch{words.device};
+    ELEVATION_TRY(batch.status());
     return for_bands(samples_in(words, area), [&](Rect part, std::span<std::uint32_t> band) -> Status {
         ELEVATION_TRY(batch.read(words, part, std::as_writable_bytes(band)));
         for_cells(out, part, [&](std::byte* cell, std::size_t index) {

@@ -93,6 +93,8 @@ Result<Rect> sculpt(const Texture<float>& heights, const EditableGround& ground,
     const Placement placement = ground.heights.placement();
     const Rect tiles = detail::dab_tiles(brush, placement).clipped(Rect::of(ground.tiles()));
     const Rect box = detail::dab::reach_of(brush, placement).clipped(Rect::of(heights.size()));
+    host::Batch batch{device};
+    ELEVATION_TRY(batch.status()); // Before the history forgets a stroke to make room.
     if (history != nullptr) {
         ELEVATION_TRY(history->remember(ground, tiles, {.smooth = true}));
     }
@@ -100,7 +102,6 @@ Result<Rect> sculpt(const Texture<float>& heights, const EditableGround& ground,
         return tiles;
     }
 
-    host::Batch batch{device};
     const Size padded{host::padded_width(box.size().width), box.size().height};
     const host::GpuBuffer dab = batch.uniform(dab_of(brush, placement, box));
     const host::GpuBuffer squares = batch.copy_of("the brush", squares_of(brush, placement, box));

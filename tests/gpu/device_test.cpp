@@ -79,6 +79,8 @@ TEST_CASE("Once a device is lost, every call says so and changes nothing") {
         CHECK(is_lost(water.read(simulation)));
         CHECK(is_lost(device.wait()));
         CHECK(is_lost(heights.write(map.smooth)));
+        CHECK((is_lost(heights.write(map.smooth, {})) && is_lost(heights.read(map.smooth, {}))));
+        CHECK(is_lost(gpu::sculpt(heights, {.heights = map.smooth}, {.centre = {900, 9}})));
         CHECK(is_lost(ground.prepare({})));
         CHECK(is_lost(ground.render({8, 8})));
         CHECK(is_lost(gpu::sculpt(heights, {.heights = map.smooth}, {.centre = {9, 9}})));
