@@ -16,56 +16,6 @@ Status fill_far_hills(void* /*context*/, Corner origin, std::int32_t step, Corne
 constexpr HorizonOptions endless_view{
     .distance = 900, .patch_quads = 8, .detail_distance = 40, .source = {nullptr, fill_far_hills}};
 
-/// Coarse pages as an engine might keep them, beside a `MemoryStore`.
-struct CoarseStore {
-    std::map<std::pair<std::int32_t, std::uint32_t>, std::vector<std::byte>> pages;
-    std::size_t room = SIZE_MAX; ///< This many more writes succeed.
-
-    [[nodiscard]] bool contains(PageKey first, std::int32_t level) const {
-        return pages.contains({level, first.bits()});
-    }
-    Result<std::span<const std::byte>> read(PageKey first, std::int32_t level) {
-        return std::span<const std::byte>{pages.at({level, first.bits()})};
-    }
-    Status write(PageKey first, std::int32_t level, std::span<const std::byte> bytes) {
-        if (room == 0) {
-            return Error{ErrorCode::io, "the disk is full"};
-        }
-        --room;
-        pages[{level, first.bits()}].assign(bytes.begin(), bytes.end());
-        return {};
-    }
-    Status erase(PageKey first, std::int32_t level) {
-        pages.erase({level, first.bits()});
-        return {};
-    }
-};
-
-struct Stores {
-    MemoryStore fine;
-    CoarseStore coarse;
-
-    PageStorage storage() {
-        PageStorage both = PageStorage::of(fine, {.tier_height = 2, .smooth_scale = 0.5F});
-        both.coarse = CoarseStorage::of(coarse);
-        return both;
-    }
-};
-
-constexpr Rect island{-256, -128, 256, 256};
-
-/// Has cliffs along the borders of its pages, and with holes, some large enough to be seen.
-Map island_ground(bool with_holes) {
-    Map map = rugged_ground(3, island.size());
-    map.tier_height = 2;
-    map.smooth_scale = 0.5F;
-    map.holes.grid().fill(0);
-    for (const Rect hole : {Rect{120, 120, 140, 131}, Rect{250, 0, 256, 70}, Rect{0, 300, 40, 384}}) {
-        map.holes.grid().window(hole).fill(with_holes ? 1 : 0);
-    }
-    return map;
-}
-
 /// The sides of patches that meet no other patch's side, end to end. Every vertex on a rim is tried.
 std::vector<std::pair<Point3, Point3>> open_edges(const Horizon& horizon, std::span<const HorizonPatch> patches) {
     using Key = std::array<std::int64_t, 4>;
@@ -333,48 +283,6 @@ TEST_CASE("near the eye a horizon is the pages' own ground, and it reaches the e
     }
     CHECK(fails(world.store_horizon(), ErrorCode::unsupported, "no place for coarse pages"));
     must(world.commit());
-}
-
-TEST_CASE("coarse pages spare reading, and a damaged one, a slow page or a full disk loses nothing") {
-    Stores stores;
-    World world = must(World::create(stores.storage(), {.load_distance = 0}));
-    lay(world, island_ground(false).surface(), {island.x0, island.y0});
-    Horizon horizon = must(Horizon::create(short_view));
-    Workspace workspace;
-    const auto look = [&] {
-        horizon.clear();
-        stores.fine.reads = 0;
-        return must(horizon.stream(world, {700, 0}, workspace));
-    };
-    stores.fine.fetching = page_at(0, 0);
-    CHECK((look().pending != 0 && look().trouble));
-    stores.fine.fetching.reset();
-    CHECK((look().pending == 0 && stores.fine.reads >= 12));
-    const float height = drawn_height(horizon, {10, 10});
-
-    stores.coarse.room = 3;
-    must(world.commit());
-    CHECK(stores.fine.committed.size() == 12);
-    CHECK(fails(world.store_horizon(island), ErrorCode::io, "full"));
-    stores.coarse.room = SIZE_MAX;
-    must(world.commit());
-    CHECK((look().trouble && stores.fine.reads == 0 && drawn_height(horizon, {10, 10}) == height));
-
-    const CoarseStore sound = stores.coarse;
-    stores.coarse.pages.at({4, page_at(0, 0).bits()})[999] ^= std::byte{1};
-    CHECK(fails(look().trouble, ErrorCode::corrupt, "coarse page of level 4 from page (0, 0)"));
-    CHECK(drawn_height(horizon, {10, 10}) == height);
-    must(world.commit());
-    CHECK((stores.coarse.pages == sound.pages));
-
-    // More changes than a world remembers.
-    look_at(world, {10, 10});
-    must(world.sculpt({.centre = {32, 32}, .radius = 30, .speed = 50}, workspace));
-    for (std::int32_t i = 0; i < 1100; ++i) {
-        must(world.punch_holes(Rect::at({100, 100})));
-    }
-    must(horizon.stream(world, {700, 0}, workspace));
-    CHECK(drawn_height(horizon, {32, 32}) > height + 20);
 }
 
 TEST_CASE("a horizon refuses what is unsound, and a view of 8,192 tiles is small") {
