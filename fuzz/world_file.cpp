@@ -124,7 +124,7 @@ void read_page(std::span<const std::byte> input) {
                                    .read = [](void*, PageKey, std::int32_t) -> Result<std::span<const std::byte>> {
                                        return std::span<const std::byte>{coarse_bytes()};
                                    }}},
-                       {.load_distance = 0, .paint = true});
+                       {.load_distance = 0, .paint = true, .unbuildable = true});
     const auto choices = detail::read_number<std::uint8_t>(&input[4]);
     const std::span<const std::byte> pattern = input.subspan(6);
     const std::uint32_t layer_bits = detail::read_number<std::uint8_t>(&input[5]) % 64U;

@@ -73,7 +73,7 @@ TEST_CASE("a world of the first release has a horizon, stores it at a commit, an
 
 TEST_CASE("the first world of version 2 still opens") {
     const WorldFile file = must(WorldFile::open(fixture("horizon.world"), {.access = FileAccess::read}));
-    World world = must(World::create(file.storage(), {.paint = true}));
+    World world = must(World::create(file.storage(), {.paint = true, .sight_blockers = true, .unbuildable = true}));
     must(look_at(world, {}).trouble);
     const Page page = *world.page({});
     CHECK((page.paint[{7, 8}] == Paint::of(9) && page.paint[{8, 8}] == Paint{}));

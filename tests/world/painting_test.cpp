@@ -58,39 +58,66 @@ TEST_CASE("paint on a world is paint on one grid, and is undone and redone where
     CHECK((paint_in(world) == std::vector<Paint>(expected.size())));
 }
 
-TEST_CASE("a world with no room for paint keeps it, and pages keep sight blockers and unbuildable tiles") {
+TEST_CASE("a world sees the layers that it has room for, and keeps the others") {
     Map map = rugged_ground(9, {256, 128});
     map.sight_blockers = std::move(random_map(1, map.size).ramp);
     map.unbuildable = std::move(random_map(2, map.size).ramp);
+    const Rect whole = Rect::of(map.size);
     MemoryStore store;
-    World world = must(World::create(PageStorage::of(store), {.load_distance = 99, .paint = true}));
+    const auto open = [&store](unsigned room) {
+        World world = must(World::create(PageStorage::of(store), {.load_distance = 99,
+                                                                  .history_bytes = 1 << 20,
+                                                                  .paint = (room & 1U) != 0,
+                                                                  .sight_blockers = (room & 2U) != 0,
+                                                                  .unbuildable = (room & 4U) != 0}));
+        look_at(world, {128, 0});
+        return world;
+    };
+    World world = open(7);
     lay(world, map.surface());
     look_at(world, {128, 0});
-    CHECK(difference(must(world.copy(Rect::of(map.size))).sight_blockers.grid(), map.sight_blockers.grid()) == same);
     const Paint sand = Paint::of(9);
     must(world.write_paint({&sand, {1, 1}}, {0, 5}));
     CHECK((world.page({})->paint[{0, 7}] == sand)); // A border with no page behind it repeats the edge.
     must(world.flush());
     CHECK(store.pages.at(PageKey{}.bits()).size() == max_record_bytes);
+    const MemoryStore::Pages laid = store.pages;
 
-    world = must(World::create(PageStorage::of(store), {.load_distance = 99}));
-    look_at(world, {128, 0});
-    CHECK(world.page({})->paint.empty());
+    for (unsigned room = 0; room < 8; ++room) {
+        CAPTURE(room);
+        world = open(room);
+        const Map copy = must(world.copy(whole));
+        CHECK(((room & 1U) != 0 ? world.page({})->paint[{2, 7}] == sand : world.page({})->paint.empty()));
+        CHECK(((room & 2U) != 0 ? difference(copy.sight_blockers.grid(), map.sight_blockers.grid()) == same
+                                : copy.sight_blockers.empty()));
+        CHECK(((room & 4U) != 0 ? difference(copy.unbuildable.grid(), map.unbuildable.grid()) == same
+                                : copy.unbuildable.empty()));
+        const std::array<std::uint8_t, 2> bytes{77, 77};
+        const Grid<const std::uint8_t> pair{bytes.data(), {2, 1}};
+        must(world.write({.tiers = {.size = {2, 1}, .level = pair, .sight_blockers = pair, .unbuildable = pair}},
+                         {127, 0}));
+        const Tiers tiers = world.page({})->surface.tiers;
+        CHECK(tiers.sight_blockers.value_or({130, 2}, 0) == ((room & 2U) != 0 ? 77 : 0));
+        CHECK(tiers.unbuildable.value_or({130, 2}, 0) == ((room & 4U) != 0 ? 77 : 0));
+        must(world.stream({}));
+        CHECK((store.pages != laid));
+        must(world.undo());
+        CHECK((store.pages == laid));
+    }
+    world = open(0);
     CHECK(fails(world.write_paint({&sand, {1, 1}}, {}), ErrorCode::unsupported, "WorldOptions::paint"));
-    const std::array<std::uint8_t, 2> trees{7, 7};
-    must(world.write({.tiers = {.size = {2, 1}, .sight_blockers = {trees.data(), {2, 1}}}}, {127, 0}));
-    CHECK(world.page({})->surface.tiers.sight_blockers[{130, 2}] == 7);
-    must(world.flush());
-    must(world.undo());
-    must(world.flush());
+    CHECK(fails(world.read(whole, {.unbuildable = map.unbuildable}), ErrorCode::unsupported,
+                "WorldOptions::unbuildable"));
+    must(world.create_page(page_at(0, 1), map.surface(), {0, 128}));
+    CHECK(store.pages.at(page_at(0, 1).bits()).size() == max_page_bytes);
+}
 
-    world = must(World::create(PageStorage::of(store), {.load_distance = 99, .paint = true}));
-    look_at(world, {128, 0});
-    CHECK((world.page({})->paint[{2, 7}] == sand && world.page(page_at(1, 0))->paint[{2, 7}] == Paint{}));
-    const Map copy = must(world.copy(Rect::of(map.size)));
-    CHECK(difference(copy.sight_blockers.grid(), map.sight_blockers.grid()) +
-              difference(copy.unbuildable.grid(), map.unbuildable.grid()) ==
-          same);
+TEST_CASE("a world that asks for no more layers has the pool of the first release") {
+    MemoryStore store;
+    const WorldOptions options{.history_bytes = 0, .limits = {.max_bytes = 7'029'880}};
+    CountingAllocator counter;
+    CHECK(must(World::create(PageStorage::of(store), options, counter.hook())).pool_pages() == 25);
+    CHECK(counter.peak_bytes < 7'600'000); // Its 7.2 MB, and room to pass one page of any kind.
 }
 
 } // namespace elevation::test

@@ -20,13 +20,15 @@ struct WorldOptions {
     std::int32_t max_focuses = 1; ///< 1..256. The pool has room for all of them to be far apart.
     std::size_t history_bytes = std::size_t{16} << 20U; ///< As for `History::create`, or 0 for no undo.
     std::uint8_t locked_by = 0; ///< The `blocked_by` reasons that lock a tile against brushes and holes.
-    Limits limits{};            ///< The pool takes about 305 kB a page.
+    Limits limits{};            ///< The pool takes about 270 kB a page.
 
-    /// Whether loaded pages have their paint, at 140 kB more each. Without it, stored paint is kept and not seen.
-    bool paint = false;
+    // Room for more layers in each loaded page. Without it, what a page has stored is kept and not seen.
+    bool paint = false;          ///< 140 kB a page.
+    bool sight_blockers = false; ///< 17 kB. Without it, `create_page` and `write` pass over those of their source.
+    bool unbuildable = false;    ///< Likewise.
 };
 
-/// Where `World::read` writes. Leave out the layers that are not wanted.
+/// Where `World::read` writes. Leave out the layers that are not wanted. The last three need their `WorldOptions`.
 struct WorldGrids {
     CornerGrid<float> smooth{};
     Grid<float> centres{};
@@ -118,7 +120,7 @@ public:
     [[nodiscard]] ELEVATION_API Status read(Rect area, const WorldGrids& out) const;
 
     /// The same as a new map whose tile (0, 0) is the first of `area`. It has every layer but paint, and
-    /// `sight_blockers` and `unbuildable` only once a loaded page has had some.
+    /// `sight_blockers` and `unbuildable` only with their `WorldOptions`.
     [[nodiscard]] ELEVATION_API Result<Map> copy(Rect area, Allocator allocator = {}) const;
 
     // Edits. Each joins the open stroke, and returns the tiles that it may have changed.
@@ -157,7 +159,7 @@ private:
     [[nodiscard]] ELEVATION_API Status require_made() const;
     [[nodiscard]] ELEVATION_API Status require_writable() const;
     [[nodiscard]] ELEVATION_API Status require_consistent() const;
-    [[nodiscard]] ELEVATION_API Status require_paint() const;
+    [[nodiscard]] ELEVATION_API static Status require_room(bool has_room, const char* layer);
     [[nodiscard]] ELEVATION_API Status require_own(PageKey key) const;
     [[nodiscard]] ELEVATION_API Status require_loaded(Rect tiles) const;
     [[nodiscard]] ELEVATION_API Status begin_edit(Rect tiles, std::uint32_t kinds);

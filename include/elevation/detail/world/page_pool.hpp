@@ -22,6 +22,9 @@ struct WantedPage {
     return east * east + north * north;
 }
 
+/// The layers that every slot has room for. It has the rest only if its world asks for them.
+inline constexpr std::uint32_t basic_kinds = height_kinds | hole_kinds | tier_kinds;
+
 /// Room for one page and its border.
 struct PageSlot {
     enum class State : std::uint8_t {
@@ -32,7 +35,7 @@ struct PageSlot {
     };
 
     std::byte* memory = nullptr;
-    bool holds_paint = false; ///< `memory` has room for it. If not, the page's paint stays in the storage.
+    std::uint32_t room = 0; ///< The layers that `memory` holds. The page's others stay in the storage.
     PageKey key{};
     State state = State::free;
     bool unsaved = false;
@@ -78,14 +81,15 @@ public:
         }
     }
 
-    /// About what `create` takes.
-    [[nodiscard]] ELEVATION_API static std::uint64_t bytes_for(std::uint64_t pages, bool with_paint);
-    [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map, bool with_paint,
+    /// What counts against the limits. Passing on layers that have no room takes a fixed 0.35 MB more, which is left
+    /// out so that a limit admits the same pool in every release.
+    [[nodiscard]] ELEVATION_API static std::uint64_t bytes_for(std::uint64_t pages, std::uint32_t room);
+    [[nodiscard]] ELEVATION_API static Result<PagePool> create(std::size_t pages, std::int32_t map, std::uint32_t room,
                                                                Allocator allocator);
 
     [[nodiscard]] std::span<PageSlot> all() const { return {first_slot(), memory_.empty() ? 0 : count_}; }
 
-    /// One more slot, with paint and no border or index, through which a page that is not loaded can pass.
+    /// One more slot, with every layer and no border or index, through which a page that is not loaded can pass.
     [[nodiscard]] PageSlot& spare() const { return first_slot()[count_]; }
 
     /// A slot that is loaded or damaged, or null.
@@ -145,7 +149,6 @@ public:
     /// Writes those, once no page is unsaved.
     [[nodiscard]] ELEVATION_API Status store_wanted_coarse_pages(const PageStorage& storage);
 
-    [[nodiscard]] bool has_had(LayerKind kind) const { return (kinds_ & bit_of(kind)) != 0; }
     [[nodiscard]] std::int32_t map() const { return map_; }
     [[nodiscard]] std::span<std::byte> record() { return record_; }
 

@@ -17,22 +17,25 @@ constexpr std::size_t bytes_of(std::size_t kind) {
     return round_up(side_of(kind) * side_of(kind) * cell_bytes(static_cast<LayerKind>(kind)), block_alignment);
 }
 
-/// Where each layer starts within a slot's memory. Paint comes last, since most slots end before it.
-inline constexpr std::array<std::size_t, layer_kinds> offsets = [] {
-    std::array<std::size_t, layer_kinds> at{};
-    std::size_t& end = at[index_of(LayerKind::paint)];
+/// Where each layer starts in a slot that has them all, and then where that ends.
+inline constexpr std::array<std::size_t, layer_kinds + 1> offsets = [] {
+    std::array<std::size_t, layer_kinds + 1> at{};
     for (std::size_t i = 0; i < layer_kinds; ++i) {
-        if (i != index_of(LayerKind::paint)) {
-            at[i] = end;
-            end += bytes_of(i);
-        }
+        at[i + 1] = at[i] + bytes_of(i);
     }
     return at;
 }();
 
-constexpr std::size_t slot_bytes(bool with_paint) {
-    return offsets[index_of(LayerKind::paint)] + (with_paint ? bytes_of(index_of(LayerKind::paint)) : 0);
+/// The same in a slot with only some. The basic layers come first, so they never move.
+constexpr std::size_t offset_of(std::size_t kind, std::uint32_t room) {
+    std::size_t at = offsets[kind];
+    for (std::size_t i = index_of(LayerKind::paint); i < kind; ++i) {
+        at -= (room >> i & 1U) != 0 ? 0 : offsets[i + 1] - offsets[i];
+    }
+    return at;
 }
+
+constexpr std::size_t slot_bytes(std::uint32_t room) { return offset_of(layer_kinds, room); }
 
 /// The layers that a border with no page behind it repeats from the page's edge.
 inline constexpr std::uint32_t repeated_kinds = tier_kinds | bit_of(LayerKind::paint);
@@ -90,7 +93,7 @@ inline void void_border(const PageSlot& slot, Rect tiles, std::uint32_t kinds) {
         repeat_edge<std::uint8_t>(layers[index_of(LayerKind::level)], slot.key.tiles(), tiles);
         repeat_edge<std::uint8_t>(layers[index_of(LayerKind::ramp)], slot.key.tiles(), tiles);
     }
-    if ((kinds & bit_of(LayerKind::paint)) != 0 && slot.holds_paint) {
+    if ((kinds & bit_of(LayerKind::paint)) != 0) {
         repeat_edge<Paint>(layers[index_of(LayerKind::paint)], slot.key.tiles(), tiles);
     }
 }
@@ -103,22 +106,18 @@ ELEVATION_API LayerViews PageSlot::layers() const {
     LayerViews all{};
     for (std::size_t i = 0; i < layer_kinds; ++i) {
         const auto kind = static_cast<LayerKind>(i);
-        all[i] = {kind, cells_of(kind, tiles), memory + pooling::offsets[i],
+        all[i] = {kind, cells_of(kind, tiles), memory + pooling::offset_of(i, room),
                   static_cast<std::ptrdiff_t>(pooling::side_of(i) * cell_bytes(kind))};
     }
-    if (!holds_paint) {
-        all[index_of(LayerKind::paint)] = {LayerKind::paint};
-    }
-    return all;
+    return only(all, room);
 }
 
-ELEVATION_API std::uint64_t PagePool::bytes_for(std::uint64_t pages, bool with_paint) {
+ELEVATION_API std::uint64_t PagePool::bytes_for(std::uint64_t pages, std::uint32_t room) {
     constexpr std::uint64_t index_bytes = std::uint64_t{3} * pooling::side * pooling::side;
-    return pages * (pooling::slot_bytes(with_paint) + sizeof(PageSlot) + index_bytes) + pooling::slot_bytes(true) +
-           max_record_bytes;
+    return (pages + 1) * (pooling::slot_bytes(room) + sizeof(PageSlot) + index_bytes) + max_page_bytes;
 }
 
-ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t map, bool with_paint,
+ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t map, std::uint32_t room,
                                                 Allocator allocator) {
     PagePool pool;
     pool.memory_ = Buffer<std::byte>{allocator};
@@ -128,10 +127,10 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
     pool.count_ = pages;
     pool.map_ = map;
     const std::size_t layers_at = round_up((pages + 1) * sizeof(PageSlot), block_alignment);
-    ELEVATION_TRY(pool.memory_.resize(layers_at + pages * pooling::slot_bytes(with_paint) + pooling::slot_bytes(true)));
+    ELEVATION_TRY(pool.memory_.resize(layers_at + pages * pooling::slot_bytes(room) + pooling::slot_bytes(all_kinds)));
     for (std::size_t i = 0; i <= pages; ++i) {
         const PageSlot* const slot = ::new (pool.first_slot() + i)
-            PageSlot{pool.memory_.data() + layers_at + i * pooling::slot_bytes(with_paint), with_paint || i == pages};
+            PageSlot{pool.memory_.data() + layers_at + i * pooling::slot_bytes(room), i == pages ? all_kinds : room};
         blank_layer(slot->layers()[index_of(LayerKind::paint)]);
     }
     ELEVATION_TRY(pool.record_.resize(max_record_bytes));
@@ -150,22 +149,26 @@ ELEVATION_API Page PagePool::page_in(const PageSlot& slot, const WorldScale& sca
         return reinterpret_cast<const float*>(slot.memory + pooling::offsets[index_of(kind)]);
     };
     const auto bytes = [this, &slot, size](LayerKind kind) -> Grid<const std::uint8_t> {
-        const auto* const first = reinterpret_cast<const std::uint8_t*>(slot.memory + pooling::offsets[index_of(kind)]);
-        return {(kinds_ & bit_of(kind)) != 0 ? first : nullptr, size};
+        if ((kinds_ & bit_of(kind)) == 0) {
+            return {nullptr, size};
+        }
+        return {reinterpret_cast<const std::uint8_t*>(slot.memory + pooling::offset_of(index_of(kind), slot.room)),
+                size};
     };
     const Grid<const std::uint8_t> levels = slot.has_levels ? bytes(LayerKind::level) : Grid<const std::uint8_t>{};
-    return {slot.key,
-            {{size, levels, bytes(LayerKind::ramp), bytes(LayerKind::blocked), blocked_by::anything,
-              bytes(LayerKind::sight_blockers), bytes(LayerKind::unbuildable)},
-             {floats(LayerKind::heights), size.corners()},
-             {floats(LayerKind::centres), size},
-             bytes(LayerKind::holes),
-             scale.tier_height,
-             scale.smooth_scale},
-            {slot.holds_paint
-                 ? reinterpret_cast<const Paint*>(slot.memory + pooling::offsets[index_of(LayerKind::paint)])
-                 : nullptr,
-             size}};
+    return {
+        slot.key,
+        {{size, levels, bytes(LayerKind::ramp), bytes(LayerKind::blocked), blocked_by::anything,
+          bytes(LayerKind::sight_blockers), bytes(LayerKind::unbuildable)},
+         {floats(LayerKind::heights), size.corners()},
+         {floats(LayerKind::centres), size},
+         bytes(LayerKind::holes),
+         scale.tier_height,
+         scale.smooth_scale},
+        {(slot.room & bit_of(LayerKind::paint)) != 0
+             ? reinterpret_cast<const Paint*>(slot.memory + pooling::offset_of(index_of(LayerKind::paint), slot.room))
+             : nullptr,
+         size}};
 }
 
 ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, PageSlot& slot) {
@@ -187,9 +190,13 @@ ELEVATION_API Status PagePool::read(const PageStorage& storage, PageKey key, Pag
 
 ELEVATION_API Status PagePool::save(const PageStorage& storage, PageSlot& slot) {
     LayerViews layers = slot.layers();
-    if ((slot.kinds & bit_of(LayerKind::paint)) != 0 && !slot.holds_paint) {
+    if ((slot.kinds & ~slot.room) != 0) {
         ELEVATION_TRY(read(storage, slot.key, spare()));
-        layers[index_of(LayerKind::paint)] = spare().layers()[index_of(LayerKind::paint)];
+        for (const LayerView& stored : spare().layers()) {
+            if ((slot.room & bit_of(stored.kind)) == 0) {
+                layers[index_of(stored.kind)] = stored;
+            }
+        }
     }
     ELEVATION_TRY(outdate_coarse_pages(storage, slot.key));
     ELEVATION_TRY(storage.write(storage.context, slot.key, encode_page(slot.key, layers, slot.kinds, record_)));
@@ -216,7 +223,7 @@ ELEVATION_API void PagePool::occupy(PageSlot& slot, PageKey key, PageSlot::State
     if (state != PageSlot::State::loaded) {
         return;
     }
-    kinds_ |= slot.kinds;
+    kinds_ |= slot.kinds & slot.room;
     const LayerViews whole = slot.layers();
     const LayerViews own = slot.own_layers();
     pooling::for_each_neighbour(key, [&](Tile place, Rect tiles) {

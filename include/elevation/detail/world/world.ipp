@@ -23,6 +23,12 @@ inline std::uint64_t most_pages_within(double distance) {
     return pages;
 }
 
+inline std::uint32_t room_for(const WorldOptions& options) {
+    return basic_kinds | (options.paint ? bit_of(LayerKind::paint) : 0) |
+           (options.sight_blockers ? bit_of(LayerKind::sight_blockers) : 0) |
+           (options.unbuildable ? bit_of(LayerKind::unbuildable) : 0);
+}
+
 /// Gives a new page the corners that it shares with a page that exists, and moves the centres beside them in step.
 inline Status adopt_edge(const PageStorage& storage, const PagePool& pool, PageKey other, const LayerViews& layers) {
     std::array<float, page_side + 1> line{};
@@ -82,8 +88,9 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     ELEVATION_TRY(detail::require_in_range("max_focuses", options.max_focuses, 1, 256));
     const std::uint64_t wanted =
         detail::most_pages_within(options.load_distance) * static_cast<std::uint64_t>(options.max_focuses);
+    const std::uint32_t room = detail::room_for(options);
     const Limits limits{.max_bytes = detail::smaller<std::uint64_t>(options.limits.max_bytes, PTRDIFF_MAX)};
-    if (const Status fits = detail::admit_bytes(limits, detail::PagePool::bytes_for(wanted, options.paint)); !fits) {
+    if (const Status fits = detail::admit_bytes(limits, detail::PagePool::bytes_for(wanted, room)); !fits) {
         return fits.error().within("a pool of ", wanted, " pages");
     }
     const auto pages = static_cast<std::size_t>(wanted);
@@ -98,7 +105,7 @@ ELEVATION_API Result<World> World::create(const PageStorage& storage, const Worl
     // In one call a slot loses a page and gains one, or its page changes; and one save may fail.
     ELEVATION_TRY(world.events_.reserve(2 * pages + 1));
     ELEVATION_TRY(world.wanted_.reserve(pages));
-    ELEVATION_TRY(assign(world.pool_, detail::PagePool::create(pages, options.map, options.paint, allocator)));
+    ELEVATION_TRY(assign(world.pool_, detail::PagePool::create(pages, options.map, room, allocator)));
     return world;
 }
 
@@ -117,9 +124,9 @@ ELEVATION_API Status World::require_writable() const {
     return {};
 }
 
-ELEVATION_API Status World::require_paint() const {
-    if (!options_.paint) {
-        return Error{ErrorCode::unsupported, "the world has no room for paint: set WorldOptions::paint"};
+ELEVATION_API Status World::require_room(bool has_room, const char* layer) {
+    if (!has_room) {
+        return Error{ErrorCode::unsupported, "the world has no room for ", layer, ": set WorldOptions::", layer};
     }
     return {};
 }
@@ -176,7 +183,10 @@ ELEVATION_API Status World::create_page(PageKey key, const Surface& source, Tile
     slot.key = key;
     slot.kinds = detail::all_kinds;
     const detail::LayerViews layers = slot.own_layers();
-    detail::fill_new_page(source, origin, layers);
+    Surface kept = source;
+    kept.tiers.sight_blockers = options_.sight_blockers ? source.tiers.sight_blockers : Grid<const std::uint8_t>{};
+    kept.tiers.unbuildable = options_.unbuildable ? source.tiers.unbuildable : Grid<const std::uint8_t>{};
+    detail::fill_new_page(kept, origin, layers);
     detail::copy_overlap(detail::ConstLayerView::of(detail::LayerKind::paint, paint, origin),
                          layers[index_of(detail::LayerKind::paint)]);
     Status adopted;

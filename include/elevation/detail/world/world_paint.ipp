@@ -9,7 +9,7 @@ namespace elevation {
 ELEVATION_API Result<Rect> World::paint_material(const PaintBrush& brush, Workspace& workspace) {
     ELEVATION_TRY(validate(brush));
     ELEVATION_TRY(require_writable());
-    ELEVATION_TRY(require_paint());
+    ELEVATION_TRY(require_room(options_.paint, "paint"));
     const Rect tiles = detail::paint_dab_tiles(brush).clipped(world_bounds);
     if (tiles.empty()) {
         return Rect{};
@@ -36,7 +36,7 @@ ELEVATION_API Result<Rect> World::paint_material(const PaintBrush& brush, Worksp
 ELEVATION_API Result<Rect> World::write_paint(Grid<const Paint> source, Tile origin) {
     using detail::LayerKind;
     ELEVATION_TRY(require_writable());
-    ELEVATION_TRY(require_paint());
+    ELEVATION_TRY(require_room(options_.paint, "paint"));
     ELEVATION_TRY(detail::require_source({.tiers = {.size = source.size()}}, origin, scale()));
     ELEVATION_TRY(detail::require_grid("source", source, source.size()));
     const Rect tiles = Rect::at(origin, source.size()).clipped(world_bounds);

@@ -112,7 +112,9 @@ ELEVATION_API Status World::read(Rect area, const WorldGrids& out) const {
     ELEVATION_TRY(detail::allow_grid("sight_blockers", out.sight_blockers, size));
     ELEVATION_TRY(detail::allow_grid("unbuildable", out.unbuildable, size));
     ELEVATION_TRY(detail::allow_grid("paint", out.paint, size));
-    ELEVATION_TRY(out.paint.empty() ? Status{} : require_paint());
+    ELEVATION_TRY(require_room(options_.sight_blockers || out.sight_blockers.empty(), "sight_blockers"));
+    ELEVATION_TRY(require_room(options_.unbuildable || out.unbuildable.empty(), "unbuildable"));
+    ELEVATION_TRY(require_room(options_.paint || out.paint.empty(), "paint"));
     ELEVATION_TRY(require_loaded(area));
 
     std::size_t covered = 0;
@@ -149,20 +151,18 @@ ELEVATION_API Result<Map> World::copy(Rect area, Allocator allocator) const {
     ELEVATION_TRY(require_made());
     Map map;
     map.size = area.size();
-    const bool has_blockers = pool_.has_had(detail::LayerKind::sight_blockers);
-    const bool has_unbuildable = pool_.has_had(detail::LayerKind::unbuildable);
-    ELEVATION_TRY(
-        detail::admit(options_.limits, map.size.width, map.size.height, has_blockers || has_unbuildable ? 14 : 12));
+    ELEVATION_TRY(detail::admit(options_.limits, map.size.width, map.size.height,
+                                options_.sight_blockers || options_.unbuildable ? 14 : 12));
     ELEVATION_TRY(require_loaded(area));
     ELEVATION_TRY(assign(map.smooth, CornerLayer<float>::create(map.size.corners(), 0, allocator)));
     ELEVATION_TRY(assign(map.centres, Layer<float>::create(map.size, 0, allocator)));
     for (Layer<std::uint8_t>* const layer : {&map.holes, &map.blocked, &map.level, &map.ramp}) {
         ELEVATION_TRY(assign(*layer, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
-    if (has_blockers) {
+    if (options_.sight_blockers) {
         ELEVATION_TRY(assign(map.sight_blockers, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
-    if (has_unbuildable) {
+    if (options_.unbuildable) {
         ELEVATION_TRY(assign(map.unbuildable, Layer<std::uint8_t>::create(map.size, 0, allocator)));
     }
     ELEVATION_TRY(read(area, {map.smooth, map.centres, map.holes, map.blocked, map.level, map.ramp, map.sight_blockers,

@@ -80,7 +80,9 @@ void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale&
                                              arguments.output, pages.area(), needed / 1'000'000, room / 1'000'000)};
     }
     Progress progress{"writing pages"};
-    World world = must(World::create(file.storage(), {.map = arguments.map, .load_distance = 0, .history_bytes = 0}));
+    World world = must(World::create(
+        file.storage(),
+        {.map = arguments.map, .load_distance = 0, .history_bytes = 0, .sight_blockers = true, .unbuildable = true}));
     for (std::int32_t y = 0; y < pages.height; ++y) {
         for (std::int32_t x = 0; x < pages.width; ++x) {
             progress.set((y + static_cast<double>(x) / pages.width) / pages.height);
