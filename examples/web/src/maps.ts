@@ -16,29 +16,31 @@ export class Maps {
     private source = '';
 
     constructor(private readonly library: Library, private readonly onOpen: (framing: Framing) => void) {
-        const generate = (): void => void this.attempt('Could not generate a map', () => this.generate());
+        const generate = (framing: Framing): void =>
+            void this.attempt('Could not generate a map', () => this.generate(framing));
         part('recipe').addEventListener('submit', (event) => {
             event.preventDefault();
-            generate();
+            generate('unit');
         });
-        select('symmetry').addEventListener('change', generate);
-        select('side').addEventListener('change', generate);
+        // Neither of these shows from close by.
+        select('symmetry').addEventListener('change', () => generate('whole'));
+        select('side').addEventListener('change', () => generate('whole'));
         button('shuffle').addEventListener('click', () => {
             input('seed').value = String(Math.floor(Math.random() * 1e6));
-            generate();
+            generate('unit');
         });
         button('terrace').addEventListener('click', () => void this.attempt('Could not cut it', () => this.terrace()));
         this.listenForFiles();
     }
 
-    generate(): void {
+    generate(framing: Framing): void {
         const seed = input('seed').value.trim();
         if (!/^\d+$/.test(seed) || BigInt(seed) >= 2n ** 64n) {
             throw new Error(`the seed is “${seed}”, and must be a whole number from 0 to ${String(2n ** 64n - 1n)}`);
         }
         this.library.generate(BigInt(seed), Number(select('symmetry').value), Number(select('side').value));
         part('colours').hidden = part('terrace').hidden = true;
-        this.announce(`Seed ${seed}`, 'unit');
+        this.announce(`Seed ${seed}`, framing);
     }
 
     private listenForFiles(): void {

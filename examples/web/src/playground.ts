@@ -248,6 +248,6 @@ export async function start(wasm: ArrayBuffer, progress: (stage: string, share: 
     write('renderer', scene.hasWebGpu ? 'WebGPU' : 'WebGL2');
     await progress('Making a map', 0.6);
     const playground = new Playground(library, scene);
-    playground.maps.generate();
+    playground.maps.generate('unit');
     playground.begin();
 }

@@ -66,8 +66,9 @@ const generate: Scene = async (player) => {
     check(second.changesFrom(first) > 20_000, 'another seed to draw another map');
     await player.page.getByLabel('Symmetry').focus();
     await player.press('ArrowDown');
-    check((await player.lookAway('generated')).changesFrom(second) > 20_000, 'another symmetry to draw another map');
+    const quarters = await player.lookAway('generated');
     await player.press('ArrowUp');
+    check((await player.lookAway()).changesFrom(quarters) > 10_000, 'another symmetry to draw another map');
     await enterSeed('1.5');
     check((await player.text('notice')).includes('whole number'), 'a bad seed to be explained');
     await enterSeed('7');
