@@ -36,6 +36,13 @@ use_static_archive() {
     tar -xzf "$outside"/archive/*.tar.gz -C "$outside/static" --strip-components=1
     use_prefix "$outside/static" "elevation header_only io"
     "$outside/static/bin/elevation" --version >/dev/null
+
+    mkdir "$outside/no-gpu"
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(game CXX)' \
+        'find_package(elevation REQUIRED COMPONENTS gpu)' >"$outside/no-gpu/CMakeLists.txt"
+    local said
+    said=$(cmake -S "$outside/no-gpu" -B "$outside/no-gpu" -G Ninja "-DCMAKE_PREFIX_PATH=$outside/static" 2>&1) || true
+    [[ $said == *"gpu was not built"* ]]
 }
 
 use_moved_shared_install() {
