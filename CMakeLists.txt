@@ -14,6 +14,7 @@ option(ELEVATION_FUZZ "Build the fuzzers, with Clang" OFF)
 option(ELEVATION_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_INCREMENTAL "Compile a few files at a time: quicker to change, slower to build" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_DEMO_ONLY "Leave out all but example_demo, and the packages that it does not need" OFF)
+option(ELEVATION_SANITIZE "Build the libraries, but not what calls them, under ASan and UBSan" OFF)
 option(ELEVATION_WERROR "Treat warnings as errors" OFF)
 set(ELEVATION_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real maps for the tests and the benchmark")
 

@@ -66,7 +66,7 @@ function(elevation_add_kernels target backend source)
     target_link_libraries(${target} PRIVATE xsimd)
     target_compile_definitions(${target} PRIVATE ELEVATION_ISA=kernels_${backend} ELEVATION_NATIVE=${backend})
     target_compile_options(${target} PRIVATE ${elevation_flags_${backend}})
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_FLAGS MATCHES "sanitize")
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND elevation_sanitized)
         # These checks pin every inlined vector temporary in memory, which makes GCC ten times slower on the kernels.
         target_compile_options(${target} PRIVATE -fno-sanitize-address-use-after-scope
                                                  -fno-sanitize=null,object-size,alignment)

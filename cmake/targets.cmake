@@ -1,5 +1,13 @@
 # What all of the project's own targets share. Nothing here reaches a consumer.
 
+set(elevation_sanitized OFF)
+if(ELEVATION_SANITIZE OR CMAKE_CXX_FLAGS MATCHES "sanitize")
+    set(elevation_sanitized ON)
+endif()
+if(ELEVATION_SANITIZE)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
 function(elevation_own_target target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR})
@@ -19,6 +27,11 @@ function(elevation_own_library target)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffp-contract=off -fno-math-errno)
     elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
         target_compile_options(${target} PRIVATE /clang:-ffp-contract=off /clang:-fno-math-errno)
+    endif()
+    if(ELEVATION_SANITIZE)
+        target_compile_options(${target} PRIVATE -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+                                                 -fsanitize=address,undefined,float-cast-overflow)
+        set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF) # GCC warns falsely of such code.
     endif()
 endfunction()
 

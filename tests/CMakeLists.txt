@@ -67,14 +67,14 @@ if(TARGET elevation_gpu)
 endif()
 add_subdirectory(portability)
 add_test(NAME source_shape COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/source_shape.cmake")
-if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize") # These test that things compile.
+if(NOT elevation_sanitized) # These test that things compile.
     elevation_test_manual(docs "${PROJECT_SOURCE_DIR}")
     add_subdirectory(released)
     add_subdirectory(generate/float_flags)
     add_subdirectory(header_only)
 endif()
 
-if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
+if(ELEVATION_TARGET_X86 AND CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT elevation_sanitized)
     foreach(backend IN ITEMS avx2 avx512)
         set(objects ${elevation_objects})
         list(FILTER objects INCLUDE REGEX "_${backend}>")
