@@ -67,7 +67,7 @@ TEST_CASE("a picture holds the bare map pixel for pixel, with its legends elsewh
     CHECK(holds("380", "288", " --area 5,0,1x48"));
 }
 
-TEST_CASE("--width bounds the whole picture, frame and all") {
+TEST_CASE("the width bounds the whole picture, frame and all") {
     const Program program;
     put_file(program.path("far.asc"), "ncols 3\nnrows 2\nxllcorner -12345678\nyllcorner -9876543\ncellsize 0.5\n"
                                       "0 1 2\n1 2 3\n");
