@@ -98,7 +98,7 @@ TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the
     Town town{{85, 40}, 10, [](double x, double y) {
                   return 100 + (ridge_and_gorge(x, y) - 100) * (x < 40 ? bump(y, 12, 14) : 1);
               }};
-    const RoadPlan first = town.build(RoadClass::highway, {{2, 12}, {83, 12}});
+    const RoadPlan first = town.build({RoadClass::highway, Centreline{{2, 12}, {83, 12}}}, {.max_fill = 10});
     const RoadPlan branch = town.build(RoadClass::local, {{25, 12}, {25, 39}});
     CHECK((branch.crossings[0].is_junction() && is_tunnel(branch.stations[0].kind)));
     town.map.blocked.grid().window({0, 20, 85, 22}).fill(blocked_by::cliff_face);

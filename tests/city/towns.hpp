@@ -89,6 +89,10 @@ inline std::optional<std::pair<double, double>> heights_where_crossed(const Road
 inline const char* fault_under(const Town& town, const RoadStation* leg, double max_grade) {
     const double cell = town.map.cell_size;
     const Buffer<Station> under = must(ground_profile(town.map.smooth, cell, Centreline{leg[0].at, leg[1].at}));
+    const double most_miss = 0.5 + max_grade / 200 * cell;
+    if (leg[0].kind == Roadway::bridge && under[0].height > leg[0].height + most_miss) {
+        return "its deck is buried";
+    }
     if (leg[0].kind != Roadway::ground || leg[1].kind != Roadway::ground) {
         return nullptr;
     }
@@ -97,7 +101,7 @@ inline const char* fault_under(const Town& town, const RoadStation* leg, double 
             return "the ground under it is too steep";
         }
     }
-    return std::abs(under[0].height - leg[0].height) > 0.5 + max_grade / 200 * cell ? "it is off the ground" : nullptr;
+    return std::abs(under[0].height - leg[0].height) > most_miss ? "it is off the ground" : nullptr;
 }
 
 inline bool is_under_water(const Town& town, const RoadStation& station) {

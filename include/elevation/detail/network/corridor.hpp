@@ -65,6 +65,11 @@ struct Stake {
     bool by_a_road = false;  ///< An earlier one, on the ground, within a few cells.
     bool is_locked = false;  ///< Some of those samples are locked.
     bool off_ground = false; ///< The ground cannot carry the road here.
+    bool is_misfit = false;  ///< Because it could not be shaped to it.
+    bool no_bridge = false;  ///< Nor may a bridge.
+    bool no_tunnel = false;  ///< Nor may a tunnel.
+
+    double grade_share = 1; ///< Of the road's limit, that the leg up to it may use.
 
     std::optional<Tile> obstacle{}; ///< One that stands on the roadway here.
 
@@ -73,6 +78,8 @@ struct Stake {
 
     std::size_t first_overlap = 0;
     std::size_t overlap_count = 0;
+
+    void bar_as_misfit() { off_ground = is_misfit = true; }
 };
 
 /// A station that is on, over or under an earlier road, or is the last before one.
@@ -206,6 +213,9 @@ struct Corridor {
     [[nodiscard]] std::span<const Overlap> overlaps_at(std::size_t station) const {
         return {overlaps.data() + stakes[station].first_overlap, stakes[station].overlap_count};
     }
+
+    /// The metres by which the triangles may miss the roadway, or stand over a deck.
+    [[nodiscard]] double most_miss() const { return 0.25 + 0.35 * grade * cell; }
 
     [[nodiscard]] bool is_end(std::size_t station) const { return station == 0 || station + 1 == stakes.size(); }
 

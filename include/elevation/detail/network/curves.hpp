@@ -14,7 +14,8 @@ struct Pull {
     double target = 0;
     double stiffness = 1; ///< Above 0.
     Range allowed{};
-    double height = 0; ///< A first guess, and then the answer.
+    double height = 0;      ///< A first guess, and then the answer.
+    double grade_share = 1; ///< Of the limit, on the leg up to it.
 };
 
 class CurveFit {
@@ -126,7 +127,8 @@ private:
             }
             const double run = pull.distance - pulls[i - 1].distance;
             const double slope = (pull.height - pulls[i - 1].height) / run;
-            add_row(i - 1, {-1 / (run * grade_), 1 / (run * grade_), 0}, slope / grade_, limit, 0);
+            add_row(i - 1, {-1 / (run * grade_), 1 / (run * grade_), 0}, slope / grade_,
+                    {limit.low * pull.grade_share, limit.high * pull.grade_share}, 0);
             if (i > 1) {
                 const double last_run = pulls[i - 1].distance - pulls[i - 2].distance;
                 const double last_slope = (pulls[i - 1].height - pulls[i - 2].height) / last_run;

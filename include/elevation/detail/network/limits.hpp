@@ -59,6 +59,11 @@ struct Wetness {
     wet.is_river = !carries_a_road && opening_for(corridor, at) > corridor.options.max_culvert_area;
     wet.surface =
         larger(wet.surface, larger(surface_in(corridor.ground.ponds), wet.is_river ? ground + river_depth : -endless));
+    // A road needs no freeboard over a puddle, but it does not lie under one.
+    if (const float pond = corridor.ground.ponds.cells().value_or(at, missing_height);
+        !carries_a_road && !is_missing(pond) && magnitude(pond - ground) <= least_depth) {
+        wet.surface = larger(wet.surface, pond - corridor.options.freeboard);
+    }
     return wet;
 }
 
@@ -135,8 +140,14 @@ inline void hold_leg(Corridor& corridor, const Road& road, const RoadStation& fr
     }
 }
 
+/// Tiles from the centreline, beyond which the new road moves no triangle.
+[[nodiscard]] inline double reach_of_works(const Corridor& corridor) {
+    return corridor.half_width + corridor.options.max_reach / corridor.cell + 2 * triangle_reach;
+}
+
 inline void hold_earlier_roads(Corridor& corridor) {
-    const double reach = corridor.half_width + corridor.options.max_reach / corridor.cell + 2 * triangle_reach;
+    // Clearing an earlier bridge may move the far corners of its triangles too.
+    const double reach = reach_of_works(corridor) + 2 * triangle_reach;
     const auto is_near = [&](Point2 from, Point2 to, double margin) {
         bool found = false;
         corridor.legs.for_legs_near(from, to, reach + margin, [&](std::size_t) { found = true; });

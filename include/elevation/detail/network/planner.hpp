@@ -2,8 +2,10 @@
 
 // A search picks a surveyed road's way past everything (search.hpp), the profile gets its vertical curves and settles
 // to its least cost (curves.hpp), and the ground is shaped to it (roadbed.hpp). Where a later step finds that an
-// earlier one chose what cannot be built, that choice is struck out and the search runs again.
+// earlier one chose what cannot be built, that choice is struck out and the search runs again. Such choices
+// are made by rule of thumb, so choosing.hpp tries a few rules.
 
+#include <elevation/detail/network/clearing.hpp>
 #include <elevation/detail/network/curves.hpp>
 #include <elevation/detail/network/roadbed.hpp>
 #include <elevation/detail/network/search.hpp>
@@ -16,14 +18,39 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
     return corridor.options.prices.pavement * corridor.standard.width / 20 * smaller(coarseness * coarseness, 1e4);
 }
 
+/// What a road does where the ground cannot be shaped to it.
+enum class Escape : std::uint8_t {
+    cheapest, ///< It takes a bridge or a tunnel.
+    ease,     ///< It climbs less there, so that the two sides of a hairpin can share their samples.
+    bridge,
+    tunnel,
+};
+
+/// What is settled before the search, because it cannot be seen from one station.
+struct Tactics {
+    double spoil_price = 0;        ///< See `Pricing::set_spoil_price`.
+    std::optional<Passing> loop{}; ///< How the road passes its own earlier part. None: whichever it is nearest to.
+    double later_share = 0.5;      ///< How much of the change of height for that falls to the later part.
+    Escape escape = Escape::cheapest;
+};
+
+/// How a profile came out.
+struct Outcome {
+    double cost = endless; ///< With haul, and with the penalties of its windows.
+    double spoil = 0;      ///< Cubic metres dug and not filled.
+};
+
+/// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
 class Planner {
 public:
-    Planner(Corridor& corridor, RoadPlan& plan)
-        : corridor_(corridor), plan_(plan), windows_(corridor), pricing_(corridor),
+    Planner(Corridor& corridor, RoadPlan& plan, const Tactics& tactics)
+        : corridor_(corridor), plan_(plan), tactics_(tactics), windows_(corridor), pricing_(corridor),
           curves_(corridor.grade, corridor.standard.curve_radius, bending_cost(corridor), corridor.allocator),
           profile_(corridor.allocator), trial_(corridor.allocator), pulls_(corridor.allocator) {}
 
-    Status run(Workspace& workspace) {
+    /// Sets the plan's stations.
+    Result<Outcome> run() {
+        pricing_.set_spoil_price(tactics_.spoil_price);
         ELEVATION_TRY(curves_.reserve(corridor_.stakes.size()));
         ELEVATION_TRY(pulls_.resize(corridor_.stakes.size()));
         ELEVATION_TRY(plan_.stations.resize(corridor_.stakes.size()));
@@ -54,13 +81,15 @@ public:
             } else {
                 Roadbed roadbed{corridor_, take_stations()};
                 ELEVATION_TRY(roadbed.lay());
-                const std::optional<std::size_t> misfit = roadbed.bar_misfits();
+                std::optional<std::size_t> misfit = roadbed.bar_misfits();
+                ELEVATION_TRY(misfit ? Status{} : assign(misfit, DeckClearing(corridor_, plan_.stations).run()));
                 if (!misfit) {
-                    return roadbed.slope_sides(workspace);
+                    return outcome_of(profile_);
                 }
                 setback = corridor_.impossible_at(
                     *misfit, "ground in cells of ", rounded(corridor_.cell), " m cannot follow it within its grade of ",
                     corridor_.standard.max_grade, "%: it is too close to itself, or to ground that cannot move");
+                escape();
             }
         }
         return *setback;
@@ -68,6 +97,46 @@ public:
 
 private:
     static constexpr std::int32_t most_attempts = 16;
+
+    [[nodiscard]] Outcome outcome_of(std::span<const Choice> profile) const {
+        const Pricing plain{corridor_};
+        Outcome outcome{0, 0};
+        for (std::size_t i = 0; i < profile.size(); ++i) {
+            const Choice& choice = profile[i];
+            outcome.spoil += plain.spoil(corridor_.stakes[i], choice.kind, choice.height);
+            outcome.cost += plain.estimate(corridor_.stakes[i], choice.kind, choice.height) +
+                            plain.change(profile[i == 0 ? 0 : i - 1].kind, choice.kind) +
+                            window_near(windows_.at(i), choice.kind, choice.height, window_slack)->penalty;
+        }
+        outcome.cost += magnitude(outcome.spoil) * corridor_.options.prices.earth.haul;
+        return outcome;
+    }
+
+    /// Applies the tactics around each station that has just lost its ground. The search knows no curves, so left to
+    /// itself it may hop between bridge and tunnel faster than a road can.
+    void escape() {
+        const std::span<Stake> stakes = corridor_.stakes;
+        const Escape way = tactics_.escape;
+        eased_share_ *= 0.6;
+        if (way == Escape::cheapest || (way == Escape::ease && eased_share_ < 0.1)) {
+            return;
+        }
+        const auto reach = static_cast<std::size_t>(corridor_.cell / corridor_.spacing / (way == Escape::ease ? 1 : 2));
+        for (std::size_t i = 0; i < stakes.size(); ++i) {
+            if (!stakes[i].is_misfit || profile_[i].kind != Roadway::ground) {
+                continue;
+            }
+            for (std::size_t j = i - smaller(i, reach); j <= i + reach + 1 && j < stakes.size(); ++j) {
+                if (way == Escape::ease) {
+                    stakes[j].grade_share = eased_share_;
+                } else {
+                    stakes[j].off_ground = true;
+                    (way == Escape::bridge ? stakes[j].no_tunnel : stakes[j].no_bridge) = true;
+                }
+            }
+            stakes[i].off_ground = stakes[i].is_misfit = way != Escape::ease;
+        }
+    }
 
     /// Stands a parabola in for the cost of each station, with the same slope, and with its foot no farther away than
     /// the ground is. `keep_held` keeps a station on ground that cannot move from drifting off it onto a bridge.
@@ -87,13 +156,16 @@ private:
             const bool stays = keep_held && choice.kind == Roadway::ground && stake.graded.high < endless;
             Range allowed = windows_.around(i, choice.window);
             allowed.high = stays ? choice.window.high : allowed.high;
-            pulls_[i] = {stake.distance, choice.height - slope / stiffness, stiffness, allowed, choice.height};
+            pulls_[i] = {stake.distance,   choice.height - slope / stiffness, stiffness, allowed, choice.height,
+                         stake.grade_share};
         }
     }
 
     /// Replaces the profile by the cheapest of a few rounds of fitting, or returns the station where there is none.
     Result<std::optional<std::size_t>> add_curves() {
         ELEVATION_TRY(trial_.assign(profile_));
+        const double trifle =
+            corridor_.options.prices.pavement * corridor_.standard.width * corridor_.stakes.back().distance / 200;
         double least = endless;
         std::optional<std::size_t> stuck;
         for (std::int32_t round = 0; round < 5; ++round) {
@@ -110,9 +182,14 @@ private:
             }
             const Result<double> cost = choose_kinds(corridor_, windows_, pricing_, trial_);
             ELEVATION_TRY(cost);
-            if (*cost < least) {
-                least = *cost;
+            const double billed = *cost < endless ? outcome_of(trial_).cost : endless;
+            const bool has_settled = billed < endless && magnitude(billed - least) < trifle;
+            if (billed < least) {
+                least = billed;
                 ELEVATION_TRY(profile_.assign(trial_));
+            }
+            if (has_settled) {
+                break;
             }
         }
         return least < endless ? std::nullopt : std::optional{stuck.value_or(0)};
@@ -163,14 +240,14 @@ private:
             stake.off_ground = true;
         }
         if (held.empty() && nearest != nullptr) {
-            const Passing way = way_past(corridor_, *nearest, profile_[nearest->station].height);
+            const Passing way = way_for(corridor_, profile_[nearest->station].height - nearest->height);
             corridor_.encounters[nearest->encounter].penalty[static_cast<std::size_t>(way)] = endless;
         }
         return !held.empty() || nearest != nullptr;
     }
 
-    /// Where the road crosses itself, pins both stations to meet or to clear, whichever is nearer to what they do now.
-    /// Returns a station that was not so already.
+    /// Where the road crosses itself, pins both stations to meet or to clear. Returns a station that was not so
+    /// already.
     std::optional<std::size_t> pin_own_crossings() {
         std::optional<std::size_t> changed;
         for (std::size_t i = 0; i < profile_.size(); ++i) {
@@ -178,19 +255,22 @@ private:
             if (twin == no_station) {
                 continue;
             }
-            const std::size_t upper = profile_[i].height > profile_[twin].height ? i : twin;
-            const std::size_t lower = i + twin - upper;
-            const double gap = profile_[upper].height - profile_[lower].height;
-            const double wanted = gap < corridor_.separation / 2 ? 0 : larger(gap, corridor_.separation);
-            if (magnitude(gap - wanted) > window_slack) {
-                std::optional<double>& top = corridor_.stakes[upper].pin;
-                std::optional<double>& bottom = corridor_.stakes[lower].pin;
-                const double middle = profile_[lower].height + gap / 2;
-                bottom = bottom.value_or(top.value_or(middle + wanted / 2) - wanted);
-                top = top.value_or(*bottom + wanted);
+            const double rise = profile_[i].height - profile_[twin].height;
+            const Passing way = tactics_.loop.value_or(way_for(corridor_, rise));
+            const double wanted = way == Passing::meet   ? 0
+                                  : way == Passing::over ? larger(rise, corridor_.separation)
+                                                         : smaller(rise, -corridor_.separation);
+            if (magnitude(rise - wanted) > window_slack) {
+                std::optional<double>& later = corridor_.stakes[i].pin;
+                std::optional<double>& earlier = corridor_.stakes[twin].pin;
+                const double height = profile_[i].height + tactics_.later_share * (wanted - rise);
+                earlier = earlier.value_or(later.value_or(height) - wanted);
+                later = later.value_or(*earlier + wanted);
                 changed = i;
             }
-            if (wanted > 0 && !is_tunnel(profile_[lower].kind) && lift_off_ground(upper)) {
+            const std::size_t upper = way == Passing::over ? i : twin;
+            const std::size_t lower = i + twin - upper;
+            if (way != Passing::meet && !is_tunnel(profile_[lower].kind) && lift_off_ground(upper)) {
                 changed = i;
             }
         }
@@ -220,12 +300,14 @@ private:
 
     Corridor& corridor_;
     RoadPlan& plan_;
+    Tactics tactics_;
     Windows windows_;
     Pricing pricing_;
     CurveFit curves_;
     Buffer<Choice> profile_;
     Buffer<Choice> trial_;
     Buffer<Pull> pulls_;
+    double eased_share_ = 1;
     bool is_loose_ = false;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
-// A road is staked out (staking.hpp) and surveyed (surveying.hpp), given a profile and a bed (planner.hpp), and then
-// furnished and priced (structures.hpp, culverts.hpp). `draw_up` is the outline.
+// A road is staked out (staking.hpp) and surveyed (surveying.hpp), given a profile (choosing.hpp) and a bed
+// (roadbed.hpp, clearing.hpp), and then furnished and priced (structures.hpp, culverts.hpp). `draw_up` is the outline.
 
 #include <elevation/city/network.hpp>
 
+#include <elevation/detail/network/choosing.hpp>
 #include <elevation/detail/network/culverts.hpp>
-#include <elevation/detail/network/planner.hpp>
 #include <elevation/detail/network/staking.hpp>
 #include <elevation/detail/network/structures.hpp>
 
@@ -88,7 +88,11 @@ inline Status draw_up(Corridor& corridor, Workspace& workspace, RoadPlan& plan) 
     ELEVATION_TRY(Staking{corridor}.set_out());
     ELEVATION_TRY(find_encounters(corridor));
     ELEVATION_TRY(survey_corridor(corridor));
-    ELEVATION_TRY(Planner{corridor, plan}.run(workspace));
+    ELEVATION_TRY(Chooser{corridor, plan}.run());
+    Roadbed roadbed{corridor, plan.stations};
+    ELEVATION_TRY(roadbed.lay());
+    ELEVATION_TRY(roadbed.slope_sides(workspace));
+    ELEVATION_TRY(DeckClearing(corridor, plan.stations).run());
 
     const Pricing pricing{corridor};
     ELEVATION_TRY(list_structures(corridor, pricing, plan));

@@ -17,9 +17,20 @@ public:
         : options_(corridor.options), prices_(corridor.options.prices), width_(corridor.standard.width),
           separation_(corridor.separation), strips_(side_strip_widths(corridor.options.max_reach)) {}
 
-    /// For the search. Piers and culverts are spread over their stations, and half of all earth is taken to be hauled.
+    /// Haul is paid on the whole road's surplus or want of earth, which no one station knows. So the search charges
+    /// this for a cubic metre that is dug, and pays it back for one that is filled. Below 0, earth is wanted.
+    void set_spoil_price(double price) { spoil_price_ = price; }
+
+    /// The cubic metres that a station digs, less those that it fills.
+    [[nodiscard]] double spoil(const Stake& stake, Roadway kind, double height) const {
+        RoadBill bill;
+        charge(stake, kind, height, bill);
+        return bill.cut + bill.tunnelled - bill.fill;
+    }
+
+    /// For the search. Piers and culverts are spread over their stations.
     [[nodiscard]] double estimate(const Stake& stake, Roadway kind, double height) const {
-        Estimate sum{prices_.earth};
+        Estimate sum{prices_.earth, spoil_price_};
         measure(stake, kind, height - stake.ground, sum);
         if (kind == Roadway::bridge) {
             sum.money += pier(height - options_.deck_depth - stake.ground) * stake.length / options_.max_span;
@@ -56,11 +67,14 @@ public:
 private:
     struct Estimate {
         const DigPrices& prices;
+        double spoil_price = 0;
         double money = 0;
 
-        void dig(Material material, double volume) { money += volume * (prices.dig[material] + prices.haul / 2); }
+        /// Moving earth is never a gain, or else the road would heap it up or quarry it for no other reason.
+        void move(double volume, double price, double haul) { money += volume * larger(price + haul, price / 4); }
+        void dig(Material material, double volume) { move(volume, prices.dig[material], spoil_price); }
         void drain(double volume) { money += volume * prices.wet; }
-        void fill(double volume) { money += volume * (prices.place[Material::fill] + prices.haul / 2); }
+        void fill(double volume) { move(volume, prices.place[Material::fill], -spoil_price); }
         void pay(double RoadBill::*, double amount) { money += amount; }
     };
 
@@ -156,6 +170,7 @@ private:
     double width_;
     double separation_;
     std::array<double, side_strips> strips_;
+    double spoil_price_ = 0;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -57,13 +57,12 @@ public:
 
     /// Takes the ground away from each station where it could not be made to fit, and returns one of them.
     [[nodiscard]] std::optional<std::size_t> bar_misfits() {
-        const double most_miss = 0.25 + 0.35 * corridor_.grade * corridor_.cell;
         std::optional<std::size_t> barred;
         for (const Piece& piece : pieces_) {
             const double miss = larger(magnitude(miss_of(piece, 0)), magnitude(miss_of(piece, 1)));
-            if (miss > most_miss + corridor_.stakes[piece.station].give ||
+            if (miss > corridor_.most_miss() + corridor_.stakes[piece.station].give ||
                 magnitude(excess_of(piece)) > 2 * grade_slack) {
-                corridor_.stakes[piece.station].off_ground = true;
+                corridor_.stakes[piece.station].bar_as_misfit();
                 barred = piece.station;
             }
         }

@@ -79,6 +79,7 @@ private:
     struct Band {
         Range heights{};
         Range wanted{};
+        double rise = 0; ///< The most that the road can climb from its start to here.
         std::int32_t first = 0;
         std::int32_t count = 0;
         std::size_t ways = 0; ///< Where its share of `ways_` starts.
@@ -91,12 +92,16 @@ private:
     };
 
     [[nodiscard]] double rise_between(std::size_t a, std::size_t b) const {
-        return corridor_.grade * magnitude(stakes_[a].distance - stakes_[b].distance);
+        return magnitude(bands_[a].rise - bands_[b].rise);
     }
 
     /// Bounds each station by its own windows and, through the grade, by those of all the others.
     Status find_reach() {
         ELEVATION_TRY(bands_.resize(stakes_.size()));
+        for (std::size_t i = 1; i < stakes_.size(); ++i) {
+            const double run = stakes_[i].distance - stakes_[i - 1].distance;
+            bands_[i].rise = bands_[i - 1].rise + corridor_.grade * stakes_[i].grade_share * run;
+        }
         std::size_t floor_from = 0;
         std::size_t ceiling_from = 0;
         for (std::size_t i = 0; i < stakes_.size(); ++i) {
@@ -207,7 +212,7 @@ private:
 
     /// Rounded along the whole road and not leg by leg, so that short legs lose none of the grade.
     [[nodiscard]] std::int32_t climb_to(std::size_t station) const {
-        const auto rungs_to = [&](std::size_t i) { return std::floor(corridor_.grade * stakes_[i].distance / rung_); };
+        const auto rungs_to = [&](std::size_t i) { return std::floor(bands_[i].rise / rung_); };
         return station == 0 ? 0 : static_cast<std::int32_t>(rungs_to(station) - rungs_to(station - 1));
     }
 

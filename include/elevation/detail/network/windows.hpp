@@ -29,13 +29,14 @@ struct Window {
     return {overlap.height - slack, overlap.height + slack};
 }
 
-[[nodiscard]] inline Passing way_past(const Corridor& corridor, const Overlap& overlap, double height) {
-    const double rise = height - overlap.height;
+/// The nearest way to pass a road that lies `rise` metres below.
+[[nodiscard]] inline Passing way_for(const Corridor& corridor, double rise) {
     return magnitude(rise) < corridor.separation / 2 ? Passing::meet : rise > 0 ? Passing::over : Passing::under;
 }
 
 [[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
-    if (stake.obstacle && kind != Roadway::bored_tunnel) {
+    if ((stake.obstacle && kind != Roadway::bored_tunnel) || (stake.no_bridge && kind == Roadway::bridge) ||
+        (stake.no_tunnel && is_tunnel(kind))) {
         return no_heights;
     }
     const RoadOptions& options = corridor.options;

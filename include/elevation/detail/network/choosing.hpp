@@ -1,0 +1,110 @@
+#pragma once
+
+// Plans a road under a few tactics, and keeps the cheapest. Their number has a bound, so the time stays in proportion
+// to the road.
+
+#include <elevation/detail/network/planner.hpp>
+
+namespace elevation::detail::inline ELEVATION_ISA::network {
+
+class Chooser {
+public:
+    Chooser(Corridor& corridor, RoadPlan& plan)
+        : corridor_(corridor), plan_(plan), stakes_(corridor.allocator), encounters_(corridor.allocator),
+          stations_(corridor.allocator) {}
+
+    /// Sets the plan's stations, and leaves the corridor's stakes as they were. A refusal is that of the first tactics.
+    Status run() {
+        ELEVATION_TRY(stakes_.assign(corridor_.stakes));
+        ELEVATION_TRY(encounters_.assign(corridor_.encounters));
+        ELEVATION_TRY(try_escapes({}));
+        if (std::any_of(stakes_.begin(), stakes_.end(), [](const Stake& stake) { return stake.twin != no_station; })) {
+            ELEVATION_TRY(try_loops());
+        }
+        if (stations_.empty()) {
+            return refusal_;
+        }
+        ELEVATION_TRY(balance_earth());
+        return plan_.stations.assign(stations_);
+    }
+
+private:
+    /// The cost is `endless` if there is no such road.
+    Result<Outcome> try_out(const Tactics& tactics) {
+        Result<Outcome> outcome = Planner{corridor_, plan_, tactics}.run();
+        had_misfits_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(),
+                                   [](const Stake& stake) { return stake.is_misfit; });
+        ELEVATION_TRY(corridor_.stakes.assign(stakes_));
+        ELEVATION_TRY(corridor_.encounters.assign(encounters_));
+        if (!outcome && outcome.error().code() == ErrorCode::impossible) {
+            keep_failure(refusal_, outcome.error());
+            return Outcome{};
+        }
+        if (outcome && outcome->cost < best_.cost) {
+            best_ = *outcome;
+            tactics_ = tactics;
+            ELEVATION_TRY(stations_.assign(plan_.stations));
+        }
+        return outcome;
+    }
+
+    Status try_escapes(Tactics tactics) {
+        ELEVATION_TRY(try_out(tactics));
+        if (!had_misfits_) {
+            return {};
+        }
+        tactics.escape = Escape::ease;
+        ELEVATION_TRY(try_out(tactics));
+        if (stations_.empty()) {
+            for (const Escape escape : {Escape::bridge, Escape::tunnel}) {
+                tactics.escape = escape;
+                ELEVATION_TRY(try_out(tactics));
+            }
+        }
+        return {};
+    }
+
+    /// A junction with itself often saves a bridge. Where nothing has served, either part may be unable to give way.
+    Status try_loops() {
+        ELEVATION_TRY(try_escapes({.loop = Passing::meet}));
+        for (const double share : {0.5, 0.0, 1.0}) {
+            if (stations_.empty()) {
+                for (const Passing way : {Passing::under, Passing::meet, Passing::over}) {
+                    ELEVATION_TRY(try_out({.loop = way, .later_share = share}));
+                }
+            }
+        }
+        return {};
+    }
+
+    /// Looks for the price of spoil at which the cuttings make the embankments, unless haul is a trifle already.
+    Status balance_earth() {
+        const double haul = corridor_.options.prices.earth.haul;
+        const Outcome level = best_;
+        if (magnitude(level.spoil) * haul <= level.cost / 50) {
+            return {};
+        }
+        Tactics tactics = tactics_;
+        tactics.spoil_price = level.spoil > 0 ? haul / 2 : -haul / 2;
+        const Result<Outcome> tilted = try_out(tactics);
+        ELEVATION_TRY(tilted);
+        const double left = tilted->spoil / level.spoil;
+        if (tilted->cost < endless && magnitude(best_.spoil) * haul > best_.cost / 50) {
+            tactics.spoil_price /= larger(1 - left, 0.5);
+            ELEVATION_TRY(try_out(tactics));
+        }
+        return {};
+    }
+
+    Corridor& corridor_;
+    RoadPlan& plan_;
+    Buffer<Stake> stakes_; ///< As surveyed, as are the encounters.
+    Buffer<Encounter> encounters_;
+    Buffer<RoadStation> stations_; ///< Of the best so far, as are the next two.
+    Outcome best_;
+    Tactics tactics_;
+    Status refusal_;
+    bool had_misfits_ = false; ///< In the last try.
+};
+
+} // namespace elevation::detail::inline ELEVATION_ISA::network
