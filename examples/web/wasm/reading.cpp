@@ -78,12 +78,14 @@ Result<ReadMap> read_file(std::span<const std::byte> bytes, std::string_view nam
                                             : extension == ".r32" ? RawSample::float32
                                                                   : RawSample::automatic,
                               .limits = {.max_side = largest_heightmap - 1, .max_bytes = 512U << 20U}};
+    ReadOptions unshrunk = options;
+    unshrunk.limits.max_side = largest_side;
     const Result<FileFormat> format = detail::recognise(bytes, name, {});
     ELEVATION_TRY(format);
     switch (*format) {
-    case FileFormat::elev: return from_map(decode_elev(bytes, options));
-    case FileFormat::w3e: return from_map(decode_w3e(bytes, {}, options));
-    case FileFormat::moving_ai: return from_map(decode_moving_ai(bytes, options));
+    case FileFormat::elev: return from_map(decode_elev(bytes, unshrunk));
+    case FileFormat::w3e: return from_map(decode_w3e(bytes, {}, unshrunk));
+    case FileFormat::moving_ai: return from_map(decode_moving_ai(bytes, unshrunk));
     case FileFormat::pgm: return from_heightmap(decode_pgm(bytes, options));
     case FileFormat::asc: return from_heightmap(decode_asc(bytes, options));
     case FileFormat::hgt: return from_heightmap(decode_hgt(bytes, name, options));
