@@ -22,6 +22,8 @@ const longestFrameSeconds = 0.4;
 
 const chosen = (id: string): string | undefined => radios(id).find((radio) => radio.checked)?.value;
 
+const notifyOfRefusal = (error: unknown): void => notify(`That did not work: ${messageOf(error)}`);
+
 function readLook(): Look {
     return {
         layer: chosen('layers') as Layer,
@@ -158,7 +160,7 @@ class Playground {
         try {
             work();
         } catch (error) {
-            notify(`That did not work: ${messageOf(error)}`);
+            notifyOfRefusal(error);
         }
         this.requestFrame();
     }
@@ -171,7 +173,11 @@ class Playground {
     private continueStroke(seconds: number): void {
         const hit = this.stroke && (this.pointerHasMoved || this.tool.isSteady) ? this.pick() : undefined;
         if (this.stroke && hit) {
-            this.tool.hold?.(this.library, this.stroke, hit, seconds);
+            try {
+                this.tool.hold?.(this.library, this.stroke, hit, seconds);
+            } catch (error) {
+                notifyOfRefusal(error);
+            }
             this.stroke.last = hit;
         }
         this.pointerHasMoved = false;
