@@ -26,6 +26,7 @@ async function play(address: string, folder: string, key: string): Promise<numbe
     check(renderer !== undefined, `webgpu or webgl2, not ${key}`);
     const browser = await chromium.launch({
         executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+        chromiumSandbox: process.getuid?.() !== 0, // Chromium has no sandbox for root.
         args: [...renderer.flags, '--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'],
     });
     try {

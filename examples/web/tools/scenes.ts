@@ -258,7 +258,7 @@ const openFiles: Scene = async (player, { files }) => {
     const faults: [name: string, bytes: Uint8Array | string, cause: RegExp][] = [
         ['empty.raw', '', /it is empty/],
         ['cut.png', volcano().subarray(0, 900), /cut short/],
-        ['damaged.png', volcano().fill(7, 500, 520), /damaged/],
+        ['damaged.png', volcano().fill(7, 500, 520), /the PNG is damaged/],
         ['photo.jpg', new Uint8Array([0xff, 0xd8, 0xff, 0xe0, 0, 16, 74]), /JPEG/],
         ['<img src=x>.asc', 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 <b>\n', /<b>/],
     ];
