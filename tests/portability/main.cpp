@@ -6,8 +6,8 @@
 #include "areas.hpp"
 #include "digging.hpp"
 #include "floats.hpp"
-#include "shots.hpp"
 #include "shadows.hpp"
+#include "shots.hpp"
 #include "travel.hpp"
 
 #include <cstdio>
