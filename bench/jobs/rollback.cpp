@@ -30,6 +30,7 @@ public:
             .movers = kinds, .pick_index = true, .fog = FogOptions{.teams = teams}, .spread = true};
         live_ = must(LiveMap::create(must(map.clone()), options, workspace));
         std::vector<ViewerId> army;
+        army.reserve(600);
         for (std::int32_t i = 0; i < 600; ++i) {
             army.push_back(must(live_.fog().add(i % teams, {anywhere(), 8 * sight_unit}, workspace)));
         }

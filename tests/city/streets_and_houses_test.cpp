@@ -70,16 +70,16 @@ TEST_CASE("a road bores under a house or is refused, and leaves the ground under
     Town town{{100, 30}, 4, [](double x, double) { return 50 + 14 * bump(x, 50, 16); }};
     const Centreline through{{2, 15}, {98, 15}};
     const RoadPlan stale = must(town.plan(RoadClass::local, through, {.tunnels = false}));
-    const SitePlan house = must(plan_site(SiteInputs::of(town.map), {cottage}, {50, 15}, town.workspace));
-    must(build_site(house, town.ground.surface));
+    const SitePlan planned = must(plan_site(SiteInputs::of(town.map), {cottage}, {50, 15}, town.workspace));
+    must(build_site(planned, town.ground.surface));
     CHECK(!town.roads.build(stale, town.ground).ok());
     CHECK(is_refused(town.plan(RoadClass::local, through, {.tunnels = false}), "the obstacle on tile (4"));
 
     for (const Centreline& line : {Centreline{{2, 19}, {98, 19}}, through}) {
         const RoadPlan plan = town.build(RoadClass::local, line);
         CHECK((line != through || plan.stations[plan.stations.size() / 2].kind == Roadway::bored_tunnel));
-        CHECK(town.map.smooth[{50, 16}] == house.floor);
-        CHECK(std::ranges::none_of(house.tiles, [&](Tile tile) { return town.map.holes[tile] != 0; }));
+        CHECK(town.map.smooth[{50, 16}] == planned.floor);
+        CHECK(std::ranges::none_of(planned.tiles, [&](Tile tile) { return town.map.holes[tile] != 0; }));
         must(town.roads.undo(town.ground, town.history));
     }
     town.ground.stops = 0;

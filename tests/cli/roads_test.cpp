@@ -45,10 +45,10 @@ TEST_CASE("roads builds a plan into a map, writes its profiles, and adds to the 
     const Heightmap red = must(load_heightmap(program.path("town.png"), {.encoding = PixelEncoding::red}));
     CHECK(red.heights[{60 * 4, 10 * 4}] == 0xD9); // The bridge.
 
-    for (const char* same : {"\xEF\xBB\xBF# A town\r\n\r\nHighway\t2\t10\t83\t10\r\nlocal;5,5;1;5,5;19\r\n",
-                             "class,x,y,x,y\nhighway,2,10,83,10,,\n\"local\" 5.5,1 5.5,19"}) {
-        put_file(program.path("same.txt"), same);
-        CHECK(program.output_of("roads land.asc same.txt -o same.elev") == printed);
+    for (const char* spelling : {"\xEF\xBB\xBF# A town\r\n\r\nHighway\t2\t10\t83\t10\r\nlocal;5,5;1;5,5;19\r\n",
+                                 "class,x,y,x,y\nhighway,2,10,83,10,,\n\"local\" 5.5,1 5.5,19"}) {
+        put_file(program.path("spelling.txt"), spelling);
+        CHECK(program.output_of("roads land.asc spelling.txt -o spelling.elev") == printed);
     }
     put_file(program.path("more.txt"), "alley 80 2 80 18");
     CHECK(program.output_of("roads town.elev more.txt -o town.elev").starts_with("Road 2, alley: 160 m, 1 junction"));

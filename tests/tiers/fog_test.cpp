@@ -319,15 +319,15 @@ TEST_CASE("a snapshot that is cut short, or of another shape of fog, is refused"
     CHECK(fails(must(Fog::create(Tiers{{6, 4}}, {.teams = 2})).restore(snapshot), ErrorCode::invalid_argument,
                 "other options"));
     CHECK(fails(Fog{}.restore(snapshot), ErrorCode::invalid_argument, "moved from"));
-    const ViewerId scout = must(fog.add(0, {{1, 1}, 0}, workspace));
+    const ViewerId first = must(fog.add(0, {{1, 1}, 0}, workspace));
     CHECK(fails(fog.snapshot(snapshot), ErrorCode::size_mismatch, "out has"));
     CHECK(fails(fog.restore({}), ErrorCode::corrupt, "not a snapshot"));
     CHECK(fails(fog.restore(std::span{snapshot}.first(snapshot.size() - 1)), ErrorCode::corrupt, "cut short"));
     CHECK(fog.visibility(0, {1, 1}) == Visibility::visible);
     must(fog.restore(snapshot));
     CHECK(fog.visibility(0, {1, 1}) == Visibility::hidden);
-    CHECK_FALSE(fog.viewer(scout));
-    CHECK(must(fog.add(0, {}, workspace)) == scout);
+    CHECK_FALSE(fog.viewer(first));
+    CHECK(must(fog.add(0, {}, workspace)) == first);
 }
 
 TEST_CASE("fog and spread saved by the first release restore, and save again as the same bytes") {
