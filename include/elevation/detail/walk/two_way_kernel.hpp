@@ -18,10 +18,18 @@ public:
     /// Tests `count` corners between two rows: the steps across each, and those on its south and west.
     template <bool AlsoEast, bool AlsoNorth>
     ELEVATION_INLINE void test(const std::uint8_t* south, const std::uint8_t* north, std::int32_t count) {
-        const Bytes south_west = load_first(south, count);
-        const Bytes south_east = load_first(south + 1, count);
-        const Bytes north_west = load_first(north, count);
-        const Bytes north_east = load_first(north + 1, count);
+        test<AlsoEast, AlsoNorth>(load_first(south, count), load_first(south + 1, count), load_first(north, count),
+                                  load_first(north + 1, count));
+    }
+
+    /// A row that is shorter than a vector, where whole vectors may be read. `kept` marks the lanes of its corners.
+    ELEVATION_INLINE void test_short_row(const std::uint8_t* south, const std::uint8_t* north, Bytes kept) {
+        test<true, false>(Bytes::load_unaligned(south) & kept, Bytes::load_unaligned(south + 1) & kept,
+                          Bytes::load_unaligned(north) & kept, Bytes::load_unaligned(north + 1) & kept);
+    }
+
+    template <bool AlsoEast, bool AlsoNorth>
+    ELEVATION_INLINE void test(Bytes south_west, Bytes south_east, Bytes north_west, Bytes north_east) {
         west_ |= raised<4>(south_west) ^ south_east;
         south_west_ |= raised<4>(south_west) ^ north_east;
         south_ |= raised<4>(south_west) ^ north_west;
@@ -87,7 +95,19 @@ inline void run_vector(const TwoWayJob& job) {
         return run_scalar(job);
     }
     ExitDoubts doubts;
-    for (std::int32_t y = 0; y + 1 < corners.height; ++y) {
+    std::int32_t y = 0;
+    if (corners.width < lanes<std::uint8_t> && exits.stride() == exits.width()) {
+        // Reading part of a vector is slow, and here what follows a row is the next one.
+        std::uint8_t marks[lanes<std::uint8_t>];
+        for (std::int32_t x = 0; x < lanes<std::uint8_t>; ++x) {
+            marks[x] = x < corners.width ? 0xFF : 0;
+        }
+        const ExitDoubts::Bytes kept = ExitDoubts::Bytes::load_unaligned(marks);
+        for (; (corners.height - y) * exits.width() > lanes<std::uint8_t> && y + 1 < corners.height; ++y) {
+            doubts.test_short_row(exits.row(y), exits.row(y + 1), kept);
+        }
+    }
+    for (; y + 1 < corners.height; ++y) {
         doubts.test_row<false>(exits.row(y), exits.row(y + 1), corners.width);
     }
     doubts.test_row<true>(exits.row(corners.height - 1), exits.row(corners.height), corners.width);
