@@ -46,11 +46,9 @@ bool passes_on(Backend backend) {
     for (const Pin& pin : pins) {
         passed = passes(require_pin(pin, workspace)) && passed;
     }
-    passed = passes(require_pin(travel_pin, workspace)) && passed;
-    passed = passes(require_pin(shadows_pin, workspace)) && passed;
-    passed = passes(require_pin(areas_pin, workspace)) && passed;
-    passed = passes(require_pin(shots_pin, workspace)) && passed;
-    passed = passes(require_pin(digging_pin, workspace)) && passed;
+    for (const Pin& pin : {travel_pin, shadows_pin, areas_pin, shots_pin, digging_pin}) {
+        passed = passes(require_pin(pin, workspace)) && passed;
+    }
     std::printf("  %s: %s\n", name_of(backend), passed ? "the pinned hashes hold" : "FAILED");
     return passed;
 }
