@@ -16,13 +16,17 @@ Result<Surface> unchecked_surface(const ElvTerrain* given) {
                                {"blocked", &terrain->blocked, ELV_TYPE_UINT8},
                                {"smooth", &terrain->smooth, ELV_TYPE_FLOAT},
                                {"centres", &terrain->centres, ELV_TYPE_FLOAT},
-                               {"holes", &terrain->holes, ELV_TYPE_UINT8}}));
+                               {"holes", &terrain->holes, ELV_TYPE_UINT8},
+                               {"sight_blockers", &terrain->sight_blockers, ELV_TYPE_UINT8},
+                               {"unbuildable", &terrain->unbuildable, ELV_TYPE_UINT8}}));
     using Byte = const std::uint8_t;
     const Tiers tiers{{terrain->width, terrain->height},
                       grid_of<Byte>(terrain->level),
                       grid_of<Byte>(terrain->ramp),
                       grid_of<Byte>(terrain->blocked),
-                      static_cast<std::uint8_t>(terrain->stops)};
+                      static_cast<std::uint8_t>(terrain->stops),
+                      grid_of<Byte>(terrain->sight_blockers),
+                      grid_of<Byte>(terrain->unbuildable)};
     return Surface{tiers,
                    grid_of<const float, Corner>(terrain->smooth),
                    grid_of<const float>(terrain->centres),
@@ -36,6 +40,9 @@ const char* name_of_type(std::int32_t type) {
     case ELV_TYPE_UINT8: return "ELV_TYPE_UINT8";
     case ELV_TYPE_UINT32: return "ELV_TYPE_UINT32";
     case ELV_TYPE_FLOAT: return "ELV_TYPE_FLOAT";
+    case ELV_TYPE_UINT16: return "ELV_TYPE_UINT16";
+    case ELV_TYPE_INT16: return "ELV_TYPE_INT16";
+    case ELV_TYPE_INT32: return "ELV_TYPE_INT32";
     default: return "no ELV_TYPE";
     }
 }
@@ -89,6 +96,24 @@ Result<Surface> elevation::c::surface_of(const ElvTerrain* terrain) {
     ELEVATION_TRY(surface);
     ELEVATION_TRY(validate(*surface));
     return *surface;
+}
+
+ElvTerrain elevation::c::terrain_of(const Surface& surface) {
+    const Tiers& tiers = surface.tiers;
+    return {sizeof(ElvTerrain),
+            tiers.size.width,
+            tiers.size.height,
+            tiers.stops,
+            surface.tier_height,
+            surface.smooth_scale,
+            view_of(tiers.level),
+            view_of(tiers.ramp),
+            view_of(tiers.blocked),
+            view_of(surface.smooth),
+            view_of(surface.centres),
+            view_of(surface.holes),
+            view_of(tiers.sight_blockers),
+            view_of(tiers.unbuildable)};
 }
 
 void elv_terrain_defaults(ElvTerrain* terrain, uint32_t size) {

@@ -179,6 +179,29 @@ Grid<T, At> grid_of(const ElvGrid& grid) {
     return {static_cast<T*>(grid.data), {grid.width, grid.height}, grid.stride != 0 ? grid.stride : grid.width};
 }
 
+template <class T>
+constexpr std::int32_t type_of() {
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 4 && !std::is_same_v<T, std::int8_t>);
+    if constexpr (std::is_floating_point_v<T>) {
+        return ELV_TYPE_FLOAT;
+    } else if constexpr (std::is_signed_v<T>) {
+        return sizeof(T) == 2 ? ELV_TYPE_INT16 : ELV_TYPE_INT32;
+    } else {
+        return sizeof(T) == 1 ? ELV_TYPE_UINT8 : sizeof(T) == 2 ? ELV_TYPE_UINT16 : ELV_TYPE_UINT32;
+    }
+}
+
+/// C has one kind of grid, so its headers say which must only be read.
+template <class T, class At>
+ElvGrid view_of(Grid<T, At> grid) {
+    using Value = std::remove_const_t<T>;
+    return {const_cast<Value*>(grid.row(0)), grid.width(), grid.height(), grid.stride(), type_of<Value>(), 0};
+}
+
+inline std::span<const std::byte> bytes_of(const void* bytes, std::size_t count) {
+    return {static_cast<const std::byte*>(bytes), count};
+}
+
 inline Tile tile_of(ElvTile tile) { return {tile.x, tile.y}; }
 inline Rect rect_of(const ElvRect* area) { return area == nullptr ? everywhere : detail::same_bits<Rect>(*area); }
 
@@ -199,6 +222,7 @@ inline std::optional<double> unless_missing(double value) {
 /// Both are validated. The first reads no float.
 Result<Tiers> tiers_of(const ElvTerrain* terrain);
 Result<Surface> surface_of(const ElvTerrain* terrain);
+ElvTerrain terrain_of(const Surface& surface);
 
 /// `attempt`, for work on a view that may itself have been refused.
 template <class View, class Work>

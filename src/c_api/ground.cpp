@@ -1,9 +1,7 @@
-#include <elevation/edit/earthworks.hpp>
-#include <elevation/edit/sculpt.hpp>
+#include "ground.hpp"
+
 #include <elevation/survey/contours.hpp>
 #include <elevation/survey/slope.hpp>
-
-#include "bridge.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -14,19 +12,25 @@ struct ContoursForC {
     Buffer<Point2> points;
 };
 
-struct ElvHistory : Handle<History> {};
 struct ElvContours : Handle<ContoursForC> {};
-struct ElvEarthworks : Handle<Earthworks> {};
 
 namespace {
 
 constexpr double none = missing_height;
 
-struct Ground : EditableGround {
-    double cell_size = 0;
-};
+Result<ContoursForC> converted(Result<Contours> found) {
+    ELEVATION_TRY(found);
+    ContoursForC contours{Buffer<ElvContour>{found->lines.allocator()}, std::move(found->points)};
+    ELEVATION_TRY(contours.lines.reserve(found->lines.size()));
+    for (const Contour& line : found->lines) {
+        ELEVATION_TRY(contours.lines.push_back({line.height, line.first, line.count, line.closed, {}}));
+    }
+    return contours;
+}
 
-Result<Ground> ground_of(const ElvGround* ground) {
+} // namespace
+
+Result<Ground> elevation::c::ground_of(const ElvGround* ground) {
     if (ground == nullptr) {
         return Error{ErrorCode::invalid_argument, "ground is null"};
     }
@@ -48,7 +52,7 @@ Result<Ground> ground_of(const ElvGround* ground) {
                   given->cell_size};
 }
 
-Result<Brush> brush_of(const ElvBrush* brush) {
+Result<Brush> elevation::c::brush_of(const ElvBrush* brush) {
     const Result<ElvBrush> given = read_sized("brush", brush, elv_brush_defaults);
     ELEVATION_TRY(given);
     Brush dab{.radius = given->radius,
@@ -66,7 +70,7 @@ Result<Brush> brush_of(const ElvBrush* brush) {
     return dab;
 }
 
-Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement placement) {
+Result<GradingOptions> elevation::c::grading_of(const ElvGradingOptions* options, Placement placement) {
     const Result<ElvGradingOptions> given = read_sized("options", options, elv_grading_defaults);
     ELEVATION_TRY(given);
     ELEVATION_TRY(require_all(
@@ -80,20 +84,6 @@ Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement pl
                           .filled = {grid_of<const float>(given->filled), placement},
                           .flood_level = unless_missing(given->flood_level)};
 }
-
-Result<ContoursForC> converted(Result<Contours> found) {
-    ELEVATION_TRY(found);
-    ContoursForC contours{Buffer<ElvContour>{found->lines.allocator()}, std::move(found->points)};
-    ELEVATION_TRY(contours.lines.reserve(found->lines.size()));
-    for (const Contour& line : found->lines) {
-        ELEVATION_TRY(contours.lines.push_back({line.height, line.first, line.count, line.closed, {}}));
-    }
-    return contours;
-}
-
-History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
-
-} // namespace
 
 void elv_ground_defaults(ElvGround* ground, uint32_t size) {
     write_sized({size, ELV_AT_CORNERS, 0, {}, {}, {}, {}, {}, EditableGround{}.locked_by, 0}, ground, size);

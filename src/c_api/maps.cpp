@@ -1,22 +1,14 @@
+#include "maps.hpp"
+
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/warcraft.hpp>
 #include <elevation/generate/generate.hpp>
 #include <elevation/tiers/state_hash.hpp>
 
-#include "bridge.hpp"
-
 using namespace elevation;
 using namespace elevation::c;
 
-struct ElvMap : Handle<Map> {};
-
 namespace {
-
-template <class T, class At>
-ElvGrid view_of(Layer<T, At>& layer) {
-    constexpr std::int32_t type = std::is_same_v<T, float> ? ELV_TYPE_FLOAT : ELV_TYPE_UINT8;
-    return {layer.cells().data(), layer.size().width, layer.size().height, layer.size().width, type, 0};
-}
 
 Result<Map> map_of(const Surface& surface, Allocator allocator) {
     Map map;
@@ -26,14 +18,12 @@ Result<Map> map_of(const Surface& surface, Allocator allocator) {
     ELEVATION_TRY(detail::copy_into(map.level, surface.tiers.level, allocator));
     ELEVATION_TRY(detail::copy_into(map.ramp, surface.tiers.ramp, allocator));
     ELEVATION_TRY(detail::copy_into(map.blocked, surface.tiers.blocked, allocator));
+    ELEVATION_TRY(detail::copy_into(map.sight_blockers, surface.tiers.sight_blockers, allocator));
+    ELEVATION_TRY(detail::copy_into(map.unbuildable, surface.tiers.unbuildable, allocator));
     ELEVATION_TRY(detail::copy_into(map.smooth, surface.smooth, allocator));
     ELEVATION_TRY(detail::copy_into(map.centres, surface.centres, allocator));
     ELEVATION_TRY(detail::copy_into(map.holes, surface.holes, allocator));
     return map;
-}
-
-std::span<const std::byte> bytes_of(const void* bytes, std::size_t count) {
-    return {static_cast<const std::byte*>(bytes), count};
 }
 
 } // namespace
@@ -115,13 +105,8 @@ ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3e_count,
 void elv_map_destroy(ElvMap* map) { destroy(map); }
 
 ElvStatus elv_map_terrain(ElvContext* context, ElvMap* map, ElvTerrain* out, uint32_t size) {
-    return attempt(context, {{"map", map}, {"out", out}}, [&] {
-        Map& own = map->value;
-        return report_sized({size, own.size.width, own.size.height, blocked_by::anything, own.tier_height,
-                             own.smooth_scale, view_of(own.level), view_of(own.ramp), view_of(own.blocked),
-                             view_of(own.smooth), view_of(own.centres), view_of(own.holes)},
-                            out, size);
-    });
+    return attempt(context, {{"map", map}, {"out", out}},
+                   [&] { return report_sized(terrain_of(map->value.surface()), out, size); });
 }
 
 const ElvSite* elv_map_starts(const ElvMap* map, size_t* count) {

@@ -1,3 +1,5 @@
+#include "movement.hpp"
+
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/coverage.hpp>
 #include <elevation/tiers/crossing.hpp>
@@ -5,14 +7,9 @@
 #include <elevation/tiers/exits.hpp>
 #include <elevation/tiers/flow.hpp>
 #include <elevation/tiers/level_distance.hpp>
-#include <elevation/tiers/regions.hpp>
-
-#include "bridge.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
-
-struct ElvRegions : Handle<Regions> {};
 
 ElvStatus elv_can_step(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
                        size_t count, uint8_t* out) {

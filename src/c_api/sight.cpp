@@ -1,28 +1,12 @@
-#include <elevation/tiers/fog.hpp>
+#include "sight.hpp"
+
 #include <elevation/tiers/line_of_sight.hpp>
 #include <elevation/tiers/sight.hpp>
-
-#include "bridge.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
 
-struct ElvFog : Handle<Fog> {};
-
 namespace {
-
-Result<Viewer> viewer_of(const ElvViewer& viewer) {
-    if (viewer.reserved != 0 || viewer.flags > ELV_VIEWER_FLYING) {
-        return too_new("the viewer", viewer.reserved != 0 ? "`reserved`" : "an unknown bit of `flags`");
-    }
-    return Viewer{tile_of(viewer.tile), viewer.radius_256ths, viewer.flags == ELV_VIEWER_FLYING};
-}
-
-Result<SightOptions> sight_options_of(const ElvSightOptions* options) {
-    const Result<ElvSightOptions> given = read_sized("the sight options", options, elv_sight_defaults);
-    ELEVATION_TRY(given);
-    return SightOptions{given->bias_down_256ths, given->bias_up_256ths, given->max_gain_256ths, given->max_loss_256ths};
-}
 
 template <class Work>
 ElvStatus for_each_viewer(ElvContext* context, std::initializer_list<Named> required, std::size_t count, Work work) {
@@ -37,6 +21,19 @@ ElvStatus for_each_viewer(ElvContext* context, std::initializer_list<Named> requ
 }
 
 } // namespace
+
+Result<Viewer> elevation::c::viewer_of(const ElvViewer& viewer) {
+    if (viewer.reserved != 0 || viewer.flags > ELV_VIEWER_FLYING) {
+        return too_new("the viewer", viewer.reserved != 0 ? "`reserved`" : "an unknown bit of `flags`");
+    }
+    return Viewer{tile_of(viewer.tile), viewer.radius_256ths, viewer.flags == ELV_VIEWER_FLYING};
+}
+
+Result<SightOptions> elevation::c::sight_options_of(const ElvSightOptions* options) {
+    const Result<ElvSightOptions> given = read_sized("the sight options", options, elv_sight_defaults);
+    ELEVATION_TRY(given);
+    return SightOptions{given->bias_down_256ths, given->bias_up_256ths, given->max_gain_256ths, given->max_loss_256ths};
+}
 
 void elv_sight_defaults(ElvSightOptions* options, uint32_t size) {
     const SightOptions usual;
@@ -166,7 +163,7 @@ ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, 
                           ElvFog** out) {
     return attempt_on(
         context, tiers_of(terrain), {array("bytes", bytes, count), {"out", out}}, [&](const Tiers& tiers) {
-            const std::span<const std::byte> saved{static_cast<const std::byte*>(bytes), count};
-            return hand_over(*context, Fog::restore(saved, tiers, context->workspace, context->allocator), out);
+            return hand_over(*context,
+                             Fog::restore(bytes_of(bytes, count), tiers, context->workspace, context->allocator), out);
         });
 }

@@ -1,13 +1,10 @@
-#include <elevation/surface/height.hpp>
-#include <elevation/surface/mesh.hpp>
-#include <elevation/surface/pick.hpp>
+#include "surface.hpp"
 
-#include "bridge.hpp"
+#include <elevation/surface/height.hpp>
+#include <elevation/surface/pick.hpp>
 
 using namespace elevation;
 using namespace elevation::c;
-
-struct ElvPickIndex : Handle<PickIndex> {};
 
 static_assert(offsetof(ElvHeight, footing) == offsetof(Height, footing));
 static_assert(offsetof(ElvHit, distance) == offsetof(Hit, distance) && offsetof(ElvHit, tile) == offsetof(Hit, tile) &&
@@ -15,28 +12,6 @@ static_assert(offsetof(ElvHit, distance) == offsetof(Hit, distance) && offsetof(
               offsetof(ElvHit, from_behind) == offsetof(Hit, from_behind));
 
 namespace {
-
-Result<Frame> frame_of(const ElvFrame* frame) {
-    const Result<ElvFrame> given = read_sized("frame", frame, elv_frame_defaults);
-    ELEVATION_TRY(given);
-    ELEVATION_TRY(detail::require_in_range("axes", given->axes, ELV_AXES_MAP, ELV_AXES_OGRE));
-    constexpr std::array<Frame, 5> engines{Frame{}, Frame::unreal(), Frame::unity(), Frame::godot(), Frame::ogre()};
-    Frame chosen = engines[static_cast<std::size_t>(given->axes)];
-    if (is_missing(given->tile_size) || given->tile_size != 0) {
-        ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
-        chosen.tile_size = given->tile_size;
-    }
-    chosen.origin = detail::same_bits<Point3>(given->origin);
-    return chosen;
-}
-
-Result<MeshOptions> mesh_options_of(const ElvMeshOptions* options) {
-    const Result<ElvMeshOptions> given = read_sized("options", options, elv_mesh_defaults);
-    ELEVATION_TRY(given);
-    MeshOptions wanted{.area = rect_of(&given->area)};
-    ELEVATION_TRY(assign(wanted.frame, frame_of(given->frame)));
-    return wanted;
-}
 
 /// What C names as `reserved` is padding to the C++ call that `wrote` the values.
 template <class Value>
@@ -67,6 +42,28 @@ Status report(const Result<MeshSize>& size, ElvMeshSize* out) {
 }
 
 } // namespace
+
+Result<Frame> elevation::c::frame_of(const ElvFrame* frame) {
+    const Result<ElvFrame> given = read_sized("frame", frame, elv_frame_defaults);
+    ELEVATION_TRY(given);
+    ELEVATION_TRY(detail::require_in_range("axes", given->axes, ELV_AXES_MAP, ELV_AXES_OGRE));
+    constexpr std::array<Frame, 5> engines{Frame{}, Frame::unreal(), Frame::unity(), Frame::godot(), Frame::ogre()};
+    Frame chosen = engines[static_cast<std::size_t>(given->axes)];
+    if (is_missing(given->tile_size) || given->tile_size != 0) {
+        ELEVATION_TRY(detail::require_positive("tile_size", given->tile_size));
+        chosen.tile_size = given->tile_size;
+    }
+    chosen.origin = detail::same_bits<Point3>(given->origin);
+    return chosen;
+}
+
+Result<MeshOptions> elevation::c::mesh_options_of(const ElvMeshOptions* options) {
+    const Result<ElvMeshOptions> given = read_sized("options", options, elv_mesh_defaults);
+    ELEVATION_TRY(given);
+    MeshOptions wanted{.area = rect_of(&given->area)};
+    ELEVATION_TRY(assign(wanted.frame, frame_of(given->frame)));
+    return wanted;
+}
 
 ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
                          ElvHeight* out) {

@@ -1,11 +1,23 @@
-add_executable(test_c99 c99_test.c)
-set_target_properties(test_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR}
-                                          LINKER_LANGUAGE CXX)
-target_link_libraries(test_c99 PRIVATE elevation::c)
-if(NOT MSVC)
-    target_compile_options(test_c99 PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wpadded)
-endif()
-add_test(NAME c99 COMMAND test_c99)
+function(elevation_own_c_test target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
+                                               COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR} LINKER_LANGUAGE CXX)
+    target_link_libraries(${target} PRIVATE elevation::c elevation_unoptimised)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wpadded)
+    endif()
+endfunction()
+
+add_library(test_c_expect OBJECT expect.c)
+elevation_own_c_test(test_c_expect)
+
+# Each NAME_test.c is a program, test_c_NAME.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.c)
+list(TRANSFORM tests REPLACE "_test\\.c$" "")
+foreach(name IN LISTS tests)
+    add_executable(test_c_${name} ${name}_test.c $<TARGET_OBJECTS:test_c_expect>)
+    elevation_own_c_test(test_c_${name})
+    add_test(NAME c_${name} COMMAND test_c_${name})
+endforeach()
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)

@@ -21,6 +21,14 @@
 #define ELV_END
 #endif
 
+/* What a pointer means, for readers and for programs that write bindings. A parameter with none of these points to one
+ * value, or is text. They compile to nothing. */
+#ifndef ELV_ARRAY
+#define ELV_ARRAY(count) /* To `count` values, or bytes if it is a `void*`. It may be null if there are none. */
+#define ELV_OR_NULL      /* It may be null. */
+#define ELV_LENT         /* To a handle that another owns. It lasts as long as its owner: do not destroy it. */
+#endif
+
 ELV_BEGIN
 
 typedef int32_t ElvStatus;
@@ -61,7 +69,14 @@ typedef struct ElvFloat3 {
     float x, y, z;
 } ElvFloat3;
 
-enum { ELV_TYPE_UINT8 = 1, ELV_TYPE_UINT32 = 2, ELV_TYPE_FLOAT = 3 };
+enum {
+    ELV_TYPE_UINT8 = 1,
+    ELV_TYPE_UINT32 = 2,
+    ELV_TYPE_FLOAT = 3,
+    ELV_TYPE_UINT16 = 4,
+    ELV_TYPE_INT16 = 5,
+    ELV_TYPE_INT32 = 6
+};
 
 /* A view of rows that someone else owns. Each use says what type they must hold. With null `data` it is absent,
  * and otherwise it needs its width, height and type. */
@@ -82,15 +97,17 @@ typedef struct ElvTerrain {
     uint32_t size;
     int32_t width; /* In tiles. */
     int32_t height;
-    uint32_t stops;     /* The bits of `blocked` that stop this kind of mover. */
-    float tier_height;  /* Tiles per level. */
-    float smooth_scale; /* Tiles per unit of `smooth`. */
-    ElvGrid level;      /* uint8_t. */
-    ElvGrid ramp;       /* uint8_t, non-zero on ramps. */
-    ElvGrid blocked;    /* uint8_t, the ELV_BLOCKED_BY bits and four of your own. */
-    ElvGrid smooth;     /* float, at corners. NaN is a hole. */
-    ElvGrid centres;    /* float. */
-    ElvGrid holes;      /* uint8_t. */
+    uint32_t stops;         /* The bits of `blocked` that stop this kind of mover. */
+    float tier_height;      /* Tiles per level. */
+    float smooth_scale;     /* Tiles per unit of `smooth`. */
+    ElvGrid level;          /* uint8_t. */
+    ElvGrid ramp;           /* uint8_t, non-zero on ramps. */
+    ElvGrid blocked;        /* uint8_t, the ELV_BLOCKED_BY bits and four of your own. */
+    ElvGrid smooth;         /* float, at corners. NaN is a hole. */
+    ElvGrid centres;        /* float. */
+    ElvGrid holes;          /* uint8_t. */
+    ElvGrid sight_blockers; /* uint8_t, non-zero under trees or smoke. */
+    ElvGrid unbuildable;    /* uint8_t, non-zero where nothing may be built. */
 } ElvTerrain;
 
 ELV_API void elv_terrain_defaults(ElvTerrain* terrain, uint32_t size);

@@ -1,63 +1,5 @@
-/* Every part of the C interface, from C99, through an allocator that counts. */
-#include <elevation/elevation.h>
-
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static int passed;
-static int failed;
-static long live_blocks;
-static ElvContext* context;
-
-static void expect(int holds, const char* what, int line) {
-    ++*(holds ? &passed : &failed);
-    if (!holds) {
-        printf("line %d: %s\n  the last error: %s\n", line, what, elv_error_message(context));
-    }
-}
-
-#define EXPECT(condition) expect((condition), #condition, __LINE__)
-#define OK(call) EXPECT((call) == ELV_OK)
-#define FAILS(call, status, words) EXPECT((call) == (status) && strstr(elv_error_message(context), (words)) != NULL)
-#define NEAR(a, b) EXPECT((a) - (b) < 1e-3 && (b) - (a) < 1e-3)
-
-/* The distance back to what malloc gave is kept in the byte before the block. */
-static void* allocate(void* user, size_t size, size_t alignment) {
-    unsigned char* raw = malloc(size + alignment);
-    const size_t skip = alignment - (uintptr_t)raw % alignment;
-    raw[skip - 1] = (unsigned char)skip;
-    ++*(long*)user;
-    return raw + skip;
-}
-
-static void deallocate(void* user, void* memory, size_t size, size_t alignment) {
-    unsigned char* block = memory;
-    (void)size;
-    (void)alignment;
-    free(block - block[-1]);
-    --*(long*)user;
-}
-
-/* A terrace in the east, with a ramp in the south row. */
-static uint8_t level[2][4] = {{0, 0, 1, 1}, {0, 0, 1, 1}};
-static uint8_t ramp[2][4] = {{0, 1, 1, 0}, {0, 0, 0, 0}};
-
-static ElvGrid grid_of(void* data, int32_t width, int32_t height, int32_t type) {
-    const ElvGrid grid = {data, width, height, 0, type, 0};
-    return grid;
-}
-
-static ElvTerrain terrace(void) {
-    ElvTerrain terrain;
-    elv_terrain_defaults(&terrain, sizeof terrain);
-    terrain.width = 4;
-    terrain.height = 2;
-    terrain.level = grid_of(level, 4, 2, ELV_TYPE_UINT8);
-    terrain.ramp = grid_of(ramp, 4, 2, ELV_TYPE_UINT8);
-    return terrain;
-}
+/* The five core jobs, the surveys, and the conventions of the interface. */
+#include "expect.h"
 
 static void a_generated_map_survives_its_file(void) {
     ElvGenerateOptions options;
@@ -351,7 +293,7 @@ static void structs_may_grow_and_mistakes_are_named(void) {
     FAILS(elv_walk_distance(context, &terrain, NULL, 1, &out, NULL), ELV_INVALID_ARGUMENT, "sources is null");
     FAILS(elv_bake_exits(context, NULL, &terrain.ramp, NULL), ELV_INVALID_ARGUMENT, "terrain is null");
     ElvTerrain sizeless = terrain;
-    sizeless.level = grid_of(level, 0, 0, ELV_TYPE_UINT8);
+    sizeless.level = grid_of(terrace_level, 0, 0, ELV_TYPE_UINT8);
     FAILS(elv_walk_distance(context, &sizeless, &source, 1, &out, NULL), ELV_SIZE_MISMATCH, "level has data");
     FAILS(elv_bake_exits(context, &terrain, &out, NULL), ELV_INVALID_ARGUMENT, "must be ELV_TYPE_UINT8");
     ElvGrid odd = out;
@@ -366,8 +308,7 @@ static void structs_may_grow_and_mistakes_are_named(void) {
 }
 
 int main(void) {
-    const ElvAllocator allocator = {&live_blocks, allocate, deallocate};
-    context = elv_context_create(&allocator);
+    begin();
     OK(elv_reserve(context, 4096));
     a_generated_map_survives_its_file();
     units_climb_by_the_ramp();
@@ -375,10 +316,5 @@ int main(void) {
     the_cursor_lands_on_the_mesh();
     a_plane_is_surveyed_graded_and_sculpted();
     structs_may_grow_and_mistakes_are_named();
-    EXPECT(live_blocks > 0);
-    elv_context_destroy(context);
-    context = NULL;
-    EXPECT(live_blocks == 0);
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed != 0;
+    return finish();
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <elevation/tiers/fog.hpp>
+
+#include "bridge.hpp"
+
+struct ElvFog : elevation::c::Handle<elevation::Fog> {};
+
+namespace elevation::c {
+
+Result<Viewer> viewer_of(const ElvViewer& viewer);
+Result<SightOptions> sight_options_of(const ElvSightOptions* options);
+
+} // namespace elevation::c

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <elevation/surface/mesh.hpp>
+#include <elevation/surface/pick_index.hpp>
+
+#include "bridge.hpp"
+
+struct ElvPickIndex : elevation::c::Handle<elevation::PickIndex> {};
+
+namespace elevation::c {
+
+Result<Frame> frame_of(const ElvFrame* frame);
+Result<MeshOptions> mesh_options_of(const ElvMeshOptions* options);
+
+} // namespace elevation::c

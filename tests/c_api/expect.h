@@ -1,0 +1,32 @@
+/* What the C tests share. Each runs between `begin` and `finish`, through an allocator that counts. */
+#ifndef ELEVATION_TESTS_EXPECT_H
+#define ELEVATION_TESTS_EXPECT_H
+
+#include <elevation/elevation.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern ElvContext* context;
+extern long live_blocks;
+extern long allocations; /* In all, to show that a call makes none. */
+
+void begin(void);
+int finish(void); /* The exit status: whether anything failed or leaked. */
+void expect(int holds, const char* what, int line);
+
+#define EXPECT(condition) expect((condition), #condition, __LINE__)
+#define OK(call) EXPECT((call) == ELV_OK)
+#define FAILS(call, status, words) EXPECT((call) == (status) && strstr(elv_error_message(context), (words)) != NULL)
+#define NEAR(a, b) EXPECT((a) - (b) < 1e-3 && (b) - (a) < 1e-3)
+
+ElvGrid grid_of(void* data, int32_t width, int32_t height, int32_t type);
+
+/* A map of 4 x 2 tiles: a terrace in the east, with a ramp in the south row. */
+extern uint8_t terrace_level[2][4];
+extern uint8_t terrace_ramp[2][4];
+ElvTerrain terrace(void);
+
+#endif
