@@ -33,7 +33,7 @@ else()
 endif()
 
 # One program for each folder, named test_<folder>.
-foreach(area IN ITEMS core tiers surface move survey edit water generate formats render underground city live world io cli)
+foreach(area IN ITEMS core tiers surface move tactics survey edit water generate formats render underground city live world io cli)
     file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
     if(NOT sources OR (area STREQUAL "cli" AND NOT TARGET elevation_cli))
         continue()

@@ -1,6 +1,6 @@
 // What a bot asks: areas and passes, their walls, and whether several buildings seal a route.
 
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/regions.hpp>
 
 #include "harness/contest.hpp"

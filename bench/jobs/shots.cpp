@@ -1,7 +1,7 @@
 // Shots of sixteen tiles over quantised rolling ground. The peer is what a game would write for itself: compare the
 // shot with the ground's height four times a tile, which can miss the corner of a cliff.
 
-#include <elevation/surface/quantise.hpp>
+#include <elevation/tactics/quantise.hpp>
 
 #include "harness/contest.hpp"
 

@@ -102,8 +102,6 @@
 #include <elevation/surface/paint.hpp>
 #include <elevation/surface/pick.hpp>
 #include <elevation/surface/pick_index.hpp>
-#include <elevation/surface/quantise.hpp>
-#include <elevation/surface/shots.hpp>
 #include <elevation/surface/sides.hpp>
 #include <elevation/surface/view.hpp>
 #include <elevation/survey/contours.hpp>
@@ -113,7 +111,9 @@
 #include <elevation/survey/roads.hpp>
 #include <elevation/survey/slope.hpp>
 #include <elevation/survey/snapping.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
+#include <elevation/tactics/quantise.hpp>
+#include <elevation/tactics/shots.hpp>
 #include <elevation/tiers/bit_grid.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/coverage.hpp>

@@ -7,7 +7,7 @@
 #include <elevation/detail/areas/borders.hpp>
 #include <elevation/detail/areas/wall_cut.hpp>
 #include <elevation/detail/areas/watershed.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 
 namespace elevation {
 

@@ -3,7 +3,7 @@
 // Follows the borders between areas from corner to corner. Each stretch between two walls or junctions is a pass.
 
 #include <elevation/detail/areas/room.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::area_finding {
 

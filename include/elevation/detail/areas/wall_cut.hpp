@@ -5,7 +5,7 @@
 // its capacity. A diagonal step needs the straight steps around it, so only straight steps need be cut.
 
 #include <elevation/detail/areas/big_unit.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::area_finding {
 

@@ -10,7 +10,7 @@
 
 #include <elevation/detail/areas/room.hpp>
 #include <elevation/detail/grid/disjoint_sets.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::area_finding {
 

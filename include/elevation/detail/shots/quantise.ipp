@@ -2,7 +2,7 @@
 
 #include <elevation/core/missing.hpp>
 #include <elevation/detail/base/checks.hpp>
-#include <elevation/surface/quantise.hpp>
+#include <elevation/tactics/quantise.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::shots {

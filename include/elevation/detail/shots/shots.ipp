@@ -2,7 +2,7 @@
 
 #include <elevation/core/validate.hpp>
 #include <elevation/detail/shots/flight.hpp>
-#include <elevation/surface/shots.hpp>
+#include <elevation/tactics/shots.hpp>
 
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::shots {

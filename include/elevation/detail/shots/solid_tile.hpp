@@ -4,7 +4,7 @@
 
 #include <elevation/detail/grid/triangle.hpp>
 #include <elevation/detail/shape/tilt.hpp>
-#include <elevation/surface/shots.hpp>
+#include <elevation/tactics/shots.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::shots {
 

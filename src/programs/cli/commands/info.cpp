@@ -1,6 +1,6 @@
 #include <elevation/core/missing.hpp>
 #include <elevation/generate/fairness.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/direction.hpp>
 #include <elevation/tiers/regions.hpp>
 #include <elevation/tiers/state_hash.hpp>

@@ -1,4 +1,4 @@
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/plateau_graph.hpp>
 #include <elevation/tiers/regions.hpp>

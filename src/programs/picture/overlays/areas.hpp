@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 
 #include "picture/map_picture.hpp"
 

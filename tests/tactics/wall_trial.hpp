@@ -2,7 +2,7 @@
 
 // The slow way to wall off a pass, written from the words of `wall_off`.
 
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/foundation.hpp>
 #include <elevation/tiers/graph.hpp>
 

@@ -19,7 +19,7 @@ inline constexpr std::int32_t max_shot_reach = 2 * max_side * 256;
 inline constexpr std::int32_t missing_256ths = INT32_MIN;
 
 /// A `Surface` in integers, with the same triangles and walls. It owns nothing. `{map.tiers()}` is slabs and ramps a
-/// tile a level, and `surface/quantise.hpp` makes the rest. Heights beyond `max_shot_height` count as that.
+/// tile a level, and `tactics/quantise.hpp` makes the rest. Heights beyond `max_shot_height` count as that.
 struct ShotGround {
     Tiers tiers{};                                  ///< Only `level` and `ramp` count. What is `blocked` stops no shot.
     std::int32_t tier_height_256ths = 256;          ///< Of a level: 1..32,768.

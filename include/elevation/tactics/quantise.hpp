@@ -3,7 +3,7 @@
 // From a drawn surface to the integers that shots read. These calls read floats, and no query does.
 
 #include <elevation/core/surface.hpp>
-#include <elevation/surface/shots.hpp>
+#include <elevation/tactics/shots.hpp>
 
 namespace elevation {
 

@@ -1,11 +1,11 @@
 #include <elevation/io.hpp>
-#include <elevation/tiers/areas.hpp>
+#include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/regions.hpp>
 
 #include "support/files.hpp"
+#include "tactics/wall_trial.hpp"
 #include "tiers/terrains.hpp"
-#include "tiers/wall_trial.hpp"
 
 #include <algorithm>
 #include <cmath>

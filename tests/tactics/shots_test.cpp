@@ -1,6 +1,6 @@
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
-#include <elevation/surface/quantise.hpp>
+#include <elevation/tactics/quantise.hpp>
 
 #include "support/maps.hpp"
 
