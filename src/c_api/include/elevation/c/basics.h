@@ -21,12 +21,17 @@
 #define ELV_END
 #endif
 
-/* What a pointer means, for readers and for programs that write bindings. A parameter with none of these points to one
- * value, or is text. They compile to nothing. */
+/* What a pointer or a number means, for readers and for programs that write bindings. A pointer with none of these
+ * points to one value, or is text. They compile to nothing. */
 #ifndef ELV_ARRAY
 #define ELV_ARRAY(count) /* To `count` values, or bytes if it is a `void*`. It may be null if there are none. */
 #define ELV_OR_NULL      /* It may be null. */
 #define ELV_LENT         /* To a handle that another owns. It lasts as long as its owner: do not destroy it. */
+#define ELV_IN_OUT /* To what the call reads and then changes. Other values that are not const are only written. */
+#define ELV_KEPT   /* To what a handle goes on using after the call, so it must outlive that handle. */
+#define ELV_ONE_OF(prefix) /* One of the constants whose names begin so. */
+#define ELV_BITS(prefix)   /* Any of them, joined with `|`. */
+#define ELV_BOOL           /* Zero for no. The library writes 1 for yes. */
 #endif
 
 ELV_BEGIN
@@ -85,7 +90,7 @@ typedef struct ElvGrid {
     int32_t width; /* In values: one more than the map's tiles, for corners. */
     int32_t height;
     ptrdiff_t stride; /* In values, from one row to the next one north. It may be negative; 0 means `width`. */
-    int32_t type;     /* An ELV_TYPE. */
+    ELV_ONE_OF(ELV_TYPE) int32_t type;
     uint32_t reserved;
 } ElvGrid;
 
@@ -97,17 +102,17 @@ typedef struct ElvTerrain {
     uint32_t size;
     int32_t width; /* In tiles. */
     int32_t height;
-    uint32_t stops;         /* The bits of `blocked` that stop this kind of mover. */
-    float tier_height;      /* Tiles per level. */
-    float smooth_scale;     /* Tiles per unit of `smooth`. */
-    ElvGrid level;          /* uint8_t. */
-    ElvGrid ramp;           /* uint8_t, non-zero on ramps. */
-    ElvGrid blocked;        /* uint8_t, the ELV_BLOCKED_BY bits and four of your own. */
-    ElvGrid smooth;         /* float, at corners. NaN is a hole. */
-    ElvGrid centres;        /* float. */
-    ElvGrid holes;          /* uint8_t. */
-    ElvGrid sight_blockers; /* uint8_t, non-zero under trees or smoke. */
-    ElvGrid unbuildable;    /* uint8_t, non-zero where nothing may be built. */
+    ELV_BITS(ELV_BLOCKED_BY) uint32_t stops; /* The bits of `blocked` that stop this kind of mover. */
+    float tier_height;                       /* Tiles per level. */
+    float smooth_scale;                      /* Tiles per unit of `smooth`. */
+    ElvGrid level;                           /* uint8_t. */
+    ElvGrid ramp;                            /* uint8_t, non-zero on ramps. */
+    ElvGrid blocked;                         /* uint8_t, the ELV_BLOCKED_BY bits and four of your own. */
+    ElvGrid smooth;                          /* float, at corners. NaN is a hole. */
+    ElvGrid centres;                         /* float. */
+    ElvGrid holes;                           /* uint8_t. */
+    ElvGrid sight_blockers;                  /* uint8_t, non-zero under trees or smoke. */
+    ElvGrid unbuildable;                     /* uint8_t, non-zero where nothing may be built. */
 } ElvTerrain;
 
 ELV_API void elv_terrain_defaults(ElvTerrain* terrain, uint32_t size);
@@ -126,7 +131,7 @@ typedef struct ElvAllocator {
 typedef struct ElvContext ElvContext;
 
 /* `allocator` may be null. Returns null if there is no memory. */
-ELV_API ElvContext* elv_context_create(const ElvAllocator* allocator);
+ELV_API ELV_OR_NULL ElvContext* elv_context_create(ELV_OR_NULL const ElvAllocator* allocator);
 ELV_API void elv_context_destroy(ElvContext* context);
 
 /* Why the last failed call failed, in UTF-8. It lasts until the next failure. */
@@ -142,7 +147,7 @@ ELV_API ElvStatus elv_reserve(ElvContext* context, size_t bytes);
 /* Bytes that the library wrote, for you to store. */
 typedef struct ElvBytes ElvBytes;
 
-ELV_API const void* elv_bytes_data(const ElvBytes* bytes, size_t* count);
+ELV_API ELV_ARRAY(count) const void* elv_bytes_data(const ElvBytes* bytes, size_t* count);
 ELV_API void elv_bytes_destroy(ElvBytes* bytes);
 
 ELV_END

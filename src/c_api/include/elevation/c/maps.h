@@ -25,7 +25,7 @@ typedef struct ElvGenerateOptions {
     uint64_t seed;
     int32_t width;
     int32_t height;
-    int32_t symmetry;
+    ELV_ONE_OF(ELV_SYMMETRY) int32_t symmetry;
     int32_t players; /* 0: four for MIRROR_XY, ROTATE4 and DIHEDRAL, and otherwise two. */
     int32_t expansions;
     int32_t levels;
@@ -36,7 +36,7 @@ typedef struct ElvGenerateOptions {
 } ElvGenerateOptions;
 
 ELV_API void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size);
-ELV_API ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, ElvMap** out);
+ELV_API ElvStatus elv_generate(ElvContext* context, ELV_OR_NULL const ElvGenerateOptions* options, ElvMap** out);
 
 /* The limits on what this context generates and decodes: by default 16,384 tiles a side and 4 GiB. */
 ELV_API ElvStatus elv_set_limits(ElvContext* context, int32_t longest_side, uint64_t max_bytes);
@@ -45,7 +45,7 @@ ELV_API ElvStatus elv_set_limits(ElvContext* context, int32_t longest_side, uint
 ELV_API ElvStatus elv_map_create(ElvContext* context, const ElvTerrain* terrain, ElvMap** out);
 
 /* From the bytes of an .elev file, and back. */
-ELV_API ElvStatus elv_decode_elev(ElvContext* context, const void* bytes, size_t count, ElvMap** out);
+ELV_API ElvStatus elv_decode_elev(ElvContext* context, ELV_ARRAY(count) const void* bytes, size_t count, ElvMap** out);
 ELV_API ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out);
 
 enum {
@@ -57,15 +57,16 @@ enum {
 
 typedef struct ElvW3eOptions {
     uint32_t size;
-    int32_t ramp_rule;
-    int32_t dense_levels; /* Non-zero: levels are renumbered from 0, with no gaps. */
+    ELV_ONE_OF(ELV_RAMP_RULE) int32_t ramp_rule;
+    ELV_BOOL int32_t dense_levels; /* Non-zero: levels are renumbered from 0, with no gaps. */
 } ElvW3eOptions;
 
 ELV_API void elv_w3e_defaults(ElvW3eOptions* options, uint32_t size);
 
 /* From a Warcraft III terrain. `wpm` may be null. */
-ELV_API ElvStatus elv_decode_w3e(ElvContext* context, const void* w3e, size_t w3e_count, const void* wpm,
-                                 size_t wpm_count, const ElvW3eOptions* options, ElvMap** out);
+ELV_API ElvStatus elv_decode_w3e(ElvContext* context, ELV_ARRAY(w3e_count) const void* w3e, size_t w3e_count,
+                                 ELV_ARRAY(wpm_count) ELV_OR_NULL const void* wpm, size_t wpm_count,
+                                 ELV_OR_NULL const ElvW3eOptions* options, ElvMap** out);
 
 ELV_API void elv_map_destroy(ElvMap* map);
 
@@ -78,8 +79,8 @@ typedef struct ElvSite {
     int32_t player;
 } ElvSite;
 
-ELV_API const ElvSite* elv_map_starts(const ElvMap* map, size_t* count);
-ELV_API const ElvSite* elv_map_expansions(const ElvMap* map, size_t* count);
+ELV_API ELV_ARRAY(count) const ElvSite* elv_map_starts(const ElvMap* map, size_t* count);
+ELV_API ELV_ARRAY(count) const ElvSite* elv_map_expansions(const ElvMap* map, size_t* count);
 
 /* The width of a tile in metres, or 0. */
 ELV_API double elv_map_cell_size(const ElvMap* map);

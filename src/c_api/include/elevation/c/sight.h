@@ -14,7 +14,7 @@ enum { ELV_VIEWER_FLYING = 1 }; /* It sees the plain disc. */
 typedef struct ElvViewer {
     ElvTile tile;
     int32_t radius_256ths;
-    uint32_t flags; /* ELV_VIEWER bits. The others must be zero. */
+    ELV_BITS(ELV_VIEWER) uint32_t flags; /* The other bits must be zero. */
     uint32_t reserved;
 } ElvViewer;
 
@@ -29,14 +29,16 @@ typedef struct ElvSightOptions {
 ELV_API void elv_sight_defaults(ElvSightOptions* options, uint32_t size);
 
 /* Sets each uint8_t that any viewer sees to 1, and clears none. */
-ELV_API ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
-                             const ElvGrid* visible, const ElvSightOptions* options, const ElvRect* area);
+ELV_API ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, ELV_ARRAY(count) const ElvViewer* viewers,
+                             size_t count, const ElvGrid* visible, ELV_OR_NULL const ElvSightOptions* options,
+                             ELV_OR_NULL const ElvRect* area);
 
 /* Writes 1 or 0 for each pair: whether the terrain leaves the line between them clear. The heights of the two ends
  * above their tiles are in 1/256 level. */
-ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from,
-                                    const ElvTile* to, size_t count, uint16_t eye_256ths, uint16_t target_256ths,
-                                    uint8_t* out);
+ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain,
+                                    ELV_ARRAY(count) const ElvTile* from, ELV_ARRAY(count) const ElvTile* to,
+                                    size_t count, uint16_t eye_256ths, uint16_t target_256ths,
+                                    ELV_ARRAY(count) ELV_BOOL uint8_t* out);
 
 enum { ELV_SIGHT_BIASED = 0, ELV_SIGHT_NEVER_UPWARD = 1, ELV_SIGHT_OCCLUDED = 2 };
 enum { ELV_VISIBILITY_HIDDEN = 0, ELV_VISIBILITY_EXPLORED = 1, ELV_VISIBILITY_VISIBLE = 2 };
@@ -44,7 +46,7 @@ enum { ELV_VISIBILITY_HIDDEN = 0, ELV_VISIBILITY_EXPLORED = 1, ELV_VISIBILITY_VI
 typedef struct ElvFogOptions {
     uint32_t size;
     int32_t teams;
-    int32_t mode;
+    ELV_ONE_OF(ELV_SIGHT) int32_t mode;
     uint16_t eye_256ths; /* For ELV_SIGHT_OCCLUDED. */
     uint16_t target_256ths;
 } ElvFogOptions;
@@ -52,27 +54,30 @@ typedef struct ElvFogOptions {
 typedef struct ElvFog ElvFog;
 
 ELV_API void elv_fog_defaults(ElvFogOptions* options, uint32_t size);
-ELV_API ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const ElvFogOptions* options,
-                                 const ElvSightOptions* sight, ElvFog** out);
+ELV_API ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain,
+                                 ELV_OR_NULL const ElvFogOptions* options, ELV_OR_NULL const ElvSightOptions* sight,
+                                 ElvFog** out);
 ELV_API void elv_fog_destroy(ElvFog* fog);
 
 /* These four take their viewers in order, and stop at the first that fails. The message gives its index. */
-ELV_API ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, const ElvViewer* viewers, size_t count,
-                              uint64_t* ids);
-ELV_API ElvStatus elv_fog_move(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvTile* to, size_t count);
-ELV_API ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, const uint64_t* ids, const ElvViewer* viewers,
-                                 size_t count);
-ELV_API ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, const uint64_t* ids, size_t count);
+ELV_API ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, ELV_ARRAY(count) const ElvViewer* viewers,
+                              size_t count, ELV_ARRAY(count) uint64_t* ids);
+ELV_API ElvStatus elv_fog_move(ElvContext* context, ElvFog* fog, ELV_ARRAY(count) const uint64_t* ids,
+                               ELV_ARRAY(count) const ElvTile* to, size_t count);
+ELV_API ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, ELV_ARRAY(count) const uint64_t* ids,
+                                 ELV_ARRAY(count) const ElvViewer* viewers, size_t count);
+ELV_API ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, ELV_ARRAY(count) const uint64_t* ids, size_t count);
 
 ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty);
 
 /* One way: allies call it twice. */
 ELV_API ElvStatus elv_fog_share_sight(ElvContext* context, ElvFog* fog, int32_t from_team, int32_t to_team,
-                                      int32_t shared);
+                                      ELV_BOOL int32_t shared);
 
 /* Writes ELV_VISIBILITY_HIDDEN, ELV_VISIBILITY_EXPLORED or ELV_VISIBILITY_VISIBLE for each tile. */
-ELV_API ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t team, const ElvTile* tiles,
-                                     size_t count, uint8_t* out);
+ELV_API ElvStatus elv_fog_visibility(ElvContext* context, const ElvFog* fog, int32_t team,
+                                     ELV_ARRAY(count) const ElvTile* tiles, size_t count,
+                                     ELV_ARRAY(count) ELV_ONE_OF(ELV_VISIBILITY) uint8_t* out);
 
 /* The byte that a fog texture holds for each visibility: by default 0, 128 and 255. */
 typedef struct ElvFogShades {
@@ -87,11 +92,11 @@ ELV_API void elv_fog_shades_defaults(ElvFogShades* shades, uint32_t size);
 
 /* Writes uint8_t, for a texture. */
 ELV_API ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t team, const ElvGrid* out,
-                                const ElvFogShades* shades, const ElvRect* area);
+                                ELV_OR_NULL const ElvFogShades* shades, ELV_OR_NULL const ElvRect* area);
 
 ELV_API ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out);
-ELV_API ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, const ElvTerrain* terrain,
-                                  ElvFog** out);
+ELV_API ElvStatus elv_fog_restore(ElvContext* context, ELV_ARRAY(count) const void* bytes, size_t count,
+                                  const ElvTerrain* terrain, ElvFog** out);
 
 ELV_END
 

@@ -10,14 +10,16 @@ enum { ELV_FOOTING_GROUND = 0, ELV_FOOTING_HOLE = 1, ELV_FOOTING_OFF_MAP = 2 };
 
 typedef struct ElvHeight {
     float z; /* NaN unless there is ground. */
-    uint8_t footing;
+    ELV_ONE_OF(ELV_FOOTING) uint8_t footing;
     uint8_t reserved[3];
 } ElvHeight;
 
-ELV_API ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
-                                 ElvHeight* out);
-ELV_API ElvStatus elv_normals_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
-                                 ElvFloat3* out);
+ELV_API ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain,
+                                 ELV_ARRAY(count) const ElvPoint2* points, size_t count,
+                                 ELV_ARRAY(count) ElvHeight* out);
+ELV_API ElvStatus elv_normals_at(ElvContext* context, const ElvTerrain* terrain,
+                                 ELV_ARRAY(count) const ElvPoint2* points, size_t count,
+                                 ELV_ARRAY(count) ElvFloat3* out);
 
 typedef struct ElvRay {
     ElvPoint3 origin;
@@ -31,8 +33,8 @@ typedef struct ElvHit {
     double distance; /* In tiles. */
     ElvTile tile;
     ElvFloat3 normal;
-    uint8_t kind;
-    uint8_t from_behind;
+    ELV_ONE_OF(ELV_HIT) uint8_t kind;
+    ELV_BOOL uint8_t from_behind;
     uint8_t reserved[2];
 } ElvHit;
 
@@ -52,14 +54,15 @@ typedef struct ElvPickOptions {
 
 ELV_API void elv_pick_defaults(ElvPickOptions* options, uint32_t size);
 ELV_API ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index,
-                           const ElvRay* rays, size_t count, ElvHit* out, const ElvPickOptions* options);
+                           ELV_ARRAY(count) const ElvRay* rays, size_t count, ELV_ARRAY(count) ElvHit* out,
+                           ELV_OR_NULL const ElvPickOptions* options);
 
 enum { ELV_AXES_MAP = 0, ELV_AXES_UNREAL = 1, ELV_AXES_UNITY = 2, ELV_AXES_GODOT = 3, ELV_AXES_OGRE = 4 };
 
 /* An engine's axes, winding, scale and origin. Null is the map's own. */
 typedef struct ElvFrame {
     uint32_t size;
-    int32_t axes;
+    ELV_ONE_OF(ELV_AXES) int32_t axes;
     double tile_size; /* Engine units per tile. 0: 100 for Unreal, and otherwise 1. */
     ElvPoint3 origin; /* Where the map's (0, 0, 0) lies in the engine. */
 } ElvFrame;
@@ -67,11 +70,16 @@ typedef struct ElvFrame {
 ELV_API void elv_frame_defaults(ElvFrame* frame, uint32_t size);
 
 /* Each converts in place. */
-ELV_API ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count);
-ELV_API ElvStatus elv_points_to_map(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
-ELV_API ElvStatus elv_points_to_engine(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count);
-ELV_API ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count);
-ELV_API ElvStatus elv_normals_to_engine(ElvContext* context, const ElvFrame* frame, ElvFloat3* normals, size_t count);
+ELV_API ElvStatus elv_rays_to_map(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                  ELV_ARRAY(count) ELV_IN_OUT ElvRay* rays, size_t count);
+ELV_API ElvStatus elv_points_to_map(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                    ELV_ARRAY(count) ELV_IN_OUT ElvPoint3* points, size_t count);
+ELV_API ElvStatus elv_points_to_engine(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                       ELV_ARRAY(count) ELV_IN_OUT ElvPoint3* points, size_t count);
+ELV_API ElvStatus elv_normals_to_map(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                     ELV_ARRAY(count) ELV_IN_OUT ElvFloat3* normals, size_t count);
+ELV_API ElvStatus elv_normals_to_engine(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                        ELV_ARRAY(count) ELV_IN_OUT ElvFloat3* normals, size_t count);
 
 /* The ground's triangles come first, and then the walls'. */
 typedef struct ElvMeshSize {
@@ -84,17 +92,19 @@ typedef struct ElvMeshOptions {
     uint32_t size;
     uint32_t reserved;
     ElvRect area;
-    const ElvFrame* frame; /* Of the output. */
+    ELV_OR_NULL const ElvFrame* frame; /* Of the output. */
 } ElvMeshOptions;
 
 ELV_API void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size);
-ELV_API ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,
-                                ElvMeshSize* out);
+ELV_API ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain,
+                                ELV_OR_NULL const ElvMeshOptions* options, ElvMeshSize* out);
 
 /* The buffers have room for `vertex_count` and `index_count` values. `normals` and `written` may be null. */
-ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloat3* positions,
-                                 ElvFloat3* normals, size_t vertex_count, uint32_t* indices, size_t index_count,
-                                 const ElvMeshOptions* options, ElvMeshSize* written);
+ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain,
+                                 ELV_ARRAY(vertex_count) ElvFloat3* positions,
+                                 ELV_ARRAY(vertex_count) ELV_OR_NULL ElvFloat3* normals, size_t vertex_count,
+                                 ELV_ARRAY(index_count) uint32_t* indices, size_t index_count,
+                                 ELV_OR_NULL const ElvMeshOptions* options, ELV_OR_NULL ElvMeshSize* written);
 
 /* The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again. */
 ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out);
