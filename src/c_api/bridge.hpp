@@ -22,12 +22,20 @@ struct ElvContext {
 
 namespace elevation::c {
 
-/// What C holds by pointer: a value, and the allocator that it must be returned to.
+/// What C holds by pointer: a value, and the allocator that it must be returned to. It never moves.
 template <class T>
 struct Handle {
     Allocator allocator;
-    T value;
+    std::optional<T> owned; ///< Nothing if `value` is lent.
+    T& value = *owned;
 };
+
+/// A handle to what another owns, which lives in that owner's handle: destroying it does nothing. C must get a constant
+/// value as a pointer to const.
+template <class Owner, class T>
+Owner lent(const T& value) {
+    return {{Allocator{}, std::nullopt, const_cast<T&>(value)}};
+}
 
 } // namespace elevation::c
 
@@ -91,6 +99,11 @@ Status hand_over(const ElvContext& context, Result<T> made, Owner** out) {
 
 template <class Owner>
 void destroy(Owner* owner) {
+    if constexpr (requires { owner->owned; }) {
+        if (owner != nullptr && !owner->owned) {
+            return;
+        }
+    }
     if (owner != nullptr) {
         const Allocator allocator = owner->allocator;
         owner->~Owner();
