@@ -82,7 +82,7 @@ void race_shots(Contest& contest) {
             return march_shot(ground, shot, [](std::int32_t, std::int32_t depth) { return depth <= slack; }) ? 0 : 1;
         });
     race(
-        "shot_arc", [&](const Shot& shot) { return lowest_arc(ground, shot.from, shot.to).value_or(INT32_MAX); },
+        "shot_arc", [&](const Shot& shot) { return lowest_arc_256ths(ground, shot.from, shot.to).value_or(INT32_MAX); },
         [&](const Shot& shot) {
             std::int32_t arc = 0;
             march_shot(ground, {shot.from, shot.to}, [&](std::int32_t step, std::int32_t depth) {

@@ -211,13 +211,14 @@ Result<Ground> Ground::create(const Texture<float>& heights, const LodTree& tree
         target.nearer == WGPUCompareFunction_Undefined) {
         return Error{ErrorCode::invalid_argument, "the target needs a colour format, a depth format and a comparison"};
     }
+    const detail::LodTables tables = detail::tables_of(tree);
     Ground made;
     made.state_ = std::make_shared<State>();
     State& state = *made.state_;
     state.heights = heights;
     state.target = target;
     state.patch_quads = tree.patch_quads();
-    state.levels = static_cast<std::uint32_t>(tree.bands().size());
+    state.levels = static_cast<std::uint32_t>(tables.bands.size());
     ELEVATION_TRY(assign(state.no_layer, Texture<float>::create(device, {1, 1})));
     ELEVATION_TRY(assign(state.no_holes, Texture<std::uint8_t>::create(device, {1, 1})));
 
@@ -227,10 +228,10 @@ Result<Ground> Ground::create(const Texture<float>& heights, const LodTree& tree
     host::Batch batch{device};
     state.selection_buffer = batch.uniform(Selection{});
     state.look_buffer = batch.uniform(Look{});
-    state.bands = batch.buffer("the bands", tree.bands().size() * sizeof(SelectionBand));
+    state.bands = batch.buffer("the bands", tables.bands.size() * sizeof(SelectionBand));
     state.patches =
         batch.buffer("the patches", std::uint64_t{sizeof(LodPatch)} * tree.max_patches(), WGPUBufferUsage_Vertex);
-    state.bounds = batch.buffer("the tree", tree.bounds().size_bytes());
+    state.bounds = batch.buffer("the tree", tables.bounds.size_bytes());
     state.draw = batch.buffer("the draw", 20, WGPUBufferUsage_Indirect);
     state.indices = batch.copy_of("the patch", mesh->indices, WGPUBufferUsage_Index);
     state.select = batch.bind(
@@ -253,14 +254,15 @@ Status Ground::update(const LodTree& tree) {
                      " in patches of ",        tree.patch_quads(), ", and the Ground was made for ",
                      state_->tiles(),          " in patches of ",  state_->patch_quads};
     }
+    const detail::LodTables tables = detail::tables_of(tree);
     std::vector<SelectionBand> bands;
-    for (const LodTree::Band& band : tree.bands()) {
+    for (const detail::LodBand& band : tables.bands) {
         bands.push_back({band.cells, static_cast<std::uint32_t>(band.first), band.morph_start, band.reach, 0});
     }
-    state_->smooth_scale = tree.smooth_scale();
+    state_->smooth_scale = tables.smooth_scale;
     host::Batch batch{state_->device()};
     batch.write(state_->bands, std::as_bytes(std::span{bands}));
-    batch.write(state_->bounds, std::as_bytes(tree.bounds()));
+    batch.write(state_->bounds, std::as_bytes(tables.bounds));
     return batch.submit();
 }
 

@@ -17,7 +17,7 @@ inline Result<std::uint64_t> hash_areas(Workspace& workspace) {
     };
     for (const Area& area : graph->areas()) {
         add(area.centre.x, area.centre.y);
-        add(area.bounds.y1, area.tiles);
+        add(area.bounds.y1, area.tile_count);
     }
     for (std::uint32_t number = 0; number < graph->passes().size(); ++number) {
         const Pass& pass = graph->passes()[number];

@@ -22,7 +22,7 @@ inline void add_shots(const ShotGround& ground, Fingerprint& print) {
         for (const std::int32_t number :
              {static_cast<std::int32_t>(impact.kind), impact.point.x_256ths, impact.point.y_256ths,
               impact.point.z_256ths, impact.tile.x, impact.tile.y, impact.step, impact.steps, impact.normal_x,
-              impact.normal_y, lowest_arc(ground, shot.from, shot.to).value_or(-1)}) {
+              impact.normal_y, lowest_arc_256ths(ground, shot.from, shot.to).value_or(-1)}) {
             print.add(static_cast<std::uint32_t>(number));
         }
     }

@@ -90,8 +90,8 @@ TEST_CASE("a view and a coherent batch show the first triangle of the mesh") {
         const Map map = random_scene(variant, {19, 16});
         const StridedSurface strided{map};
         const Surface& surface = strided.surface();
-        const ViewOptions options{.max_distance = variant % 7 == 6 ? 15 : 1e10,
-                                  .area = variant % 3 == 1 ? Rect{3, 2, 15, 13} : everywhere};
+        const PickViewOptions options{.max_distance = variant % 7 == 6 ? 15 : 1e10,
+                                      .area = variant % 3 == 1 ? Rect{3, 2, 15, 13} : everywhere};
         const Triangles mesh{surface, options.area};
         std::vector<Workspace> workspaces = every_backend();
         const PickIndex index = must(PickIndex::create(surface, workspaces[0]));
@@ -252,7 +252,7 @@ TEST_CASE("a bad view is an error that names its cause, and nothing is written")
     Workspace workspace;
     const PickIndex index = must(PickIndex::create(map.surface(), workspace));
     Picture picture{{4, 4}};
-    const auto picked = [&](const CameraView& view, const ViewOptions& options = {}) {
+    const auto picked = [&](const CameraView& view, const PickViewOptions& options = {}) {
         return pick_view(map.surface(), index, view, picture.pixels(), workspace, options);
     };
     CameraView view = must(CameraView::perspective(gaze, 45, {4, 4}));

@@ -58,8 +58,8 @@ void check_areas_of(const Tiers& tiers, const AreaGraph& graph, const AreaOption
             bounds = bounds.joined(Rect::at(tile));
         }
         const Area& area = graph.areas()[met++];
-        REQUIRE((area.tiles == std::ssize(tiles) && area.bounds == bounds && is_among(tiles, area.centre)));
-        REQUIRE((area.tiles >= options.least_tiles || area.passes.empty()));
+        REQUIRE((area.tile_count == std::ssize(tiles) && area.bounds == bounds && is_among(tiles, area.centre)));
+        REQUIRE((area.tile_count >= options.least_tiles || area.passes.empty()));
     });
     CHECK(misplaced == 0);
     CHECK(met == graph.areas().size());
@@ -287,7 +287,7 @@ TEST_CASE("areas: trying every wall finds none shorter, and none as short that i
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         const Map map = barred_ground(seed, {26, 22});
         const AreaGraph graph = must(AreaGraph::create(map.tiers(), workspace, {85, 10, 0}));
-        const WallOptions options{static_cast<std::int32_t>(seed % 5), seed % 3 == 0};
+        const WallOffOptions options{static_cast<std::int32_t>(seed % 5), seed % 3 == 0};
         for (std::uint32_t pass = 0; pass < graph.passes().size(); ++pass) {
             CAPTURE(seed, pass);
             WallTrial trial{map.tiers(), graph, graph.passes()[pass], options};
@@ -364,7 +364,7 @@ TEST_CASE("areas: with its levels erased, a StarCraft II map still shows its mai
                                                        [&](Tile tile) { return map.level[tile] == map.level[start]; });
             const std::uint32_t area = graph.area_at(start).value();
             const std::ptrdiff_t both = std::ranges::count_if(base, [&](Tile t) { return graph.area_at(t) == area; });
-            matched += 10 * both >= 7 * (std::ssize(base) + graph.areas()[area].tiles - both) ? 1 : 0;
+            matched += 10 * both >= 7 * (std::ssize(base) + graph.areas()[area].tile_count - both) ? 1 : 0;
         }
     }
     CHECK(starts >= 18);

@@ -185,13 +185,13 @@ TEST_CASE("the lowest arc clears, and one a 256th lower does not") {
             CAPTURE(seed, i);
             const FinePoint from = range.somewhere(random, i % 4 == 0 ? 128 : 1);
             const FinePoint to = range.somewhere(random, i % 4 == 0 ? 128 : 1);
-            const std::optional<std::int32_t> arc = lowest_arc(range.ground, from, to);
+            const std::optional<std::int32_t> arc = lowest_arc_256ths(range.ground, from, to);
             REQUIRE(static_cast<bool>(first_impact(range.ground, {from, to, arc.value_or(max_shot_height)})) == !arc);
             if (arc > 0) {
                 ++lobs;
                 REQUIRE(first_impact(range.ground, {from, to, *arc - 1}));
-                REQUIRE(lowest_arc(range.ground, from, to, *arc) == arc);
-                REQUIRE(!lowest_arc(range.ground, from, to, *arc - 1));
+                REQUIRE(lowest_arc_256ths(range.ground, from, to, *arc) == arc);
+                REQUIRE(!lowest_arc_256ths(range.ground, from, to, *arc - 1));
             }
         }
     }
@@ -204,7 +204,7 @@ TEST_CASE("a shot grazes a lip, lands on its target, and slips through no seam, 
     const FinePoint from = FinePoint::over({0, 0});
     const FinePoint to = FinePoint::over({4, 0});
     CHECK(first_impact(ground, {from, to}) == Impact{ImpactKind::wall, {512, 128, 0}, {2, 0}, 384, 1024, -1, 0});
-    CHECK(lowest_arc(ground, from, to) == 274); // 256 / (4 × 3/8 × 5/8) is 273.07.
+    CHECK(lowest_arc_256ths(ground, from, to) == 274); // 256 / (4 × 3/8 × 5/8) is 273.07.
     CHECK(!first_impact(ground, {FinePoint::over({0, 0}, 256), FinePoint::over({4, 0}, 256)}));
     CHECK(first_impact(ground, {FinePoint::over({2, 0}, 255), to, 999}).kind == ImpactKind::underground);
     CHECK(!first_impact(ground, {from, {512, 128, 9}}));
@@ -230,7 +230,7 @@ TEST_CASE("a hole at the top of a cliff keeps the wall, from both sides, until i
     const FinePoint wall{512, 128, 128};
     CHECK(first_impact(ground, {outside, inside}) == Impact{ImpactKind::wall, wall, {2, 0}, 384, 512, -1, 0});
     CHECK(first_impact(ground, {inside, outside}) == Impact{ImpactKind::wall, wall, {1, 0}, 128, 512, 1, 0});
-    CHECK(lowest_arc(ground, outside, inside) == 171); // 128 / (4 × 3/4 × 1/4) is 170.7.
+    CHECK(lowest_arc_256ths(ground, outside, inside) == 171); // 128 / (4 × 3/4 × 1/4) is 170.7.
     CHECK(!first_impact(ground, {inside, wall}));
     CHECK(first_impact(ground, {wall, outside}).kind == ImpactKind::wall);
     CHECK(first_impact(ground, {wall, inside}).kind == ImpactKind::wall);
@@ -260,12 +260,12 @@ TEST_CASE("the longest and highest shots are exact, and those beyond are refused
     const FinePoint from{-max_shot_reach, 100, 1};
     const FinePoint to{max_shot_reach, 400, 1};
     CHECK(first_impact({map.tiers()}, {from, to}).point == FinePoint{16384 * 256, 288, 1});
-    CHECK(lowest_arc({map.tiers()}, from, to) == 69632); // 65,279 / (1 − (16,385 / 65,536)²) is 69,631.5.
+    CHECK(lowest_arc_256ths({map.tiers()}, from, to) == 69632); // 65,279 / (1 − (16,385 / 65,536)²) is 69,631.5.
     const Shot plunge{{20000 * 256 + 3, 77, max_shot_height}, {20100 * 256, 500, -max_shot_height}, max_shot_height};
     CHECK(first_impact({map.tiers(), 32768, smooth}, plunge).kind == ImpactKind::ground);
 
     CHECK(first_impact({map.tiers()}, {from, {INT32_MIN, 0, 0}}).kind == ImpactKind::out_of_range);
-    CHECK(!lowest_arc({map.tiers()}, from, {0, 0, INT32_MAX}));
+    CHECK(!lowest_arc_256ths({map.tiers()}, from, {0, 0, INT32_MAX}));
     CHECK(fails(validate(Shot{from, {0, INT32_MAX, 0}}), ErrorCode::invalid_argument, "to: y_256ths is 2147483647"));
     CHECK(fails(validate(Shot{from, to, -1}), ErrorCode::invalid_argument, "arc_256ths is -1"));
     CHECK(fails(validate(ShotGround{map.tiers(), 0}), ErrorCode::invalid_argument, "tier_height_256ths is 0"));
@@ -296,7 +296,7 @@ TEST_CASE("quantising an edit's rectangle equals quantising afresh, and a bad he
                 "centres at (4, 5)"));
     CHECK(difference(range.smooth.grid(), fresh.smooth.grid()) == same);
     CHECK(difference(range.centres.grid(), fresh.centres.grid()) == same);
-    CHECK(fails(quantise_smooth(range.map.surface(), {}), ErrorCode::size_mismatch, "smooth is absent"));
+    CHECK(fails(quantise_smooth(range.map.surface(), {}), ErrorCode::size_mismatch, "smooth_256ths is absent"));
     range.map.tier_height = 200;
     CHECK(fails(shot_ground_of(range.map.surface()), ErrorCode::invalid_argument, "tier_height is 200"));
 }

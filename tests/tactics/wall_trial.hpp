@@ -37,7 +37,7 @@ std::vector<Tile> walk_within(const Tiers& tiers, std::vector<Tile> seeds, Layer
 /// Finds walls by trying them: any wall must block some tile of any route that is still open.
 class WallTrial {
 public:
-    WallTrial(const Tiers& tiers, const AreaGraph& graph, const Pass& pass, WallOptions options) {
+    WallTrial(const Tiers& tiers, const AreaGraph& graph, const Pass& pass, WallOffOptions options) {
         Layer<std::int32_t> depths = must(Layer<std::int32_t>::create(tiers.size, -1));
         for (const std::uint32_t area : pass.areas) {
             std::vector<Tile> seeds;

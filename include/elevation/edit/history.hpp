@@ -5,6 +5,15 @@
 
 namespace elevation {
 
+class History;
+
+namespace detail {
+
+/// Changes no stroke, and after it `History::restore` cannot fail: for rolling back several things, all or none.
+[[nodiscard]] ELEVATION_API Status prepare_restore(History& history, std::span<const std::byte> snapshot);
+
+} // namespace detail
+
 /// Undo and redo for every layer of one `EditableGround`, by stroke and bit for bit. A stroke is every edit from one
 /// `end_stroke` to the next, such as all the dabs of one drag of the mouse. Each call takes the ground, which may move
 /// in memory but must keep its size.
@@ -56,7 +65,7 @@ public:
 
     /// What `snapshot` writes now, which is little over `bytes_used`; and the most, unless the history allocates.
     [[nodiscard]] ELEVATION_API std::size_t snapshot_bytes() const;
-    [[nodiscard]] ELEVATION_API std::size_t most_snapshot_bytes() const;
+    [[nodiscard]] ELEVATION_API std::size_t max_snapshot_bytes() const;
 
     /// For rolling back with the ground, as `Fog` does it: every stroke, the open one too. The bytes are for this
     /// process only, and those after the snapshot are ignored. `restore` takes those of any history with the same
@@ -64,10 +73,9 @@ public:
     [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
     [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
 
-    /// Changes no stroke, and after it `restore` cannot fail: for rolling back several things, all or none.
-    [[nodiscard]] ELEVATION_API Status prepare_restore(std::span<const std::byte> snapshot);
-
 private:
+    friend Status detail::prepare_restore(History& history, std::span<const std::byte> snapshot);
+
     [[nodiscard]] ELEVATION_API Status note(const EditableGround& ground, Rect area, std::uint32_t kinds);
     [[nodiscard]] ELEVATION_API Status require_memory() const;
     [[nodiscard]] ELEVATION_API Status require_fit(const EditableGround& ground, std::uint32_t kinds) const;

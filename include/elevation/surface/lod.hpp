@@ -22,6 +22,35 @@ struct LodPatch {
     friend constexpr bool operator==(const LodPatch&, const LodPatch&) = default;
 };
 
+class LodTree;
+
+namespace detail {
+
+/// Of `smooth` over a cell and the corners around it.
+struct LodBounds {
+    float low;
+    float high; ///< Below `low` where every height is missing.
+};
+
+/// One level of the tree. Its cells are one patch each.
+struct LodBand {
+    Size cells{};
+    std::size_t first = 0; ///< In the bounds.
+    float morph_start = 0;
+    float reach = 0;
+};
+
+/// The tree itself, for the shader that selects: the bands from the finest, and each one's cells row by row.
+struct LodTables {
+    std::span<const LodBand> bands{};
+    std::span<const LodBounds> bounds{};
+    float smooth_scale = 1;
+};
+
+[[nodiscard]] inline LodTables tables_of(const LodTree& tree);
+
+} // namespace detail
+
 /// Level of detail for a heightmap, by CDLOD (Strugar, 2009): a quadtree of height bounds that chooses where to draw
 /// one static patch. The vertex shader reads `smooth` from a float texture, so no mesh is ever rebuilt.
 /// Bands of distance widen where the ground is steep, by as much as it takes for neighbours never to crack.
@@ -43,28 +72,13 @@ public:
 
     [[nodiscard]] std::size_t max_patches() const { return bounds_.empty() ? 0 : bands_[0].cells.area(); }
     [[nodiscard]] std::int32_t patch_quads() const { return options_.patch_quads; }
-
-    /// Of `smooth` over a cell and the corners around it.
-    struct Bounds {
-        float low;
-        float high; ///< Below `low` where every height is missing.
-    };
-
-    /// One level of the tree. Its cells are one patch each.
-    struct Band {
-        Size cells{};
-        std::size_t first = 0; ///< In `bounds`.
-        float morph_start = 0;
-        float reach = 0;
-    };
-
-    /// The tree itself, for a shader that selects: the bands from the finest, and each one's cells row by row.
-    [[nodiscard]] std::span<const Band> bands() const { return {bands_.data(), bounds_.empty() ? 0 : levels_}; }
-    [[nodiscard]] std::span<const Bounds> bounds() const { return bounds_; }
     [[nodiscard]] Size size() const { return bounds_.empty() ? Size{} : size_; } ///< In tiles.
-    [[nodiscard]] float smooth_scale() const { return scale_; }
 
 private:
+    friend detail::LodTables detail::tables_of(const LodTree& tree);
+
+    using Bounds = detail::LodBounds;
+    using Band = detail::LodBand;
     struct Selection;
 
     [[nodiscard]] ELEVATION_API std::size_t index_of(std::size_t level, Tile cell) const;
@@ -80,6 +94,10 @@ private:
     std::array<Band, 16> bands_{};
     Buffer<Bounds> bounds_;
 };
+
+inline detail::LodTables detail::tables_of(const LodTree& tree) {
+    return {{tree.bands_.data(), tree.bounds_.empty() ? 0 : tree.levels_}, tree.bounds_, tree.scale_};
+}
 
 /// Where vertex (`column`, `row`) of a patch is drawn: what the vertex shader computes, for tests and CPU renderers.
 /// Vertices beyond the map fold onto its edge. z is NaN beside a missing height, or if `surface` has no `smooth`.

@@ -38,7 +38,7 @@ struct ViewPixels {
     Grid<Hit> hits{};   ///< All that `pick` tells, at several times the memory.
 };
 
-struct ViewOptions {
+struct PickViewOptions {
     Rect pixels = everywhere;   ///< The part of the picture to work on: a job's band, or a selection box.
     double max_distance = 1e10; ///< Along each ray, in tiles; 0 or more.
     Rect area = everywhere;     ///< Only the mesh of these tiles is there to be seen.
@@ -49,7 +49,7 @@ struct ViewOptions {
 /// Bands of a multiple of 16 rows waste no work. It needs no scratch memory.
 [[nodiscard]] ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const CameraView& view,
                                              const ViewPixels& out, Workspace& workspace,
-                                             const ViewOptions& options = {});
+                                             const PickViewOptions& options = {});
 
 /// The ground that a camera has in view, as a polygon on the map.
 struct ViewFootprint {

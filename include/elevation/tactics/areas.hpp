@@ -52,7 +52,7 @@ struct Area {
     std::span<const std::uint32_t> passes{}; ///< Its ways out, ascending.
     Tile centre{}; ///< Its tile farthest from any wall, ignored ones apart. Ties go south, then west.
     Rect bounds{};
-    std::int32_t tiles = 0;
+    std::int32_t tile_count = 0;
 };
 
 /// The areas of a map, and the passes that join them. Both are numbered from 0, in the order of their first tiles, row
@@ -62,8 +62,8 @@ class AreaGraph {
 public:
     AreaGraph() = default;
 
-    [[nodiscard]] static ELEVATION_API Result<AreaGraph> create(const Tiers& tiers, Workspace& workspace,
-                                                                AreaOptions options = {}, Allocator allocator = {});
+    [[nodiscard]] static ELEVATION_API Result<AreaGraph>
+    create(const Tiers& tiers, Workspace& workspace, const AreaOptions& options = {}, Allocator allocator = {});
 
     /// What `create` needs of a workspace: about 40 bytes a tile.
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(Size size);
@@ -88,10 +88,10 @@ private:
     std::int32_t unit_side_ = 1;
 };
 
-inline constexpr std::int32_t max_wall_reach = 64;
+inline constexpr std::int32_t max_wall_off_reach = 64;
 
-struct WallOptions {
-    /// How many straight steps behind the pass a wall may stand, on either side. 0..`max_wall_reach`.
+struct WallOffOptions {
+    /// How many straight steps behind the pass a wall may stand, on either side. 0..`max_wall_off_reach`.
     std::int32_t reach = 6;
 
     /// Use only tiles whose `foundation_of` is firm, and so keep off ramps. If no such wall exists: `impossible`.
@@ -111,7 +111,7 @@ struct WallOptions {
 /// `tiers` is the graph's map. It may have gained buildings since, and the result is then what is left to block.
 [[nodiscard]] ELEVATION_API Result<Buffer<Tile>> wall_off(const Tiers& tiers, const AreaGraph& graph,
                                                           std::uint32_t pass, Workspace& workspace,
-                                                          WallOptions options = {});
+                                                          const WallOffOptions& options = {});
 
 } // namespace elevation
 

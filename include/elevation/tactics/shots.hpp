@@ -96,7 +96,8 @@ struct Impact {
 /// The least `Shot::arc_256ths` with which a shot has no impact. Every higher arc clears too. Absent if that is above
 /// `highest_256ths`, or an end is out of range or below the ground.
 [[nodiscard]] ELEVATION_API std::optional<std::int32_t>
-lowest_arc(const ShotGround& ground, FinePoint from, FinePoint to, std::int32_t highest_256ths = max_shot_height);
+lowest_arc_256ths(const ShotGround& ground, FinePoint from, FinePoint to,
+                  std::int32_t highest_256ths = max_shot_height);
 
 } // namespace elevation
 

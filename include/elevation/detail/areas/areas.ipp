@@ -11,7 +11,7 @@
 
 namespace elevation {
 
-ELEVATION_API Result<AreaGraph> AreaGraph::create(const Tiers& tiers, Workspace& workspace, AreaOptions options,
+ELEVATION_API Result<AreaGraph> AreaGraph::create(const Tiers& tiers, Workspace& workspace, const AreaOptions& options,
                                                   Allocator allocator) {
     namespace finding = detail::area_finding;
     ELEVATION_TRY(validate(tiers));
@@ -74,12 +74,12 @@ ELEVATION_API std::optional<std::uint32_t> AreaGraph::area_at(Tile tile) const {
 }
 
 ELEVATION_API Result<Buffer<Tile>> wall_off(const Tiers& tiers, const AreaGraph& graph, std::uint32_t pass,
-                                            Workspace& workspace, WallOptions options) {
+                                            Workspace& workspace, const WallOffOptions& options) {
     namespace finding = detail::area_finding;
     ELEVATION_TRY(detail::require_made("AreaGraph", graph.size()));
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_shape("tiers", tiers.size, tiers.size.width, graph.size()));
-    ELEVATION_TRY(detail::require_in_range("reach", options.reach, 0, max_wall_reach));
+    ELEVATION_TRY(detail::require_in_range("reach", options.reach, 0, max_wall_off_reach));
     if (pass >= graph.passes().size()) {
         return Error{ErrorCode::invalid_argument, "pass is ", pass, ", and the graph has ", graph.passes().size()};
     }

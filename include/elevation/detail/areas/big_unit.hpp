@@ -42,7 +42,7 @@ inline void measure_on_map(const Tiers& tiers, std::int32_t side, Pass& pass) {
     set_ends(pass, {left, nearest_wall(pass.ends[1], left)});
 }
 
-inline bool may_build_on(const Tiers& tiers, Tile tile, const WallOptions& options) {
+inline bool may_build_on(const Tiers& tiers, Tile tile, const WallOffOptions& options) {
     return !options.firm_only || foundation_of(tiers, Rect::at(tile)) == Foundation::firm;
 }
 
@@ -52,7 +52,7 @@ inline void sort_by_rows(std::span<Tile> tiles) {
 
 /// Replaces positions with tiles that close them all. The first that is still open takes the tile of its footprint that
 /// closes the most, and of those the nearest to its middle. Each footprint has a tile that may be built on.
-inline void close_positions(const Tiers& tiers, std::int32_t side, const WallOptions& options, Buffer<Tile>& wall) {
+inline void close_positions(const Tiers& tiers, std::int32_t side, const WallOffOptions& options, Buffer<Tile>& wall) {
     const auto closed_by = [side](Tile tile) {
         return [tile, side](Tile position) { return footprint_at(position, side).contains(tile); };
     };

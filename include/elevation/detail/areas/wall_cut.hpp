@@ -75,7 +75,7 @@ public:
           queue_(scratch.take<std::uint32_t>(2 * std::size_t{ground.count})) {}
 
     /// False if some way through has no tile that may be blocked.
-    [[nodiscard]] bool run(const WallOptions& options) {
+    [[nodiscard]] bool run(const WallOffOptions& options) {
         connect(options);
         for (bool flowed = true; flowed;) {
             flowed = false;
@@ -118,7 +118,7 @@ private:
     static std::uint32_t way_out(std::uint32_t site) { return 2 * site + 1; }
     static std::uint8_t back(std::size_t direction) { return static_cast<std::uint8_t>(direction ^ 2U); }
 
-    void connect(const WallOptions& options) {
+    void connect(const WallOffOptions& options) {
         // One tile more costs more than any wall can save by standing nearer.
         const std::int64_t price = std::int64_t{ground_.count} * options.reach + 1;
         for (std::uint32_t i = 0; i < ground_.count; ++i) {

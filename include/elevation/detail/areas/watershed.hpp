@@ -226,7 +226,7 @@ private:
                 labels_[index] = labels_[first];
                 Area& area = areas[labels_[index] - 1];
                 area.bounds = {smaller(area.bounds.x0, x), area.bounds.y0, larger(area.bounds.x1, x + 1), y + 1};
-                ++area.tiles;
+                ++area.tile_count;
                 if (room_[index] > room_[area.centre.y * size_.width + area.centre.x]) {
                     area.centre = {x, y};
                 }

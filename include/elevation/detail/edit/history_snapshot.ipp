@@ -33,7 +33,7 @@ ELEVATION_API std::size_t History::snapshot_bytes() const {
     return journal_.has_memory() ? sizeof(detail::history_snapshot::Head) + journal_.contents().size() : 0;
 }
 
-ELEVATION_API std::size_t History::most_snapshot_bytes() const {
+ELEVATION_API std::size_t History::max_snapshot_bytes() const {
     return journal_.has_memory() ? sizeof(detail::history_snapshot::Head) + journal_.capacity() : 0;
 }
 
@@ -52,22 +52,22 @@ ELEVATION_API Status History::snapshot(std::span<std::byte> out) const {
     return {};
 }
 
-ELEVATION_API Status History::prepare_restore(std::span<const std::byte> snapshot) {
+ELEVATION_API Status detail::prepare_restore(History& history, std::span<const std::byte> snapshot) {
     namespace saving = detail::history_snapshot;
-    ELEVATION_TRY(require_memory());
+    ELEVATION_TRY(history.require_memory());
     const saving::Head head = saving::head_of(snapshot);
     if (head.signature != saving::signature ||
         head.contents > detail::smaller(head.position.room, snapshot.size() - sizeof head)) {
         return Error{ErrorCode::corrupt, "these ", snapshot.size(), " bytes are not a whole snapshot of a history"};
     }
-    if (head.budget != journal_.budget()) {
+    if (head.budget != history.journal_.budget()) {
         return Error{ErrorCode::size_mismatch, "the snapshot is of a history with another budget"};
     }
-    return journal_.take_memory(head.position.room);
+    return history.journal_.take_memory(head.position.room);
 }
 
 ELEVATION_API Status History::restore(std::span<const std::byte> snapshot) {
-    ELEVATION_TRY(prepare_restore(snapshot));
+    ELEVATION_TRY(detail::prepare_restore(*this, snapshot));
     const detail::history_snapshot::Head head = detail::history_snapshot::head_of(snapshot);
     journal_.roll_to(head.position, snapshot.subspan(sizeof head, head.contents));
     tiles_ = head.tiles;

@@ -116,7 +116,7 @@ ELEVATION_API Status LiveMap::reserve_snapshot(LiveSnapshot& out) {
     ELEVATION_TRY(out.grids_.reserve(grids));
     ELEVATION_TRY(out.movers_.reserve(mover_kinds()));
     ELEVATION_TRY(out.landmarks_.reserve(landmarks));
-    ELEVATION_TRY(out.history_.reserve(history_ ? history_->most_snapshot_bytes() : 0));
+    ELEVATION_TRY(out.history_.reserve(history_ ? history_->max_snapshot_bytes() : 0));
     ELEVATION_TRY(rollback::make_room(out.searches_, searches, longest_searches));
     ELEVATION_TRY(rollback::make_room(out.links_, links, detail::larger(links, asked_links)));
     ELEVATION_TRY(rollback::make_room(out.blockers_, blockers, detail::larger(blockers, options_.blockers)));
@@ -195,7 +195,7 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
             make_link_room(own, detail::larger(own.links.all().size(), saved.movers_[kind].links), workspace));
         ELEVATION_TRY(own.search.state().targets.reserve(saved.movers_[kind].goals));
     }
-    ELEVATION_TRY(history_ ? history_->prepare_restore(saved.history_) : Status{});
+    ELEVATION_TRY(history_ ? detail::prepare_restore(*history_, saved.history_) : Status{});
     ELEVATION_TRY(blockers_.reserve(saved.blockers_.size()));
     if (has_spread()) {
         ELEVATION_TRY(spread_.reserve((saved.spread_.size() - size().area()) / detail::rollback::source_bytes));

@@ -114,7 +114,7 @@ ELEVATION_API Result<CameraView> CameraView::orthographic(const Ray& gaze, doubl
 }
 
 ELEVATION_API Status pick_view(const Surface& surface, const PickIndex& index, const CameraView& view,
-                               const ViewPixels& out, Workspace& workspace, const ViewOptions& options) {
+                               const ViewPixels& out, Workspace& workspace, const PickViewOptions& options) {
     ELEVATION_TRY(validate(surface));
     if (!detail::suits(surface, index, options.max_distance)) {
         return detail::fault_of(surface, index, options.max_distance);

@@ -49,33 +49,34 @@ void quantise(Grid<const float, At> heights, float scale, Grid<std::int32_t, At>
 
 } // namespace detail::inline ELEVATION_ISA::shots
 
-ELEVATION_API Status quantise_smooth(const Surface& surface, CornerGrid<std::int32_t> smooth,
-                                     Grid<std::int32_t> centres, Rect area) {
+ELEVATION_API Status quantise_smooth(const Surface& surface, CornerGrid<std::int32_t> smooth_256ths,
+                                     Grid<std::int32_t> centres_256ths, Rect area) {
     ELEVATION_TRY(validate(surface));
-    ELEVATION_TRY(detail::require_grid("smooth", smooth, surface.size().corners()));
-    ELEVATION_TRY(detail::allow_grid("centres", centres, surface.size()));
-    ELEVATION_TRY(detail::require_own_grid("centres", centres, "smooth", smooth));
-    if (!centres.empty() && surface.centres.empty()) {
-        return Error{ErrorCode::size_mismatch, "centres must be absent, since the surface has no centre heights"};
+    ELEVATION_TRY(detail::require_grid("smooth_256ths", smooth_256ths, surface.size().corners()));
+    ELEVATION_TRY(detail::allow_grid("centres_256ths", centres_256ths, surface.size()));
+    ELEVATION_TRY(detail::require_own_grid("centres_256ths", centres_256ths, "smooth_256ths", smooth_256ths));
+    if (!centres_256ths.empty() && surface.centres.empty()) {
+        return Error{ErrorCode::size_mismatch,
+                     "centres_256ths must be absent, since the surface has no centre heights"};
     }
     const Rect tiles = area.clipped(Rect::of(surface.size()));
     const float scale = surface.smooth_scale;
     ELEVATION_TRY(detail::shots::require_quantisable("smooth", surface.smooth, scale, tiles));
     ELEVATION_TRY(
-        detail::shots::require_quantisable("centres", surface.centres, scale, centres.empty() ? Rect{} : tiles));
-    detail::shots::quantise(surface.smooth.window(tiles), scale, smooth.window(tiles));
-    detail::shots::quantise(surface.centres.window(tiles), scale, centres.window(tiles));
+        detail::shots::require_quantisable("centres", surface.centres, scale, centres_256ths.empty() ? Rect{} : tiles));
+    detail::shots::quantise(surface.smooth.window(tiles), scale, smooth_256ths.window(tiles));
+    detail::shots::quantise(surface.centres.window(tiles), scale, centres_256ths.window(tiles));
     return {};
 }
 
-ELEVATION_API Result<ShotGround> shot_ground_of(const Surface& surface, CornerGrid<const std::int32_t> smooth,
-                                                Grid<const std::int32_t> centres) {
+ELEVATION_API Result<ShotGround> shot_ground_of(const Surface& surface, CornerGrid<const std::int32_t> smooth_256ths,
+                                                Grid<const std::int32_t> centres_256ths) {
     ELEVATION_TRY(validate(surface));
     // A map with no levels may have any `tier_height`.
     const float tier_height = surface.tiers.level.empty() ? 1 : surface.tier_height;
     ELEVATION_TRY(detail::require_between("tier_height", tier_height, 1.0 / 256, 128));
     const ShotGround ground{surface.tiers, detail::shots::nearest_whole(detail::shots::in_256ths(tier_height, 1)),
-                            smooth, centres, surface.holes};
+                            smooth_256ths, centres_256ths, surface.holes};
     ELEVATION_TRY(validate(ground));
     return ground;
 }

@@ -141,8 +141,8 @@ ELEVATION_API Impact first_impact(const ShotGround& ground, const Shot& shot) {
     return {hit.kind, point_along(shot, last, steps), hit.tile, last, steps, hit.normal.x, hit.normal.y};
 }
 
-ELEVATION_API std::optional<std::int32_t> lowest_arc(const ShotGround& ground, FinePoint from, FinePoint to,
-                                                     std::int32_t highest_256ths) {
+ELEVATION_API std::optional<std::int32_t> lowest_arc_256ths(const ShotGround& ground, FinePoint from, FinePoint to,
+                                                            std::int32_t highest_256ths) {
     using namespace detail::shots;
     const std::int32_t highest = detail::smaller(highest_256ths, max_shot_height);
     if (!is_in_range({from, to, highest})) {
