@@ -178,11 +178,11 @@ void run(Map map, Workspace& workspace) {
     fmt::print("The river carries {:.1f} m3/s at the dam, and the polder has {:.2f} m of water.\n",
                dam.station.discharge, water_at(water, field).depth);
 
-    const Storm storm{.seconds = 3 * hour, .rain_um_per_hour = 150'000};
+    const Storm storm{.duration_seconds = 3 * hour, .rain_um_per_hour = 150'000};
     const Outfall outfall{sample_near(ahead_of(dam.station.at, dam.along, 3)), 2000};
-    Pollution pollution = must(Pollution::create(water));
+    PollutionSimulation pollution = must(PollutionSimulation::create(water));
     CornerLayer<std::int32_t> deepest = must(CornerLayer<std::int32_t>::create(water.size()));
-    while (water.steps_taken() < water.steps_in(storm.seconds)) {
+    while (water.steps_taken() < water.steps_in(storm.duration_seconds)) {
         must(run_schedule({.seasons = {&season, 1}, .storms = {&storm, 1}}, 16, water, deepest, workspace));
         must(pollution.follow(water, {&outfall, 1}));
     }

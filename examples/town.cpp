@@ -148,8 +148,9 @@ private:
         const RoadBill& bill = plan->road.bill;
         fmt::print("Road {:2}, {:9} {:5.0f} m, {:6.2f} million: bridges {:.2f}, tunnels {:.2f}, earth {:.2f}; {:.0f} "
                    "m3 of hard rock\n",
-                   plan->number, name_of(kind), plan->stations.back().distance, bill.cost / 1e6, bill.bridges / 1e6,
-                   bill.tunnels / 1e6, (bill.digging + bill.filling) / 1e6, bill.dug[Material::hard_rock]);
+                   plan->number, name_of(kind), plan->stations.back().distance, bill.cost / 1e6, bill.bridge_cost / 1e6,
+                   bill.tunnel_cost / 1e6, (bill.digging_cost + bill.filling_cost) / 1e6,
+                   bill.dug[DigMaterial::hard_rock]);
     }
 
     /// Each on the nearest site that is clear of the roads and of the other houses.
@@ -160,7 +161,7 @@ private:
         inputs.underground = &below_;
         inputs.roads = paved;
         const std::array<Point2, 4> outline = rectangular_outline(14, 10);
-        const SiteSearch search{.tolerance = 30, .grid_spacing = 8};
+        const SiteSearchOptions search{.tolerance = 30, .grid_spacing = 8};
         double cost = 0;
         for (const Point2 lot : lots) {
             if (const std::optional<SitePlan> site = must(find_site(inputs, {outline}, lot, workspace_, search))) {

@@ -42,16 +42,16 @@ struct Street {
     }
 
     /// Carries out a plan and prints its bill, or says why not.
-    void build(const char* name, const Dig& dig) {
+    void build(const char* name, const DigPlan& dig) {
         if (const Result<Rect> done = apply_dig(dig, below, EditableGround::of(map)); !done) {
             fmt::print("{:<9} refused: {}\n", name, done.error().message());
             return;
         }
         fmt::print("{:<9} costs {:>9.0f} for {:.0f} m3, {:.0f} of them wet:", name, dig.bill.cost, dig.bill.cut,
-                   dig.bill.wet);
+                   dig.bill.wet_cut);
         for (std::size_t i = 0; i < material_count; ++i) {
             if (dig.bill.dug.values[i] > 0) {
-                fmt::print("  {} {:.0f}", name_of(static_cast<Material>(i)), dig.bill.dug.values[i]);
+                fmt::print("  {} {:.0f}", name_of(static_cast<DigMaterial>(i)), dig.bill.dug.values[i]);
             }
         }
         fmt::print("\n");
@@ -72,7 +72,7 @@ int main(int argc, char** argv) {
 
     const Earthworks pad = must(plan_pad(map.smooth, map.cell_size, street.plot(50, 170, 30), {}, workspace));
     const std::array<Point2, 4> outline = street.plot(95, 125, 10);
-    const Pit basement{outline, pad.pad_height.value_or(0) - 6};
+    const DigPit basement{outline, pad.pad_height.value_or(0) - 6};
     street.build("site",
                  must(plan_dig(street.below, map.smooth, {.grading = pad.samples, .pits = {&basement, 1}}, options)));
     must(land.update(inputs, pad.area, workspace));
@@ -82,12 +82,13 @@ int main(int argc, char** argv) {
     const std::array<Point3, 2> deep{street.at(10, -10, street.ground(10) - 24),
                                      street.at(310, 10, street.ground(310) - 24)};
     const std::array<Point3, 2> careless{street.at(270, -20, -3), street.at(270, 20, -3)};
-    const auto lay = [&](const char* name, const Passage& passage) {
+    const auto lay = [&](const char* name, const DigPassage& passage) {
         street.build(name, must(plan_passage(street.below, map.smooth, passage, options)));
     };
-    lay("sewer", {.path = across, .width = 3, .height = 1.5, .holds = {Material::sewer, 1}, .follows_ground = true});
-    lay("main", {.path = along, .height = 0.6, .holds = {Material::water_main, 1}, .follows_ground = true});
-    lay("tunnel", {.path = deep, .width = 10, .height = 6, .holds = {Material::tunnel, 1}, .method = DigMethod::bored});
+    lay("sewer", {.path = across, .width = 3, .height = 1.5, .holds = {DigMaterial::sewer, 1}, .follows_ground = true});
+    lay("main", {.path = along, .height = 0.6, .holds = {DigMaterial::water_main, 1}, .follows_ground = true});
+    lay("tunnel",
+        {.path = deep, .width = 10, .height = 6, .holds = {DigMaterial::tunnel, 1}, .method = DigMethod::bored});
     lay("trench", {.path = careless, .follows_ground = true});
 
     const std::array<Point2, 2> line{street.at(0, 0), street.at(320, 0)};

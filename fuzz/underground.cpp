@@ -25,13 +25,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const std::array<Point2, 3> outline{{{0, 0}, {1.5, 0.2}, {1, 1.5}}};
     promise(cross_section(*below, ground.heights, outline, {.spacing = below->cell_size() / 16}).ok(),
             "it can be read");
-    const Pit pit{outline, 90, true};
+    const DigPit pit{outline, 90, true};
     const GradedSample sample{1, 1, 100, 103};
-    const Result<Dig> dig = plan_dig(*below, ground.heights, {.grading = {&sample, 1}, .pits = {&pit, 1}});
+    const Result<DigPlan> dig = plan_dig(*below, ground.heights, {.grading = {&sample, 1}, .pits = {&pit, 1}});
     const std::uint64_t hash = below->hash();
     Result<DigHistory> history = DigHistory::create(1 << 16);
     if (dig && apply_dig(*dig, *below, ground, &*history)) {
-        promise(history->undo(ground, *below).ok() && below->hash() == hash, "a dig is undone");
+        promise(history->undo(*below, ground).ok() && below->hash() == hash, "a dig is undone");
     }
     return 0;
 }

@@ -19,7 +19,7 @@ void restore_water(std::span<const std::byte> saved) {
     }
     promise(same_bytes(*water->save(), saved), "restored water saves as it was");
     Workspace workspace;
-    Result<Pollution> pollution = Pollution::create(*water);
+    Result<PollutionSimulation> pollution = PollutionSimulation::create(*water);
     const Outfall outfall{{3, 3}, 1'000'000'000};
     promise(water->step(workspace, 8).ok() && pollution->follow(*water, {&outfall, 1}).ok(), "restored water runs");
     promise(water->settle(workspace, 2).ok(), "restored water settles");
@@ -30,7 +30,7 @@ void restore_pollution(std::span<const std::byte> saved) {
     Workspace workspace;
     Result<WaterSimulation> water = WaterSimulation::create(Surface{.tiers = {.size = tiles}}, {.cell_size = 100});
     promise(water->fill_to(2000, {2, 2, 5, 5}).ok() && water->step(workspace, 50).ok(), "water runs");
-    if (Result<Pollution> pollution = Pollution::restore(saved, *water)) {
+    if (Result<PollutionSimulation> pollution = PollutionSimulation::restore(saved, *water)) {
         promise(same_bytes(*pollution->save(), saved), "restored pollution saves as it was");
         promise(water->step(workspace, 12).ok() && pollution->follow(*water).ok(), "restored pollution runs");
     }

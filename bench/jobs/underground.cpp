@@ -28,7 +28,7 @@ void build_blocks(Map& map, Underground& below) {
         const Point2 at{1.0 * middle.x, 1.0 * middle.y};
         const std::array<Point2, 4> outline{
             {{at.x - 0.6, at.y - 0.6}, {at.x + 0.6, at.y - 0.6}, {at.x + 0.6, at.y + 0.6}, {at.x - 0.6, at.y + 0.6}}};
-        const Pit basement{outline, map.smooth[middle] - 3.0};
+        const DigPit basement{outline, map.smooth[middle] - 3.0};
         must(apply_dig(must(plan_dig(below, map.smooth, {.grading = pad, .pits = {&basement, 1}})), below,
                        EditableGround::of(map)));
     }
@@ -36,7 +36,7 @@ void build_blocks(Map& map, Underground& below) {
 
 /// A sewer, a water main and a cable under every street, the deepest first.
 void lay_lines(Map& map, Underground& below) {
-    constexpr std::array kinds{Material::sewer, Material::water_main, Material::cable};
+    constexpr std::array kinds{DigMaterial::sewer, DigMaterial::water_main, DigMaterial::cable};
     for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         for (std::int32_t i = 0; i < 2 * town_streets; ++i) {
             const double street = town_corner + 2 + i % town_streets * 6 + 0.15 * static_cast<double>(kind);
@@ -45,7 +45,7 @@ void lay_lines(Map& map, Underground& below) {
             for (Point3& point : path) {
                 point = i < town_streets ? point : Point3{point.y, point.x, z};
             }
-            const Passage line{.path = path, .height = 0.4, .holds = {kinds[kind]}, .follows_ground = true};
+            const DigPassage line{.path = path, .height = 0.4, .holds = {kinds[kind]}, .follows_ground = true};
             must(apply_dig(must(plan_passage(below, map.smooth, line)), below, EditableGround::of(map)));
         }
     }
@@ -70,8 +70,8 @@ void underground(Contest& contest) {
     lay_lines(map, below);
     const std::array<Point3, 2> path{
         {{town_corner, town_corner + 10, -30}, {town_corner + town_side, town_corner + 40, -30}}};
-    const Passage metro{path, 10, 7, {Material::tunnel}, DigMethod::bored, true};
-    const Dig tunnel = must(plan_passage(below, map.smooth, metro));
+    const DigPassage metro{path, 10, 7, {DigMaterial::tunnel}, DigMethod::bored, true};
+    const DigPlan tunnel = must(plan_passage(below, map.smooth, metro));
     const auto plan = [&](Workspace&) { keep(must(plan_passage(below, map.smooth, metro)).bills.data()); };
     if (std::vector<Row> rows = contest.measure({.job = "underground_plan", .ours = plan}); !rows.empty()) {
         rows.back().map = "a tunnel of 1.1 km";

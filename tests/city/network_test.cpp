@@ -72,11 +72,11 @@ TEST_CASE("a road that crosses another meets it or clears it, and never bends it
         const Centreline across{{13 * scale, scale}, {16.4 * scale, 29 * scale}};
         town.build(RoadClass::highway, main);
         const Buffer<Station> before = must(ground_profile(town.map.smooth, cell, main));
-        for (const CrossingRule rule : {CrossingRule::usual, CrossingRule::pass}) {
+        for (const RoadCrossingRule rule : {RoadCrossingRule::usual, RoadCrossingRule::pass}) {
             const RoadPlan plan = town.build({.kind = RoadClass::alley, .centreline = across, .crossings = rule});
             REQUIRE(plan.crossings.size() == 1);
-            CHECK(plan.crossings[0].is_junction() == (rule == CrossingRule::usual));
-            CHECK(plan.structures.size() == (rule == CrossingRule::usual ? 0 : 1));
+            CHECK(plan.crossings[0].is_junction() == (rule == RoadCrossingRule::usual));
+            CHECK(plan.structures.size() == (rule == RoadCrossingRule::usual ? 0 : 1));
             CHECK(std::ranges::equal(must(ground_profile(town.map.smooth, cell, main)), before, {}, &Station::height,
                                      &Station::height));
             CHECK(keeps_its_promises(town));

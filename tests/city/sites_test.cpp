@@ -45,8 +45,8 @@ bool is_inside(std::span<const Point2> outline, Point2 point) {
 }
 
 /// Tries every node in order of distance, from the south-west among equals.
-std::optional<Point2> nearest_by_trial(const SiteInputs& inputs, const Building& building, Point2 point,
-                                       const SiteSearch& search, Workspace& workspace) {
+std::optional<Point2> nearest_by_trial(const SiteInputs& inputs, const BuildingDesign& building, Point2 point,
+                                       const SiteSearchOptions& search, Workspace& workspace) {
     const double spacing = search.grid_spacing.value_or(inputs.cell_size) / inputs.cell_size;
     const double tolerance = search.tolerance / inputs.cell_size;
     std::set<std::array<double, 3>> nodes;
@@ -85,14 +85,15 @@ TEST_CASE("the site that is found is the nearest of all that can be planned") {
         map.smooth[{random.below(21), random.below(17)}] = missing_height;
         SiteInputs inputs = SiteInputs::of(map);
         inputs.buildability = rating;
-        const Building building{.outline = seed % 2 == 0 ? std::span<const Point2>{house} : ell,
-                                .bearing = 30.0 * random.below(12)};
+        const BuildingDesign building{.outline = seed % 2 == 0 ? std::span<const Point2>{house} : ell,
+                                      .bearing = 30.0 * random.below(12)};
         // Whole and half tiles make ties.
         const Point2 point{random.below(56) / 2.0 - 4, random.below(48) / 2.0 - 4};
-        const SiteSearch search{.tolerance = 8.0 * random.below(14),
-                                .grid_spacing = seed % 3 == 0 ? 8 : 6,
-                                .grid_origin = {0.5 * random.below(4), 0.5 * random.below(2)},
-                                .site = {.min_buildability = seed % 4 == 0 ? 0.5 : 0, .max_step = 0.4, .max_reach = 3}};
+        const SiteSearchOptions search{
+            .tolerance = 8.0 * random.below(14),
+            .grid_spacing = seed % 3 == 0 ? 8 : 6,
+            .grid_origin = {0.5 * random.below(4), 0.5 * random.below(2)},
+            .site = {.least_buildability = seed % 4 == 0 ? 0.5 : 0, .max_step = 0.4, .max_reach = 3}};
         const std::optional<SitePlan> site = must(find_site(inputs, building, point, workspace, search));
         const std::optional<Point2> expected = nearest_by_trial(inputs, building, point, search, workspace);
         REQUIRE(site.has_value() == expected.has_value());
@@ -191,7 +192,7 @@ TEST_CASE("footings widen on weak or wet soil, piles go down to rock, and a wet 
     const Underground underground = must(Underground::create(map.smooth, map.cell_size));
     inputs.underground = &underground;
     CHECK(is_within(bill(200).pile_length, 96 * 200 / 500.0 * (4 - 0.8 + 1), 1e-9));
-    CHECK(is_within(bill(30).dug[Material::topsoil], footing * 0.5, 1e-9));
+    CHECK(is_within(bill(30).dug[DigMaterial::topsoil], footing * 0.5, 1e-9));
     CHECK(bill(200, 4).pile_length == 0); // A basement reaches the rock.
 
     table.grid().fill(0.5F);
@@ -249,7 +250,7 @@ TEST_CASE("a foundation keeps clear of a sewer, and its basement is dug and undo
     const EditableGround ground = EditableGround::of(map);
     Underground underground = must(Underground::create(map.smooth, map.cell_size));
     const std::array<Point3, 2> path{{{15.25, 1, -3}, {15.25, 29, -3}}};
-    const Passage sewer{.path = path, .height = 0.5, .holds = {Material::sewer, 7}, .follows_ground = true};
+    const DigPassage sewer{.path = path, .height = 0.5, .holds = {DigMaterial::sewer, 7}, .follows_ground = true};
     must(apply_dig(must(plan_passage(underground, map.smooth, sewer)), underground, ground));
     const std::uint64_t hash = underground.hash();
     const Map before = must(map.clone());
@@ -265,9 +266,9 @@ TEST_CASE("a foundation keeps clear of a sewer, and its basement is dug and undo
     DigHistory history = must(DigHistory::create());
     CHECK(fails(build_site(plan, ground), ErrorCode::invalid_argument, "underground"));
     must(build_site(plan, underground, ground, &history));
-    CHECK(underground.borehole(map.smooth, plan.at).at(plan.floor - 2).material == Material::air);
+    CHECK(underground.borehole(map.smooth, plan.at).at(plan.floor - 2).material == DigMaterial::air);
     CHECK((history.undo_count() == 1 && map.blocked[{12, 15}] == blocked_by::obstacle));
-    must(history.undo(ground, underground));
+    must(history.undo(underground, ground));
     CHECK(underground.hash() == hash);
     CHECK(std::ranges::equal(map.smooth.cells(), before.smooth.cells()));
     CHECK(std::ranges::equal(map.blocked.cells(), before.blocked.cells()));
@@ -277,7 +278,7 @@ TEST_CASE("a bad building, search or allocator gets an error that names it") {
     Workspace workspace;
     const Map map = lot_of({20, 20}, 4, tilted_lot);
     const SiteInputs inputs = SiteInputs::of(map);
-    const auto refuses = [&](const Building& building, const SiteSearch& search, std::string_view words) {
+    const auto refuses = [&](const BuildingDesign& building, const SiteSearchOptions& search, std::string_view words) {
         return fails(find_site(inputs, building, {9, 9}, workspace, search), ErrorCode::invalid_argument, words);
     };
     constexpr std::array<Point2, 4> bow_tie{{{0, 0}, {9, 9}, {9, 0}, {0, 9}}};

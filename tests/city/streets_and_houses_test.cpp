@@ -40,7 +40,7 @@ TEST_CASE("a road whose tiles are locked can still be joined and crossed") {
     must(mark_roads(town.roads, marked));
     town.ground.surface.locked = marked;
     for (const Centreline& line : {Centreline{{30, 30}, {33, 58}}, Centreline{{12.5, 2}, {17, 58}}}) {
-        const RoadPlan plan = town.build({.centreline = line, .crossings = CrossingRule::meet});
+        const RoadPlan plan = town.build({.centreline = line, .crossings = RoadCrossingRule::meet});
         CHECK((plan.crossings.size() == 1 && plan.crossings[0].is_junction()));
     }
     CHECK(broken_promise(town).empty());

@@ -55,9 +55,9 @@ TEST_CASE("a ridge is tunnelled and a gorge bridged only where that is cheaper, 
     CHECK((plan.structures[0].tunnel && !plan.structures[1].tunnel &&
            count_of(plan.stations, Roadway::bored_tunnel) > 10));
     CHECK((plan.piers.size() >= 2 && plan.piers[1].top - plan.piers[1].foot > 20));
-    CHECK(std::abs(plan.structures[1].cost - bill.bridges) < bill.pavement);
-    CHECK(bill.cost ==
-          bill.digging + bill.filling + bill.pavement + bill.walls + bill.bridges + bill.tunnels + bill.culverts);
+    CHECK(std::abs(plan.structures[1].cost - bill.bridge_cost) < bill.pavement_cost);
+    CHECK(bill.cost == bill.digging_cost + bill.filling_cost + bill.pavement_cost + bill.wall_cost + bill.bridge_cost +
+                           bill.tunnel_cost + bill.culvert_cost);
 
     const RoadOptions any_depth{.max_reach = 200, .max_cut = 100, .max_fill = 100};
     RoadOptions open_only = any_depth;
@@ -65,7 +65,7 @@ TEST_CASE("a ridge is tunnelled and a gorge bridged only where that is cheaper, 
     CHECK(must(town.plan(RoadClass::highway, line, any_depth)).road.bill.cost <
           must(town.plan(RoadClass::highway, line, open_only)).road.bill.cost);
     RoadOptions dear = any_depth;
-    dear.prices.deck = dear.prices.earth.place[Material::tunnel] = 1e5;
+    dear.prices.deck = dear.prices.earth.place[DigMaterial::tunnel] = 1e5;
     CHECK(must(town.plan(RoadClass::highway, line, dear)).structures.empty());
     RoadOptions dear_boring = any_depth;
     dear_boring.prices.earth.boring = 1e4;
@@ -120,7 +120,7 @@ TEST_CASE("a stream keeps flowing through its culvert, and a river and the sea a
     const Centreline line{{2, 12.3}, {38, 14}};
     const RoadPlan plan = town.build({RoadClass::highway, line}, {.flood_factor = 2000, .least_stream = 1});
     REQUIRE((plan.structures.empty() && plan.culverts.size() == 1));
-    CHECK(plan.road.bill.culverts == plan.culverts[0].cost);
+    CHECK(plan.road.bill.culvert_cost == plan.culverts[0].cost);
     const auto depth_upstream = [&](bool with_culvert) {
         WaterSimulation water = must(WaterSimulation::create(town.map));
         must(water.add({.at = {20, 25}, .litres_per_second = 1000}));
@@ -158,14 +158,15 @@ TEST_CASE("with an underground, digging is priced by what it goes through, and o
     const RoadBill& bill = plan.road.bill;
     const DigPrices prices;
     const std::array<double, material_count>& dug = bill.dug.values;
-    CHECK((bill.cost > in_clay && bill.wet > 0 && bill.dug[Material::hard_rock] > 1000 &&
-           bill.dug[Material::topsoil] > 10));
+    CHECK((bill.cost > in_clay && bill.wet_cut > 0 && bill.dug[DigMaterial::hard_rock] > 1000 &&
+           bill.dug[DigMaterial::topsoil] > 10));
     CHECK(std::abs(std::accumulate(dug.begin(), dug.end(), 0.0) - bill.cut - bill.tunnelled) < 1e-6);
-    CHECK(std::abs(std::inner_product(dug.begin(), dug.end(), prices.dig.values.begin(), bill.wet * prices.wet) -
-                   bill.digging) < 1e-4);
+    CHECK(
+        std::abs(std::inner_product(dug.begin(), dug.end(), prices.dig.values.begin(), bill.wet_cut * prices.wet_cut) -
+                 bill.digging_cost) < 1e-4);
     const RoadStation& inside = plan.stations[(plan.structures[0].first + plan.structures[0].last) / 2];
     CHECK(below.borehole(town.map.smooth, inside.at).at(inside.height + 2).conduit() ==
-          Conduit{Material::tunnel, first_road_conduit});
+          Conduit{DigMaterial::tunnel, first_road_conduit});
 
     must(town.roads.undo(town.ground, town.history));
     CHECK((town.bytes() == untouched && below.hash() == 0 && town.roads.roads().empty()));
@@ -175,7 +176,7 @@ TEST_CASE("a road stays clear of a water main, unless it is told that it may cut
     Town town{{60, 20}, 10, [](double x, double y) { return 100 + 9 * bump(x, 30, 4) + 0.5 * y; }};
     Underground below = must(Underground::create(town.map.smooth, 10));
     const std::vector<Point3> path{{30.2, 0, -2}, {30.2, 20, -2}};
-    const Conduit main{Material::water_main, 7};
+    const Conduit main{DigMaterial::water_main, 7};
     must(apply_dig(must(plan_passage(below, town.map.smooth, {.path = path, .holds = main, .follows_ground = true})),
                    below, town.ground.surface));
     town.ground.underground = &below;

@@ -16,10 +16,11 @@ inline Result<std::uint64_t> hash_digging(Workspace& workspace) {
     const std::array<Point2, 3> outline{{{2.1, 2.2}, {7.3, 3.4}, {4.5, 6.6}}};
     const std::array<Point3, 3> buried{{{1.1, 1.3, -2.1}, {8.7, 9.9, -2.6}, {14.2, 3.1, -1.7}}};
     const std::array<Point3, 3> deep{{{0, 7.7, -31}, {9.3, 2.9, -28.4}, {15.1, 11.2, -35.9}}};
-    const Pit pit{outline, -6.7, true};
-    const std::array<Passage, 2> passages{{{buried, 0.6, 0.4, {Material::cable, 3}, DigMethod::open_cut, true},
-                                           {deep, 8.4, 5.5, {Material::tunnel, 1}, DigMethod::bored}}};
-    const Result<Dig> dig = plan_dig(*below, map.smooth, {.grading = grading, .pits = {&pit, 1}, .passages = passages});
+    const DigPit pit{outline, -6.7, true};
+    const std::array<DigPassage, 2> passages{{{buried, 0.6, 0.4, {DigMaterial::cable, 3}, DigMethod::open_cut, true},
+                                              {deep, 8.4, 5.5, {DigMaterial::tunnel, 1}, DigMethod::bored}}};
+    const Result<DigPlan> dig =
+        plan_dig(*below, map.smooth, {.grading = grading, .pits = {&pit, 1}, .passages = passages});
     ELEVATION_TRY(dig);
     ELEVATION_TRY(apply_dig(*dig, *below, EditableGround::of(map)));
     return below->hash();

@@ -25,11 +25,11 @@ inline Result<std::uint64_t> hash_flood(Workspace& workspace) {
         ELEVATION_TRY(water->add(work));
     }
     const Season season{.weather = {.evaporation_um_per_hour = 900, .sea_level_mm = 1500}};
-    const Storm storm{.seconds = 80, .rain_um_per_hour = 900'000, .inflow_percent = 400, .surge_mm = 2500};
-    const Schedule schedule{.seasons = {&season, 1}, .tide = {700, 50}, .storms = {&storm, 1}};
+    const Storm storm{.duration_seconds = 80, .rain_um_per_hour = 900'000, .inflow_percent = 400, .surge_mm = 2500};
+    const WeatherSchedule schedule{.seasons = {&season, 1}, .tide = {700, 50}, .storms = {&storm, 1}};
     ELEVATION_TRY(water->set_weather(season.weather));
     ELEVATION_TRY(water->settle(workspace, 20));
-    Result<Pollution> pollution = Pollution::create(*water);
+    Result<PollutionSimulation> pollution = PollutionSimulation::create(*water);
     ELEVATION_TRY(pollution);
     const Outfall outfall{{25, 22}, 5'000'000};
     for (std::int32_t round = 0; round < 20; ++round) {

@@ -16,7 +16,7 @@ struct DenseTally {
     PerMaterial<std::int32_t> dug{};
     PerMaterial<std::int32_t> placed{};
     std::int32_t wet = 0;
-    std::set<std::pair<Material, std::uint32_t>> met{};
+    std::set<std::pair<DigMaterial, std::uint32_t>> met{};
 };
 
 class DenseVoxels {
@@ -36,9 +36,9 @@ public:
             const std::int32_t ground = between(heights_, at);
             const std::int32_t rock_top = between(rock, at);
             for (std::int32_t z = 0; z < ground; ++z) {
-                column(at)[z].kind = z >= ground - 5 ? Material::topsoil
-                                     : z >= rock_top ? Material::clay
-                                                     : Material::hard_rock;
+                column(at)[z].kind = z >= ground - 5 ? DigMaterial::topsoil
+                                     : z >= rock_top ? DigMaterial::clay
+                                                     : DigMaterial::hard_rock;
             }
         });
     }
@@ -67,10 +67,10 @@ public:
             remove(conduit);
         }
         grade(jobs.grading);
-        for (const Pit& pit : jobs.pits) {
+        for (const DigPit& pit : jobs.pits) {
             sink(pit);
         }
-        for (const Passage& passage : jobs.passages) {
+        for (const DigPassage& passage : jobs.passages) {
             lay(passage, passage.width / cell_size * per_tile_);
         }
         return tally_;
@@ -127,9 +127,9 @@ private:
         }
     }
 
-    void put(Tile at, std::int32_t low, std::int32_t high, Conduit what = {Material::fill}) {
+    void put(Tile at, std::int32_t low, std::int32_t high, Conduit what = {DigMaterial::fill}) {
         for (std::int32_t z = low; z < high; ++z) {
-            if (column(at)[z].kind == Material::air) {
+            if (column(at)[z].kind == DigMaterial::air) {
                 column(at)[z] = what;
                 ++tally_.placed[what.kind];
             }
@@ -164,7 +164,7 @@ private:
     }
 
     /// A triangle, or the column at its centre.
-    void sink(const Pit& pit) {
+    void sink(const DigPit& pit) {
         std::vector<Tile> inside;
         const std::span<const Point2> corners = pit.outline;
         for_columns([&](Tile at, Point2 middle) {
@@ -189,7 +189,7 @@ private:
     }
 
     /// One level leg.
-    void lay(const Passage& passage, double width_in_columns) {
+    void lay(const DigPassage& passage, double width_in_columns) {
         const Vector3 step = passage.path[1] - passage.path[0];
         const double length = std::hypot(step.x, step.y);
         const double major = std::max(std::abs(step.x), std::abs(step.y)) / length;
@@ -207,7 +207,7 @@ private:
             const std::int32_t floor = mm(passage.path[0].z) + (passage.follows_ground ? ground : 0);
             const std::int32_t roof = floor + mm(passage.height);
             const bool is_bored = passage.method == DigMethod::bored;
-            if (passage.holds.kind == Material::air) {
+            if (passage.holds.kind == DigMaterial::air) {
                 return dig(at, floor, is_bored ? std::min(roof, ground) : ground);
             }
             dig(at, floor, is_bored ? roof : std::max(roof, ground), passage.holds);

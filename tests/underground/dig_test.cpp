@@ -14,7 +14,7 @@
 namespace elevation::test {
 namespace {
 
-constexpr Conduit sewer{Material::sewer, 12};
+constexpr Conduit sewer{DigMaterial::sewer, 12};
 constexpr std::array<Point3, 2> along_street{{{1, 5, 97}, {11, 5, 97}}};
 constexpr std::array<Point3, 2> across_street{{{6, 1, 96}, {6, 9, 96}}};
 
@@ -36,12 +36,12 @@ TEST_CASE("untouched ground takes no memory, and has the usual strata") {
     CHECK(counter.allocations == 0);
     CHECK(below.bytes_used() == 0);
     CHECK(hole.count == 5);
-    CHECK(hole.at(100).material == Material::air);
-    CHECK(hole.at(99.9) == Interval{99'500, 100'000, Material::topsoil});
-    CHECK(hole.at(90) == Interval{88'000, 96'000, Material::soft_rock});
-    CHECK(hole.at(-1e30).material == Material::hard_rock);
+    CHECK(hole.at(100).material == DigMaterial::air);
+    CHECK(hole.at(99.9) == BoreholeInterval{99'500, 100'000, DigMaterial::topsoil});
+    CHECK(hole.at(90) == BoreholeInterval{88'000, 96'000, DigMaterial::soft_rock});
+    CHECK(hole.at(-1e30).material == DigMaterial::hard_rock);
     CHECK(below.borehole(plot.map.smooth, {-0.1, 1}).count == 0);
-    CHECK(below.borehole(plot.map.smooth, {NAN, 1}).at(0).material == Material::air);
+    CHECK(below.borehole(plot.map.smooth, {NAN, 1}).at(0).material == DigMaterial::air);
     CHECK(Underground{}.borehole({}, {}).count == 0);
 }
 
@@ -51,10 +51,10 @@ TEST_CASE("a pit is priced by what it goes through and by groundwater, as a bore
     const std::vector<Point2> outline = box_outline(2, 2, 4, 3);
     const DigBill bill = must(plan_pit(plot.below, plot.map.smooth, {outline, 95}, {.water_table = water})).bill;
     CHECK(plot.below.hash() == 0);
-    CHECK(bill.dug[Material::topsoil] == 100);
-    CHECK(bill.dug[Material::clay] == 700);
-    CHECK(bill.dug[Material::soft_rock] == 200);
-    CHECK(bill.wet == 400);
+    CHECK(bill.dug[DigMaterial::topsoil] == 100);
+    CHECK(bill.dug[DigMaterial::clay] == 700);
+    CHECK(bill.dug[DigMaterial::soft_rock] == 200);
+    CHECK(bill.wet_cut == 400);
     CHECK(bill.cost == 100 * 5 + 700 * 8 + 200 * 25 + 400 * 25 + 1000 * 10);
     const Borehole hole = plot.below.borehole(plot.map.smooth, {3, 2.5}, water);
     CHECK(200 * hole.digging_cost(95, 500, {}) == bill.cost - bill.haul_cost);
@@ -64,34 +64,35 @@ TEST_CASE("grading leaves the rock where it is, and a cutting is not mended by f
     Plot plot;
     const DigBill cutting = plot.level({3, 3, 7, 7}, 90);
     CHECK(std::abs(cutting.cut - 16 * 100 * 10) < 16);
-    CHECK(plot.borehole({5, 5}).at(89) == Interval{88'000, 90'000, Material::soft_rock});
+    CHECK(plot.borehole({5, 5}).at(89) == BoreholeInterval{88'000, 90'000, DigMaterial::soft_rock});
     CHECK(plot.below.bytes_used() < 400);
 
     const DigBill refill = plot.level({3, 3, 7, 7}, 100);
-    CHECK(std::abs(refill.placed[Material::fill] - cutting.cut) < 0.01);
+    CHECK(std::abs(refill.placed[DigMaterial::fill] - cutting.cut) < 0.01);
     plot.level({3, 3, 7, 7}, 104);
-    CHECK(plot.borehole({5, 5}).at(95) == Interval{90'000, 104'000, Material::fill});
+    CHECK(plot.borehole({5, 5}).at(95) == BoreholeInterval{90'000, 104'000, DigMaterial::fill});
     CHECK(plot.borehole({5, 5}).at(80).top_mm == 88'000);
 }
 
 TEST_CASE("a line is never cut unawares") {
     Plot plot;
     plot.lay({along_street, 1, 0.5, sewer});
-    CHECK(plot.borehole({6, 5}).conduit_between(90, 100) == Interval{97'000, 97'500, Material::sewer, 12});
-    CHECK(plot.borehole({6, 5}).at(99).material == Material::fill);
+    CHECK(plot.borehole({6, 5}).conduit_between(90, 100) == BoreholeInterval{97'000, 97'500, DigMaterial::sewer, 12});
+    CHECK(plot.borehole({6, 5}).at(99).material == DigMaterial::fill);
     const std::vector<std::byte> before = every_bit(plot);
-    const Passage trench{across_street};
+    const DigPassage trench{across_street};
     CHECK(fails(apply_dig(must(plot.plan(trench)), plot.below, plot.ground()), ErrorCode::impossible,
                 "would cut sewer 12 at (6.05, 5.05), at a height of 97.5 m"));
-    const Dig cutting = must(plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({5, 4, 8, 7}, 97.2F)}));
+    const DigPlan cutting =
+        must(plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({5, 4, 8, 7}, 97.2F)}));
     CHECK(fails(apply_dig(cutting, plot.below, plot.ground(), &plot.history), ErrorCode::impossible, "sewer 12"));
     CHECK(every_bit(plot) == before);
 
-    const Passage bore{across_street, 1, 0.8, {Material::cable, 12}, DigMethod::bored};
+    const DigPassage bore{across_street, 1, 0.8, {DigMaterial::cable, 12}, DigMethod::bored};
     CHECK(must(plot.plan(bore, {.clearance = 0.2})).conflicts.empty());
     CHECK(must(plot.plan(bore, {.clearance = 0.3})).conflicts.size() == 1);
-    CHECK(plot.lay(trench, {.around = {&sewer, 1}}).dug[Material::sewer] == 0);
-    CHECK(plot.lay(trench, {.through = {&sewer, 1}}).dug[Material::sewer] == 0.5);
+    CHECK(plot.lay(trench, {.around = {&sewer, 1}}).dug[DigMaterial::sewer] == 0);
+    CHECK(plot.lay(trench, {.through = {&sewer, 1}}).dug[DigMaterial::sewer] == 0.5);
 }
 
 TEST_CASE("the thinnest lines cannot slip past each other or a section, at any angle") {
@@ -105,11 +106,11 @@ TEST_CASE("the thinnest lines cannot slip past each other or a section, at any a
         plot.lay({through_middle(angle), 0.1, 0.1, sewer, DigMethod::bored});
         CHECK(plot.borehole({6, 5}).conduit_between(90, 100));
         const std::array<Point3, 2> other = through_middle(angle + std::atan(1) * 2);
-        CHECK(must(plot.plan({other, 0.1, 0.1, {Material::cable}, DigMethod::bored})).conflicts.size() == 1);
+        CHECK(must(plot.plan({other, 0.1, 0.1, {DigMaterial::cable}, DigMethod::bored})).conflicts.size() == 1);
         const std::array<Point2, 2> line{flattened(other[0]), flattened(other[1])};
         const CrossSection section = must(cross_section(plot.below, plot.map.smooth, line));
         CHECK(std::any_of(section.intervals.begin(), section.intervals.end(),
-                          [](const Interval& interval) { return interval.conduit() == sewer; }));
+                          [](const BoreholeInterval& interval) { return interval.conduit() == sewer; }));
     }
 }
 
@@ -123,10 +124,10 @@ TEST_CASE("a tunnel's volume depends neither on where it falls nor on how its pa
                 for (std::int32_t i = 0; i <= legs; ++i) {
                     path.push_back({2 + 6.0 * i / legs, 2 + shift + north * i / legs, 70 + 3.0 * i / legs});
                 }
-                const DigBill bill = must(plot.plan({path, 8, 5, {Material::tunnel}, DigMethod::bored})).bill;
+                const DigBill bill = must(plot.plan({path, 8, 5, {DigMaterial::tunnel}, DigMethod::bored})).bill;
                 CAPTURE(north, shift, legs);
                 CHECK(std::abs(bill.bored / volume - 1) < (north == 0 ? 1e-9 : 0.04));
-                CHECK(bill.placed[Material::tunnel] == bill.dug[Material::hard_rock]);
+                CHECK(bill.placed[DigMaterial::tunnel] == bill.dug[DigMaterial::hard_rock]);
             }
         }
     }
@@ -135,14 +136,14 @@ TEST_CASE("a tunnel's volume depends neither on where it falls nor on how its pa
 TEST_CASE("a passage has round bends, and may pass under itself") {
     Plot plot;
     const std::array<Point3, 5> loop{{{1, 5, 80}, {9, 5, 75}, {9, 8, 72}, {5, 8, 68}, {5, 1, 60}}};
-    const DigBill bill = plot.lay({loop, 8, 4, {Material::tunnel, 1}, DigMethod::bored});
+    const DigBill bill = plot.lay({loop, 8, 4, {DigMaterial::tunnel, 1}, DigMethod::bored});
     CHECK(std::abs(bill.cut - 4 * (220 * 8 - 3 * (16 - 4 * std::acos(-1)))) < 12);
-    CHECK(plot.borehole({9.25, 4.75}).at(76).material == Material::tunnel);
-    CHECK(plot.borehole({9.35, 4.65}).at(76).material == Material::hard_rock);
+    CHECK(plot.borehole({9.25, 4.75}).at(76).material == DigMaterial::tunnel);
+    CHECK(plot.borehole({9.35, 4.65}).at(76).material == DigMaterial::hard_rock);
     const Borehole crossing = plot.borehole({5, 5});
-    CHECK(crossing.at(79).material == Material::tunnel);
-    CHECK(crossing.at(72).material == Material::hard_rock);
-    CHECK(crossing.at(66).material == Material::tunnel);
+    CHECK(crossing.at(79).material == DigMaterial::tunnel);
+    CHECK(crossing.at(72).material == DigMaterial::hard_rock);
+    CHECK(crossing.at(66).material == DigMaterial::tunnel);
 }
 
 TEST_CASE("one undo takes back a whole road on real ground: grading, tunnel and portal") {
@@ -159,19 +160,19 @@ TEST_CASE("one undo takes back a whole road on real ground: grading, tunnel and 
         must(fit_profile(must(ground_profile(map.smooth, map.cell_size, centreline)), {.max_grade = 30}));
     const Earthworks road = must(plan_pad(map.smooth, map.cell_size, box_outline(8, 8, 12, 12), {}, workspace));
     const std::array<Point3, 2> path{{{10, 10, profile[0].height - 60}, {22, 15, profile.back().height - 60}}};
-    const Passage tunnel{path, 12, 6, {Material::tunnel, 1}, DigMethod::bored};
-    const Dig dig = must(plan_dig(plot.below, map.smooth, {.grading = road.samples, .passages = {&tunnel, 1}}));
+    const DigPassage tunnel{path, 12, 6, {DigMaterial::tunnel, 1}, DigMethod::bored};
+    const DigPlan dig = must(plan_dig(plot.below, map.smooth, {.grading = road.samples, .passages = {&tunnel, 1}}));
     REQUIRE(dig.bills.size() == 2);
     CHECK(dig.bills[0].cost + dig.bills[1].cost == dig.bill.cost);
-    const double spoil = dig.bills[0].cut - dig.bills[0].placed[Material::fill];
+    const double spoil = dig.bills[0].cut - dig.bills[0].placed[DigMaterial::fill];
     CHECK(std::abs(spoil - (road.bill.cut - road.bill.fill)) < 0.002 * road.bill.cut);
 
     must(apply_dig(dig, plot.below, plot.ground(), &plot.history));
     must(punch_holes(plot.ground(), Rect::at({30, 30}), &plot.history.surface()));
     const std::vector<std::byte> after = every_bit(plot);
-    CHECK(must(plot.history.undo(plot.ground(), plot.below)) == dig.area.joined(Rect::at({30, 30})));
+    CHECK(must(plot.history.undo(plot.below, plot.ground())) == dig.area.joined(Rect::at({30, 30})));
     CHECK(every_bit(plot) == before);
-    must(plot.history.redo(plot.ground(), plot.below));
+    must(plot.history.redo(plot.below, plot.ground()));
     CHECK(every_bit(plot) == after);
 }
 
@@ -196,8 +197,8 @@ TEST_CASE("a full history forgets above and below together") {
             const std::size_t kept = plot.history.undo_count();
             CHECK((kept > 1 && kept < 40));
             for (std::size_t step = 0; step < 2 * (kept + 1); ++step) {
-                must(step <= kept ? plot.history.undo(plot.ground(), plot.below)
-                                  : plot.history.redo(plot.ground(), plot.below));
+                must(step <= kept ? plot.history.undo(plot.below, plot.ground())
+                                  : plot.history.redo(plot.below, plot.ground()));
                 REQUIRE(every_bit(plot) == moments[static_cast<std::size_t>(plot.history.stroke_number())]);
             }
             REQUIRE(plot.history.stroke_number() == moments.size() - 1);
@@ -207,21 +208,21 @@ TEST_CASE("a full history forgets above and below together") {
 
 TEST_CASE("a stroke can be cancelled, and a stale plan or history is refused") {
     Plot plot;
-    const Dig line = must(plot.plan({along_street, 1, 0.5, sewer}));
+    const DigPlan line = must(plot.plan({along_street, 1, 0.5, sewer}));
     const std::vector<std::byte> before = every_bit(plot);
-    const Dig mound = must(plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({5, 5, 6, 6}, 101)}));
+    const DigPlan mound = must(plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({5, 5, 6, 6}, 101)}));
     must(apply_dig(mound, plot.below, plot.ground(), &plot.history));
     CHECK(fails(validate(line, plot.below, plot.ground()), ErrorCode::invalid_argument, "has changed since"));
-    CHECK(must(plot.history.cancel_stroke(plot.ground(), plot.below)) == mound.area);
+    CHECK(must(plot.history.cancel_stroke(plot.below, plot.ground())) == mound.area);
     CHECK(every_bit(plot) == before);
     CHECK(plot.history.redo_count() == 0);
 
     plot.act(line);
-    CHECK(must(plot.history.cancel_stroke(plot.ground(), plot.below)).empty());
+    CHECK(must(plot.history.cancel_stroke(plot.below, plot.ground())).empty());
     CHECK(fails(apply_dig(line, plot.below, plot.ground()), ErrorCode::invalid_argument, "has changed since"));
     must(apply_dig(must(plan_dig(plot.below, plot.map.smooth, {.removals = {&sewer, 1}})), plot.below, plot.ground()));
-    CHECK(plot.borehole({6, 5}).at(97.2) == Interval{97'000, 100'000, Material::fill});
-    CHECK(fails(plot.history.undo(plot.ground(), plot.below), ErrorCode::invalid_argument, "without the history"));
+    CHECK(plot.borehole({6, 5}).at(97.2) == BoreholeInterval{97'000, 100'000, DigMaterial::fill});
+    CHECK(fails(plot.history.undo(plot.below, plot.ground()), ErrorCode::invalid_argument, "without the history"));
 
     const Layer<std::uint8_t> locks = must(Layer<std::uint8_t>::create(plot.map.size, 1));
     CHECK(fails(validate(mound, plot.below, {.heights = plot.map.smooth, .locked = locks}), ErrorCode::impossible,
@@ -235,9 +236,9 @@ TEST_CASE("a dig that runs out of memory changes nothing") {
         plot.below = must(Underground::create(plot.map.smooth, 2, {}, counter.hook()));
         plot.history = must(DigHistory::create(1 << 16, counter.hook()));
         const std::vector<std::byte> before = every_bit(plot);
-        const Passage line{along_street, 1, 0.5, sewer};
+        const DigPassage line{along_street, 1, 0.5, sewer};
         counter.refuse_after = counter.allocations + allowed;
-        const Result<Dig> dig =
+        const Result<DigPlan> dig =
             plan_dig(plot.below, plot.map.smooth, {.grading = plot.levelled({2, 2, 4, 4}, 99), .passages = {&line, 1}},
                      {}, counter.hook());
         const Result<Rect> done = dig ? apply_dig(*dig, plot.below, plot.ground(), &plot.history) : dig.error();
@@ -253,7 +254,7 @@ TEST_CASE("a dig that runs out of memory changes nothing") {
 
 TEST_CASE("bad digs and geologies are named") {
     Plot plot;
-    const auto refuses = [&](const Passage& passage, std::string_view words, const DigOptions& options = {}) {
+    const auto refuses = [&](const DigPassage& passage, std::string_view words, const DigOptions& options = {}) {
         return fails(plot.plan(passage, options), ErrorCode::invalid_argument, words);
     };
     using Path = std::vector<Point3>;
@@ -262,9 +263,9 @@ TEST_CASE("bad digs and geologies are named") {
     CHECK(refuses({Path{{1, 1, 90}, {1, 1, 80}}}, "shaft"));
     CHECK(refuses({Path{{1, 1, 90}}}, "fewer than 2"));
     CHECK(refuses({along_street, 0}, "width"));
-    CHECK(refuses({along_street, 1, 1, {Material::clay}}, "holds names clay"));
-    CHECK(refuses({along_street, 1, 1, {Material::cable, max_conduit_id + 1}}, "id 4194304"));
-    CHECK(refuses({along_street}, "prices.wet", {.prices = {.wet = -1}}));
+    CHECK(refuses({along_street, 1, 1, {DigMaterial::clay}}, "holds names clay"));
+    CHECK(refuses({along_street, 1, 1, {DigMaterial::cable, max_conduit_id + 1}}, "id 4194304"));
+    CHECK(refuses({along_street}, "prices.wet_cut", {.prices = {.wet_cut = -1}}));
     const std::array<GradedSample, 2> twice{{{1, 1, 100, 99}, {1, 1, 100, 98}}};
     CHECK(fails(plan_dig(plot.below, plot.map.smooth, {.grading = twice}), ErrorCode::invalid_argument, "twice"));
     CHECK(fails(plan_dig(plot.below, Plot{{3, 3}}.map.smooth, {}), ErrorCode::size_mismatch, "heights"));
@@ -272,7 +273,7 @@ TEST_CASE("bad digs and geologies are named") {
     CHECK(fails(plan_pit(wide.below, wide.map.smooth, {box_outline(0, 0, 200, 200)}), ErrorCode::too_large, "columns"));
 
     std::vector<Path> paths;
-    std::vector<Passage> stacked;
+    std::vector<DigPassage> stacked;
     paths.reserve(17);
     stacked.reserve(17);
     for (std::uint32_t i = 0; i < 17; ++i) {
@@ -280,7 +281,7 @@ TEST_CASE("bad digs and geologies are named") {
     }
     CHECK(fails(plan_dig(plot.below, plot.map.smooth, {.passages = stacked}), ErrorCode::too_large, "more than 16"));
 
-    const std::array<Stratum, 1> pipes{{{Material::sewer, 1}}};
+    const std::array<Stratum, 1> pipes{{{DigMaterial::sewer, 1}}};
     CHECK(fails(Underground::create(plot.map.smooth, 10, {pipes}), ErrorCode::invalid_argument, "stratum 0: material"));
     CHECK(fails(Underground::create(plot.map.smooth, 0), ErrorCode::invalid_argument, "cell_size"));
     plot.map.smooth[{5, 5}] = missing_height;
@@ -319,9 +320,9 @@ TEST_CASE("a section follows its line, and coarse voxels keep a thin one") {
     CHECK(std::ranges::equal(section.intervals_of(section.strips[9]), plot.borehole({4, 8}).intervals()));
     CHECK(fails(cross_section(plot.below, plot.map.smooth, line, {.spacing = 1e-5}), ErrorCode::too_large, "strips"));
 
-    std::array<Material, 3> voxels{};
+    std::array<DigMaterial, 3> voxels{};
     must(read_voxels(plot.below, plot.map.smooth, {Rect::at({60, 50}), 98, 4, 3}, voxels));
-    CHECK(voxels == std::array{Material::soft_rock, Material::sewer, Material::air});
+    CHECK(voxels == std::array{DigMaterial::soft_rock, DigMaterial::sewer, DigMaterial::air});
     CHECK(fails(read_voxels(plot.below, plot.map.smooth, {everywhere, 0, 1, 3}, voxels), ErrorCode::size_mismatch,
                 "out"));
 }

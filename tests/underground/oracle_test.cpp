@@ -14,7 +14,7 @@ public:
     DigTrial(std::uint64_t seed, Size tiles, Placement placement, std::int32_t per_tile)
         : random_(seed), placement_(placement), per_tile_(per_tile), tiles_(tiles), heights_(noise(50, 70)),
           clay_(noise(0, 20)), water_(noise(0, 30)), dense_(placed(heights_), placed(clay_), per_tile) {
-        const std::array<Stratum, 2> strata{{{Material::topsoil, 0.005}, {Material::clay, 0, placed(clay_)}}};
+        const std::array<Stratum, 2> strata{{{DigMaterial::topsoil, 0.005}, {DigMaterial::clay, 0, placed(clay_)}}};
         const Samples<const float> natural = seed % 2 == 0 ? placed(heights_) : Samples<float>{};
         below_ = must(Underground::create(placed(heights_), 10.0 * per_tile,
                                           {.strata = strata, .natural_ground = natural, .column_size = 10}));
@@ -25,7 +25,7 @@ public:
         const std::int32_t choice = random_.below(10);
         if (choice < 3) {
             const bool forward = choice == 0;
-            must(forward ? history_.redo(ground(), below_) : history_.undo(ground(), below_));
+            must(forward ? history_.redo(below_, ground()) : history_.undo(below_, ground()));
             dense_ = moments_[history_.undo_count()].dense;
             REQUIRE(saved() == moments_[history_.undo_count()].bytes);
         } else {
@@ -52,7 +52,7 @@ public:
     }
 
     void require_voxels() {
-        std::vector<Material> voxels(dense_.columns().area() * DenseVoxels::top);
+        std::vector<DigMaterial> voxels(dense_.columns().area() * DenseVoxels::top);
         must(read_voxels(below_, placed(heights_), {Rect::of(dense_.columns()), 0, 0.001, DenseVoxels::top}, voxels));
         std::size_t index = 0;
         std::int32_t wrong = 0;
@@ -91,7 +91,7 @@ private:
 
     Conduit conduit() {
         const std::int32_t number = random_.below(4);
-        return {number % 2 == 0 ? Material::sewer : Material::tunnel, number < 2 ? 0 : max_conduit_id};
+        return {number % 2 == 0 ? DigMaterial::sewer : DigMaterial::tunnel, number < 2 ? 0 : max_conduit_id};
     }
 
     /// Every bit, above and below.
@@ -109,7 +109,7 @@ private:
             const Borehole hole = below.borehole(placed(heights_), middle);
             const Conduit* const voxels = dense_.column(at);
             std::int32_t z = 0;
-            for (const Interval& interval : hole.intervals()) {
+            for (const BoreholeInterval& interval : hole.intervals()) {
                 wrong += z != 0 && (interval.bottom_mm != z || interval.conduit() == voxels[z - 1]) ? 1 : 0;
                 for (; z < interval.top_mm && z < DenseVoxels::top; ++z) {
                     wrong += voxels[z].kind != interval.material || voxels[z].id != interval.id ? 1 : 0;
@@ -123,7 +123,7 @@ private:
     static void require_bill(const DigBill& bill, const DenseTally& tally, const DigPrices& prices) {
         double cut = 0;
         double cost = bill.haul_cost + bill.boring_cost + bill.wet_cost;
-        double error = std::abs(bill.wet - tally.wet * 0.1);
+        double error = std::abs(bill.wet_cut - tally.wet * 0.1);
         for (std::size_t i = material_count; i-- > 0;) {
             cut += bill.dug.values[i];
             cost += bill.material_cost.values[i];
@@ -145,17 +145,17 @@ private:
             grading.push_back({at.x, at.y, heights_[at], static_cast<float>(metres(40, 80))});
         }
         const std::array<Point2, 3> outline{point(), point(), point()};
-        const Pit pit{outline, metres(20, 70), random_.below(2) == 0};
+        const DigPit pit{outline, metres(20, 70), random_.below(2) == 0};
         const bool follows = random_.below(2) == 0;
         const double z = follows ? metres(-30, 0) : metres(10, 75);
         const std::array<Point2, 2> ends{point(), point()};
         const std::array<Point3, 2> path{{{ends[0].x, ends[0].y, z}, {ends[1].x, ends[1].y, z}}};
-        const Passage passage{path,
-                              2.5 * random_.between(1, 16) + 0.625,
-                              metres(1, 10),
-                              random_.below(4) == 0 ? Conduit{} : conduit(),
-                              static_cast<DigMethod>(random_.below(2)),
-                              follows};
+        const DigPassage passage{path,
+                                 2.5 * random_.between(1, 16) + 0.625,
+                                 metres(1, 10),
+                                 random_.below(4) == 0 ? Conduit{} : conduit(),
+                                 static_cast<DigMethod>(random_.below(2)),
+                                 follows};
         const std::array<Conduit, 5> known{conduit(), conduit(), conduit(), conduit(), conduit()};
         const DigJobs jobs{.removals = {&known[4], random_.below(8) == 0 ? 1U : 0U},
                            .grading = grading,
@@ -168,7 +168,7 @@ private:
 
         DenseVoxels expected = dense_;
         const DenseTally tally = expected.run(jobs, options, 10.0 * per_tile_);
-        const Result<Dig> plan = plan_dig(below_, placed(heights_), jobs, options);
+        const Result<DigPlan> plan = plan_dig(below_, placed(heights_), jobs, options);
         if (!plan) {
             REQUIRE(fails(plan, ErrorCode::not_found, "removal 0: there is no"));
             REQUIRE(DenseVoxels{dense_}.run({.removals = jobs.removals}, options, 1).dug[known[4].kind] == 0);

@@ -25,18 +25,18 @@ struct Plot {
     [[nodiscard]] EditableGround ground() { return EditableGround::of(map); }
     [[nodiscard]] Borehole borehole(Point2 at) const { return below.borehole(map.smooth, at); }
 
-    [[nodiscard]] Result<Dig> plan(const Passage& passage, const DigOptions& options = {}) const {
+    [[nodiscard]] Result<DigPlan> plan(const DigPassage& passage, const DigOptions& options = {}) const {
         return plan_passage(below, map.smooth, passage, options);
     }
 
     /// One stroke.
-    DigBill act(const Dig& dig) {
+    DigBill act(const DigPlan& dig) {
         must(apply_dig(dig, below, ground(), &history));
         must(history.end_stroke(ground()));
         return dig.bill;
     }
 
-    DigBill lay(const Passage& passage, const DigOptions& options = {}) { return act(must(plan(passage, options))); }
+    DigBill lay(const DigPassage& passage, const DigOptions& options = {}) { return act(must(plan(passage, options))); }
 
     /// Takes a range of samples to one height.
     [[nodiscard]] std::vector<GradedSample> levelled(Rect samples, float height) const {

@@ -13,11 +13,11 @@ namespace {
 /// What tests/fixtures/street.underground holds.
 Plot street() {
     const CornerLayer<float> sand = must(CornerLayer<float>::create({4, 3}, 1.5F));
-    const std::array<Stratum, 2> strata{{{Material::sand, 0, sand}, {Material::clay, 2}}};
+    const std::array<Stratum, 2> strata{{{DigMaterial::sand, 0, sand}, {DigMaterial::clay, 2}}};
     Plot plot{{3, 2}, 2, {strata}, 1};
     plot.level({1, 1, 2, 2}, 100);
     const std::array<Point3, 2> path{{{0.5, 0.4, 97}, {2.5, 1.3, 97.5}}};
-    plot.lay({path, 1, 0.5, {Material::gas_main, 7}});
+    plot.lay({path, 1, 0.5, {DigMaterial::gas_main, 7}});
     return plot;
 }
 

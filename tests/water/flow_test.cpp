@@ -304,7 +304,7 @@ TEST_CASE("water refuses what makes no sense, and stays as it was") {
     WaterSimulation unmade;
     CHECK(refused(unmade.step(workspace), "WaterSimulation::create"));
     CHECK(unmade.volume() == 0);
-    CHECK(unmade.current_at({0, 0}) == Current{});
+    CHECK(unmade.current_at({0, 0}) == WaterCurrent{});
 }
 
 } // namespace elevation::test

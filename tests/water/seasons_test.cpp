@@ -23,7 +23,7 @@ std::int64_t sum_of(Samples<const std::int32_t> amounts) {
 /// What the fixtures hold.
 struct SavedGame {
     WaterSimulation water;
-    Pollution pollution;
+    PollutionSimulation pollution;
 
     void play(std::int32_t steps) {
         Workspace workspace;
@@ -41,7 +41,7 @@ SavedGame game_to_save() {
     must(game.water.remove(must(game.water.add({}))));
     add_every_work(game.water);
     must(game.water.set_weather({.rain_um_per_hour = 5000, .evaporation_um_per_hour = 300, .sea_level_mm = 400}));
-    game.pollution = must(Pollution::create(game.water));
+    game.pollution = must(PollutionSimulation::create(game.water));
     game.play(50);
     return game;
 }
@@ -71,8 +71,12 @@ TEST_CASE("a tide is a sine, and a storm peaks half way through") {
         const Weather weather = must(weather_at({.seasons = {&season, 1}, .tide = {2000, 1000}}, second));
         CHECK(std::abs(weather.sea_level_mm.value_or(0) - 500 - 2000 * std::sin(second * 6.283185 / 1000)) < 5);
     }
-    const Storm storm{.second = 100, .seconds = 400, .rain_um_per_hour = 8000, .inflow_percent = 200, .surge_mm = 3000};
-    const Schedule schedule{.seasons = {&season, 1}, .storms = {&storm, 1}};
+    const Storm storm{.start_second = 100,
+                      .duration_seconds = 400,
+                      .rain_um_per_hour = 8000,
+                      .inflow_percent = 200,
+                      .surge_mm = 3000};
+    const WeatherSchedule schedule{.seasons = {&season, 1}, .storms = {&storm, 1}};
     CHECK(must(weather_at(schedule, 100)) == season.weather);
     CHECK(must(weather_at(schedule, 200)) == Weather{4010, 0, 200, 2000});
     CHECK(must(weather_at(schedule, 300)) == Weather{8010, 0, 300, 3500});
@@ -94,8 +98,8 @@ TEST_CASE("a schedule that makes no sense is refused") {
 TEST_CASE("the risk map keeps the deepest water of a surge that has gone") {
     Workspace workspace;
     const Season season{.weather = {.sea_level_mm = 300}};
-    const Storm storm{.seconds = 3000, .surge_mm = 1500};
-    const Schedule schedule{.seasons = {&season, 1}, .storms = {&storm, 1}};
+    const Storm storm{.duration_seconds = 3000, .surge_mm = 1500};
+    const WeatherSchedule schedule{.seasons = {&season, 1}, .storms = {&storm, 1}};
     WaterSimulation water = must(WaterSimulation::create(sloping_valley({40, 9})));
     WaterSimulation watched = must(WaterSimulation::create(sloping_valley({40, 9})));
     CornerLayer<std::int32_t> deepest = must(CornerLayer<std::int32_t>::create(water.size()));
@@ -118,7 +122,7 @@ TEST_CASE("pollution goes downstream, diluted by the river, and all of it is acc
     must(water.add({.kind = WaterworkKind::pump, .at = {20, 2}, .to = {30, 4}, .litres_per_second = 300}));
     must(water.add({.kind = WaterworkKind::drain, .at = {25, 2}, .litres_per_second = 300}));
     must(water.settle(workspace, 2000));
-    Pollution pollution = must(Pollution::create(water));
+    PollutionSimulation pollution = must(PollutionSimulation::create(water));
     const Outfall outfall{{10, 2}, 50'000};
     Rect changed{};
     for (std::int32_t round = 0; round < 500; ++round) {
@@ -138,7 +142,7 @@ TEST_CASE("pollution goes downstream, diluted by the river, and all of it is acc
 TEST_CASE("pollution lingers in dry ground, halves on time, and leaches into a flood") {
     Workspace workspace;
     WaterSimulation water = must(WaterSimulation::create(level_ground({5, 5}, 100), {.open = 0}));
-    Pollution pollution = must(Pollution::create(water, {.decay_seconds = 7200}));
+    PollutionSimulation pollution = must(PollutionSimulation::create(water, {.decay_seconds = 7200}));
     const auto wait = [&](std::int32_t seconds, std::int32_t rate) {
         const Outfall outfall{{2, 2}, rate};
         must(water.step(workspace, water.steps_in(seconds)));
@@ -155,8 +159,9 @@ TEST_CASE("pollution lingers in dry ground, halves on time, and leaches into a f
 
     const Outfall off_map{{5, 0}, 1};
     CHECK(fails(pollution.follow(water, {&off_map, 1}), ErrorCode::invalid_argument, "off the map"));
-    CHECK(fails(Pollution::create(water, {.soak_seconds = -1}), ErrorCode::invalid_argument, "soak_seconds is -1"));
-    CHECK(fails(Pollution{}.follow(water), ErrorCode::invalid_argument, "Pollution::create"));
+    CHECK(fails(PollutionSimulation::create(water, {.soak_seconds = -1}), ErrorCode::invalid_argument,
+                "soak_seconds is -1"));
+    CHECK(fails(PollutionSimulation{}.follow(water), ErrorCode::invalid_argument, "PollutionSimulation::create"));
 }
 
 TEST_CASE("saved water and pollution open whole, and play on as if they had never stopped") {
@@ -167,7 +172,7 @@ TEST_CASE("saved water and pollution open whole, and play on as if they had neve
     CHECK(std::ranges::equal(must(game.pollution.save()), pollution));
 
     SavedGame restored{must(WaterSimulation::restore(water, {12, 7})), {}};
-    restored.pollution = must(Pollution::restore(pollution, restored.water));
+    restored.pollution = must(PollutionSimulation::restore(pollution, restored.water));
     for (SavedGame* const playing : {&game, &restored}) {
         playing->play(300);
     }
@@ -198,9 +203,9 @@ TEST_CASE("a damaged save is refused") {
     CHECK(fails(WaterSimulation::restore(saved, {7, 12}), ErrorCode::size_mismatch, "12 x 7"));
 
     const WaterSimulation water = must(WaterSimulation::restore(saved, {12, 7}));
-    CHECK(fails(Pollution::restore(saved, water), ErrorCode::corrupt, "not a saved pollution"));
-    CHECK(fails(Pollution::restore(resealed(file_bytes(fixture("game.pollution")), 64, 99), water), ErrorCode::corrupt,
-                "does not balance"));
+    CHECK(fails(PollutionSimulation::restore(saved, water), ErrorCode::corrupt, "not a saved pollution"));
+    CHECK(fails(PollutionSimulation::restore(resealed(file_bytes(fixture("game.pollution")), 64, 99), water),
+                ErrorCode::corrupt, "does not balance"));
 }
 
 } // namespace elevation::test

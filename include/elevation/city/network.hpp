@@ -66,8 +66,8 @@ struct RoadPlan {
     Buffer<Tile> portals{}; ///< The tiles that become holes.
     Earthworks grading{};   ///< The samples that move. Its own bill is empty.
 
-    std::optional<Dig> dig{}; ///< The library's own, as is the next.
-    std::uint64_t revision = 0;
+    std::optional<DigPlan> dig{}; ///< With an underground: the same, and the tunnels.
+    std::uint64_t revision = 0;   ///< Of the network that it was planned on.
 };
 
 /// The roads' tunnels are the conduits of kind `tunnel` from this id up, in the order of `RoadNetwork::structures`.

@@ -41,7 +41,7 @@ struct RoadPin {
 };
 
 /// How a new road crosses those that are built. Where one of the two ends on the other, they meet if they can.
-enum class CrossingRule : std::uint8_t {
+enum class RoadCrossingRule : std::uint8_t {
     usual, ///< Whichever costs less, but a freeway has no crossroads if it can be helped.
     meet,  ///< At a junction, or not at all.
     pass,  ///< Over or under, or not at all.
@@ -53,12 +53,12 @@ struct RoadDesign {
     std::span<const Point2> centreline{}; ///< Two or more points on the map, with no missing ground between them.
     std::span<const RoadPin> pins{};
     std::optional<RoadStandard> standard{}; ///< None: `standard_of(kind)`.
-    CrossingRule crossings = CrossingRule::usual;
+    RoadCrossingRule crossings = RoadCrossingRule::usual;
 };
 
 /// Each is from 0 to 10⁹.
 struct RoadPrices {
-    /// With no underground, all that is dug is clay. A tunnel's lining is the price of placing `Material::tunnel`.
+    /// With no underground, all that is dug is clay. A tunnel's lining is the price of placing `DigMaterial::tunnel`.
     DigPrices earth{};
     double pavement = 60;   ///< A square metre, on the ground or not.
     double wall = 300;      ///< A square metre of the face of a retaining wall.
@@ -122,16 +122,16 @@ struct RoadBill {
     PerMaterial<double> dug{}; ///< They add up to `cut` and `tunnelled`.
     double cut = 0;
     double tunnelled = 0; ///< Out of bores and trenches.
-    double wet = 0;       ///< The part of those two that is below the water table.
+    double wet_cut = 0;   ///< The part of those two that is below the water table.
     double fill = 0;
 
-    double digging = 0; ///< The cost of `dug` and `wet`.
-    double filling = 0; ///< Of `fill`, and of hauling the difference between that and what is dug.
-    double pavement = 0;
-    double walls = 0;
-    double bridges = 0; ///< Decks, abutments and piers.
-    double tunnels = 0; ///< Boring, lining and portals.
-    double culverts = 0;
+    double digging_cost = 0; ///< The cost of `dug` and `wet_cut`.
+    double filling_cost = 0; ///< Of `fill`, and of hauling the difference between that and what is dug.
+    double pavement_cost = 0;
+    double wall_cost = 0;
+    double bridge_cost = 0; ///< Decks, abutments and piers.
+    double tunnel_cost = 0; ///< Boring, lining and portals.
+    double culvert_cost = 0;
     double cost = 0; ///< The sum of those seven.
 
     friend constexpr bool operator==(const RoadBill&, const RoadBill&) = default;

@@ -18,7 +18,7 @@ struct SiteInputs {
     Samples<const float> water_table{};
 
     const Underground* underground = nullptr; ///< Gives the soil, and the lines and tunnels to keep clear of.
-    Material soil = Material::clay;           ///< All the way down, if there is no `underground`. Any earth.
+    DigMaterial soil = DigMaterial::clay;     ///< All the way down, if there is no `underground`. Any earth.
 
     Tiers tiers{};                     ///< A building takes open, buildable tiles of one level, and no ramp.
     Grid<const std::uint8_t> holes{};  ///< Non-zero where a tile has no ground.
@@ -37,7 +37,7 @@ struct SiteInputs {
     }
 };
 
-struct Building {
+struct BuildingDesign {
     /// Its footprint: a simple polygon, either way round, in metres east and north of the point that places it.
     std::span<const Point2> outline{};
 
@@ -54,15 +54,15 @@ struct Building {
 }
 
 struct SitePrices {
-    DigPrices earth{};         ///< Of these, `dig`, `wet`, `haul` and the `place` of fill count.
+    DigPrices earth{};         ///< Of these, `dig`, `wet_cut`, `haul` and the `place` of fill count.
     double footing = 150;      ///< A square metre of footing or raft.
     double pile = 120;         ///< A metre of pile, which carries 500 kN.
     double waterproofing = 60; ///< A square metre of floor or wall below the water table.
 };
 
 struct SiteOptions {
-    double min_buildability = 0; ///< Every sample of its tiles must be above 0 and at least this; up to 1.
-    double max_step = 3;         ///< The most metres between the floor and the ground under it.
+    double least_buildability = 0; ///< Every sample of its tiles must be above 0 and at least this; up to 1.
+    double max_step = 3;           ///< The most metres between the floor and the ground under it.
 
     double cut_slope = 100; ///< These three are as in `GradingOptions`.
     double fill_slope = 50;
@@ -106,17 +106,18 @@ struct SitePlan {
     double lowest = 0;        ///< Of that ground. Walls that are drawn down to here leave no gap.
     SiteBill bill{};
 
-    Earthworks grading{};     ///< Levels the samples under it.
-    std::optional<Dig> dig{}; ///< With an underground: the same, and the basement.
+    Earthworks grading{};         ///< Levels the samples under it.
+    std::optional<DigPlan> dig{}; ///< With an underground: the same, and the basement.
     std::uint8_t blocks = 0;
 };
 
 /// Plans `building` with its point at `at`. Where it cannot stand the error is `impossible`, and names the place and
 /// the cause. Nothing is changed.
-[[nodiscard]] ELEVATION_API Result<SitePlan> plan_site(const SiteInputs& inputs, const Building& building, Point2 at,
-                                                       Workspace& workspace, const SiteOptions& options = {});
+[[nodiscard]] ELEVATION_API Result<SitePlan> plan_site(const SiteInputs& inputs, const BuildingDesign& building,
+                                                       Point2 at, Workspace& workspace,
+                                                       const SiteOptions& options = {});
 
-struct SiteSearch {
+struct SiteSearchOptions {
     double tolerance = 100;               ///< How far the building may move, in metres.
     std::optional<double> grid_spacing{}; ///< Metres between the nodes that it may stand at. None: one tile.
     Point2 grid_origin{};                 ///< One of those nodes, in tiles.
@@ -124,15 +125,15 @@ struct SiteSearch {
 };
 
 /// The most nodes that may lie across the part of the map that a search covers.
-inline constexpr std::int64_t max_search_nodes = std::int64_t{1} << 16;
+inline constexpr std::int64_t max_site_search_nodes = std::int64_t{1} << 16;
 
 /// The plan at the node nearest to `point` at which `plan_site` succeeds, or none within the tolerance. Of nodes that
 /// are equally near, the southernmost wins and then the westernmost. `point` may be off the map. It reads only the
 /// ground out to that node, and keeps nothing, so it can follow a cursor over ground that is being edited.
 [[nodiscard]] ELEVATION_API Result<std::optional<SitePlan>> find_site(const SiteInputs& inputs,
-                                                                      const Building& building, Point2 point,
+                                                                      const BuildingDesign& building, Point2 point,
                                                                       Workspace& workspace,
-                                                                      const SiteSearch& search = {});
+                                                                      const SiteSearchOptions& search = {});
 
 /// Grades the site and sets `blocks` on its tiles, as one stroke of `history`, and returns the tiles that changed.
 /// `ground` needs `blocked` unless `blocks` is 0. It refuses, and changes nothing, if what it grades has changed since

@@ -12,9 +12,9 @@ struct DigPrices {
     /// To put it in: fill, and the room that a conduit takes.
     PerMaterial<double> place{{0, 0, 0, 0, 0, 0, 0, 6, 150, 120, 180, 100, 120, 90}};
 
-    double wet = 25;    ///< On top of `dig`, below the water table.
-    double boring = 80; ///< On top of `dig`, where the ground above is left standing.
-    double haul = 10;   ///< Brought in or carted off: the difference between a job's cut and its fill.
+    double wet_cut = 25; ///< On top of `dig`, below the water table.
+    double boring = 80;  ///< On top of `dig`, where the ground above is left standing.
+    double haul = 10;    ///< Brought in or carted off: the difference between a job's cut and its fill.
 };
 
 /// Volumes are in cubic metres. Every figure is a whole number of 1,024ths, so that up to 8 × 10¹² they add up
@@ -23,7 +23,7 @@ struct DigBill {
     PerMaterial<double> dug{};    ///< Taken out. Air is not counted.
     PerMaterial<double> placed{}; ///< Put in.
     double cut = 0;               ///< The sum of `dug`.
-    double wet = 0;               ///< The part of `cut` that is below the water table.
+    double wet_cut = 0;           ///< The part of `cut` that is below the water table.
     double bored = 0;             ///< The part of `cut` that is bored.
     double hauled = 0;
 
@@ -40,7 +40,7 @@ struct DigBill {
             material_cost.values[i] += other.material_cost.values[i];
         }
         cut += other.cut;
-        wet += other.wet;
+        wet_cut += other.wet_cut;
         bored += other.bored;
         hauled += other.hauled;
         wet_cost += other.wet_cost;

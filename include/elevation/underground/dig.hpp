@@ -10,7 +10,7 @@ namespace elevation {
 
 /// A hole with upright sides, such as a basement or a footing. It takes the columns whose middles lie in its outline,
 /// or else the one at its centre, and leaves the heights as they are.
-struct Pit {
+struct DigPit {
     std::span<const Point2> outline{}; ///< A simple polygon on the map, either way round.
     double floor = 0;
     bool backfilled = false; ///< Whether it is filled again, up to the ground.
@@ -24,7 +24,7 @@ enum class DigMethod : std::uint8_t {
 /// A trench, a utility line, a culvert or a tunnel along a path. It is a box in section, with flat ends and round
 /// bends. Its width is rounded to whole columns, at least one, in the same way wherever it lies, and it is billed
 /// as it is dug: a pipe of 0.3 m in columns of 1 m costs what one of 1 m does.
-struct Passage {
+struct DigPassage {
     std::span<const Point3> path{}; ///< 2 to `max_stations` points on the map. `z` is the height of its floor.
     double width = 1;               ///< Above 0, and at most 4,096 columns.
     double height = 1;              ///< From its floor to its roof: 0.001 to 10,000.
@@ -41,8 +41,8 @@ struct DigJobs {
     /// raises the ground over an open pit, it fills that too.
     std::span<const GradedSample> grading{};
 
-    std::span<const Pit> pits{};
-    std::span<const Passage> passages{};
+    std::span<const DigPit> pits{};
+    std::span<const DigPassage> passages{};
 };
 
 struct DigOptions {
@@ -60,41 +60,41 @@ struct DigConflict {
 };
 
 /// A preview of some jobs: what they would cost, what stands in their way, and exactly what they would do.
-struct Dig {
+struct DigPlan {
     DigBill bill{};                  ///< The sum of `bills`.
     Buffer<DigBill> bills{};         ///< One a job, in their order. No grading is no job.
     Buffer<DigConflict> conflicts{}; ///< One for each conduit. With any, the plan cannot be carried out.
     Rect area{};                     ///< The tiles that it works on.
+    Earthworks grading{};            ///< The samples that move. Its own bill is empty.
 
-    Earthworks surface{}; ///< The library's own, as is the next.
-    detail::DigChanges internal{};
+    detail::DigChanges internal{}; ///< The library's own.
 };
 
 /// The most columns that one job may look at, which is those that it covers and a margin.
 inline constexpr std::int64_t max_dig_columns = std::int64_t{1} << 26;
 
 /// Plans and prices the jobs, in a time that follows the ground that they cover. Nothing is changed.
-[[nodiscard]] ELEVATION_API Result<Dig> plan_dig(const Underground& underground, Samples<const float> heights,
-                                                 const DigJobs& jobs, const DigOptions& options = {},
-                                                 Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<DigPlan> plan_dig(const Underground& underground, Samples<const float> heights,
+                                                     const DigJobs& jobs, const DigOptions& options = {},
+                                                     Allocator allocator = {});
 
 /// The same for one pit or passage.
-[[nodiscard]] ELEVATION_API Result<Dig> plan_pit(const Underground& underground, Samples<const float> heights,
-                                                 const Pit& pit, const DigOptions& options = {},
-                                                 Allocator allocator = {});
-[[nodiscard]] ELEVATION_API Result<Dig> plan_passage(const Underground& underground, Samples<const float> heights,
-                                                     const Passage& passage, const DigOptions& options = {},
+[[nodiscard]] ELEVATION_API Result<DigPlan> plan_pit(const Underground& underground, Samples<const float> heights,
+                                                     const DigPit& pit, const DigOptions& options = {},
                                                      Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<DigPlan> plan_passage(const Underground& underground, Samples<const float> heights,
+                                                         const DigPassage& passage, const DigOptions& options = {},
+                                                         Allocator allocator = {});
 
 /// Whether the plan can be carried out: it has no conflict, it moves no locked tile, and all that it works on is as it
 /// was, above and below. A conflict is `impossible`, and the message names the conduit and the place.
-[[nodiscard]] ELEVATION_API Status validate(const Dig& plan, const Underground& underground,
+[[nodiscard]] ELEVATION_API Status validate(const DigPlan& plan, const Underground& underground,
                                             const EditableGround& ground);
 
 /// Carries out a plan that passes `validate`, all of it or none, and returns its `area`. Centres follow as in
 /// `apply_earthworks`. With a `history`, the change joins its open stroke. Unlike an edit of the surface it may
 /// allocate, from the allocators of the underground and the history.
-[[nodiscard]] ELEVATION_API Result<Rect> apply_dig(const Dig& plan, Underground& underground,
+[[nodiscard]] ELEVATION_API Result<Rect> apply_dig(const DigPlan& plan, Underground& underground,
                                                    const EditableGround& ground, DigHistory* history = nullptr);
 
 } // namespace elevation

@@ -35,11 +35,11 @@ public:
 
     /// These end an open stroke first, and return the tiles that they changed, above or below: none if no stroke is
     /// left. They refuse if the underground has been dug without this history since.
-    [[nodiscard]] ELEVATION_API Result<Rect> undo(const EditableGround& ground, Underground& underground);
-    [[nodiscard]] ELEVATION_API Result<Rect> redo(const EditableGround& ground, Underground& underground);
+    [[nodiscard]] ELEVATION_API Result<Rect> undo(Underground& underground, const EditableGround& ground);
+    [[nodiscard]] ELEVATION_API Result<Rect> redo(Underground& underground, const EditableGround& ground);
 
     /// Takes back the open stroke, if there is one, and leaves nothing to redo of it.
-    [[nodiscard]] ELEVATION_API Result<Rect> cancel_stroke(const EditableGround& ground, Underground& underground);
+    [[nodiscard]] ELEVATION_API Result<Rect> cancel_stroke(Underground& underground, const EditableGround& ground);
 
     /// How many closed strokes can be undone, and redone.
     [[nodiscard]] std::size_t undo_count() const { return log_.done; }
@@ -57,7 +57,7 @@ public:
     [[nodiscard]] detail::DigLog& internal() { return log_; }
 
 private:
-    [[nodiscard]] ELEVATION_API Result<Rect> replay(const EditableGround& ground, Underground& underground,
+    [[nodiscard]] ELEVATION_API Result<Rect> replay(Underground& underground, const EditableGround& ground,
                                                     bool forward);
 
     History surface_;

@@ -5,7 +5,7 @@
 namespace elevation {
 
 /// What a place below the surface holds. The numbers never change.
-enum class Material : std::uint8_t {
+enum class DigMaterial : std::uint8_t {
     air = 0,
     topsoil = 1,
     clay = 2,
@@ -25,21 +25,21 @@ enum class Material : std::uint8_t {
 inline constexpr std::size_t material_count = 14;
 
 /// Soil, rock or fill.
-[[nodiscard]] constexpr bool is_earth(Material material) {
-    return material > Material::air && material <= Material::fill;
+[[nodiscard]] constexpr bool is_earth(DigMaterial material) {
+    return material > DigMaterial::air && material <= DigMaterial::fill;
 }
 
 /// A utility line, a culvert or a tunnel.
-[[nodiscard]] constexpr bool is_conduit(Material material) {
-    return material > Material::fill && material <= Material::tunnel;
+[[nodiscard]] constexpr bool is_conduit(DigMaterial material) {
+    return material > DigMaterial::fill && material <= DigMaterial::tunnel;
 }
 
 /// In lower case, such as "soft rock".
-[[nodiscard]] constexpr const char* name_of(Material material) {
+[[nodiscard]] constexpr const char* name_of(DigMaterial material) {
     constexpr std::array<const char*, material_count> names{"air",       "topsoil",   "clay",    "sand",       "gravel",
                                                             "soft rock", "hard rock", "fill",    "water main", "sewer",
                                                             "gas main",  "cable",     "culvert", "tunnel"};
-    return material <= Material::tunnel ? names[static_cast<std::size_t>(material)] : "unknown material";
+    return material <= DigMaterial::tunnel ? names[static_cast<std::size_t>(material)] : "unknown material";
 }
 
 /// A figure for each material.
@@ -47,8 +47,10 @@ template <class T>
 struct PerMaterial {
     std::array<T, material_count> values{};
 
-    [[nodiscard]] constexpr T& operator[](Material material) { return values[static_cast<std::size_t>(material)]; }
-    [[nodiscard]] constexpr T operator[](Material material) const { return values[static_cast<std::size_t>(material)]; }
+    [[nodiscard]] constexpr T& operator[](DigMaterial material) { return values[static_cast<std::size_t>(material)]; }
+    [[nodiscard]] constexpr T operator[](DigMaterial material) const {
+        return values[static_cast<std::size_t>(material)];
+    }
 
     friend constexpr bool operator==(const PerMaterial&, const PerMaterial&) = default;
 };
@@ -57,7 +59,7 @@ inline constexpr std::uint32_t max_conduit_id = (1U << 22U) - 1;
 
 /// One line, culvert or tunnel. All that is laid under the same kind and id is one conduit, and may branch.
 struct Conduit {
-    Material kind = Material::air;
+    DigMaterial kind = DigMaterial::air;
     std::uint32_t id = 0; ///< Your own number for it: 0 to `max_conduit_id`.
 
     friend constexpr bool operator==(Conduit, Conduit) = default;

@@ -17,7 +17,7 @@ struct VoxelBox {
 /// Writes each voxel's material: x runs fastest, then y, then z, and `out` has exactly that many. A voxel holds what
 /// lies at its middle, or a conduit that reaches into it, so that no thin line is lost. Allocates nothing.
 [[nodiscard]] ELEVATION_API Status read_voxels(const Underground& underground, Samples<const float> heights,
-                                               const VoxelBox& box, std::span<Material> out);
+                                               const VoxelBox& box, std::span<DigMaterial> out);
 
 /// One upright strip of a cross-section.
 struct SectionStrip {
@@ -26,14 +26,14 @@ struct SectionStrip {
     std::uint32_t first = 0; ///< Its part of `CrossSection::intervals`, as in a `Borehole`. None over missing ground.
     std::uint32_t count = 0;
     std::int32_t ground_mm = 0;
-    std::int32_t water_mm = -max_height_mm;
+    std::int32_t groundwater_mm = -max_borehole_height_mm;
 };
 
 struct CrossSection {
     Buffer<SectionStrip> strips{}; ///< Evenly spaced, from one end to the other.
-    Buffer<Interval> intervals{};
+    Buffer<BoreholeInterval> intervals{};
 
-    [[nodiscard]] std::span<const Interval> intervals_of(const SectionStrip& strip) const {
+    [[nodiscard]] std::span<const BoreholeInterval> intervals_of(const SectionStrip& strip) const {
         return {intervals.data() + strip.first, strip.count};
     }
 };

@@ -9,18 +9,18 @@ namespace elevation {
 
 /// A bed of soil or rock, which follows the natural ground.
 struct Stratum {
-    Material material = Material::clay; ///< Any earth.
-    double thickness = 0;               ///< Metres: 0 to 10,000.
-    Samples<const float> thicknesses{}; ///< At each sample. Where it is missing or absent, `thickness` stands in.
+    DigMaterial material = DigMaterial::clay; ///< Any earth.
+    double thickness = 0;                     ///< Metres: 0 to 10,000.
+    Samples<const float> thicknesses{};       ///< At each sample. Where it is missing or absent, `thickness` stands in.
 };
 
 inline constexpr std::array<Stratum, 3> usual_strata{
-    {{Material::topsoil, 0.5}, {Material::clay, 3.5}, {Material::soft_rock, 8}}};
+    {{DigMaterial::topsoil, 0.5}, {DigMaterial::clay, 3.5}, {DigMaterial::soft_rock, 8}}};
 
 /// What lies below before any digging. Its grids have the size of the heights, and are copied, at 4 bytes a sample.
 struct Geology {
     std::span<const Stratum> strata = usual_strata; ///< From the top down; at most `max_strata`.
-    Material bedrock = Material::hard_rock;         ///< Below them all.
+    DigMaterial bedrock = DigMaterial::hard_rock;   ///< Below them all.
 
     /// The ground that the strata hang from. Absent: the heights, as they were before a dig first graded them. Give it
     /// if brushes or erosion will change the heights, or else the strata move with the surface there.

@@ -49,12 +49,12 @@ struct PollutionState {
 ///
 /// It is whole milligrams, the same on every machine, and a sample's water and ground each hold at most 2³¹ − 1 of
 /// them. It takes 8 bytes a sample, and time only within the bounds of what is polluted. Only `create` allocates.
-class Pollution {
+class PollutionSimulation {
 public:
-    Pollution() = default;
+    PollutionSimulation() = default;
 
     /// Clean, and at the water's time.
-    [[nodiscard]] static ELEVATION_API Result<Pollution>
+    [[nodiscard]] static ELEVATION_API Result<PollutionSimulation>
     create(const WaterSimulation& water, const PollutionRates& rates = {}, Allocator allocator = {});
 
     /// Catches up with the steps that the water has taken since the last call, as if it had flowed all along as it does
@@ -72,7 +72,7 @@ public:
     [[nodiscard]] const PollutionLedger& ledger() const { return state_.ledger; }
 
     [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>> save(Allocator allocator = {}) const;
-    [[nodiscard]] static ELEVATION_API Result<Pollution>
+    [[nodiscard]] static ELEVATION_API Result<PollutionSimulation>
     restore(std::span<const std::byte> saved, const WaterSimulation& water, Allocator allocator = {});
 
 private:

@@ -18,15 +18,15 @@ struct Tide {
 
 /// What a storm adds to the weather at its height, which is half way through it. It builds and fades evenly.
 struct Storm {
-    std::int32_t second = 0;     ///< When it starts. It comes once.
-    std::int32_t seconds = 3600; ///< How long it lasts, from 1.
+    std::int32_t start_second = 0;        ///< It comes once.
+    std::int32_t duration_seconds = 3600; ///< From 1.
     std::int32_t rain_um_per_hour = 0;
     std::int32_t inflow_percent = 0;
     std::int32_t surge_mm = 0; ///< Within 100,000 of zero.
 };
 
 /// Weather over time, counted from a simulation's first step. It owns nothing. Sums stop at the limits of `Weather`.
-struct Schedule {
+struct WeatherSchedule {
     /// At least one, in order of time. All have a sea level or none has, and a tide or a surge needs one.
     std::span<const Season> seasons{};
 
@@ -38,7 +38,7 @@ struct Schedule {
 };
 
 /// The weather at a time from 0.
-[[nodiscard]] ELEVATION_API Result<Weather> weather_at(const Schedule& schedule, std::int64_t second);
+[[nodiscard]] ELEVATION_API Result<Weather> weather_at(const WeatherSchedule& schedule, std::int64_t second);
 
 /// Raises each of `deepest`, a grid of the water's size and units, to the depth there. Started from zeros, and given
 /// the rectangle of each step, it becomes a map of flood risk.
@@ -47,7 +47,7 @@ struct Schedule {
 
 /// `water.step`, with the schedule's weather set before each step, and unless `deepest` is absent, `record_deepest`
 /// after each.
-[[nodiscard]] ELEVATION_API Result<Rect> run_schedule(const Schedule& schedule, std::int64_t steps,
+[[nodiscard]] ELEVATION_API Result<Rect> run_schedule(const WeatherSchedule& schedule, std::int64_t steps,
                                                       WaterSimulation& water, Samples<std::int32_t> deepest,
                                                       Workspace& workspace);
 

@@ -37,11 +37,11 @@ struct WaterOptions {
 inline constexpr std::int32_t max_water_depth = 4000;
 
 /// A depth-averaged velocity.
-struct Current {
+struct WaterCurrent {
     std::int32_t east_mm_per_second = 0;
     std::int32_t north_mm_per_second = 0;
 
-    friend constexpr bool operator==(Current, Current) = default;
+    friend constexpr bool operator==(WaterCurrent, WaterCurrent) = default;
 };
 
 /// Water that flows over the ground, by the local-inertial shallow-water equations with Manning's friction.
@@ -121,7 +121,7 @@ public:
     }
 
     /// Zero off the map and on dry ground.
-    [[nodiscard]] ELEVATION_API Current current_at(Tile sample) const;
+    [[nodiscard]] ELEVATION_API WaterCurrent current_at(Tile sample) const;
 
     [[nodiscard]] Size size() const { return state_.depth.empty() ? Size{} : state_.size; } ///< In samples.
     [[nodiscard]] double cell_size() const { return cell_size_; }

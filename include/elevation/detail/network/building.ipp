@@ -88,7 +88,7 @@ inline Result<Rect> step_through(DigHistory& history, const RoadGround& ground, 
         ELEVATION_TRY(assign(untouched, Underground::create(ground.surface.heights, ground.cell_size)));
     }
     Underground& below = ground.underground != nullptr ? *ground.underground : untouched;
-    return forward ? history.redo(ground.surface, below) : history.undo(ground.surface, below);
+    return forward ? history.redo(below, ground.surface) : history.undo(below, ground.surface);
 }
 
 } // namespace detail::inline ELEVATION_ISA::network

@@ -36,7 +36,7 @@ inline constexpr Range no_heights{endless, -endless};
 /// One material, down to a depth below the ground.
 struct EarthLayer {
     float depth = 0;
-    Material material = Material::clay;
+    DigMaterial material = DigMaterial::clay;
 };
 
 /// A station, and all that is known of the land there.

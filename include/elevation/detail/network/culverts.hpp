@@ -33,7 +33,7 @@ inline Status add_culvert(const Corridor& corridor, const Pricing& pricing, Tile
     const double height = culvert_height(opening);
     const RoadStation& station = station_by(corridor, plan, part_way(point_of(inlet), point_of(outlet), 0.5));
     const double cost = pricing.culvert(opening, station.kind == Roadway::ground ? station.height - station.ground : 0);
-    plan.road.bill.culverts += cost;
+    plan.road.bill.culvert_cost += cost;
     return plan.culverts.push_back({plan.number,
                                     {.kind = WaterworkKind::culvert,
                                      .at = inlet,

@@ -79,8 +79,8 @@ void for_conduits_along(const Corridor& corridor, Point2 from, Point2 to, const 
     const std::int32_t steps = floor_of(2 * distance_between(from, to) * underground->columns_per_tile()) + 1;
     for (std::int32_t step = 0; step <= steps; ++step) {
         const Borehole column = underground->borehole(corridor.heights, part_way(from, to, 1.0 * step / steps));
-        for (const Interval& interval : column.intervals()) {
-            const bool is_road = interval.material == Material::tunnel && interval.id >= first_road_conduit;
+        for (const BoreholeInterval& interval : column.intervals()) {
+            const bool is_road = interval.material == DigMaterial::tunnel && interval.id >= first_road_conduit;
             if (is_conduit(interval.material) && !is_road &&
                 std::find(through.begin(), through.end(), interval.conduit()) == through.end()) {
                 visit(column, interval);
@@ -105,7 +105,7 @@ inline Sample& surveyed(Corridor& corridor, Tile at) {
     // A line through any of the sample's triangles crosses one of the edges that meet at it.
     for (const Point2 edge : {Point2{1, 0}, Point2{0, 1}, Point2{1, 1}}) {
         for_conduits_along(corridor, offset_by(point_of(at), edge, -1), offset_by(point_of(at), edge, 1),
-                           [&](const Borehole& column, const Interval& line) {
+                           [&](const Borehole& column, const BoreholeInterval& line) {
                                const double spare =
                                    (column.ground_mm - line.top_mm) / 1e3 - corridor.options.line_cover;
                                sample.limits.low = larger(sample.limits.low, sample.before - larger(spare, 0.0));

@@ -31,10 +31,10 @@ inline Status list_grading(Corridor& corridor, RoadPlan& plan) {
 inline Status plan_below(const Corridor& corridor, RoadPlan& plan) {
     const std::size_t earlier = corridor.roads.structures().size();
     const auto conduit_of = [](std::size_t structure) {
-        return Conduit{Material::tunnel, first_road_conduit + static_cast<std::uint32_t>(structure)};
+        return Conduit{DigMaterial::tunnel, first_road_conduit + static_cast<std::uint32_t>(structure)};
     };
     Buffer<Point3> floors{corridor.allocator};
-    Buffer<Passage> passages{corridor.allocator};
+    Buffer<DigPassage> passages{corridor.allocator};
     Buffer<Conduit> tunnels{corridor.allocator};
     for (const RoadStation& station : plan.stations) {
         ELEVATION_TRY(floors.push_back({station.at.x, station.at.y, station.height}));
@@ -64,8 +64,9 @@ inline Status plan_below(const Corridor& corridor, RoadPlan& plan) {
                              .water_table = corridor.ground.water_table,
                              .around = tunnels,
                              .through = corridor.options.through};
-    Result<Dig> dig = plan_dig(*corridor.ground.underground, corridor.heights,
-                               {.grading = plan.grading.samples, .passages = passages}, options, corridor.allocator);
+    Result<DigPlan> dig =
+        plan_dig(*corridor.ground.underground, corridor.heights,
+                 {.grading = plan.grading.samples, .passages = passages}, options, corridor.allocator);
     ELEVATION_TRY(dig);
     if (!dig->conflicts.empty()) {
         const DigConflict& conflict = dig->conflicts[0];
@@ -106,8 +107,9 @@ inline Status draw_up(Corridor& corridor, Workspace& workspace, RoadPlan& plan) 
     ELEVATION_TRY(list_grading(corridor, plan));
 
     RoadBill& bill = plan.road.bill;
-    bill.filling += magnitude(bill.cut + bill.tunnelled - bill.fill) * corridor.options.prices.earth.haul;
-    bill.cost = bill.digging + bill.filling + bill.pavement + bill.walls + bill.bridges + bill.tunnels + bill.culverts;
+    bill.filling_cost += magnitude(bill.cut + bill.tunnelled - bill.fill) * corridor.options.prices.earth.haul;
+    bill.cost = bill.digging_cost + bill.filling_cost + bill.pavement_cost + bill.wall_cost + bill.bridge_cost +
+                bill.tunnel_cost + bill.culvert_cost;
     return corridor.ground.underground != nullptr ? plan_below(corridor, plan) : Status{};
 }
 

@@ -72,9 +72,9 @@ private:
 
         /// Moving earth is never a gain, or else the road would heap it up or quarry it for no other reason.
         void move(double volume, double price, double haul) { money += volume * larger(price + haul, price / 4); }
-        void dig(Material material, double volume) { move(volume, prices.dig[material], spoil_price); }
-        void drain(double volume) { money += volume * prices.wet; }
-        void fill(double volume) { move(volume, prices.place[Material::fill], -spoil_price); }
+        void dig(DigMaterial material, double volume) { move(volume, prices.dig[material], spoil_price); }
+        void drain(double volume) { money += volume * prices.wet_cut; }
+        void fill(double volume) { move(volume, prices.place[DigMaterial::fill], -spoil_price); }
         void pay(double RoadBill::*, double amount) { money += amount; }
     };
 
@@ -84,18 +84,18 @@ private:
         bool in_tunnel;
         double money = 0;
 
-        void dig(Material material, double volume) {
+        void dig(DigMaterial material, double volume) {
             bill.dug[material] += volume;
             (in_tunnel ? bill.tunnelled : bill.cut) += volume;
-            pay(&RoadBill::digging, volume * prices.dig[material]);
+            pay(&RoadBill::digging_cost, volume * prices.dig[material]);
         }
         void drain(double volume) {
-            bill.wet += volume;
-            pay(&RoadBill::digging, volume * prices.wet);
+            bill.wet_cut += volume;
+            pay(&RoadBill::digging_cost, volume * prices.wet_cut);
         }
         void fill(double volume) {
             bill.fill += volume;
-            pay(&RoadBill::filling, volume * prices.place[Material::fill]);
+            pay(&RoadBill::filling_cost, volume * prices.place[DigMaterial::fill]);
         }
         void pay(double RoadBill::*item, double amount) {
             bill.*item += amount;
@@ -142,7 +142,7 @@ private:
                 move_earth(stake, depth, strips_[strip], sum);
                 edge += strips_[strip];
             }
-            sum.pay(&RoadBill::walls, magnitude(depth) * stake.length * prices_.wall);
+            sum.pay(&RoadBill::wall_cost, magnitude(depth) * stake.length * prices_.wall);
         }
     }
 
@@ -150,17 +150,17 @@ private:
     template <class Sum>
     void measure(const Stake& stake, Roadway kind, double rise, Sum& sum) const {
         const double area = width_ * stake.length;
-        sum.pay(&RoadBill::pavement, area * prices_.pavement);
+        sum.pay(&RoadBill::pavement_cost, area * prices_.pavement);
         if (kind == Roadway::ground) {
             return measure_earthworks(stake, rise, sum);
         }
         if (kind == Roadway::bridge) {
-            return sum.pay(&RoadBill::bridges, area * prices_.deck);
+            return sum.pay(&RoadBill::bridge_cost, area * prices_.deck);
         }
         const double cover = larger(-rise - separation_, 0.0);
         const bool bored = kind == Roadway::bored_tunnel;
-        const double lining = prices_.earth.place[Material::tunnel] + (bored ? prices_.earth.boring : 0);
-        sum.pay(&RoadBill::tunnels, area * separation_ * lining);
+        const double lining = prices_.earth.place[DigMaterial::tunnel] + (bored ? prices_.earth.boring : 0);
+        sum.pay(&RoadBill::tunnel_cost, area * separation_ * lining);
         dig(stake, bored ? cover : 0, cover + separation_, area, sum);
         sum.fill(bored ? 0 : area * cover);
     }

@@ -78,7 +78,7 @@ struct NamedAmount {
                                 {"prices.abutment", prices.abutment},
                                 {"prices.portal", prices.portal},
                                 {"prices.culvert", prices.culvert},
-                                {"prices.earth.wet", prices.earth.wet},
+                                {"prices.earth.wet_cut", prices.earth.wet_cut},
                                 {"prices.earth.boring", prices.earth.boring},
                                 {"prices.earth.haul", prices.earth.haul},
                                 {"cut_slope", options.cut_slope, 1e-3},

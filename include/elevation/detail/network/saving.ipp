@@ -21,8 +21,8 @@ void for_fields(Road& road, Visit& visit) {
     for (double& volume : bill.dug.values) {
         visit(volume);
     }
-    visit(bill.cut, bill.tunnelled, bill.wet, bill.fill, bill.digging, bill.filling, bill.pavement, bill.walls,
-          bill.bridges, bill.tunnels, bill.culverts, bill.cost);
+    visit(bill.cut, bill.tunnelled, bill.wet_cut, bill.fill, bill.digging_cost, bill.filling_cost, bill.pavement_cost,
+          bill.wall_cost, bill.bridge_cost, bill.tunnel_cost, bill.culvert_cost, bill.cost);
 }
 
 template <class Visit>

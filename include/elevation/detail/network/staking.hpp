@@ -222,19 +222,19 @@ inline Encounter weigh_encounter(const Corridor& corridor, std::span<Overlap> ru
         overlap.is_exact = overlap.is_nearest && (stake.is_mark || corridor.is_end(overlap.station));
         at_end |= overlap.at_end;
     }
-    const CrossingRule rule = corridor.design.crossings;
+    const RoadCrossingRule rule = corridor.design.crossings;
     const bool has_freeway =
         corridor.design.kind == RoadClass::freeway || corridor.roads.roads()[nearest.road].kind == RoadClass::freeway;
     if (!nearest.touches) {
         return {};
     }
-    if (rule == CrossingRule::meet) {
+    if (rule == RoadCrossingRule::meet) {
         return {{endless, 0, endless}};
     }
     if (at_end) {
         return {{reluctance, 0, reluctance}};
     }
-    return {{0, rule == CrossingRule::pass ? endless : has_freeway ? reluctance : 0, 0}};
+    return {{0, rule == RoadCrossingRule::pass ? endless : has_freeway ? reluctance : 0, 0}};
 }
 
 inline Status find_encounters(Corridor& corridor) {

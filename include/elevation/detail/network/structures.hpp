@@ -29,7 +29,7 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
                 cost += pricing.charge(corridor.stakes[i], stations[i].kind, stations[i].height, bill);
             } else {
                 cost += pricing.end_of(kind);
-                (tunnel ? bill.tunnels : bill.bridges) += pricing.end_of(kind);
+                (tunnel ? bill.tunnel_cost : bill.bridge_cost) += pricing.end_of(kind);
             }
         }
         keep_failure(status, plan.structures.push_back({plan.number, first, last, tunnel, cost}));
@@ -101,7 +101,7 @@ inline Status place_piers(const Corridor& corridor, const Pricing& pricing, Road
                 !blocks_an_earlier_road(corridor, pier)) {
                 ELEVATION_TRY(pier.top > pier.foot ? plan.piers.push_back(pier) : Status{});
                 bridge.cost += pricing.pier(pier.top - pier.foot);
-                plan.road.bill.bridges += pricing.pier(pier.top - pier.foot);
+                plan.road.bill.bridge_cost += pricing.pier(pier.top - pier.foot);
                 break;
             }
         }
@@ -136,8 +136,8 @@ inline Status move_piers(const Corridor& corridor, const Pricing& pricing, RoadP
         }
         pier.foot = smaller(pier.foot, pier.top);
         ELEVATION_TRY(plan.moved_piers.push_back({index, pier}));
-        plan.road.bill.bridges += pricing.pier(pier.top - pier.foot) *
-                                  corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;
+        plan.road.bill.bridge_cost += pricing.pier(pier.top - pier.foot) *
+                                      corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;
     }
     return {};
 }

@@ -66,7 +66,7 @@ inline void take_strata(const Corridor& corridor, Stake& stake) {
     const Borehole column = corridor.ground.underground->borehole(corridor.heights, stake.at);
     std::size_t count = 0;
     for (std::size_t i = column.count; i-- > 0;) {
-        if (const Interval& interval = column.log[i]; is_earth(interval.material)) {
+        if (const BoreholeInterval& interval = column.log[i]; is_earth(interval.material)) {
             const bool goes_on = count > 0 && stake.strata[count - 1].material == interval.material;
             count += goes_on || count == stake.strata.size() ? 0U : 1U;
             stake.strata[count - 1] = {static_cast<float>(column.ground_mm - interval.bottom_mm) / 1000,
@@ -164,7 +164,7 @@ inline void take_limits(Corridor& corridor, Stake& stake) {
 
 inline void take_conduits(Corridor& corridor, std::size_t station) {
     Stake& stake = corridor.stakes[station];
-    const auto note = [&](const Borehole&, const Interval& line) {
+    const auto note = [&](const Borehole&, const BoreholeInterval& line) {
         stake.conduit = line.top_mm / 1e3 > stake.conduits.high ? line.conduit() : stake.conduit;
         stake.conduits = stake.conduits.joined({line.bottom_mm / 1e3, line.top_mm / 1e3});
     };

@@ -13,7 +13,7 @@ class Footprint {
 public:
     explicit Footprint(Allocator allocator) : corners_(allocator) {}
 
-    Status set(const Building& building, double cell_size) {
+    Status set(const BuildingDesign& building, double cell_size) {
         ELEVATION_TRY(require_between("bearing", building.bearing, -1e6, 1e6));
         if (building.outline.size() > max_outline_points) {
             return Error{ErrorCode::too_large, "outline has ", building.outline.size(), " points, over the limit of ",

@@ -26,18 +26,18 @@ public:
     /// Calls `visit(material, bottom, top)` for all between two heights, the highest first. Above the ground is air.
     template <class Visit>
     void for_layers(double low, double high, const Visit& visit) const {
-        const auto offer = [&](Material material, double bottom, double top) {
+        const auto offer = [&](DigMaterial material, double bottom, double top) {
             if (larger(bottom, low) < smaller(top, high)) {
                 visit(material, larger(bottom, low), smaller(top, high));
             }
         };
-        offer(Material::air, ground_, high);
+        offer(DigMaterial::air, ground_, high);
         if (hole_.count == 0) {
             offer(soil_, low, ground_);
         }
         // A borehole's ground is that of its column's middle, so its layers are hung from the point's own.
         for (std::size_t i = hole_.count; i-- > 0;) {
-            const Interval& layer = hole_.log[i];
+            const BoreholeInterval& layer = hole_.log[i];
             offer(layer.material, ground_ + (layer.bottom_mm - hole_.ground_mm) / 1000.0,
                   ground_ + smaller(layer.top_mm - hole_.ground_mm, 0) / 1000.0);
         }
@@ -47,13 +47,13 @@ private:
     Borehole hole_{};
     double ground_;
     double water_ = 0;
-    Material soil_;
+    DigMaterial soil_;
 };
 
 /// Adds up the quantities of a bill, and then prices them.
 class Estimator {
 public:
-    Estimator(const Building& building, const SiteOptions& options, double floor)
+    Estimator(const BuildingDesign& building, const SiteOptions& options, double floor)
         : options_(options), load_(building.load), floor_(floor), lowest_floor_(floor - building.basement),
           base_(lowest_floor_ - options.footing_depth), deepest_(base_) {}
 
@@ -92,11 +92,11 @@ public:
             bill.cut += bill.dug.values[i];
             bill.cut_cost += bill.dug.values[i] * prices.earth.dig.values[i];
         }
-        bill.fill_cost = bill.fill * prices.earth.place[Material::fill];
+        bill.fill_cost = bill.fill * prices.earth.place[DigMaterial::fill];
         bill.haul_cost = magnitude(bill.cut - bill.fill) * prices.earth.haul;
         bill.footing_cost = bill.footing_area * prices.footing;
         bill.pile_cost = bill.pile_length * prices.pile;
-        bill.pumping_cost = bill.wet_cut * prices.earth.wet;
+        bill.pumping_cost = bill.wet_cut * prices.earth.wet_cut;
         bill.waterproofing_cost = bill.wet_area * prices.waterproofing;
         bill.cost = bill.cut_cost + bill.fill_cost + bill.haul_cost + bill.footing_cost + bill.pile_cost +
                     bill.pumping_cost + bill.waterproofing_cost;
@@ -111,7 +111,7 @@ private:
     static constexpr double friction_pile = 20; ///< Metres of pile that hold by their sides alone.
 
     void dig(const SoilColumn& column, double low, double high, double area) {
-        column.for_layers(low, high, [&](Material material, double bottom, double top) {
+        column.for_layers(low, high, [&](DigMaterial material, double bottom, double top) {
             if (is_earth(material)) {
                 bill_.dug[material] += (top - bottom) * area;
                 bill_.wet_cut += larger(smaller(top, column.water()) - bottom, 0.0) * area;
@@ -123,9 +123,9 @@ private:
     [[nodiscard]] double strength_under(const SoilColumn& column) const {
         const double wet_share = 0.5 + 0.5 * clamped((base_ - column.water()) / loaded_depth, 0.0, 1.0);
         double weakest = survey::largest_measure;
-        column.for_layers(base_ - loaded_depth, base_, [&](Material found, double bottom, double) {
-            const Material material = bottom >= column.ground() || is_conduit(found) ? Material::fill : found;
-            const bool is_rock = material == Material::soft_rock || material == Material::hard_rock;
+        column.for_layers(base_ - loaded_depth, base_, [&](DigMaterial found, double bottom, double) {
+            const DigMaterial material = bottom >= column.ground() || is_conduit(found) ? DigMaterial::fill : found;
+            const bool is_rock = material == DigMaterial::soft_rock || material == DigMaterial::hard_rock;
             const double strength = is_earth(material) ? options_.strength[material] : 0;
             weakest = smaller(weakest, is_rock ? strength : strength * wet_share);
         });
@@ -135,7 +135,7 @@ private:
     /// To the first firm layer that has nothing weak between it and the loaded depth.
     [[nodiscard]] double pile_length(const SoilColumn& column) const {
         std::optional<double> firm_top;
-        column.for_layers(base_ - friction_pile, base_, [&](Material material, double, double top) {
+        column.for_layers(base_ - friction_pile, base_, [&](DigMaterial material, double, double top) {
             if (is_earth(material) && options_.strength[material] >= larger(firm_ground, load_)) {
                 firm_top = firm_top.value_or(top);
             } else if (top > base_ - loaded_depth) {

@@ -18,7 +18,7 @@ template <class... Parts>
 class SitePlanner {
 public:
     /// The arguments are checked, and outlive it.
-    SitePlanner(const SiteInputs& inputs, const Building& building, const Footprint& footprint,
+    SitePlanner(const SiteInputs& inputs, const BuildingDesign& building, const Footprint& footprint,
                 const SiteOptions& options, Workspace& workspace)
         : in_(inputs), building_(building), footprint_(footprint), options_(options), workspace_(workspace),
           tiles_(inputs.heights.tiles()), probes_(footprint, (options.verge + options.max_reach) / inputs.cell_size),
@@ -102,7 +102,7 @@ private:
             const float rating = in_.buildability.cells().value_or(sample, 1);
             if (is_missing(in_.heights.cells()[sample])) {
                 fault = "has no ground";
-            } else if (is_missing(rating) || rating <= 0 || rating < static_cast<float>(options_.min_buildability)) {
+            } else if (is_missing(rating) || rating <= 0 || rating < static_cast<float>(options_.least_buildability)) {
                 fault = fault != nullptr ? fault : "has too low a buildability";
             }
         });
@@ -202,7 +202,7 @@ private:
         if (in_.underground == nullptr) {
             return {};
         }
-        const auto try_pit = [&](std::span<const GradedSample> grading, std::span<const Pit> pits) -> Status {
+        const auto try_pit = [&](std::span<const GradedSample> grading, std::span<const DigPit> pits) -> Status {
             const DigOptions options{
                 .prices = options_.prices.earth, .water_table = in_.water_table, .clearance = options_.clearance};
             ELEVATION_TRY(
@@ -215,8 +215,8 @@ private:
             return unfit(name_of(conflict.conduit.kind), " ", conflict.conduit.id, " is in the way at tile ",
                          tile_at({conflict.at.x, conflict.at.y}));
         };
-        const Pit foundation{plan.outline, deepest};
-        const Pit basement{plan.outline, plan.floor - building_.basement};
+        const DigPit foundation{plan.outline, deepest};
+        const DigPit basement{plan.outline, plan.floor - building_.basement};
         ELEVATION_TRY(in_.underground->hash() != 0 ? try_pit({}, {&foundation, 1}) : Status{});
         return try_pit(plan.grading.samples, {&basement, building_.basement > 0 ? 1U : 0U});
     }
@@ -246,7 +246,7 @@ private:
     }
 
     const SiteInputs& in_;
-    const Building& building_;
+    const BuildingDesign& building_;
     const Footprint& footprint_;
     const SiteOptions& options_;
     Workspace& workspace_;

@@ -32,12 +32,12 @@ namespace detail::inline ELEVATION_ISA::sites {
     return {};
 }
 
-[[nodiscard]] inline Status require_design(const Building& building, const SiteOptions& options) {
+[[nodiscard]] inline Status require_design(const BuildingDesign& building, const SiteOptions& options) {
     using survey::require_amount;
     ELEVATION_TRY(require_positive("load", building.load));
     ELEVATION_TRY(require_amount("load", building.load));
     ELEVATION_TRY(require_between("basement", building.basement, 0, 1000));
-    ELEVATION_TRY(require_between("min_buildability", options.min_buildability, 0, 1));
+    ELEVATION_TRY(require_between("least_buildability", options.least_buildability, 0, 1));
     ELEVATION_TRY(require_amount("max_step", options.max_step));
     ELEVATION_TRY(require_between("cut_slope", options.cut_slope, 1e-3, survey::largest_measure));
     ELEVATION_TRY(require_between("fill_slope", options.fill_slope, 1e-3, survey::largest_measure));
@@ -51,7 +51,7 @@ namespace detail::inline ELEVATION_ISA::sites {
         ELEVATION_TRY(require_amount("a price in prices.earth.dig", prices.earth.dig.values[i]));
         ELEVATION_TRY(require_amount("a price in prices.earth.place", prices.earth.place.values[i]));
     }
-    ELEVATION_TRY(require_amount("prices.earth.wet", prices.earth.wet));
+    ELEVATION_TRY(require_amount("prices.earth.wet_cut", prices.earth.wet_cut));
     ELEVATION_TRY(require_amount("prices.earth.haul", prices.earth.haul));
     ELEVATION_TRY(require_amount("prices.footing", prices.footing));
     ELEVATION_TRY(require_amount("prices.pile", prices.pile));
@@ -155,7 +155,7 @@ private:
     ELEVATION_TRY(validate(plan.grading, ground));
     if (plan.blocks != 0 && ground.blocked.empty()) {
         return Error{ErrorCode::size_mismatch, "blocked is absent, and the building is to block its tiles: add the "
-                                               "layer with Map::add_layers, or set Building::blocks to 0"};
+                                               "layer with Map::add_layers, or set BuildingDesign::blocks to 0"};
     }
     Rect area{};
     for (const Tile tile : plan.tiles) {
@@ -178,7 +178,7 @@ inline void take_tiles(const SitePlan& plan, const EditableGround& ground) {
 
 } // namespace detail::inline ELEVATION_ISA::sites
 
-ELEVATION_API Result<SitePlan> plan_site(const SiteInputs& inputs, const Building& building, Point2 at,
+ELEVATION_API Result<SitePlan> plan_site(const SiteInputs& inputs, const BuildingDesign& building, Point2 at,
                                          Workspace& workspace, const SiteOptions& options) {
     namespace sites = detail::sites;
     ELEVATION_TRY(sites::require_inputs(inputs));
@@ -189,8 +189,9 @@ ELEVATION_API Result<SitePlan> plan_site(const SiteInputs& inputs, const Buildin
     return sites::SitePlanner{inputs, building, footprint, options, workspace}.plan(at);
 }
 
-ELEVATION_API Result<std::optional<SitePlan>> find_site(const SiteInputs& inputs, const Building& building,
-                                                        Point2 point, Workspace& workspace, const SiteSearch& search) {
+ELEVATION_API Result<std::optional<SitePlan>> find_site(const SiteInputs& inputs, const BuildingDesign& building,
+                                                        Point2 point, Workspace& workspace,
+                                                        const SiteSearchOptions& search) {
     namespace sites = detail::sites;
     ELEVATION_TRY(sites::require_inputs(inputs));
     ELEVATION_TRY(sites::require_design(building, search.site));
@@ -213,12 +214,12 @@ ELEVATION_API Result<std::optional<SitePlan>> find_site(const SiteInputs& inputs
     if (east.count() == 0 || north.count() == 0) {
         return std::optional<SitePlan>{};
     }
-    if (const double across = detail::larger(east.count(), north.count()); across > max_search_nodes) {
+    if (const double across = detail::larger(east.count(), north.count()); across > max_site_search_nodes) {
         return Error{ErrorCode::too_large,
                      "the search is ",
                      across,
                      " nodes across, over the limit of ",
-                     max_search_nodes,
+                     max_site_search_nodes,
                      ": widen grid_spacing or lessen tolerance"};
     }
     sites::SitePlanner planner{inputs, building, footprint, search.site, workspace};

@@ -5,12 +5,12 @@
 
 namespace elevation {
 
-ELEVATION_API Interval Borehole::at(double height) const {
+ELEVATION_API BoreholeInterval Borehole::at(double height) const {
     using namespace detail::underground;
     return interval_at(*this, millimetres(height));
 }
 
-ELEVATION_API std::optional<Interval> Borehole::conduit_between(double low, double high) const {
+ELEVATION_API std::optional<BoreholeInterval> Borehole::conduit_between(double low, double high) const {
     using namespace detail::underground;
     return highest_conduit(*this, millimetres(low), millimetres(high));
 }
@@ -20,10 +20,10 @@ ELEVATION_API double Borehole::digging_cost(double low, double high, const DigPr
     const std::int32_t low_mm = millimetres(low);
     const std::int32_t high_mm = millimetres(high);
     double cost = 0;
-    for (const Interval& interval : intervals()) {
-        if (interval.material != Material::air) {
+    for (const BoreholeInterval& interval : intervals()) {
+        if (interval.material != DigMaterial::air) {
             cost += thickness_between(interval, low_mm, high_mm) * prices.dig[interval.material] +
-                    thickness_between(interval, low_mm, detail::smaller(high_mm, water_mm)) * prices.wet;
+                    thickness_between(interval, low_mm, detail::smaller(high_mm, groundwater_mm)) * prices.wet_cut;
         }
     }
     return cost / 1000;

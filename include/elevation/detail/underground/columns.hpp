@@ -41,13 +41,13 @@ void for_each_block(Rect columns, Visit visit) {
     }
 }
 
-[[nodiscard]] inline StoredRun packed(const Interval& interval, std::uint32_t place) {
+[[nodiscard]] inline StoredRun packed(const BoreholeInterval& interval, std::uint32_t place) {
     return {interval.bottom_mm, interval.top_mm,
             place << 26U | static_cast<std::uint32_t>(interval.material) << 22U | interval.id};
 }
 
-[[nodiscard]] inline Interval unpacked(const StoredRun& run) {
-    return {run.bottom_mm, run.top_mm, static_cast<Material>(run.label >> 22U & 15U), run.label & max_conduit_id};
+[[nodiscard]] inline BoreholeInterval unpacked(const StoredRun& run) {
+    return {run.bottom_mm, run.top_mm, static_cast<DigMaterial>(run.label >> 22U & 15U), run.label & max_conduit_id};
 }
 
 [[nodiscard]] inline std::span<const StoredRun> runs_at(std::span<const StoredRun> block, std::uint32_t place) {
@@ -117,7 +117,7 @@ public:
         std::int32_t floor = given != no_height ? given : stored_height(state_.blocks, sample, ground);
         out.heights[Horizons::graded] = graded_ != nullptr ? stored_height(*graded_, sample, ground) : ground;
         out.heights[Horizons::water] =
-            is_missing(depth) ? -max_height_mm : held_in_range(ground - larger(millimetres(depth), 0));
+            is_missing(depth) ? -max_borehole_height_mm : held_in_range(ground - larger(millimetres(depth), 0));
         out.heights[Horizons::natural] = floor;
         std::size_t grid = state_.has_natural_ground ? 1 : 0;
         for (std::size_t i = 0; i < state_.strata_count; ++i) {
@@ -150,8 +150,9 @@ public:
         for (std::size_t i = 0; i < Horizons::first_floor + state_.strata_count; ++i) {
             const std::int64_t sum = (whole - most) * corners_[0].heights[i] + (most - least) * side.heights[i] +
                                      least * corners_[3].heights[i];
-            const std::int64_t lifted = sum + std::int64_t{max_height_mm} * whole + whole / 2; // Division rounds down.
-            out.heights[i] = static_cast<std::int32_t>(lifted / whole - max_height_mm);
+            const std::int64_t lifted =
+                sum + std::int64_t{max_borehole_height_mm} * whole + whole / 2; // Division rounds down.
+            out.heights[i] = static_cast<std::int32_t>(lifted / whole - max_borehole_height_mm);
         }
         return out;
     }
@@ -169,15 +170,15 @@ public:
     void build(const Horizons& horizons, std::int32_t ground_mm, std::span<const StoredRun> runs, Borehole& out) const {
         out.count = 0;
         out.ground_mm = ground_mm;
-        out.water_mm = horizons.heights[Horizons::water];
+        out.groundwater_mm = horizons.heights[Horizons::water];
         for (std::size_t i = state_.strata_count + 1; i-- > 0;) {
             stack(out, smaller(horizons.heights[Horizons::natural + i], ground_mm),
                   i == state_.strata_count ? state_.bedrock : state_.strata[i].material);
         }
-        stack(out, ground_mm, Material::fill);
-        stack(out, max_height_mm, Material::air);
+        stack(out, ground_mm, DigMaterial::fill);
+        stack(out, max_borehole_height_mm, DigMaterial::air);
         for (const StoredRun& run : runs) {
-            Interval interval = unpacked(run);
+            BoreholeInterval interval = unpacked(run);
             interval.top_mm = is_earth(interval.material) ? smaller(interval.top_mm, ground_mm) : interval.top_mm;
             if (interval.bottom_mm < interval.top_mm) {
                 overwrite(out, interval);
@@ -195,7 +196,7 @@ public:
         }
         out.count = 0;
         out.ground_mm = 0;
-        out.water_mm = -max_height_mm;
+        out.groundwater_mm = -max_borehole_height_mm;
     }
 
 private:

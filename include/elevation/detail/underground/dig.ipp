@@ -16,11 +16,11 @@ namespace detail::inline ELEVATION_ISA::underground {
         for (const Status& sound : {survey::require_amount("prices.dig", options.prices.dig.values[i]),
                                     survey::require_amount("prices.place", options.prices.place.values[i])}) {
             if (!sound) {
-                return sound.error().within("for ", name_of(static_cast<Material>(i)));
+                return sound.error().within("for ", name_of(static_cast<DigMaterial>(i)));
             }
         }
     }
-    ELEVATION_TRY(survey::require_amount("prices.wet", options.prices.wet));
+    ELEVATION_TRY(survey::require_amount("prices.wet_cut", options.prices.wet_cut));
     ELEVATION_TRY(survey::require_amount("prices.boring", options.prices.boring));
     ELEVATION_TRY(survey::require_amount("prices.haul", options.prices.haul));
     return require_between("clearance", options.clearance, 0, max_thickness);
@@ -126,9 +126,9 @@ inline Status keep_natural_ground(Excavation& site, const ColumnReader& reader, 
     return site.keep(key, before, {after.data(), count});
 }
 
-inline Status grade(Excavation& site, Samples<const float> heights, Dig& plan) {
+inline Status grade(Excavation& site, Samples<const float> heights, DigPlan& plan) {
     const UndergroundState& state = site.state();
-    const std::span<const GradedSample> moved = plan.surface.samples;
+    const std::span<const GradedSample> moved = plan.grading.samples;
     const std::int32_t per_tile = state.columns_per_tile;
     ELEVATION_TRY(admit_columns(static_cast<std::int64_t>(moved.size()) * per_tile * per_tile));
     Buffer<BlockKey> keys{site.allocator()};
@@ -140,9 +140,9 @@ inline Status grade(Excavation& site, Samples<const float> heights, Dig& plan) {
         for_each_block(columns.grown(margin).clipped(all_columns(state)),
                        [&](BlockKey key) { status = status ? keys.push_back(key) : status; });
         ELEVATION_TRY(status);
-        plan.surface.area = plan.surface.area.joined(tiles);
+        plan.grading.area = plan.grading.area.joined(tiles);
     }
-    plan.area = plan.area.joined(plan.surface.area);
+    plan.area = plan.area.joined(plan.grading.area);
     sort_without_repeats(keys);
     for (const BlockKey key : keys) {
         ELEVATION_TRY(site.work_on(key, [&site](Tile) { site.grade(); }));
@@ -185,21 +185,21 @@ Status for_each_job(const char* name, std::span<const Job> jobs, Excavation& sit
 
 } // namespace detail::inline ELEVATION_ISA::underground
 
-ELEVATION_API Result<Dig> plan_dig(const Underground& underground, Samples<const float> heights, const DigJobs& jobs,
-                                   const DigOptions& options, Allocator allocator) {
+ELEVATION_API Result<DigPlan> plan_dig(const Underground& underground, Samples<const float> heights,
+                                       const DigJobs& jobs, const DigOptions& options, Allocator allocator) {
     using namespace detail::underground;
     const detail::UndergroundState& state = underground.internal();
     ELEVATION_TRY(require_fit(state, heights, options.water_table));
     ELEVATION_TRY(require_options(options));
-    Dig plan{.bills = Buffer<DigBill>{allocator},
-             .conflicts = Buffer<DigConflict>{allocator},
-             .surface = {.samples = Buffer<GradedSample>{allocator}, .grid = state.samples},
-             .internal = {detail::RunStore{allocator}, Buffer<detail::BlockKey>{allocator}}};
-    if (const Status sound = take_grading(heights, jobs.grading, plan.surface.samples); !sound) {
+    DigPlan plan{.bills = Buffer<DigBill>{allocator},
+                 .conflicts = Buffer<DigConflict>{allocator},
+                 .grading = {.samples = Buffer<GradedSample>{allocator}, .grid = state.samples},
+                 .internal = {detail::RunStore{allocator}, Buffer<detail::BlockKey>{allocator}}};
+    if (const Status sound = take_grading(heights, jobs.grading, plan.grading.samples); !sound) {
         return sound.error().within("grading");
     }
     detail::RunStore graded{allocator};
-    ELEVATION_TRY(store_new_heights(plan.surface.samples, graded));
+    ELEVATION_TRY(store_new_heights(plan.grading.samples, graded));
 
     Excavation site{state, heights, options, graded, plan};
     ELEVATION_TRY(for_each_job("removal", jobs.removals, site, remove_conduit));
@@ -213,20 +213,20 @@ ELEVATION_API Result<Dig> plan_dig(const Underground& underground, Samples<const
     return plan;
 }
 
-ELEVATION_API Result<Dig> plan_pit(const Underground& underground, Samples<const float> heights, const Pit& pit,
-                                   const DigOptions& options, Allocator allocator) {
+ELEVATION_API Result<DigPlan> plan_pit(const Underground& underground, Samples<const float> heights, const DigPit& pit,
+                                       const DigOptions& options, Allocator allocator) {
     return plan_dig(underground, heights, {.pits = {&pit, 1}}, options, allocator);
 }
 
-ELEVATION_API Result<Dig> plan_passage(const Underground& underground, Samples<const float> heights,
-                                       const Passage& passage, const DigOptions& options, Allocator allocator) {
+ELEVATION_API Result<DigPlan> plan_passage(const Underground& underground, Samples<const float> heights,
+                                           const DigPassage& passage, const DigOptions& options, Allocator allocator) {
     return plan_dig(underground, heights, {.passages = {&passage, 1}}, options, allocator);
 }
 
-ELEVATION_API Status validate(const Dig& plan, const Underground& underground, const EditableGround& ground) {
+ELEVATION_API Status validate(const DigPlan& plan, const Underground& underground, const EditableGround& ground) {
     using namespace detail::underground;
     ELEVATION_TRY(require_fit(underground.internal(), ground.heights));
-    ELEVATION_TRY(validate(plan.surface, ground));
+    ELEVATION_TRY(validate(plan.grading, ground));
     if (basis_of(underground.internal(), ground.heights, plan.internal.visited) != plan.internal.basis) {
         return Error{ErrorCode::invalid_argument, "the ground has changed since the plan was made, above or below ",
                      plan.area};
@@ -246,7 +246,7 @@ ELEVATION_API Status validate(const Dig& plan, const Underground& underground, c
     return {};
 }
 
-ELEVATION_API Result<Rect> apply_dig(const Dig& plan, Underground& underground, const EditableGround& ground,
+ELEVATION_API Result<Rect> apply_dig(const DigPlan& plan, Underground& underground, const EditableGround& ground,
                                      DigHistory* history) {
     using namespace detail::underground;
     ELEVATION_TRY(validate(plan, underground, ground));
@@ -257,7 +257,7 @@ ELEVATION_API Result<Rect> apply_dig(const Dig& plan, Underground& underground, 
             return Error{ErrorCode::invalid_argument, "the history was moved from, or not made by DigHistory::create"};
         }
         ELEVATION_TRY(prepare_record(history->internal(), store, changes));
-        for (const GradedSample& sample : plan.surface.samples) {
+        for (const GradedSample& sample : plan.grading.samples) {
             const Rect tiles = ground.heights.tiles_touching(Rect::at(sample_of(sample)));
             ELEVATION_TRY(history->surface().remember(ground, tiles, {.smooth = true}));
         }
@@ -269,7 +269,7 @@ ELEVATION_API Result<Rect> apply_dig(const Dig& plan, Underground& underground, 
         runs += entry.count;
     }
     ELEVATION_TRY(store.reserve(blocks, runs));
-    ELEVATION_TRY(apply_earthworks(plan.surface, ground));
+    ELEVATION_TRY(apply_earthworks(plan.grading, ground));
     for (const detail::RunStore::Entry& entry : changes.entries()) {
         if (entry.key != detail::RunStore::vacant) {
             if (history != nullptr) {

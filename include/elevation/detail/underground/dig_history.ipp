@@ -44,7 +44,7 @@ ELEVATION_API Status DigHistory::end_stroke(const EditableGround& ground) {
     return {};
 }
 
-ELEVATION_API Result<Rect> DigHistory::replay(const EditableGround& ground, Underground& underground, bool forward) {
+ELEVATION_API Result<Rect> DigHistory::replay(Underground& underground, const EditableGround& ground, bool forward) {
     using namespace detail::underground;
     ELEVATION_TRY(require_fit(underground.internal(), ground.heights));
     ELEVATION_TRY(end_stroke(ground));
@@ -80,20 +80,20 @@ ELEVATION_API Result<Rect> DigHistory::replay(const EditableGround& ground, Unde
     return tiles;
 }
 
-ELEVATION_API Result<Rect> DigHistory::undo(const EditableGround& ground, Underground& underground) {
-    return replay(ground, underground, false);
+ELEVATION_API Result<Rect> DigHistory::undo(Underground& underground, const EditableGround& ground) {
+    return replay(underground, ground, false);
 }
 
-ELEVATION_API Result<Rect> DigHistory::redo(const EditableGround& ground, Underground& underground) {
-    return replay(ground, underground, true);
+ELEVATION_API Result<Rect> DigHistory::redo(Underground& underground, const EditableGround& ground) {
+    return replay(underground, ground, true);
 }
 
-ELEVATION_API Result<Rect> DigHistory::cancel_stroke(const EditableGround& ground, Underground& underground) {
+ELEVATION_API Result<Rect> DigHistory::cancel_stroke(Underground& underground, const EditableGround& ground) {
     using namespace detail::underground;
     const std::uint64_t closed = log_.last_number;
     ELEVATION_TRY(require_fit(underground.internal(), ground.heights));
     ELEVATION_TRY(end_stroke(ground));
-    Result<Rect> changed = log_.last_number == closed ? Rect{} : undo(ground, underground);
+    Result<Rect> changed = log_.last_number == closed ? Rect{} : undo(underground, ground);
     if (changed && log_.last_number != closed) {
         drop_undone(log_);
     }

@@ -15,7 +15,7 @@ class Excavation {
 public:
     /// `graded` holds the plan's new heights.
     Excavation(const UndergroundState& state, Samples<const float> heights, const DigOptions& options,
-               const RunStore& graded, Dig& plan)
+               const RunStore& graded, DigPlan& plan)
         : state_(state), options_(options), plan_(plan), reader_(state, heights, options.water_table, &graded),
           clearance_mm_(millimetres(options.clearance)), block_(plan.bills.allocator()) {}
 
@@ -85,7 +85,7 @@ public:
 
     /// Takes out the earth between two heights, and the conduits that may be cut. `own` is the one being laid.
     void excavate(std::int32_t low, std::int32_t high, Conduit own = {}) {
-        for (const Interval& interval : column_.intervals()) {
+        for (const BoreholeInterval& interval : column_.intervals()) {
             if (is_conduit(interval.material) && low < high && interval.conduit() != own &&
                 thickness_between(interval, low - clearance_mm_, high + clearance_mm_) > 0) {
                 meet(interval, high);
@@ -98,8 +98,8 @@ public:
     }
 
     /// Fills the air between two heights.
-    void place(std::int32_t low, std::int32_t high, Conduit with = {Material::fill}) {
-        replace(low, high, with, [](Conduit held) { return held.kind == Material::air; });
+    void place(std::int32_t low, std::int32_t high, Conduit with = {DigMaterial::fill}) {
+        replace(low, high, with, [](Conduit held) { return held.kind == DigMaterial::air; });
     }
 
     void remove(Conduit conduit) {
@@ -122,8 +122,8 @@ public:
         if (graded < ground_mm()) {
             excavate(graded, ground_mm());
         } else {
-            std::int32_t top_of_earth = -max_height_mm;
-            for (const Interval& interval : column_.intervals()) {
+            std::int32_t top_of_earth = -max_borehole_height_mm;
+            for (const BoreholeInterval& interval : column_.intervals()) {
                 top_of_earth = is_earth(interval.material) ? interval.top_mm : top_of_earth;
             }
             place(top_of_earth, graded);
@@ -145,7 +145,7 @@ public:
         DigBill bill;
         double spoil = 0;
         for (std::size_t i = 1; i < material_count; ++i) {
-            const auto material = static_cast<Material>(i);
+            const auto material = static_cast<DigMaterial>(i);
             bill.dug[material] = volume(dug_[material]);
             bill.placed[material] = volume(placed_[material]);
             bill.material_cost[material] = billed(bill.dug[material] * prices.dig[material]) +
@@ -154,10 +154,10 @@ public:
             bill.cost += bill.material_cost[material];
             spoil += is_earth(material) ? bill.dug[material] : 0;
         }
-        bill.wet = smaller(volume(wet_), bill.cut);
+        bill.wet_cut = smaller(volume(wet_), bill.cut);
         bill.bored = method == DigMethod::bored ? bill.cut : 0;
-        bill.hauled = magnitude(spoil - bill.placed[Material::fill]) + (bill.cut - spoil);
-        bill.wet_cost = billed(bill.wet * prices.wet);
+        bill.hauled = magnitude(spoil - bill.placed[DigMaterial::fill]) + (bill.cut - spoil);
+        bill.wet_cost = billed(bill.wet_cut * prices.wet_cut);
         bill.boring_cost = billed(bill.bored * prices.boring);
         bill.haul_cost = billed(bill.hauled * prices.haul);
         bill.cost += bill.wet_cost + bill.boring_cost + bill.haul_cost;
@@ -187,7 +187,7 @@ private:
                    ") would differ from its geology in more than ", max_column_changes, " intervals"});
     }
 
-    void meet(const Interval& interval, std::int32_t high) {
+    void meet(const BoreholeInterval& interval, std::int32_t high) {
         const Conduit conduit = interval.conduit();
         const auto is_known = [conduit](const DigConflict& conflict) { return conflict.conduit == conduit; };
         if (std::none_of(plan_.conflicts.begin(), plan_.conflicts.end(), is_known) &&
@@ -201,14 +201,16 @@ private:
     template <class Wanted>
     void replace(std::int32_t low, std::int32_t high, Conduit with, Wanted is_wanted) {
         while (low < high) {
-            const Interval part = part_of(interval_at(column_, low), low, high);
+            const BoreholeInterval part = part_of(interval_at(column_, low), low, high);
             low = part.top_mm;
             if (!is_wanted(part.conduit())) {
                 continue;
             }
             dug_[part.material] += part.top_mm - part.bottom_mm;
             placed_[with.kind] += part.top_mm - part.bottom_mm;
-            wet_ += part.material != Material::air ? thickness_between(part, -max_height_mm, column_.water_mm) : 0;
+            wet_ += part.material != DigMaterial::air
+                        ? thickness_between(part, -max_borehole_height_mm, column_.groundwater_mm)
+                        : 0;
             if (!overwrite(column_, {part.bottom_mm, part.top_mm, with.kind, with.id})) {
                 return note_crowded();
             }
@@ -220,7 +222,7 @@ private:
         reader_.build(horizons_.value_or(Horizons{}), column_.ground_mm, {}, plain_);
         const std::size_t first = block_.size();
         for_each_difference(column_, plain_,
-                            [&](const Interval& interval) { note(block_.push_back(packed(interval, place))); });
+                            [&](const BoreholeInterval& interval) { note(block_.push_back(packed(interval, place))); });
         if (block_.size() - first > max_column_changes) {
             note_crowded();
         }
@@ -228,7 +230,7 @@ private:
 
     const UndergroundState& state_;
     const DigOptions& options_;
-    Dig& plan_;
+    DigPlan& plan_;
     ColumnReader reader_;
     std::int32_t clearance_mm_;
     bool is_graded_ = false;

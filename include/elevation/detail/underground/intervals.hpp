@@ -8,7 +8,7 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::underground {
 
-inline constexpr double max_height = max_height_mm / 1000.0;
+inline constexpr double max_height = max_borehole_height_mm / 1000.0;
 
 /// No stratum, passage or voxel is thicker, in metres.
 inline constexpr double max_thickness = 10000;
@@ -17,12 +17,12 @@ inline constexpr double max_thickness = 10000;
 inline constexpr std::int32_t no_height = INT32_MIN;
 
 [[nodiscard]] inline std::int32_t held_in_range(std::int64_t height_mm) {
-    return static_cast<std::int32_t>(clamped<std::int64_t>(height_mm, -max_height_mm, max_height_mm));
+    return static_cast<std::int32_t>(clamped<std::int64_t>(height_mm, -max_borehole_height_mm, max_borehole_height_mm));
 }
 
 /// To the nearest, and held in range. One product and no sum, so that no set of flags rounds it otherwise.
 [[nodiscard]] inline std::int32_t millimetres(double metres) {
-    return is_missing(metres) ? max_height_mm
+    return is_missing(metres) ? max_borehole_height_mm
                               : static_cast<std::int32_t>(std::lround(clamped(metres, -max_height, max_height) * 1000));
 }
 
@@ -31,12 +31,13 @@ inline constexpr std::int32_t no_height = INT32_MIN;
 }
 
 /// The part between two heights. It is upside down if there is none.
-[[nodiscard]] inline Interval part_of(Interval interval, std::int32_t low, std::int32_t high) {
+[[nodiscard]] inline BoreholeInterval part_of(BoreholeInterval interval, std::int32_t low, std::int32_t high) {
     return {larger(interval.bottom_mm, low), smaller(interval.top_mm, high), interval.material, interval.id};
 }
 
-[[nodiscard]] inline std::int32_t thickness_between(const Interval& interval, std::int32_t low, std::int32_t high) {
-    const Interval part = part_of(interval, low, high);
+[[nodiscard]] inline std::int32_t thickness_between(const BoreholeInterval& interval, std::int32_t low,
+                                                    std::int32_t high) {
+    const BoreholeInterval part = part_of(interval, low, high);
     return larger(part.top_mm - part.bottom_mm, 0);
 }
 
@@ -50,8 +51,8 @@ inline constexpr std::int32_t no_height = INT32_MIN;
 }
 
 /// Adds to the top of a log, as far up as `top_mm`.
-inline void stack(Borehole& column, std::int32_t top_mm, Material material) {
-    const std::int32_t bottom_mm = column.count == 0 ? -max_height_mm : column.log[column.count - 1].top_mm;
+inline void stack(Borehole& column, std::int32_t top_mm, DigMaterial material) {
+    const std::int32_t bottom_mm = column.count == 0 ? -max_borehole_height_mm : column.log[column.count - 1].top_mm;
     if (top_mm <= bottom_mm) {
         return;
     }
@@ -63,12 +64,12 @@ inline void stack(Borehole& column, std::int32_t top_mm, Material material) {
 }
 
 /// Lays `fresh`, which is not empty, over the log. Fails, and changes nothing, if the log is too full.
-inline bool overwrite(Borehole& column, Interval fresh) {
+inline bool overwrite(Borehole& column, BoreholeInterval fresh) {
     // Neighbours that only touch it are taken too, so that like joins like.
-    const std::size_t first = index_at(column, larger(fresh.bottom_mm - 1, -max_height_mm));
+    const std::size_t first = index_at(column, larger(fresh.bottom_mm - 1, -max_borehole_height_mm));
     const std::size_t last = index_at(column, fresh.top_mm);
-    const Interval below = part_of(column.log[first], -max_height_mm, fresh.bottom_mm);
-    const Interval above = part_of(column.log[last], fresh.top_mm, max_height_mm);
+    const BoreholeInterval below = part_of(column.log[first], -max_borehole_height_mm, fresh.bottom_mm);
+    const BoreholeInterval above = part_of(column.log[last], fresh.top_mm, max_borehole_height_mm);
     fresh.bottom_mm = below.conduit() == fresh.conduit() ? below.bottom_mm : fresh.bottom_mm;
     fresh.top_mm = above.conduit() == fresh.conduit() ? above.top_mm : fresh.top_mm;
     const std::size_t at = first + (below.bottom_mm < fresh.bottom_mm ? 1 : 0);
@@ -77,7 +78,7 @@ inline bool overwrite(Borehole& column, Interval fresh) {
     if (rest + kept > column.log.size()) {
         return false;
     }
-    std::memmove(column.log.data() + rest, column.log.data() + last + 1, kept * sizeof(Interval));
+    std::memmove(column.log.data() + rest, column.log.data() + last + 1, kept * sizeof(BoreholeInterval));
     column.log[first] = below;
     column.log[rest - 1] = above;
     column.log[at] = fresh;
@@ -88,9 +89,9 @@ inline bool overwrite(Borehole& column, Interval fresh) {
 /// Calls `visit(interval)` for each longest stretch of one material in which `column` is not as `plain` is.
 template <class Visit>
 void for_each_difference(const Borehole& column, const Borehole& plain, Visit visit) {
-    for (const Interval& interval : column.intervals()) {
+    for (const BoreholeInterval& interval : column.intervals()) {
         std::int32_t from = interval.bottom_mm;
-        for (const Interval& usual : plain.intervals()) {
+        for (const BoreholeInterval& usual : plain.intervals()) {
             if (usual.material == interval.material && thickness_between(usual, from, interval.top_mm) > 0) {
                 if (from < usual.bottom_mm) {
                     visit(part_of(interval, from, usual.bottom_mm));
@@ -104,8 +105,8 @@ void for_each_difference(const Borehole& column, const Borehole& plain, Visit vi
     }
 }
 
-[[nodiscard]] inline std::optional<Interval> highest_conduit(const Borehole& column, std::int32_t low,
-                                                             std::int32_t high) {
+[[nodiscard]] inline std::optional<BoreholeInterval> highest_conduit(const Borehole& column, std::int32_t low,
+                                                                     std::int32_t high) {
     for (std::size_t i = column.count; i-- > 0;) {
         if (is_conduit(column.log[i].material) && thickness_between(column.log[i], low, high) > 0) {
             return column.log[i];
@@ -114,8 +115,9 @@ void for_each_difference(const Borehole& column, const Borehole& plain, Visit vi
     return {};
 }
 
-[[nodiscard]] inline Interval interval_at(const Borehole& column, std::int32_t height_mm) {
-    return column.count != 0 ? column.log[index_at(column, height_mm)] : Interval{-max_height_mm, max_height_mm};
+[[nodiscard]] inline BoreholeInterval interval_at(const Borehole& column, std::int32_t height_mm) {
+    return column.count != 0 ? column.log[index_at(column, height_mm)]
+                             : BoreholeInterval{-max_borehole_height_mm, max_borehole_height_mm};
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::underground

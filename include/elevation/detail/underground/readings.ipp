@@ -7,7 +7,7 @@
 namespace elevation {
 
 ELEVATION_API Status read_voxels(const Underground& underground, Samples<const float> heights, const VoxelBox& box,
-                                 std::span<Material> out) {
+                                 std::span<DigMaterial> out) {
     using namespace detail::underground;
     ELEVATION_TRY(require_fit(underground.internal(), heights));
     ELEVATION_TRY(detail::require_between("bottom", box.bottom, -max_height, max_height));
@@ -28,7 +28,7 @@ ELEVATION_API Status read_voxels(const Underground& underground, Samples<const f
         reader.read(at, column);
         for (std::int32_t z = 0; z < box.count; ++z) {
             const std::int64_t low = bottom + z * step;
-            const std::optional<Interval> conduit =
+            const std::optional<BoreholeInterval> conduit =
                 highest_conduit(column, held_in_range(low), held_in_range(low + step));
             out[static_cast<std::size_t>(z) * layer + index] =
                 conduit ? conduit->material : interval_at(column, held_in_range(low + step / 2)).material;
@@ -60,7 +60,7 @@ ELEVATION_API Result<CrossSection> cross_section(const Underground& underground,
         return Error{ErrorCode::too_large,          "at a spacing of ", spacing, " m the section has ", steps + 1,
                      " strips, over the limit of ", max_section_strips};
     }
-    CrossSection section{Buffer<SectionStrip>{allocator}, Buffer<Interval>{allocator}};
+    CrossSection section{Buffer<SectionStrip>{allocator}, Buffer<BoreholeInterval>{allocator}};
     ELEVATION_TRY(section.strips.resize(static_cast<std::size_t>(steps) + 1));
     ColumnReader reader{state, heights, options.water_table};
     Borehole column;
@@ -82,7 +82,7 @@ ELEVATION_API Result<CrossSection> cross_section(const Underground& underground,
                              static_cast<std::uint32_t>(section.intervals.size()),
                              static_cast<std::uint32_t>(column.count),
                              column.ground_mm,
-                             column.water_mm};
+                             column.groundwater_mm};
         ELEVATION_TRY(section.intervals.append(column.intervals()));
     }
     return section;
@@ -97,7 +97,7 @@ ELEVATION_API Status find_hardness(const Underground& underground, Samples<const
     ELEVATION_TRY(detail::require_between("depth", options.depth, 0.001, max_thickness));
     for (std::size_t i = 0; i < material_count; ++i) {
         if (const Status sound = detail::require_between("hardness", options.hardness.values[i], 0, 1); !sound) {
-            return sound.error().within("for ", name_of(static_cast<Material>(i)));
+            return sound.error().within("for ", name_of(static_cast<DigMaterial>(i)));
         }
     }
     const ColumnReader reader{state, heights};
@@ -110,7 +110,7 @@ ELEVATION_API Status find_hardness(const Underground& underground, Samples<const
         if (ground != no_height) {
             reader.build(horizons, ground, reader.runs_of(column_under(state, heights.position(sample.x, sample.y))),
                          column);
-            for (const Interval& interval : column.intervals()) {
+            for (const BoreholeInterval& interval : column.intervals()) {
                 sum += thickness_between(interval, ground - depth, ground) *
                        std::llround(options.hardness[interval.material] * 65536);
             }

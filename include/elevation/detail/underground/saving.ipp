@@ -55,8 +55,8 @@ public:
         return status ? value : static_cast<Stored>(low);
     }
 
-    Material earth(const char* name) {
-        return static_cast<Material>(within<std::uint8_t>(name, 1, static_cast<std::int64_t>(Material::fill)));
+    DigMaterial earth(const char* name) {
+        return static_cast<DigMaterial>(within<std::uint8_t>(name, 1, static_cast<std::int64_t>(DigMaterial::fill)));
     }
 
     /// For checking a count before memory is taken for it.
@@ -105,7 +105,7 @@ inline Status read_geology(ChunkReader& chunk, const Map& map, const Limits& lim
         state.grids[i] = i < natural ? chunk.in.binary<std::int32_t>()
                                      : chunk.within<std::int32_t>("stratum's thickness", 0, thickest);
         if (state.grids[i] != no_height && state.grids[i] != held_in_range(state.grids[i])) {
-            return require_in_range("natural ground", state.grids[i], -max_height_mm, max_height_mm);
+            return require_in_range("natural ground", state.grids[i], -max_borehole_height_mm, max_borehole_height_mm);
         }
     }
     return chunk.status;
@@ -121,7 +121,7 @@ inline Status read_geology(ChunkReader& chunk, const Map& map, const Limits& lim
         const auto fault = [&](const char* words) {
             return Error{ErrorCode::corrupt, holds_samples ? "sample " : "column ", cell, " ", words};
         };
-        const Interval interval = unpacked(runs[i]);
+        const BoreholeInterval interval = unpacked(runs[i]);
         const bool is_next_place = i == 0 || runs[i - 1].place() < runs[i].place();
         stacked = is_next_place ? 1 : stacked + 1;
         if (!(holds_samples ? Rect::of(state.samples) : all_columns(state)).contains(cell)) {
@@ -133,10 +133,10 @@ inline Status read_geology(ChunkReader& chunk, const Map& map, const Limits& lim
         if (stacked > (holds_samples ? 1 : max_column_changes)) {
             return fault("has too many intervals");
         }
-        if (holds_samples ? interval != Interval{interval.bottom_mm} : interval.bottom_mm >= interval.top_mm) {
+        if (holds_samples ? interval != BoreholeInterval{interval.bottom_mm} : interval.bottom_mm >= interval.top_mm) {
             return fault("has an interval that is not well formed");
         }
-        if (!is_conduit(interval.material) && (interval.material > Material::fill || interval.id != 0)) {
+        if (!is_conduit(interval.material) && (interval.material > DigMaterial::fill || interval.id != 0)) {
             return fault("has an unknown material");
         }
     }
@@ -160,8 +160,9 @@ inline Status read_blocks(ChunkReader& chunk, const Limits& limits, UndergroundS
             "block's count of intervals", 1, smaller<std::int64_t>(runs_left, block_places * max_column_changes));
         ELEVATION_TRY(runs.resize(count));
         for (StoredRun& run : runs) {
-            run.bottom_mm = chunk.within<std::int32_t>("interval's bottom", -max_height_mm, max_height_mm);
-            run.top_mm = chunk.within<std::int32_t>("interval's top", -max_height_mm, max_height_mm);
+            run.bottom_mm =
+                chunk.within<std::int32_t>("interval's bottom", -max_borehole_height_mm, max_borehole_height_mm);
+            run.top_mm = chunk.within<std::int32_t>("interval's top", -max_borehole_height_mm, max_borehole_height_mm);
             run.label = chunk.in.binary<std::uint32_t>();
         }
         ELEVATION_TRY(chunk.status);

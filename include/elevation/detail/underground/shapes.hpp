@@ -74,7 +74,7 @@ struct Edge {
     }
 };
 
-inline Status dig_pit(Excavation& site, const Pit& pit) {
+inline Status dig_pit(Excavation& site, const DigPit& pit) {
     const UndergroundState& state = site.state();
     Buffer<Point2> corners{site.allocator()};
     ELEVATION_TRY(survey::take_polygon(pit.outline, state.tiles, corners));
@@ -180,7 +180,7 @@ struct Leg {
     std::int64_t overrun = 0; ///< Likewise, how far a thin leg reaches past its ends, to hold the columns of those.
 };
 
-inline Status take_legs(const UndergroundState& state, const Passage& passage, Buffer<Leg>& legs) {
+inline Status take_legs(const UndergroundState& state, const DigPassage& passage, Buffer<Leg>& legs) {
     const double column_size = state.cell_size / state.columns_per_tile;
     ELEVATION_TRY(require_positive("width", passage.width));
     ELEVATION_TRY(require_between("width", passage.width, 0, max_passage_columns * column_size));
@@ -238,7 +238,7 @@ void for_each_box(const UndergroundState& state, std::span<const Leg> legs, Visi
     }
 }
 
-inline void lay(Excavation& site, const Passage& passage, const Leg::Hit& hit) {
+inline void lay(Excavation& site, const DigPassage& passage, const Leg::Hit& hit) {
     if (!site.open()) {
         return;
     }
@@ -246,7 +246,7 @@ inline void lay(Excavation& site, const Passage& passage, const Leg::Hit& hit) {
     const std::int32_t floor = held_in_range(hit.floor_mm + (passage.follows_ground ? ground : 0));
     const std::int32_t roof = held_in_range(hit.roof_mm + (passage.follows_ground ? ground : 0));
     const bool is_bored = passage.method == DigMethod::bored;
-    if (passage.holds.kind == Material::air) {
+    if (passage.holds.kind == DigMaterial::air) {
         return site.excavate(floor, is_bored ? smaller(roof, ground) : ground);
     }
     const std::int32_t top = is_bored ? roof : larger(roof, ground);
@@ -260,7 +260,7 @@ using LegInBlock = std::uint64_t;
 inline constexpr std::uint32_t leg_bits = 20;
 
 /// Where legs meet, the nearest gives the heights. A path that comes back at another height is dug at both.
-inline void lay_column(Excavation& site, const Passage& passage, std::span<const Leg> legs,
+inline void lay_column(Excavation& site, const DigPassage& passage, std::span<const Leg> legs,
                        std::span<const LegInBlock> nearby, Tile column) {
     std::optional<Leg::Hit> best;
     std::size_t last = 0;
@@ -284,7 +284,7 @@ inline void lay_column(Excavation& site, const Passage& passage, std::span<const
     }
 }
 
-inline Status dig_passage(Excavation& site, const Passage& passage) {
+inline Status dig_passage(Excavation& site, const DigPassage& passage) {
     Buffer<Leg> legs{site.allocator()};
     ELEVATION_TRY(take_legs(site.state(), passage, legs));
     std::int64_t reached = 0;

@@ -9,7 +9,7 @@
 namespace elevation::detail {
 
 struct StoredStratum {
-    Material material = Material::clay;
+    DigMaterial material = DigMaterial::clay;
     bool has_grid = false;
     std::int32_t thickness_mm = 0;
 };
@@ -22,7 +22,7 @@ struct UndergroundState {
     std::int32_t columns_per_tile = 1;
     std::array<StoredStratum, max_strata> strata{};
     std::size_t strata_count = 0;
-    Material bedrock = Material::hard_rock;
+    DigMaterial bedrock = DigMaterial::hard_rock;
     bool has_natural_ground = false;
     Buffer<std::int32_t> grids{}; ///< In millimetres: the natural ground if it has it, then each stratum that has one.
     RunStore blocks{};

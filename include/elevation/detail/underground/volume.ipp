@@ -6,7 +6,7 @@
 namespace elevation {
 namespace detail::inline ELEVATION_ISA::underground {
 
-[[nodiscard]] inline Status require_earth(const char* name, Material material) {
+[[nodiscard]] inline Status require_earth(const char* name, DigMaterial material) {
     if (!is_earth(material)) {
         return Error{ErrorCode::invalid_argument, name, " is ", name_of(material), ", and must be soil, rock or fill"};
     }

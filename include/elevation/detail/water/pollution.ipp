@@ -186,13 +186,13 @@ private:
 
 namespace elevation {
 
-ELEVATION_API Result<Pollution> Pollution::create(const WaterSimulation& water, const PollutionRates& rates,
-                                                  Allocator allocator) {
+ELEVATION_API Result<PollutionSimulation>
+PollutionSimulation::create(const WaterSimulation& water, const PollutionRates& rates, Allocator allocator) {
     ELEVATION_TRY(detail::water::require_between_steps(water.internal()));
     ELEVATION_TRY(detail::water::require_half_life("soak_seconds", rates.soak_seconds));
     ELEVATION_TRY(detail::water::require_half_life("leach_seconds", rates.leach_seconds));
     ELEVATION_TRY(detail::water::require_half_life("decay_seconds", rates.decay_seconds));
-    Pollution pollution;
+    PollutionSimulation pollution;
     detail::PollutionState& state = pollution.state_;
     ELEVATION_TRY(assign(state.in_water, Layer<std::int32_t>::create(water.size(), 0, allocator)));
     ELEVATION_TRY(assign(state.in_ground, Layer<std::int32_t>::create(water.size(), 0, allocator)));
@@ -203,8 +203,9 @@ ELEVATION_API Result<Pollution> Pollution::create(const WaterSimulation& water, 
     return pollution;
 }
 
-ELEVATION_API Result<Rect> Pollution::follow(const WaterSimulation& water, std::span<const Outfall> outfalls) {
-    ELEVATION_TRY(detail::require_made("Pollution", in_water().size()));
+ELEVATION_API Result<Rect> PollutionSimulation::follow(const WaterSimulation& water,
+                                                       std::span<const Outfall> outfalls) {
+    ELEVATION_TRY(detail::require_made("PollutionSimulation", in_water().size()));
     ELEVATION_TRY(detail::water::require_between_steps(water.internal()));
     ELEVATION_TRY(detail::require_grid("water", water.depths().cells(), in_water().size()));
     ELEVATION_TRY(detail::require_in_range("the water's count of steps", water.steps_taken(), state_.steps, INT64_MAX));
@@ -216,15 +217,15 @@ ELEVATION_API Result<Rect> Pollution::follow(const WaterSimulation& water, std::
     return in_water().tiles_touching(detail::water::Polluter{state_, water.internal()}.catch_up(outfalls));
 }
 
-ELEVATION_API std::int64_t Pollution::concentration_at(const WaterSimulation& water, Tile sample) const {
+ELEVATION_API std::int64_t PollutionSimulation::concentration_at(const WaterSimulation& water, Tile sample) const {
     const std::int64_t depth = water.depths().cells().value_or(sample, 0);
     const std::int64_t cell_mm = water.internal().scale.cell_mm;
     const std::int64_t held = in_water().cells().value_or(sample, 0);
     return depth == 0 ? 0 : held * water_units_per_metre * 1000 / cell_mm * 1000 / cell_mm / depth;
 }
 
-ELEVATION_API Result<Buffer<std::byte>> Pollution::save(Allocator allocator) const {
-    ELEVATION_TRY(detail::require_made("Pollution", in_water().size()));
+ELEVATION_API Result<Buffer<std::byte>> PollutionSimulation::save(Allocator allocator) const {
+    ELEVATION_TRY(detail::require_made("PollutionSimulation", in_water().size()));
     detail::StateWriter out{detail::water::saved_pollution_signature, in_water().tiles(), allocator};
     out.put(state_.rates.soak_seconds, state_.rates.leach_seconds, state_.rates.decay_seconds);
     out.put(state_.steps, state_.ledger.released, state_.ledger.decayed, state_.ledger.left);
@@ -233,15 +234,15 @@ ELEVATION_API Result<Buffer<std::byte>> Pollution::save(Allocator allocator) con
     return out.finish();
 }
 
-ELEVATION_API Result<Pollution> Pollution::restore(std::span<const std::byte> saved, const WaterSimulation& water,
-                                                   Allocator allocator) {
+ELEVATION_API Result<PollutionSimulation>
+PollutionSimulation::restore(std::span<const std::byte> saved, const WaterSimulation& water, Allocator allocator) {
     ELEVATION_TRY(detail::water::require_between_steps(water.internal()));
     Result<detail::StateReader> in =
         detail::StateReader::open(saved, detail::water::saved_pollution_signature, "pollution", water.bed().tiles());
     ELEVATION_TRY(in);
     PollutionRates rates;
     in->get(rates.soak_seconds, rates.leach_seconds, rates.decay_seconds);
-    Result<Pollution> pollution = create(water, rates, allocator);
+    Result<PollutionSimulation> pollution = create(water, rates, allocator);
     const Status read =
         pollution ? detail::water::read_pollution(*in, pollution->state_, water.steps_taken()) : pollution.error();
     if (!read) {

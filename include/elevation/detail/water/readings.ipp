@@ -10,7 +10,7 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
     if (depth == 0) {
         return {};
     }
-    const Current current = with_velocity ? water.current_at(sample) : Current{};
+    const WaterCurrent current = with_velocity ? water.current_at(sample) : WaterCurrent{};
     return {static_cast<float>(metres_of(depth)), static_cast<float>(metres_of(water.bed().cells()[sample] + depth)),
             static_cast<float>(current.east_mm_per_second) / 1000,
             static_cast<float>(current.north_mm_per_second) / 1000};

@@ -6,13 +6,13 @@
 namespace elevation::detail::inline ELEVATION_ISA::water {
 
 [[nodiscard]] inline Status require_storm(const Storm& storm) {
-    ELEVATION_TRY(require_in_range("second", storm.second, 0, INT32_MAX));
-    ELEVATION_TRY(require_in_range("seconds", storm.seconds, 1, INT32_MAX));
+    ELEVATION_TRY(require_in_range("start_second", storm.start_second, 0, INT32_MAX));
+    ELEVATION_TRY(require_in_range("duration_seconds", storm.duration_seconds, 1, INT32_MAX));
     ELEVATION_TRY(require_in_range("surge_mm", storm.surge_mm, -100'000, 100'000));
     return require_weather({.rain_um_per_hour = storm.rain_um_per_hour, .inflow_percent = storm.inflow_percent});
 }
 
-[[nodiscard]] inline Status require_season(const Schedule& schedule, std::size_t index) {
+[[nodiscard]] inline Status require_season(const WeatherSchedule& schedule, std::size_t index) {
     const Season& season = schedule.seasons[index];
     const std::int64_t first = index == 0 ? 0 : schedule.seasons[index - 1].second + std::int64_t{1};
     ELEVATION_TRY(require_in_range("second", season.second, first,
@@ -23,7 +23,7 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
     return require_weather(season.weather);
 }
 
-[[nodiscard]] inline Status require_schedule(const Schedule& schedule) {
+[[nodiscard]] inline Status require_schedule(const WeatherSchedule& schedule) {
     if (schedule.seasons.empty()) {
         return Error{ErrorCode::invalid_argument, "a schedule needs at least one season"};
     }
@@ -48,7 +48,7 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
     return {};
 }
 
-[[nodiscard]] inline Weather season_at(const Schedule& schedule, std::int64_t second) {
+[[nodiscard]] inline Weather season_at(const WeatherSchedule& schedule, std::int64_t second) {
     const std::span<const Season> seasons = schedule.seasons;
     const std::int64_t year = schedule.year_seconds;
     const std::int64_t now = year > 0 ? second % year : second;
@@ -81,17 +81,17 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
     return (phase < half ? 16 : -16) * arch * tide.amplitude_mm / (5 * half * half - 4 * arch);
 }
 
-[[nodiscard]] inline Weather scheduled_weather(const Schedule& schedule, std::int64_t second) {
+[[nodiscard]] inline Weather scheduled_weather(const WeatherSchedule& schedule, std::int64_t second) {
     Weather weather = season_at(schedule, second);
     std::int64_t rain = weather.rain_um_per_hour;
     std::int64_t inflow = weather.inflow_percent;
     std::int64_t sea = weather.sea_level_mm.value_or(0) + tide_at(schedule.tide, second);
     for (const Storm& storm : schedule.storms) {
-        const std::int64_t age = clamped<std::int64_t>(second - storm.second, 0, storm.seconds);
-        const std::int64_t strength = 2 * smaller(age, storm.seconds - age);
-        rain += storm.rain_um_per_hour * strength / storm.seconds;
-        inflow += storm.inflow_percent * strength / storm.seconds;
-        sea += storm.surge_mm * strength / storm.seconds;
+        const std::int64_t age = clamped<std::int64_t>(second - storm.start_second, 0, storm.duration_seconds);
+        const std::int64_t strength = 2 * smaller(age, storm.duration_seconds - age);
+        rain += storm.rain_um_per_hour * strength / storm.duration_seconds;
+        inflow += storm.inflow_percent * strength / storm.duration_seconds;
+        sea += storm.surge_mm * strength / storm.duration_seconds;
     }
     weather.rain_um_per_hour = smaller(saturate_int32(rain), most_rain);
     weather.inflow_percent = smaller(saturate_int32(inflow), most_inflow_percent);
@@ -105,7 +105,7 @@ namespace elevation::detail::inline ELEVATION_ISA::water {
 
 namespace elevation {
 
-ELEVATION_API Result<Weather> weather_at(const Schedule& schedule, std::int64_t second) {
+ELEVATION_API Result<Weather> weather_at(const WeatherSchedule& schedule, std::int64_t second) {
     ELEVATION_TRY(detail::water::require_schedule(schedule));
     ELEVATION_TRY(detail::require_in_range("second", second, 0, INT64_MAX));
     return detail::water::scheduled_weather(schedule, second);
@@ -125,7 +125,7 @@ ELEVATION_API Status record_deepest(const WaterSimulation& water, Samples<std::i
     return {};
 }
 
-ELEVATION_API Result<Rect> run_schedule(const Schedule& schedule, std::int64_t steps, WaterSimulation& water,
+ELEVATION_API Result<Rect> run_schedule(const WeatherSchedule& schedule, std::int64_t steps, WaterSimulation& water,
                                         Samples<std::int32_t> deepest, Workspace& workspace) {
     ELEVATION_TRY(detail::water::require_between_steps(water.internal()));
     ELEVATION_TRY(detail::water::require_schedule(schedule));

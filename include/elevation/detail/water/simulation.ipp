@@ -271,7 +271,7 @@ ELEVATION_API Result<Rect> WaterSimulation::step(Workspace& workspace, std::int6
     return moved;
 }
 
-ELEVATION_API Current WaterSimulation::current_at(Tile sample) const {
+ELEVATION_API WaterCurrent WaterSimulation::current_at(Tile sample) const {
     if (depths().cells().value_or(sample, 0) == 0) {
         return {};
     }

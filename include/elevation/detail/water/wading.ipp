@@ -29,7 +29,7 @@ struct Going {
     std::int64_t east = 0;
     std::int64_t north = 0;
     for_samples(samples, [&](Tile at) {
-        const Current current = water.current_at(at);
+        const WaterCurrent current = water.current_at(at);
         east += std::int64_t{current.east_mm_per_second} * depths[at];
         north += std::int64_t{current.north_mm_per_second} * depths[at];
     });

@@ -25,7 +25,7 @@ struct RoadsArguments {
     std::optional<double> sea_level{};
     bool no_bridges = false;
     bool no_tunnels = false;
-    CrossingRule crossings = CrossingRule::usual;
+    RoadCrossingRule crossings = RoadCrossingRule::usual;
     std::string output{};
 };
 
@@ -276,9 +276,9 @@ void add_roads(Command& program) {
     command.value("--water", "DEPTH.asc", "Metres of water to stay above, as the command water writes [the map's]",
                   arguments.water);
     command.value("--sea-level", "METRES", "No roadway lies lower [the map's]", arguments.sea_level);
-    command.choice<CrossingRule>(
+    command.choice<RoadCrossingRule>(
         "--crossings", "Whether roads that cross meet at a junction, or pass [usual]", arguments.crossings,
-        {{"usual", CrossingRule::usual}, {"meet", CrossingRule::meet}, {"pass", CrossingRule::pass}});
+        {{"usual", RoadCrossingRule::usual}, {"meet", RoadCrossingRule::meet}, {"pass", RoadCrossingRule::pass}});
     command.flag("--no-bridges", "Build none", arguments.no_bridges);
     command.flag("--no-tunnels", "Build none", arguments.no_tunnels);
     command.footer(fmt::format("A line of the plan is a class and then 'x y' points, in tiles, with y from the south:\n"

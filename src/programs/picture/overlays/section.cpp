@@ -33,11 +33,11 @@ struct SectionFrame {
 
 SectionFrame section_frame(const CrossSection& section, const SectionStyle& style) {
     SectionFrame frame{{58, 32}, {style.size.width - 120.0, style.size.height - 30.0}, section.strips.back().distance};
-    for (const Interval& interval : section.intervals) {
-        if (interval.material == Material::air || interval.material >= Material::fill) {
+    for (const BoreholeInterval& interval : section.intervals) {
+        if (interval.material == DigMaterial::air || interval.material >= DigMaterial::fill) {
             frame.low = std::min(frame.low, interval.bottom_mm / 1000.0);
-            frame.high = std::max(frame.high,
-                                  (interval.material == Material::air ? interval.bottom_mm : interval.top_mm) / 1000.0);
+            frame.high = std::max(
+                frame.high, (interval.material == DigMaterial::air ? interval.bottom_mm : interval.top_mm) / 1000.0);
         }
     }
     const bool has_ground = frame.low <= frame.high;
@@ -82,7 +82,7 @@ PerMaterial<bool> draw_section_strips(Canvas& canvas, const CrossSection& sectio
             const double reach = conduits ? std::max(half, 1.5) : half;
             const double left = std::round(std::max(frame.x_of(strip.distance) - reach, frame.top_left.x));
             const double right = std::round(std::min(frame.x_of(strip.distance) + reach, frame.bottom_right.x));
-            for (const Interval& interval : section.intervals_of(strip)) {
+            for (const BoreholeInterval& interval : section.intervals_of(strip)) {
                 const double top = frame.y_of(interval.top_mm / 1000.0);
                 const double bottom = frame.y_of(interval.bottom_mm / 1000.0);
                 if (is_conduit(interval.material) == conduits && left < right && top < bottom) {
@@ -101,12 +101,12 @@ bool draw_section_water(Canvas& canvas, const CrossSection& section, const Secti
     std::vector<std::vector<Spot>> lines;
     bool is_drawing = false;
     for (const SectionStrip& strip : section.strips) {
-        const bool is_seen = strip.water_mm / 1000.0 > frame.low;
+        const bool is_seen = strip.groundwater_mm / 1000.0 > frame.low;
         if (is_seen && !is_drawing) {
             lines.emplace_back();
         }
         if (is_seen) {
-            lines.back().push_back({frame.x_of(strip.distance), frame.y_of(strip.water_mm / 1000.0)});
+            lines.back().push_back({frame.x_of(strip.distance), frame.y_of(strip.groundwater_mm / 1000.0)});
         }
         is_drawing = is_seen;
     }
@@ -135,7 +135,7 @@ Canvas section_picture(const CrossSection& section, const SectionStyle& style) {
     };
     for (std::size_t i = 1; i < material_count; ++i) {
         if (shown.values[i]) {
-            add_key(name_of(static_cast<Material>(i)), material_colours.values[i], 6);
+            add_key(name_of(static_cast<DigMaterial>(i)), material_colours.values[i], 6);
         }
     }
     if (shows_water) {
