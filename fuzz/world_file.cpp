@@ -31,7 +31,7 @@ void read_directory(Header header, std::span<const std::byte> bytes, std::uint64
         return fuzz::inspect(status.error());
     }
     for (const Entry& entry : entries) {
-        promise(entry.level <= coarse_levels && entry.bytes <= max_record_bytes,
+        promise(entry.level <= coarse_levels && entry.bytes <= max_stored_bytes,
                 "an entry has a table, and fits a window");
         promise(entry.bytes == 0 ||
                     (entry.at >= data_start && entry.at < file_bytes && entry.bytes <= file_bytes - entry.at),

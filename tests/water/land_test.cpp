@@ -20,7 +20,7 @@ TEST_CASE("land takes the simulation's water, so a polder is dry until the sea g
 
     LandInputs inputs{.heights = map.smooth, .cell_size = 16, .water = {.sea_level = 0}};
     CHECK(must(Land::create(inputs, workspace)).water().cells()[{20, 7}] == WaterKind::lake);
-    inputs.water.depths = water.depths();
+    inputs.water.depths_65536ths = water.depths();
     Land land = must(Land::create(inputs, workspace));
     CHECK((land.water().cells()[{5, 7}] == WaterKind::sea && std::abs(land.water_level().cells()[{5, 7}]) < 0.01F));
     CHECK((land.water().cells()[{24, 7}] == WaterKind::dry && land.buildability().cells()[{24, 7}] == 1));
@@ -36,8 +36,8 @@ TEST_CASE("land takes the simulation's water, so a polder is dry until the sea g
     inputs.water.depths_in_metres = map.smooth;
     CHECK(fails(land.update(inputs, {}, workspace), ErrorCode::invalid_argument, "both set"));
     const WaterSimulation at_centres = must(WaterSimulation::create(map, {.placement = Placement::tile_centres}));
-    inputs.water = {.depths = at_centres.depths()};
-    CHECK(fails(land.update(inputs, {}, workspace), ErrorCode::size_mismatch, "depths is 30 x 14"));
+    inputs.water = {.depths_65536ths = at_centres.depths()};
+    CHECK(fails(land.update(inputs, {}, workspace), ErrorCode::size_mismatch, "depths_65536ths is 30 x 14"));
 }
 
 } // namespace elevation::test

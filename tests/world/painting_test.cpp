@@ -80,7 +80,7 @@ TEST_CASE("a world sees the layers that it has room for, and keeps the others") 
     must(world.write_paint({&sand, {1, 1}}, {0, 5}));
     CHECK((world.page({})->paint[{0, 7}] == sand)); // A border with no page behind it repeats the edge.
     must(world.flush());
-    CHECK(store.pages.at(PageKey{}.bits()).size() == max_record_bytes);
+    CHECK(store.pages.at(PageKey{}.bits()).size() == max_stored_bytes);
     const MemoryStore::Pages laid = store.pages;
 
     for (unsigned room = 0; room < 8; ++room) {

@@ -17,7 +17,7 @@ struct SurfaceWaterOptions {
 
     /// Where the water really is, in place of a guess from the ground: in 1/65,536 metre, as `WaterSimulation::depths`
     /// gives it, or in metres. Set at most one. `lake_depth` and `river_runoff` then count for nothing.
-    Samples<const std::int32_t> depths{};
+    Samples<const std::int32_t> depths_65536ths{};
     Samples<const float> depths_in_metres{};
     double wet_depth = 0.05; ///< The metres from which those count as open water; above 0.
 };

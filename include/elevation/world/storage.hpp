@@ -9,7 +9,7 @@ namespace elevation {
 inline constexpr std::size_t max_page_bytes = 183'560;
 
 /// The most that this build stores under one key: a page with paint, sight blockers and unbuildable tiles too.
-inline constexpr std::size_t max_record_bytes = 347'400;
+inline constexpr std::size_t max_stored_bytes = 347'400;
 
 /// A coarse page of level 1 to this stands for 2 × 2 to 128 × 128 pages.
 inline constexpr std::int32_t coarse_levels = 7;
@@ -78,8 +78,6 @@ struct PageStorage {
     WorldScale scale{};
     CoarseStorage coarse{};
 
-    [[nodiscard]] constexpr bool stores_coarse_pages() const { return write != nullptr && coarse.write != nullptr; }
-
     /// Calls the five members of `store` that have those names, less `context`. It must stay where it is.
     template <class Store>
     [[nodiscard]] static PageStorage of(Store& store, WorldScale scale = {}) {
@@ -100,6 +98,13 @@ struct PageStorage {
 /// Reads one page and tests it as loading would. The error names the page and its fault.
 [[nodiscard]] ELEVATION_API Status validate_page(const PageStorage& storage, PageKey key);
 
+namespace detail {
+
+[[nodiscard]] constexpr bool stores_coarse_pages(const PageStorage& storage) {
+    return storage.write != nullptr && storage.coarse.write != nullptr;
+}
+
+} // namespace detail
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS

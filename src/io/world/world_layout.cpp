@@ -117,7 +117,7 @@ Status parse_directory(const Header& header, std::span<const std::byte> director
         if (!entries.empty() && entry.rank() <= entries.back().rank()) {
             return page_error(ErrorCode::corrupt, entry.key, " is out of order in the directory");
         }
-        if (entry.bytes > (header.version > 1 ? max_record_bytes : max_page_bytes) || !starts_a_block(entry.at)) {
+        if (entry.bytes > (header.version > 1 ? max_stored_bytes : max_page_bytes) || !starts_a_block(entry.at)) {
             return page_error(ErrorCode::corrupt, entry.key, " claims ", entry.bytes, " bytes at byte ", entry.at);
         }
         entry.bytes = lies_within(entry.at, entry.bytes, file_bytes) ? entry.bytes : 0;

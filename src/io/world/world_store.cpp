@@ -12,7 +12,7 @@ using world_layout::Entry;
 using world_layout::Header;
 
 constexpr std::uint64_t window_stride = 32 * LockedFile::granularity;
-constexpr std::size_t window_bytes = window_stride + max_record_bytes;
+constexpr std::size_t window_bytes = window_stride + max_stored_bytes;
 
 } // namespace
 
@@ -134,7 +134,7 @@ Status WorldStore::write(PageKey key, std::int32_t level, std::span<const std::b
 
 Status WorldStore::store_page(PageKey key, std::int32_t level, std::span<const std::byte> bytes) {
     ELEVATION_TRY(require_sure());
-    if (bytes.empty() || bytes.size() > max_record_bytes) {
+    if (bytes.empty() || bytes.size() > max_stored_bytes) {
         return page_error(ErrorCode::invalid_argument, key, " cannot have ", bytes.size(), " bytes");
     }
     if (level < 0 || level > coarse_levels || world_layout::first_page_over(key, level) != key) {

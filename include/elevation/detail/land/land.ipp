@@ -15,7 +15,7 @@ namespace detail::inline ELEVATION_ISA::survey {
             in.water.sea_level.value_or(none),
             in.water.lake_depth,
             in.water.river_runoff,
-            absence(in.water.depths),
+            absence(in.water.depths_65536ths),
             absence(in.water.depths_in_metres),
             in.water.wet_depth,
             in.water_table.reach,

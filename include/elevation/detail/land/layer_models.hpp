@@ -28,14 +28,17 @@ struct WaterModel {
         ELEVATION_TRY(require_scale("lake_depth", options.lake_depth));
         ELEVATION_TRY(require_scale("river_runoff", options.river_runoff));
         ELEVATION_TRY(require_scale("wet_depth", options.wet_depth));
-        if (!options.depths.empty() && !options.depths_in_metres.empty()) {
-            return Error{ErrorCode::invalid_argument, "depths and depths_in_metres are both set, and only one may be"};
+        if (!options.depths_65536ths.empty() && !options.depths_in_metres.empty()) {
+            return Error{ErrorCode::invalid_argument,
+                         "depths_65536ths and depths_in_metres are both set, and only one may be"};
         }
-        ELEVATION_TRY(allow_grid("depths", options.depths.cells(), heights.size()));
+        ELEVATION_TRY(allow_grid("depths_65536ths", options.depths_65536ths.cells(), heights.size()));
         return allow_grid("depths_in_metres", options.depths_in_metres.cells(), heights.size());
     }
 
-    [[nodiscard]] bool is_given() const { return !options.depths.empty() || !options.depths_in_metres.empty(); }
+    [[nodiscard]] bool is_given() const {
+        return !options.depths_65536ths.empty() || !options.depths_in_metres.empty();
+    }
 
     [[nodiscard]] WaterKind at(Tile sample) const {
         if (!all_finite(heights[sample], filled[sample], sea_passes[sample], runoff[sample]) ||
@@ -67,8 +70,9 @@ struct WaterModel {
 
 private:
     [[nodiscard]] float given_depth(Tile sample) const {
-        const float metres = options.depths.empty() ? options.depths_in_metres.cells()[sample]
-                                                    : static_cast<float>(options.depths.cells()[sample]) * 0x1p-16F;
+        const float metres = options.depths_65536ths.empty()
+                                 ? options.depths_in_metres.cells()[sample]
+                                 : static_cast<float>(options.depths_65536ths.cells()[sample]) * 0x1p-16F;
         return is_missing(metres) ? 0 : smaller(metres, static_cast<float>(largest_measure));
     }
 };

@@ -17,8 +17,8 @@ ELEVATION_API Status classify_water(Samples<const float> heights, Samples<const 
     ELEVATION_TRY(detail::require_grid("runoff", runoff.cells(), heights.size()));
     ELEVATION_TRY(detail::require_grid("out", out.cells(), heights.size()));
     ELEVATION_TRY(detail::allow_grid("sea_passes", sea_passes.cells(), heights.size()));
-    ELEVATION_TRY(
-        require_aligned_output(out, heights, filled, runoff, sea_passes, options.depths, options.depths_in_metres));
+    ELEVATION_TRY(require_aligned_output(out, heights, filled, runoff, sea_passes, options.depths_65536ths,
+                                         options.depths_in_metres));
     const WaterModel model{heights.cells(), filled.cells(), (sea_passes.empty() ? filled : sea_passes).cells(),
                            runoff.cells(), options};
     ELEVATION_TRY(model.validate());

@@ -176,7 +176,7 @@ ELEVATION_API bool CoarseGatherer::run(const PageStorage& storage, PagePool& poo
             coarsening::merge_page(*loaded, storage.scale, out_);
         } else if (!status && key.level == 0) {
             coarsening::merge(key, out_, [](Corner) { return coarse_hole; });
-        } else if (!status && storage.stores_coarse_pages()) {
+        } else if (!status && stores_coarse_pages(storage)) {
             static_cast<void>(storage.coarse.erase(storage.coarse.context, first, key.level)); // To be made again.
         }
         if ((reads || loaded != nullptr) && key.level < out_.level) {
@@ -223,7 +223,7 @@ ELEVATION_API Result<bool> store_coarse_pages(const PageStorage& storage, PagePo
 }
 
 ELEVATION_API Status PagePool::outdate_coarse_pages(const PageStorage& storage, PageKey key) {
-    for (std::int32_t level = 1; storage.stores_coarse_pages() && level <= coarse_levels; ++level) {
+    for (std::int32_t level = 1; stores_coarse_pages(storage) && level <= coarse_levels; ++level) {
         const PageKey first = CoarseKey::over(key, level).first_page(map_);
         if (coarsening::is_stored(storage, first, level)) {
             ELEVATION_TRY(storage.coarse.erase(storage.coarse.context, first, level));

@@ -133,7 +133,7 @@ ELEVATION_API Result<PagePool> PagePool::create(std::size_t pages, std::int32_t 
             PageSlot{pool.memory_.data() + layers_at + i * pooling::slot_bytes(room), i == pages ? all_kinds : room};
         blank_layer(slot->layers()[index_of(LayerKind::paint)]);
     }
-    ELEVATION_TRY(pool.record_.resize(max_record_bytes));
+    ELEVATION_TRY(pool.record_.resize(max_stored_bytes));
     ELEVATION_TRY(pool.changes_.resize(remembered_changes));
     ELEVATION_TRY(pool.table_.reserve(pages));
     Workspace workspace{allocator};

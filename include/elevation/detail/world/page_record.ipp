@@ -194,7 +194,7 @@ ELEVATION_API std::span<const std::byte> encode_page(PageKey key, const LayerVie
 namespace elevation {
 
 static_assert(max_page_bytes == detail::page_record::size_with(7) &&
-              max_record_bytes == detail::page_record::size_with(63));
+              max_stored_bytes == detail::page_record::size_with(63));
 
 ELEVATION_API Status validate(const WorldScale& scale) {
     ELEVATION_TRY(detail::require_positive("tier_height", scale.tier_height));

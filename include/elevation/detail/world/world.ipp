@@ -234,7 +234,8 @@ ELEVATION_API Status World::commit() {
     ELEVATION_TRY(flush());
     ELEVATION_TRY(storage_.commit(storage_.context));
     // The edits are safe first, and stay so if there is no room for what can always be made again.
-    if (storage_.stores_coarse_pages() && pool_.wants_coarse_pages() && pool_.store_wanted_coarse_pages(storage_)) {
+    if (detail::stores_coarse_pages(storage_) && pool_.wants_coarse_pages() &&
+        pool_.store_wanted_coarse_pages(storage_)) {
         static_cast<void>(storage_.commit(storage_.context));
     }
     return {};
@@ -242,7 +243,7 @@ ELEVATION_API Status World::commit() {
 
 ELEVATION_API Status World::store_horizon(Rect area) {
     ELEVATION_TRY(require_writable());
-    if (!storage_.stores_coarse_pages()) {
+    if (!detail::stores_coarse_pages(storage_)) {
         return Error{ErrorCode::unsupported, "the world's storage has no place for coarse pages"};
     }
     ELEVATION_TRY(flush());
