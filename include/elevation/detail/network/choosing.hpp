@@ -1,7 +1,7 @@
 #pragma once
 
-// Plans a road under a few tactics, and keeps the cheapest. Their number has a bound, so the time stays in proportion
-// to the road.
+// Plans a road under a few strategies, and keeps the cheapest. Their number has a bound, so the time stays in
+// proportion to the road.
 
 #include <elevation/detail/network/planner.hpp>
 
@@ -13,7 +13,8 @@ public:
         : corridor_(corridor), plan_(plan), stakes_(corridor.allocator), encounters_(corridor.allocator),
           stations_(corridor.allocator) {}
 
-    /// Sets the plan's stations, and leaves the corridor's stakes as they were. A refusal is that of the first tactics.
+    /// Sets the plan's stations, and leaves the corridor's stakes as they were. A refusal is that of the first
+    /// strategy.
     Status run() {
         ELEVATION_TRY(stakes_.assign(corridor_.stakes));
         ELEVATION_TRY(encounters_.assign(corridor_.encounters));
@@ -30,8 +31,8 @@ public:
 
 private:
     /// The cost is `endless` if there is no such road.
-    Result<Outcome> try_out(const Tactics& tactics) {
-        Result<Outcome> outcome = Planner{corridor_, plan_, tactics}.run();
+    Result<Outcome> try_out(const Strategy& strategy) {
+        Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run();
         had_misfits_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(),
                                    [](const Stake& stake) { return stake.is_misfit; });
         ELEVATION_TRY(corridor_.stakes.assign(stakes_));
@@ -42,23 +43,23 @@ private:
         }
         if (outcome && outcome->cost < best_.cost) {
             best_ = *outcome;
-            tactics_ = tactics;
+            strategy_ = strategy;
             ELEVATION_TRY(stations_.assign(plan_.stations));
         }
         return outcome;
     }
 
-    Status try_escapes(Tactics tactics) {
-        ELEVATION_TRY(try_out(tactics));
+    Status try_escapes(Strategy strategy) {
+        ELEVATION_TRY(try_out(strategy));
         if (!had_misfits_) {
             return {};
         }
-        tactics.escape = Escape::ease;
-        ELEVATION_TRY(try_out(tactics));
+        strategy.escape = Escape::ease;
+        ELEVATION_TRY(try_out(strategy));
         if (stations_.empty()) {
             for (const Escape escape : {Escape::bridge, Escape::tunnel}) {
-                tactics.escape = escape;
-                ELEVATION_TRY(try_out(tactics));
+                strategy.escape = escape;
+                ELEVATION_TRY(try_out(strategy));
             }
         }
         return {};
@@ -84,14 +85,14 @@ private:
         if (magnitude(level.spoil) * haul <= level.cost / 50) {
             return {};
         }
-        Tactics tactics = tactics_;
-        tactics.spoil_price = level.spoil > 0 ? haul / 2 : -haul / 2;
-        const Result<Outcome> tilted = try_out(tactics);
+        Strategy strategy = strategy_;
+        strategy.spoil_price = level.spoil > 0 ? haul / 2 : -haul / 2;
+        const Result<Outcome> tilted = try_out(strategy);
         ELEVATION_TRY(tilted);
         const double left = tilted->spoil / level.spoil;
         if (tilted->cost < endless && magnitude(best_.spoil) * haul > best_.cost / 50) {
-            tactics.spoil_price /= larger(1 - left, 0.5);
-            ELEVATION_TRY(try_out(tactics));
+            strategy.spoil_price /= larger(1 - left, 0.5);
+            ELEVATION_TRY(try_out(strategy));
         }
         return {};
     }
@@ -102,7 +103,7 @@ private:
     Buffer<Encounter> encounters_;
     Buffer<RoadStation> stations_; ///< Of the best so far, as are the next two.
     Outcome best_;
-    Tactics tactics_;
+    Strategy strategy_;
     Status refusal_;
     bool had_misfits_ = false; ///< In the last try.
 };

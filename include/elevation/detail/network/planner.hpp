@@ -27,7 +27,7 @@ enum class Escape : std::uint8_t {
 };
 
 /// What is settled before the search, because it cannot be seen from one station.
-struct Tactics {
+struct Strategy {
     double spoil_price = 0;        ///< See `Pricing::set_spoil_price`.
     std::optional<Passing> loop{}; ///< How the road passes its own earlier part. None: whichever it is nearest to.
     double later_share = 0.5;      ///< How much of the change of height for that falls to the later part.
@@ -43,14 +43,14 @@ struct Outcome {
 /// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
 class Planner {
 public:
-    Planner(Corridor& corridor, RoadPlan& plan, const Tactics& tactics)
-        : corridor_(corridor), plan_(plan), tactics_(tactics), windows_(corridor), pricing_(corridor),
+    Planner(Corridor& corridor, RoadPlan& plan, const Strategy& strategy)
+        : corridor_(corridor), plan_(plan), strategy_(strategy), windows_(corridor), pricing_(corridor),
           curves_(corridor.grade, corridor.standard.curve_radius, bending_cost(corridor), corridor.allocator),
           profile_(corridor.allocator), trial_(corridor.allocator), pulls_(corridor.allocator) {}
 
     /// Sets the plan's stations.
     Result<Outcome> run() {
-        pricing_.set_spoil_price(tactics_.spoil_price);
+        pricing_.set_spoil_price(strategy_.spoil_price);
         ELEVATION_TRY(curves_.reserve(corridor_.stakes.size()));
         ELEVATION_TRY(pulls_.resize(corridor_.stakes.size()));
         ELEVATION_TRY(plan_.stations.resize(corridor_.stakes.size()));
@@ -112,11 +112,11 @@ private:
         return outcome;
     }
 
-    /// Applies the tactics around each station that has just lost its ground. The search knows no curves, so left to
+    /// Applies the strategy around each station that has just lost its ground. The search knows no curves, so left to
     /// itself it may hop between bridge and tunnel faster than a road can.
     void escape() {
         const std::span<Stake> stakes = corridor_.stakes;
-        const Escape way = tactics_.escape;
+        const Escape way = strategy_.escape;
         eased_share_ *= 0.6;
         if (way == Escape::cheapest || (way == Escape::ease && eased_share_ < 0.1)) {
             return;
@@ -256,14 +256,14 @@ private:
                 continue;
             }
             const double rise = profile_[i].height - profile_[twin].height;
-            const Passing way = tactics_.loop.value_or(way_for(corridor_, rise));
+            const Passing way = strategy_.loop.value_or(way_for(corridor_, rise));
             const double wanted = way == Passing::meet   ? 0
                                   : way == Passing::over ? larger(rise, corridor_.separation)
                                                          : smaller(rise, -corridor_.separation);
             if (magnitude(rise - wanted) > window_slack) {
                 std::optional<double>& later = corridor_.stakes[i].pin;
                 std::optional<double>& earlier = corridor_.stakes[twin].pin;
-                const double height = profile_[i].height + tactics_.later_share * (wanted - rise);
+                const double height = profile_[i].height + strategy_.later_share * (wanted - rise);
                 earlier = earlier.value_or(later.value_or(height) - wanted);
                 later = later.value_or(*earlier + wanted);
                 changed = i;
@@ -300,7 +300,7 @@ private:
 
     Corridor& corridor_;
     RoadPlan& plan_;
-    Tactics tactics_;
+    Strategy strategy_;
     Windows windows_;
     Pricing pricing_;
     CurveFit curves_;
