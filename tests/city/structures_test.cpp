@@ -1,6 +1,6 @@
 #include <elevation/city/road_decks.hpp>
 #include <elevation/move/path.hpp>
-#include <elevation/tiers/exits.hpp>
+#include <elevation/tiers/clearance.hpp>
 #include <elevation/water/readings.hpp>
 
 #include "towns.hpp"
@@ -13,20 +13,21 @@ namespace {
 double ridge_and_gorge(double x, double) { return 100 + 70 * bump(x, 25, 6) - 60 * bump(x, 60, 5); }
 
 /// The floors of the cheapest route, each once for each visit.
-std::vector<std::int32_t> floors_between(Town& town, Tile start, Tile goal) {
+std::vector<std::int32_t> floors_between(Town& town, Tile start, Tile goal, std::int32_t side = 1) {
     std::vector<Deck> decks;
     std::vector<Layer<std::uint8_t>> exits;
     std::vector<Floor> floors;
     const auto exits_of = [&](const Map& map) -> Grid<const std::uint8_t> {
-        must(bake_exits(map.tiers(), exits.emplace_back(must(Layer<std::uint8_t>::create(map.size))), town.workspace));
+        must(bake_footprint_exits(map.tiers(), side, exits.emplace_back(must(Layer<std::uint8_t>::create(map.size))),
+                                  town.workspace));
         return exits.back();
     };
     for (std::size_t i = 0; i < town.roads.structures().size(); ++i) {
-        const Deck& deck = decks.emplace_back(must(make_road_deck(town.roads, i)));
+        const Deck& deck = decks.emplace_back(must(make_road_deck(town.roads, i, side)));
         floors.push_back(deck.as_floor(exits_of(deck.map)));
     }
-    const Links links = must(Links::create(town.map.size, must(make_road_links(town.roads))));
-    const Mover mover{.ground = {town.map.tiers(), exits_of(town.map)}, .decks = floors, .links = &links};
+    const Links links = must(Links::create(town.map.size, must(make_road_links(town.roads, side))));
+    const Mover mover{.ground = {town.map.tiers(), exits_of(town.map)}, .decks = floors, .links = &links, .side = side};
     must(validate(mover));
     PathSearch search = must(PathSearch::create(mover));
     Buffer<Place> route;
@@ -94,6 +95,21 @@ TEST_CASE("a route runs through a tunnel and over a bridge, and the portals are 
     }
 }
 
+TEST_CASE("a big unit takes a tunnel and a bridge that are wide enough for it, whichever way they run") {
+    for (const double north : {6.0, 13.0, 40.0}) {
+        Town town{{170, 92}, 5, [](double x, double y) { return ridge_and_gorge(x / 2, y); }};
+        block_columns(town, 48, 52);
+        block_columns(town, 118, 122);
+        town.build(RoadClass::freeway, {{4, 12}, {166, 2 * north}}); // 4.8 tiles wide.
+        for (const std::int32_t side : {2, 3}) {
+            CHECK(floors_between(town, {1, 1}, {160, 1}, side) == std::vector{0, 1, 0, 2, 0});
+        }
+        CHECK(floors_between(town, {160, 1}, {1, 1}, 3) == std::vector{0, 2, 0, 1, 0});
+        CHECK(must(make_road_links(town.roads, 6)).empty());
+        CHECK(fails(make_road_links(town.roads, 0), ErrorCode::invalid_argument, "side is 0"));
+    }
+}
+
 TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the pier in its way") {
     Town town{{85, 40}, 10, [](double x, double y) {
                   return 100 + (ridge_and_gorge(x, y) - 100) * (x < 40 ? bump(y, 12, 14) : 1);
@@ -111,6 +127,15 @@ TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the
     CHECK(keeps_its_promises(town));
     must(town.roads.undo(town.ground, town.history));
     CHECK(std::ranges::equal(town.roads.piers(), first.piers));
+}
+
+TEST_CASE("a big unit turns at a junction in a tunnel") {
+    Town town{{100, 80}, 5, [](double x, double y) { return 100 + 70 * bump(x, 50, 12) * bump(y, 24, 28); }};
+    town.build(RoadClass::freeway, {{4, 24}, {96, 24}});
+    town.build(RoadClass::highway, {{50, 24}, {54, 78}});
+    town.map.blocked.grid().window({0, 40, 100, 44}).fill(blocked_by::cliff_face);
+    CHECK(floors_between(town, {4, 24}, {54, 76}, 2) == std::vector{0, 1, 2, 0});
+    CHECK(floors_between(town, {4, 24}, {54, 76}, 4).empty());
 }
 
 TEST_CASE("a stream keeps flowing through its culvert, and a river and the sea are bridged") {
