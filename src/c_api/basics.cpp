@@ -43,6 +43,7 @@ const char* name_of_type(std::int32_t type) {
     case ELV_TYPE_UINT16: return "ELV_TYPE_UINT16";
     case ELV_TYPE_INT16: return "ELV_TYPE_INT16";
     case ELV_TYPE_INT32: return "ELV_TYPE_INT32";
+    case ELV_TYPE_PAINT: return "ELV_TYPE_PAINT";
     default: return "no ELV_TYPE";
     }
 }

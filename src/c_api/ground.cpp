@@ -1,10 +1,17 @@
 #include "ground.hpp"
 
+#include <elevation/core/samples.hpp>
 #include <elevation/survey/contours.hpp>
 #include <elevation/survey/slope.hpp>
 
 using namespace elevation;
 using namespace elevation::c;
+
+static_assert(sizeof(ElvPaint) == sizeof(Paint) && offsetof(ElvPaint, weights) == offsetof(Paint, weights));
+static_assert(ELV_PAINT_TOTAL == paint_total);
+static_assert(offsetof(ElvGradedSample, row) == offsetof(GradedSample, row) &&
+              offsetof(ElvGradedSample, before) == offsetof(GradedSample, before) &&
+              offsetof(ElvGradedSample, after) == offsetof(GradedSample, after));
 
 /// The lines are converted, since C names the bytes that are padding in C++.
 struct ContoursForC {
@@ -42,14 +49,31 @@ Result<Ground> elevation::c::ground_of(const ElvGround* ground) {
                                {"centres", &given->centres, ELV_TYPE_FLOAT},
                                {"holes", &given->holes, ELV_TYPE_UINT8},
                                {"blocked", &given->blocked, ELV_TYPE_UINT8},
-                               {"locked", &given->locked, ELV_TYPE_UINT8}}));
+                               {"locked", &given->locked, ELV_TYPE_UINT8},
+                               {"level", &given->level, ELV_TYPE_UINT8},
+                               {"ramp", &given->ramp, ELV_TYPE_UINT8},
+                               {"sight_blockers", &given->sight_blockers, ELV_TYPE_UINT8},
+                               {"unbuildable", &given->unbuildable, ELV_TYPE_UINT8},
+                               {"water_depth_256ths", &given->water_depth_256ths, ELV_TYPE_UINT16},
+                               {"paint", &given->paint, ELV_TYPE_PAINT}}));
     return Ground{{.heights = {grid_of<float>(given->heights), *placement},
                    .centres = grid_of<float>(given->centres),
                    .holes = grid_of<std::uint8_t>(given->holes),
                    .blocked = grid_of<std::uint8_t>(given->blocked),
                    .locked = grid_of<const std::uint8_t>(given->locked),
-                   .locked_by = static_cast<std::uint8_t>(given->locked_by)},
+                   .locked_by = static_cast<std::uint8_t>(given->locked_by),
+                   .level = grid_of<std::uint8_t>(given->level),
+                   .ramp = grid_of<std::uint8_t>(given->ramp),
+                   .sight_blockers = grid_of<std::uint8_t>(given->sight_blockers),
+                   .unbuildable = grid_of<std::uint8_t>(given->unbuildable),
+                   .water_depth_256ths = grid_of<std::uint16_t>(given->water_depth_256ths),
+                   .paint = grid_of<Paint>(given->paint)},
                   given->cell_size};
+}
+
+Result<Confines> elevation::c::confines_of(const ElvConfines& within) {
+    ELEVATION_TRY(require_all({array("within.outline", within.outline, within.outline_count)}));
+    return Confines{rect_of(&within.area), as_span_of<const Point2>(within.outline, within.outline_count)};
 }
 
 Result<Brush> elevation::c::brush_of(const ElvBrush* brush) {
@@ -61,7 +85,9 @@ Result<Brush> elevation::c::brush_of(const ElvBrush* brush) {
               .rate = given->rate,
               .seconds = given->seconds,
               .seed = given->seed,
-              .feature_size = given->feature_size};
+              .feature_size = given->feature_size,
+              .dab_number = given->dab_number};
+    ELEVATION_TRY(assign(dab.within, confines_of(given->within)));
     ELEVATION_TRY(assign(dab.tool, enumerator("tool", given->tool, BrushTool::repair)));
     if (!is_missing(given->height)) {
         ELEVATION_TRY(detail::require_between("height", given->height, -1e38, 1e38));
@@ -86,41 +112,26 @@ Result<GradingOptions> elevation::c::grading_of(const ElvGradingOptions* options
 }
 
 void elv_ground_defaults(ElvGround* ground, uint32_t size) {
-    write_sized({size, ELV_AT_CORNERS, 0, {}, {}, {}, {}, {}, EditableGround{}.locked_by, 0}, ground, size);
-}
-
-ElvStatus elv_history_create(ElvContext* context, size_t budget, ElvHistory** out) {
-    return attempt(context, {{"out", out}},
-                   [&] { return hand_over(*context, History::create(budget, context->allocator), out); });
-}
-
-void elv_history_destroy(ElvHistory* history) { destroy(history); }
-
-ElvStatus elv_history_end_stroke(ElvContext* context, ElvHistory* history, const ElvGround* ground) {
-    return attempt_on(context, ground_of(ground), {{"history", history}},
-                      [&](const Ground& land) { return history->value.end_stroke(land); });
-}
-
-ElvStatus elv_history_undo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty) {
-    return attempt_on(context, ground_of(ground), {{"history", history}},
-                      [&](const Ground& land) { return report(history->value.undo(land), dirty); });
-}
-
-ElvStatus elv_history_redo(ElvContext* context, ElvHistory* history, const ElvGround* ground, ElvRect* dirty) {
-    return attempt_on(context, ground_of(ground), {{"history", history}},
-                      [&](const Ground& land) { return report(history->value.redo(land), dirty); });
-}
-
-ElvStatus elv_history_blend(ElvContext* context, ElvHistory* history, const ElvGround* ground, double amount,
-                            ElvRect* dirty) {
-    return attempt_on(context, ground_of(ground), {{"history", history}},
-                      [&](const Ground& land) { return report(history->value.blend(land, amount), dirty); });
+    ElvGround defaults{};
+    defaults.locked_by = EditableGround{}.locked_by;
+    write_sized(defaults, ground, size);
 }
 
 void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
     const Brush usual;
-    write_sized({size, static_cast<std::int32_t>(usual.tool), usual.radius, usual.softness, usual.speed, usual.rate,
-                 usual.seconds, none, usual.seed, usual.feature_size},
+    write_sized({size,
+                 static_cast<std::int32_t>(usual.tool),
+                 usual.radius,
+                 usual.softness,
+                 usual.speed,
+                 usual.rate,
+                 usual.seconds,
+                 none,
+                 usual.seed,
+                 usual.feature_size,
+                 usual.dab_number,
+                 0,
+                 {detail::same_bits<ElvRect>(usual.within.area), nullptr, 0}},
                 brush, size);
 }
 
@@ -136,6 +147,7 @@ ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrus
                               dab->centre = centre;
                               const Result<Rect> changed = sculpt(land, *dab, context->workspace, history_of(history));
                               ELEVATION_TRY(changed);
+                              next_dab(dab->dab_number);
                               all = all.joined(*changed);
                               ELEVATION_TRY(report(all, dirty));
                           }
@@ -244,6 +256,15 @@ ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, El
                              detail::same_bits<ElvRect>(plan->value.area)},
                             out, size);
     });
+}
+
+const ElvGradedSample* elv_earthworks_samples(const ElvEarthworks* plan, size_t* count) {
+    return expose<ElvGradedSample>(plan == nullptr ? nullptr : &plan->value.samples, count);
+}
+
+ElvStatus elv_earthworks_validate(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground) {
+    return attempt_on(context, ground_of(ground), {{"plan", plan}},
+                      [&](const Ground& land) { return validate(plan->value, land); });
 }
 
 ElvStatus elv_apply_earthworks(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground,

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <elevation/edit/brush.hpp>
 #include <elevation/edit/earthworks.hpp>
+#include <elevation/edit/editable_ground.hpp>
+#include <elevation/edit/history.hpp>
 #include <elevation/edit/sculpt.hpp>
+#include <elevation/surface/paint.hpp>
 
-#include "bridge.hpp"
+#include "maps.hpp"
 
 struct ElvHistory : elevation::c::Handle<elevation::History> {};
 struct ElvEarthworks : elevation::c::Handle<elevation::Earthworks> {};
@@ -15,8 +19,16 @@ struct Ground : EditableGround {
 };
 
 Result<Ground> ground_of(const ElvGround* ground);
+Result<Confines> confines_of(const ElvConfines& within);
 Result<Brush> brush_of(const ElvBrush* brush);
 Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement placement);
+
+/// Numbers the dab after this one, if they are counted.
+inline void next_dab(std::uint32_t& dab_number) { dab_number += dab_number != 0 ? 1 : 0; }
+
+inline ElvGrid view_of(Grid<Paint> paint) {
+    return {paint.row(0), paint.width(), paint.height(), paint.stride(), ELV_TYPE_PAINT, 0};
+}
 
 inline History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
 

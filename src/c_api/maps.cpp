@@ -123,3 +123,16 @@ ElvStatus elv_state_hash(ElvContext* context, const ElvTerrain* terrain, uint64_
     return attempt_on(context, tiers_of(terrain), {{"out", out}},
                       [&](const Tiers& tiers) { return assign(*out, state_hash(tiers)); });
 }
+
+ElvStatus elv_first_difference(ElvContext* context, const ElvTerrain* a, const ElvTerrain* b, ElvTile* out) {
+    return attempt(context, {{"a", a}, {"b", b}, {"out", out}}, [&]() -> Status {
+        const Result<Tiers> first = tiers_of(a);
+        ELEVATION_TRY(first);
+        const Result<Tiers> second = tiers_of(b);
+        ELEVATION_TRY(second);
+        const Result<std::optional<Tile>> found = first_difference(*first, *second);
+        ELEVATION_TRY(found);
+        *out = detail::same_bits<ElvTile>(found->value_or(Tile{-1, -1}));
+        return {};
+    });
+}

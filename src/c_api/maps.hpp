@@ -5,3 +5,10 @@
 #include "bridge.hpp"
 
 struct ElvMap : elevation::c::Handle<elevation::Map> {};
+
+namespace elevation::c {
+
+/// From ELV_LAYER bits.
+Result<MapLayers> layers_of(std::uint32_t layers);
+
+} // namespace elevation::c

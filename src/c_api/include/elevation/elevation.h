@@ -11,6 +11,7 @@
 #define ELEVATION_ELEVATION_H
 
 #include <elevation/c/basics.h>
+#include <elevation/c/edits.h>
 #include <elevation/c/ground.h>
 #include <elevation/c/maps.h>
 #include <elevation/c/movement.h>

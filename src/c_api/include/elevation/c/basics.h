@@ -80,7 +80,8 @@ enum {
     ELV_TYPE_FLOAT = 3,
     ELV_TYPE_UINT16 = 4,
     ELV_TYPE_INT16 = 5,
-    ELV_TYPE_INT32 = 6
+    ELV_TYPE_INT32 = 6,
+    ELV_TYPE_PAINT = 7 /* ElvPaint. */
 };
 
 /* A view of rows that someone else owns. Each use says what type they must hold. With null `data` it is absent,

@@ -2,13 +2,22 @@
 #ifndef ELEVATION_C_GROUND_H
 #define ELEVATION_C_GROUND_H
 
-#include <elevation/c/basics.h>
+#include <elevation/c/maps.h>
 
 ELV_BEGIN
 
 enum { ELV_AT_CORNERS = 0, ELV_AT_TILE_CENTRES = 1 };
 
-/* Only `heights` is needed. The other grids have a value for each tile. */
+/* What one tile looks like: a mix of up to four of 256 materials, whose numbers mean what the game says. Material 0
+ * alone is {{0}, {255}}, and not zero bytes. */
+typedef struct ElvPaint {
+    uint8_t materials[4]; /* Each at most once, and 0 where the weight is. */
+    uint8_t weights[4];   /* They add up to ELV_PAINT_TOTAL. Heaviest first; of equals, the lower material. */
+} ElvPaint;
+
+#define ELV_PAINT_TOTAL 255
+
+/* A call needs only the grids that it is for, which for most is `heights`. The others have a value for each tile. */
 typedef struct ElvGround {
     uint32_t size;
     ELV_ONE_OF(ELV_AT) int32_t placement; /* Of `heights`. */
@@ -20,6 +29,15 @@ typedef struct ElvGround {
     ElvGrid locked; /* uint8_t. Nothing changes where it has a bit of `locked_by`, so it may be `blocked`. */
     ELV_BITS(ELV_BLOCKED_BY) uint32_t locked_by;
     uint32_t reserved;
+    ElvGrid level; /* uint8_t. The cliff brush changes this, `ramp` and the cliff faces of `blocked`. */
+    ElvGrid ramp;  /* uint8_t. */
+
+    /* No brush changes these three. They are here for a history to record. */
+    ElvGrid sight_blockers;     /* uint8_t. */
+    ElvGrid unbuildable;        /* uint8_t. */
+    ElvGrid water_depth_256ths; /* uint16_t. */
+
+    ElvGrid paint; /* ElvPaint. */
 } ElvGround;
 
 ELV_API void elv_ground_defaults(ElvGround* ground, uint32_t size);
@@ -40,6 +58,41 @@ ELV_API ElvStatus elv_history_redo(ElvContext* context, ElvHistory* history, con
 /* Sets the ground between its state before the last stroke (0) and after it (1), to animate an undo. */
 ELV_API ElvStatus elv_history_blend(ElvContext* context, ElvHistory* history, const ElvGround* ground, double amount,
                                     ELV_OR_NULL ElvRect* dirty);
+
+/* Call one of these before you change the tiles of `area`, or their corners, by your own means. The first records every
+ * grid, and may allocate beyond the budget for those that are not heights, holes, blocking or paint. */
+ELV_API ElvStatus elv_history_remember(ElvContext* context, ElvHistory* history, const ElvGround* ground,
+                                       ELV_OR_NULL const ElvRect* area);
+ELV_API ElvStatus elv_history_remember_layers(ElvContext* context, ElvHistory* history, const ElvGround* ground,
+                                              ELV_OR_NULL const ElvRect* area, ELV_BITS(ELV_LAYER) uint32_t layers);
+ELV_API ElvStatus elv_history_remember_paint(ElvContext* context, ElvHistory* history, const ElvGround* ground,
+                                             ELV_OR_NULL const ElvRect* area);
+
+/* How many closed strokes can be undone, and redone. */
+ELV_API size_t elv_history_undo_count(const ElvHistory* history);
+ELV_API size_t elv_history_redo_count(const ElvHistory* history);
+ELV_API size_t elv_history_bytes_used(const ElvHistory* history);
+
+/* Forgets every stroke, after which the history may serve another ground. */
+ELV_API void elv_history_clear(ElvHistory* history);
+
+/* For rolling back with the ground: every stroke, the open one too, as bytes for this process only. A snapshot takes
+ * elv_history_snapshot_bytes now, and at most elv_history_max_snapshot_bytes unless the history allocates. It can be
+ * restored to any history with the same budget. Bytes after it are ignored. */
+ELV_API size_t elv_history_snapshot_bytes(const ElvHistory* history);
+ELV_API size_t elv_history_max_snapshot_bytes(const ElvHistory* history);
+ELV_API ElvStatus elv_history_snapshot(ElvContext* context, const ElvHistory* history, ELV_ARRAY(capacity) void* out,
+                                       size_t capacity);
+ELV_API ElvStatus elv_history_restore_snapshot(ElvContext* context, ElvHistory* history,
+                                               ELV_ARRAY(count) const void* snapshot, size_t count);
+
+/* The tiles that a brush may change, such as a lot or a selection: those that are in `area`, and whose middles are in
+ * `outline` if it has points. A corner moves only if all four tiles around it may. */
+typedef struct ElvConfines {
+    ElvRect area;                                      /* A brush's defaults make it the whole map. */
+    ELV_ARRAY(outline_count) const ElvPoint2* outline; /* A polygon of 3 to 4,096 points. It may cross itself. */
+    size_t outline_count;
+} ElvConfines;
 
 enum {
     ELV_BRUSH_PUSH = 0,
@@ -63,6 +116,12 @@ typedef struct ElvBrush {
     double height; /* The goal of pinch and level. NaN: none. */
     uint64_t seed; /* Of noise. */
     double feature_size;
+
+    /* Count a stroke's dabs here, from 1, and those too small for a float on high ground still add up. Each further
+     * centre of one call takes the next number. At 0 each dab rounds to the nearest. */
+    uint32_t dab_number;
+    uint32_t reserved;
+    ElvConfines within;
 } ElvBrush;
 
 ELV_API void elv_brush_defaults(ElvBrush* brush, uint32_t size);
@@ -156,6 +215,19 @@ ELV_API ElvStatus elv_plan_road(ElvContext* context, const ElvGround* ground,
 
 /* Fills `out`, whose sizeof is `size`. */
 ELV_API ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, ElvBill* out, uint32_t size);
+
+typedef struct ElvGradedSample {
+    int32_t column;
+    int32_t row;
+    float before;
+    float after;
+} ElvGradedSample;
+
+/* Each height under the work or its side slopes, once: for a preview. They last as long as the plan. */
+ELV_API ELV_ARRAY(count) const ElvGradedSample* elv_earthworks_samples(const ElvEarthworks* plan, size_t* count);
+
+/* Whether the plan can be carried out: the ground that it grades is as it was, and it moves no locked tile. */
+ELV_API ElvStatus elv_earthworks_validate(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground);
 ELV_API ElvStatus elv_apply_earthworks(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground,
                                        ELV_OR_NULL ElvHistory* history, ELV_OR_NULL ElvRect* dirty);
 ELV_API void elv_earthworks_destroy(ElvEarthworks* plan);

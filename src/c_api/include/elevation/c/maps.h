@@ -44,6 +44,27 @@ ELV_API ElvStatus elv_set_limits(ElvContext* context, int32_t longest_side, uint
 /* A map that holds a copy of each grid of `terrain`. */
 ELV_API ElvStatus elv_map_create(ElvContext* context, const ElvTerrain* terrain, ElvMap** out);
 
+enum {
+    ELV_LAYER_LEVEL = 1,
+    ELV_LAYER_RAMP = 2,
+    ELV_LAYER_SMOOTH = 4,
+    ELV_LAYER_BLOCKED = 8,
+    ELV_LAYER_HOLES = 16,
+    ELV_LAYER_SIGHT_BLOCKERS = 32,
+    ELV_LAYER_UNBUILDABLE = 64
+};
+
+/* A flat map of `width` x `height` tiles, within the context's limits, with these layers all zero. */
+ELV_API ElvStatus elv_map_create_empty(ElvContext* context, int32_t width, int32_t height,
+                                       ELV_BITS(ELV_LAYER) uint32_t layers, ElvMap** out);
+
+/* Makes those of `layers` that are absent, as zeros. No edit allocates, so call this once for the layers that edits
+ * will write, and take views afterwards. */
+ELV_API ElvStatus elv_map_add_layers(ElvContext* context, ElvMap* map, ELV_BITS(ELV_LAYER) uint32_t layers);
+
+/* A deep copy, with all that came with the map. */
+ELV_API ElvStatus elv_map_clone(ElvContext* context, const ElvMap* map, ElvMap** out);
+
 /* From the bytes of an .elev file, and back. */
 ELV_API ElvStatus elv_decode_elev(ElvContext* context, ELV_ARRAY(count) const void* bytes, size_t count, ElvMap** out);
 ELV_API ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out);
@@ -82,11 +103,33 @@ typedef struct ElvSite {
 ELV_API ELV_ARRAY(count) const ElvSite* elv_map_starts(const ElvMap* map, size_t* count);
 ELV_API ELV_ARRAY(count) const ElvSite* elv_map_expansions(const ElvMap* map, size_t* count);
 
+/* Each replaces the map's sites with a copy of these, which lie on the map. Players count from 0, and the starts are
+ * one a player, in their order. What the two calls above returned is then stale. */
+ELV_API ElvStatus elv_map_set_starts(ElvContext* context, ElvMap* map, ELV_ARRAY(count) const ElvSite* starts,
+                                     size_t count);
+ELV_API ElvStatus elv_map_set_expansions(ElvContext* context, ElvMap* map, ELV_ARRAY(count) const ElvSite* expansions,
+                                         size_t count);
+
 /* The width of a tile in metres, or 0. */
 ELV_API double elv_map_cell_size(const ElvMap* map);
 
+/* A tile's true length from west to east over that from south to north: below 1 in a grid of degrees. */
+ELV_API double elv_map_cell_aspect(const ElvMap* map);
+ELV_API ElvStatus elv_map_set_cell_size(ElvContext* context, ElvMap* map, double cell_size, double cell_aspect);
+
+/* As in ElvTerrain. Both are above 0. Take views again afterwards. */
+ELV_API ElvStatus elv_map_set_scales(ElvContext* context, ElvMap* map, float tier_height, float smooth_scale);
+
+/* The height of the sea, in tiles. NaN: the map has none. */
+ELV_API double elv_map_sea_level(const ElvMap* map);
+ELV_API ElvStatus elv_map_set_sea_level(ElvContext* context, ElvMap* map, double sea_level);
+
 /* What lockstep peers compare. */
 ELV_API ElvStatus elv_state_hash(ElvContext* context, const ElvTerrain* terrain, uint64_t* out);
+
+/* The first tile, row by row from the south, at which two maps of one size differ in something that the hash covers.
+ * (-1, -1) if they agree. */
+ELV_API ElvStatus elv_first_difference(ElvContext* context, const ElvTerrain* a, const ElvTerrain* b, ElvTile* out);
 
 ELV_END
 
