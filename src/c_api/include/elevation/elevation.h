@@ -11,10 +11,13 @@
 #define ELEVATION_ELEVATION_H
 
 #include <elevation/c/basics.h>
+#include <elevation/c/drainage.h>
 #include <elevation/c/edits.h>
 #include <elevation/c/ground.h>
+#include <elevation/c/land.h>
 #include <elevation/c/maps.h>
 #include <elevation/c/movement.h>
+#include <elevation/c/profiles.h>
 #include <elevation/c/sight.h>
 #include <elevation/c/surface.h>
 

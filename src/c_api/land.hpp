@@ -1,0 +1,7 @@
+#pragma once
+
+#include <elevation/survey/land.hpp>
+
+#include "bridge.hpp"
+
+struct ElvLand : elevation::c::Handle<elevation::Land> {};
