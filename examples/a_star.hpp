@@ -73,9 +73,9 @@ private:
         const Place place = mover_.place_at(number);
         const bool on_ground = place.deck == 0;
         for (const Step step : Steps{place.tile, on_ground ? untried : std::uint8_t{0}}) {
-            if (const std::optional<Jump> jump =
-                    jumps_->jump(mover_, place.tile, step.direction, Rect::at(goal_.tile))) {
-                reach(jump->to,
+            if (const std::optional<JumpPoint> jump =
+                    jumps_->next(mover_, place.tile, step.direction, Rect::at(goal_.tile))) {
+                reach(jump->tile,
                       {.cost = node.cost + jump->cost, .parent = number, .ways = jump->onward, .by_jump = true});
             }
         }

@@ -175,7 +175,7 @@ private:
         const Allocator allocator = workspace.allocator();
         const Mover& mover = ways_of(Kind::soldier).mover;
         ELEVATION_TRY(
-            workspace.reserve(std::max({travel_distance_scratch_bytes(mover, 1), bake_flow_toward_scratch_bytes(mover),
+            workspace.reserve(std::max({travel_distance_scratch_bytes(mover, 1), bake_travel_flow_scratch_bytes(mover),
                                         link_making_scratch_bytes(1024)})));
         ELEVATION_TRY(keep(search_, PathSearch::create(mover, allocator)));
         distance_ = Buffer<std::uint32_t>{allocator};
@@ -199,8 +199,8 @@ private:
         const Mover& mover = ways_of(Kind::soldier).mover;
         for (std::size_t i = 0; i < homes.size(); ++i) {
             const Place goal = homes[i];
-            ELEVATION_TRY(distance_toward(mover, {&goal, 1}, distance_, workspace));
-            ELEVATION_TRY(bake_flow_toward(mover, {&goal, 1}, distance_, flows_[i], workspace));
+            ELEVATION_TRY(travel_distance_toward(mover, {&goal, 1}, distance_, workspace));
+            ELEVATION_TRY(bake_travel_flow(mover, {&goal, 1}, distance_, flows_[i], workspace));
         }
         return {};
     }
@@ -293,7 +293,7 @@ private:
         const Position aim = position_toward(unit.position, goal, speed);
         const SweepResult moved = slide_body(mover, unit.body(), unit.position, jostled(unit, aim, speed * 2 / 3));
         unit.position = moved.position;
-        if (moved.end == SweepEnd::wall) {
+        if (moved.outcome == SweepOutcome::wall) {
             ++tally_.slides;
             unit.patience -= 8;
         }

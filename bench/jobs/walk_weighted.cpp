@@ -98,7 +98,7 @@ void race_weights(Contest& contest, const Bytes& exits, const Bytes& weights, co
     Race race{.job = "walk_weighted", .items = static_cast<double>(searches.size())};
     race.ours = [&](Workspace& workspace) {
         for (const std::vector<Place>& sources : places) {
-            must(distance_from(mover, sources, ours, workspace));
+            must(travel_distance_from(mover, sources, ours, workspace));
         }
     };
     WeightedDijkstra dijkstra{exits, weights};
@@ -111,7 +111,7 @@ void race_weights(Contest& contest, const Bytes& exits, const Bytes& weights, co
     }
     race.disagreement = [&](Workspace& workspace) -> std::string {
         for (std::size_t i = 0; i < searches.size(); ++i) {
-            must(distance_from(mover, places[i], ours, workspace));
+            must(travel_distance_from(mover, places[i], ours, workspace));
             if (ours != dijkstra.search(searches[i], true)) {
                 return "the distances differ";
             }
@@ -136,13 +136,13 @@ void time_jumper(Contest& contest, const Bytes& exits, const Bytes& weights) {
     const std::vector<Place> goals{tiles.begin(), tiles.end()};
     std::vector<std::uint32_t> costs(mover.place_count());
     std::vector<std::uint8_t> flow(mover.place_count());
-    must(distance_toward(mover, goals, costs, setup));
+    must(travel_distance_toward(mover, goals, costs, setup));
     const Rect building = Rect::at({size.width / 2, size.height / 2}, {4, 4}).grown(1);
 
+    contest.run({"mover_distance",
+                 [&](Workspace& workspace) { must(travel_distance_toward(mover, goals, costs, workspace)); }});
     contest.run(
-        {"mover_distance", [&](Workspace& workspace) { must(distance_toward(mover, goals, costs, workspace)); }});
-    contest.run(
-        {"mover_flow", [&](Workspace& workspace) { must(bake_flow_toward(mover, goals, costs, flow, workspace)); }});
+        {"mover_flow", [&](Workspace& workspace) { must(bake_travel_flow(mover, goals, costs, flow, workspace)); }});
     contest.run({"mover_build", [&](Workspace& workspace) {
                      must(bake_jumps(mover, links, workspace));
                      reach = must(Reachability::create(mover, workspace));

@@ -58,8 +58,8 @@ TEST_CASE("bad weights and links are refused by file and line") {
               .is_failure("l.txt: line 2: the link from (0, 0) to (6, 0) has an end off"));
     CHECK(with_links("0 0 1 0\n").is_failure("line 1: it has 4 fields"));
     CHECK(with_links("0 0 1 0 2.000\n").is_failure("'2.000' is not a whole number"));
-    CHECK(with_links("0 0 1 0 -5\n").is_failure("line 1: "));
-    CHECK(with_links("0 0 1 0 4000000000\n").is_failure("over the limit"));
+    CHECK(with_links("0 0 1 0 -5\n").is_failure("line 1: cost is -5, and must be from 0 to 2147483647"));
+    CHECK(with_links("0 0 1 0 4000000000\n").is_failure("must be from 0 to 2147483647"));
 
     CHECK(ledge.program.run("layer ledge.elev sight --toward -o s.asc").is_failure("the layer distance"));
     CHECK(ledge.program.run("layer ledge.elev distance --weights w.asc -o w.asc").is_failure("being read"));

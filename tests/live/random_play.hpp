@@ -91,7 +91,7 @@ private:
         const PathResult found = must(kept.is_pending() && random_.below(12) != 0
                                           ? resume_path(live_.mover(kind), route, kept, options)
                                           : find_path(live_.mover(kind), from, to, route, kept, options));
-        const detail::PathState& state = kept.state();
+        const detail::PathState& state = detail::state_of(kept);
         ledger_.arrivals.insert(ledger_.arrivals.end(), {static_cast<std::uint32_t>(found.outcome), found.cost,
                                                          found.expanded, state.node_count});
         if (found.has_route()) {

@@ -36,7 +36,8 @@ Layer<std::uint32_t> numbers_of(const Regions& regions, Workspace& workspace) {
 void check_routes(LiveMap& live, std::size_t kind, const Mover& rebuilt, Random& random, Workspace& workspace) {
     const PathOptions kept = live.path_options(kind);
     if (kept.jump_points != nullptr) {
-        REQUIRE(same_bytes(kept.jump_points->runs(), must(JumpPoints::create(rebuilt)).runs(), 8 * live.size().area()));
+        REQUIRE(same_bytes(detail::runs_of(*kept.jump_points), detail::runs_of(must(JumpPoints::create(rebuilt))),
+                           8 * live.size().area()));
     }
     Reachability reachability = must(Reachability::create(rebuilt, workspace));
     PathSearch search = must(PathSearch::create(rebuilt));
@@ -162,7 +163,7 @@ void check_peers_agree(LiveMap& a, LiveMap& b, Workspace& workspace) {
         const Landmarks& ours = *a.path_options(kind).landmarks;
         const Landmarks& theirs = *b.path_options(kind).landmarks;
         REQUIRE(ours.revision() == theirs.revision());
-        REQUIRE(same_bytes(ours.costs(), theirs.costs(), ours.place_count()));
+        REQUIRE(same_bytes(detail::costs_of(ours), detail::costs_of(theirs), ours.place_count()));
         REQUIRE(difference(a.mover(kind).ground.weights, b.mover(kind).ground.weights) == same);
         REQUIRE(difference(numbers_of(a.regions(kind), workspace).grid(),
                            numbers_of(b.regions(kind), workspace).grid()) == same);
@@ -254,7 +255,8 @@ TEST_CASE("a peer that guessed wrong and rolled back agrees with one that never 
 
         must(late.rebuild_landmarks(workspaces.back()));
         const Landmarks fresh = must(Landmarks::create(late.mover(jumper), workspaces.front()));
-        CHECK(same_bytes(late.path_options(jumper).landmarks->costs(), fresh.costs(), fresh.place_count()));
+        CHECK(same_bytes(detail::costs_of(*late.path_options(jumper).landmarks), detail::costs_of(fresh),
+                         fresh.place_count()));
     }
 }
 

@@ -66,8 +66,9 @@ TEST_CASE("a straightened route is clear for its body, and no dearer") {
         CHECK((straight.front() == route.front() && straight.back() == route.back()));
         CHECK(sampled_cost(mover, straight) <= sampled_cost(mover, route) * 1.001);
         for (std::size_t i = 1; i < straight.size(); ++i) {
-            CHECK(plain_sweep(mover, body, position_of(straight[i - 1], side), position_of(straight[i], side)).end ==
-                  SweepEnd::clear);
+            CHECK(
+                plain_sweep(mover, body, position_of(straight[i - 1], side), position_of(straight[i], side)).outcome ==
+                SweepOutcome::clear);
             const Position start = position_of(straight[i - 1], side);
             const Position end = position_of(straight[i], side);
             Position at = start;
@@ -202,7 +203,7 @@ TEST_CASE("around a bridge, a body moves as on one map without the gorge, or on 
             const SweepResult swept = sweep_body(mover, body, at, to);
             const SweepResult expected = sweep_body(flat, body, {at.x_256ths, at.y_256ths}, to);
             CAPTURE(seed, tick, at, to, swept.position, expected.position);
-            REQUIRE(swept.end == expected.end);
+            REQUIRE(swept.outcome == expected.outcome);
             REQUIRE(squared_gap(swept.position, expected.position) == 0);
             at = slide_body(mover, body, at, to).position;
             REQUIRE(body_fits(mover, body, at));

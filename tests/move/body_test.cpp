@@ -31,8 +31,8 @@ TEST_CASE("a body clips the raised tile that a centre line misses") {
     const Position to = position_of(Tile{5, 2});
     CHECK(can_walk_straight(yard.map.tiers(), {0, 0}, {5, 2}));
     CHECK(sweep_body(yard.mover(), Body::box(128, 128), from, to).position == Position{769, 384});
-    CHECK(sweep_body(yard.mover(), Body::disc(128), from, to).end == SweepEnd::wall);
-    CHECK(sweep_body(yard.mover(), Body::disc(64), from, to).end == SweepEnd::wall);
+    CHECK(sweep_body(yard.mover(), Body::disc(128), from, to).outcome == SweepOutcome::wall);
+    CHECK(sweep_body(yard.mover(), Body::disc(64), from, to).outcome == SweepOutcome::wall);
     CHECK(sweep_body(yard.mover(), Body::disc(16), from, to).position == to);
 }
 
@@ -53,10 +53,10 @@ TEST_CASE("a sweep stops where a body that tries each position in turn does") {
             const SweepResult expected = plain_sweep(mover, body, from, to);
             CAPTURE(seed, i);
             REQUIRE(swept.position == expected.position);
-            REQUIRE(swept.end == expected.end);
-            REQUIRE(body_fits(mover, body, from) == (expected.end != SweepEnd::no_room));
-            REQUIRE((swept.normal_x != 0 || swept.normal_y != 0) == (swept.end == SweepEnd::wall));
-            ++ends[static_cast<std::size_t>(swept.end)];
+            REQUIRE(swept.outcome == expected.outcome);
+            REQUIRE(body_fits(mover, body, from) == (expected.outcome != SweepOutcome::no_room));
+            REQUIRE((swept.normal_x != 0 || swept.normal_y != 0) == (swept.outcome == SweepOutcome::wall));
+            ++ends[static_cast<std::size_t>(swept.outcome)];
         }
     }
     CHECK(*std::min_element(ends.begin(), ends.end()) > 400);
@@ -155,7 +155,7 @@ TEST_CASE("a ramp's sides are walls, and a body wider than the ramp stays below"
                           "11b11", //
                           "00a00", //
                           "00000"})};
-    CHECK(sweep_body(yard.mover(), Body::box(128, 128), {640, 128}, {640, 896}).end == SweepEnd::clear);
+    CHECK(sweep_body(yard.mover(), Body::box(128, 128), {640, 128}, {640, 896}).outcome == SweepOutcome::clear);
     CHECK(sweep_body(yard.mover(), Body::box(129, 128), {640, 128}, {640, 896}).position == Position{640, 384});
     const SweepResult astride = sweep_body(yard.mover(), Body::disc(50), {640, 512}, {2000, 512});
     CHECK(astride.position == Position{718, 512});
@@ -168,8 +168,8 @@ TEST_CASE("a body may turn back from a ledge until its centre is over it") {
     yard.exits[{1, 0}] |= exit_bit(Direction::east);
     const Mover mover = yard.mover();
     const Body body = Body::disc(100);
-    CHECK(sweep_body(mover, body, {128, 128}, {900, 128}).end == SweepEnd::clear);
-    CHECK(sweep_body(mover, body, {511, 128}, {128, 128}).end == SweepEnd::clear);
+    CHECK(sweep_body(mover, body, {128, 128}, {900, 128}).outcome == SweepOutcome::clear);
+    CHECK(sweep_body(mover, body, {511, 128}, {128, 128}).outcome == SweepOutcome::clear);
     CHECK(slide_body(mover, body, {512, 128}, {128, 140}).position == Position{512, 140});
     CHECK(sweep_body(mover, body, {900, 128}, {128, 128}).position == Position{612, 128});
 }
@@ -187,7 +187,7 @@ TEST_CASE("nothing overflows on the largest map, or with a target at the end of 
     CHECK(!nearest_fit(open, small, {INT32_MIN, INT32_MIN}));
     CHECK(position_toward({INT32_MIN, INT32_MAX}, {INT32_MAX, INT32_MAX}, INT32_MAX) == Position{-1, INT32_MAX});
     for (const Position off : {Position{INT32_MIN, INT32_MAX}, Position{-1, 5}, Position{900, 900, 1}}) {
-        CHECK(slide_body(open, small, off, {900, 900}).end == SweepEnd::no_room);
+        CHECK(slide_body(open, small, off, {900, 900}).outcome == SweepOutcome::no_room);
     }
 }
 
@@ -200,7 +200,7 @@ TEST_CASE("a body out of range is named, and fits nowhere") {
     CHECK(validate(Body{}).ok());
     for (const Body body : {Body::disc(0), Body::box(INT32_MIN, 4), Body::disc(INT32_MAX), Body{3, 4, true}}) {
         CHECK(!body_fits(open, body, middle));
-        CHECK(slide_body(open, body, middle, {}).end == SweepEnd::no_room);
+        CHECK(slide_body(open, body, middle, {}).outcome == SweepOutcome::no_room);
         CHECK(!nearest_fit(open, body, middle));
     }
 }

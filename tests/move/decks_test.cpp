@@ -43,7 +43,7 @@ struct Valley {
         const Mover mover{.ground = {map.tiers(), exits}, .decks = decks, .links = &links, .side = side};
         must(bake_landings(mover, links, workspace));
         std::vector<std::uint32_t> costs(mover.place_count());
-        must(distance_from(mover, {&from, 1}, costs, workspace));
+        must(travel_distance_from(mover, {&from, 1}, costs, workspace));
         return costs[mover.number_of(to)];
     }
 };

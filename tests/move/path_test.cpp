@@ -206,7 +206,8 @@ TEST_CASE("indexes that follow edits give the routes of new ones") {
                 must(router.jumps.update(mover, dirty));
             }
             const JumpPoints rebuilt = must(JumpPoints::create(mover));
-            REQUIRE(std::equal(rebuilt.runs(), rebuilt.runs() + 8 * small_land.area(), router.jumps.runs()));
+            REQUIRE(std::equal(detail::runs_of(rebuilt), detail::runs_of(rebuilt) + 8 * small_land.area(),
+                               detail::runs_of(router.jumps)));
         }
         const std::vector<PlainEdge> edges = plain_edges(mover);
         CHECK(std::all_of(edges.begin(), edges.end(), [&](const PlainEdge& edge) {
@@ -221,11 +222,11 @@ TEST_CASE("a jump stops at the only ramp beside it, and at its goal") {
     const Field field{draw({"111b111", "000a000"})};
     const Mover mover = field.mover();
     const JumpPoints jumps = must(JumpPoints::create(mover));
-    const auto east_from = [&](Tile from, Rect goal) { return jumps.jump(mover, from, Direction::east, goal); };
-    CHECK((east_from({0, 0}, {}) == Jump{{3, 0}, 15, 0b101}));
-    CHECK((east_from({0, 0}, Rect::at({2, 0})) == Jump{{2, 0}, 10, 0b001}));
+    const auto east_from = [&](Tile from, Rect goal) { return jumps.next(mover, from, Direction::east, goal); };
+    CHECK((east_from({0, 0}, {}) == JumpPoint{{3, 0}, 15, 0b101}));
+    CHECK((east_from({0, 0}, Rect::at({2, 0})) == JumpPoint{{2, 0}, 10, 0b001}));
     CHECK(!east_from({3, 0}, {}));
-    CHECK((east_from({3, 0}, Rect::at({6, 0})) == Jump{{6, 0}, 15, 0b001}));
+    CHECK((east_from({3, 0}, Rect::at({6, 0})) == JumpPoint{{6, 0}, 15, 0b001}));
     CHECK(!east_from({-1, 0}, everywhere));
 }
 
@@ -236,7 +237,8 @@ TEST_CASE("jumps longer than the table holds follow an edit, and find their goal
     field.set_blocked({140, 2, 144, 9}, blocked_by::obstacle);
     must(router.jumps.update(mover, {140, 2, 144, 9}));
     const JumpPoints rebuilt = must(JumpPoints::create(mover));
-    CHECK(std::equal(rebuilt.runs(), rebuilt.runs() + 8 * field.map.size.area(), router.jumps.runs()));
+    CHECK(std::equal(detail::runs_of(rebuilt), detail::runs_of(rebuilt) + 8 * field.map.size.area(),
+                     detail::runs_of(router.jumps)));
     const PathResult found =
         must(find_path(mover, Tile{0, 8}, Tile{289, 8}, router.route, router.search, router.with(3)));
     CHECK(found.cost == 289 * 5 + 14 * 2);

@@ -69,7 +69,7 @@ inline bool plainly_fits(const Mover& mover, Body body, Position at) {
 
 inline SweepResult plain_sweep(const Mover& mover, Body body, Position from, Position to) {
     if (!plainly_fits(mover, body, from)) {
-        return {from, SweepEnd::no_room};
+        return {from, SweepOutcome::no_room};
     }
     const double dx = static_cast<double>(to.x_256ths) - from.x_256ths;
     const double dy = static_cast<double>(to.y_256ths) - from.y_256ths;
@@ -86,11 +86,11 @@ inline SweepResult plain_sweep(const Mover& mover, Body body, Position from, Pos
         const Position next{from.x_256ths + static_cast<int>(std::lround(dx * static_cast<double>(step) / steps)),
                             from.y_256ths + static_cast<int>(std::lround(dy * static_cast<double>(step) / steps))};
         if (plainly_overlaps(body, next, is_in_the_way)) {
-            return {at, SweepEnd::wall};
+            return {at, SweepOutcome::wall};
         }
         at = next;
     }
-    return {at, SweepEnd::clear};
+    return {at, SweepOutcome::clear};
 }
 
 /// Often of a size that just fits a gap, or just does not.

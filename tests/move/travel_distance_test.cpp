@@ -11,7 +11,7 @@ constexpr std::uint32_t never = unreachable<std::uint32_t>;
 Result<Costs> costs_of(const Mover& mover, const std::vector<Place>& sources, bool toward, Workspace& workspace,
                        std::uint32_t limit = UINT32_MAX) {
     Costs costs(mover.place_count(), 77);
-    ELEVATION_TRY((toward ? distance_toward : distance_from)(mover, sources, costs, workspace, {limit}));
+    ELEVATION_TRY((toward ? travel_distance_toward : travel_distance_from)(mover, sources, costs, workspace, {limit}));
     return costs;
 }
 
@@ -115,7 +115,8 @@ TEST_CASE("a search that stops at a place gives the costs up to that place's, an
                     cost = cost > most ? never : cost;
                 }
                 Costs found(all.size());
-                must((toward ? distance_toward : distance_from)(mover, sources, found, workspace, options));
+                must((toward ? travel_distance_toward : travel_distance_from)(mover, sources, found, workspace,
+                                                                              options));
                 CHECK((found == expected));
                 cut += trial > 1 && found != all ? 1U : 0U;
             }
@@ -126,7 +127,7 @@ TEST_CASE("a search that stops at a place gives the costs up to that place's, an
     const Corridor street{"000"};
     Workspace workspace;
     Costs costs(3);
-    CHECK(fails(distance_from(street.mover(), {}, costs, workspace, {.stop_at = Tile{3, 0}}),
+    CHECK(fails(travel_distance_from(street.mover(), {}, costs, workspace, {.stop_at = Tile{3, 0}}),
                 ErrorCode::invalid_argument, "stop_at is (3, 0)"));
 }
 
@@ -173,7 +174,7 @@ TEST_CASE("a distance that does not fit is an error, and leaves the output as it
         CHECK(must(costs_of(mover, {Tile{0, 0}}, false, workspace))[2] == never - 1);
         CHECK(must(costs_of(mover, {Tile{3, 0}}, false, workspace, never - 1))[2] == never);
         Costs out(7, 77);
-        CHECK(fails(distance_from(mover, std::array{Place{{3, 0}}}, out, workspace), ErrorCode::too_large,
+        CHECK(fails(travel_distance_from(mover, std::array{Place{{3, 0}}}, out, workspace), ErrorCode::too_large,
                     "a route costs more than"));
         CHECK(out == Costs(7, 77));
     }
@@ -183,7 +184,7 @@ TEST_CASE("a distance refuses what does not fit the mover") {
     const RandomLand land{1, {}};
     Workspace workspace;
     Costs few(5);
-    CHECK(fails(distance_from(land.mover(), {}, few, workspace), ErrorCode::size_mismatch, "out has 5 values"));
+    CHECK(fails(travel_distance_from(land.mover(), {}, few, workspace), ErrorCode::size_mismatch, "out has 5 values"));
     CHECK(fails(costs_of(land.mover(), {Tile{40, 0}}, false, workspace), ErrorCode::invalid_argument, "source 0"));
     CHECK(fails(costs_of(land.mover(), {{{1, 1}, 3}}, true, workspace), ErrorCode::invalid_argument, "on deck 3"));
 }

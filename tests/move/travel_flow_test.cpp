@@ -14,8 +14,8 @@ struct Steering {
 
 Steering field_toward(const Mover& mover, const std::vector<Place>& goals, Workspace& workspace) {
     Steering field{std::vector<std::uint32_t>(mover.place_count()), std::vector<std::uint8_t>(mover.place_count(), 9)};
-    must(distance_toward(mover, goals, field.distance, workspace));
-    must(bake_flow_toward(mover, goals, field.distance, field.flow, workspace));
+    must(travel_distance_toward(mover, goals, field.distance, workspace));
+    must(bake_travel_flow(mover, goals, field.distance, field.flow, workspace));
     return field;
 }
 
@@ -102,8 +102,8 @@ TEST_CASE("a flow field names each of a place's first 246 links") {
         CHECK(next_move(islands.mover(), field.flow, Tile{0, 0}).value_or(Move{}).place.tile == Tile{x, 0});
     }
     const Place beyond[]{Tile{max_flow_links + 1, 0}};
-    must(distance_toward(islands.mover(), beyond, field.distance, workspace));
-    CHECK(fails(bake_flow_toward(islands.mover(), beyond, field.distance, field.flow, workspace), ErrorCode::too_large,
+    must(travel_distance_toward(islands.mover(), beyond, field.distance, workspace));
+    CHECK(fails(bake_travel_flow(islands.mover(), beyond, field.distance, field.flow, workspace), ErrorCode::too_large,
                 "299 links start at (0, 0)"));
 }
 
@@ -133,9 +133,9 @@ TEST_CASE("distances that would strand a unit make no flow field") {
     Workspace workspace;
     Steering field = field_toward(land.mover(), goals, workspace);
     const std::vector<std::uint8_t> before = field.flow;
-    must(distance_from(land.mover(), goals, field.distance, workspace));
-    CHECK(fails(bake_flow_toward(land.mover(), goals, field.distance, field.flow, workspace),
-                ErrorCode::invalid_argument, "it must be distance_toward"));
+    must(travel_distance_from(land.mover(), goals, field.distance, workspace));
+    CHECK(fails(bake_travel_flow(land.mover(), goals, field.distance, field.flow, workspace),
+                ErrorCode::invalid_argument, "it must be travel_distance_toward"));
     CHECK((field.flow == before));
 }
 

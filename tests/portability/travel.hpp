@@ -12,10 +12,10 @@ inline Status add_journeys(const Mover& mover, std::span<const Place> ends, Work
     ELEVATION_TRY(costs);
     Result<Layer<std::uint8_t>> flow = Layer<std::uint8_t>::create(costs->size());
     ELEVATION_TRY(flow);
-    ELEVATION_TRY(distance_from(mover, ends, costs->cells(), workspace, {.limit = 900}));
+    ELEVATION_TRY(travel_distance_from(mover, ends, costs->cells(), workspace, {.limit = 900}));
     print.add(*costs);
-    ELEVATION_TRY(distance_toward(mover, ends.first(3), costs->cells(), workspace));
-    ELEVATION_TRY(bake_flow_toward(mover, ends.first(3), costs->cells(), flow->cells(), workspace));
+    ELEVATION_TRY(travel_distance_toward(mover, ends.first(3), costs->cells(), workspace));
+    ELEVATION_TRY(bake_travel_flow(mover, ends.first(3), costs->cells(), flow->cells(), workspace));
     print.add(*costs);
     print.add(*flow);
 

@@ -77,15 +77,15 @@ struct Position {
 /// Whether a body has room: its centre is on an open tile, and it overlaps no wall.
 [[nodiscard]] ELEVATION_API bool body_fits(const Mover& mover, Body body, Position position);
 
-enum class SweepEnd : std::uint8_t {
+enum class SweepOutcome : std::uint8_t {
     clear,   ///< It met no wall.
     wall,    ///< It met one.
     no_room, ///< It did not fit where it began, and has not moved. `nearest_fit` gets it out.
 };
 
 struct SweepResult {
-    Position position{}; ///< Where the body is left. It fits there, unless `end` is `no_room`.
-    SweepEnd end = SweepEnd::clear;
+    Position position{}; ///< Where the body is left. It fits there, unless the outcome is `no_room`.
+    SweepOutcome outcome = SweepOutcome::clear;
     std::int32_t normal_x = 0; ///< Points away from the last wall that it met, for a bounce. It has any length.
     std::int32_t normal_y = 0;
 };

@@ -1,23 +1,26 @@
 #pragma once
 
-// Jump-point search (Harabor and Grastien, 2011 and 2014) for maps whose walls lie between tiles.
+// Jump-point search (Harabor and Grastien, 2011 and 2014) for maps whose walls lie between tiles. It makes a
+// search quicker, and has nothing to do with units that jump off cliffs: those are `bake_jumps`.
 
 #include <elevation/move/moves.hpp>
 
 namespace elevation {
 
-/// A run of steps one way, from one tile where a shortest route may turn to the next.
-struct Jump {
-    Tile to{};
-    std::uint32_t cost = 0;
-    std::uint8_t onward = 0; ///< The `exit_bit`s of the ways to try from `to`.
+class JumpPoints;
 
-    friend constexpr bool operator==(const Jump&, const Jump&) = default;
+/// The end of a run of steps one way: the next tile where a shortest route may turn.
+struct JumpPoint {
+    Tile tile{};
+    std::uint32_t cost = 0;  ///< Of the run.
+    std::uint8_t onward = 0; ///< The `exit_bit`s of the ways to try from `tile`.
+
+    friend constexpr bool operator==(const JumpPoint&, const JumpPoint&) = default;
 };
 
 namespace detail {
 
-/// A tile's jump in one direction, whatever the goal.
+/// A tile's run in one direction, whatever the goal.
 struct JumpRun {
     static constexpr std::int32_t longest = 127; ///< So an edit changes nothing over twice this far away.
 
@@ -50,16 +53,19 @@ struct JumpRun {
     return last_x > 0 && last_y > 0 ? larger(smaller(first_x, first_y), 1) : INT32_MAX;
 }
 
+/// Eight for each tile.
+inline const JumpRun* runs_of(const JumpPoints& points);
+
 } // namespace detail
 
 /// For each tile of the ground and each direction, how far a route can run before it may need to turn.
 ///
-/// A turn is skipped only where the mover's own exits and costs offer a way round it that is no dearer. So jumps are
+/// A turn is skipped only where the mover's own exits and costs offer a way round it that is no dearer. So runs are
 /// right beside cliffs, through exits that you edited, and with weights and climbing, and they stop wherever a link
 /// starts. They are long where weights are even. It takes 16 bytes a tile. A default or moved-from object has no tiles.
 ///
-/// In your A*, try all eight ways from the start and from the end of a link, and a jump's `onward` ways from its end.
-/// When a tile is reached again at the same cost, try that jump's ways too. Use `moves_from` for links, and on decks.
+/// In your A*, try all eight ways from the start and from the end of a link, and the `onward` ways from a jump point.
+/// When a tile is reached again at the same cost, try that run's ways too. Use `moves_from` for links, and on decks.
 class JumpPoints {
 public:
     JumpPoints() = default;
@@ -72,9 +78,9 @@ public:
     [[nodiscard]] Size size() const { return runs_.empty() ? Size{} : size_; }
     [[nodiscard]] std::size_t memory_bytes() const { return runs_.size() * sizeof(detail::JumpRun); }
 
-    /// The jump from a tile, cut short where it meets `goal` or can turn straight for it. Nothing if that way is shut,
-    /// or is a dead end. For several goals, take the shortest of their jumps.
-    [[nodiscard]] std::optional<Jump> jump(const Mover& mover, Tile from, Direction way, Rect goal) const {
+    /// The end of the run from a tile, cut short where it meets `goal` or can turn straight for it. Nothing if that way
+    /// is shut, or is a dead end. For several goals, take the nearest of their points.
+    [[nodiscard]] std::optional<JumpPoint> next(const Mover& mover, Tile from, Direction way, Rect goal) const {
         if (!size().contains(from)) {
             return std::nullopt;
         }
@@ -87,18 +93,19 @@ public:
         }
         const std::int32_t steps = detail::smaller<std::int32_t>(facing, run.steps);
         const Tile by = neighbour({}, way);
-        return Jump{{from.x + by.x * steps, from.y + by.y * steps},
-                    static_cast<std::uint32_t>(steps) * mover.cost_of_step(from, way),
-                    static_cast<std::uint8_t>(detail::natural_ways(way) | (steps == run.steps ? run.onward : 0))};
+        return JumpPoint{{from.x + by.x * steps, from.y + by.y * steps},
+                         static_cast<std::uint32_t>(steps) * mover.cost_of_step(from, way),
+                         static_cast<std::uint8_t>(detail::natural_ways(way) | (steps == run.steps ? run.onward : 0))};
     }
 
-    /// For `find_path`: eight for each tile.
-    [[nodiscard]] const detail::JumpRun* runs() const { return runs_.data(); }
-
 private:
+    friend const detail::JumpRun* detail::runs_of(const JumpPoints& points);
+
     Buffer<detail::JumpRun> runs_;
     Size size_{};
 };
+
+inline const detail::JumpRun* detail::runs_of(const JumpPoints& points) { return points.runs_.data(); }
 
 } // namespace elevation
 

@@ -5,6 +5,9 @@
 #include <elevation/move/moves.hpp>
 
 namespace elevation {
+
+class Landmarks;
+
 namespace detail {
 
 /// A place's costs from each landmark, and then its costs toward each, negated. No move raises any of them by more than
@@ -37,6 +40,8 @@ struct LandmarkCosts {
     }
 };
 
+inline const LandmarkCosts* costs_of(const Landmarks& landmarks);
+
 } // namespace detail
 
 /// One mover's costs from and toward six far-flung places. A route cannot cost less than the difference between those
@@ -46,9 +51,11 @@ struct LandmarkCosts {
 /// within another. A default or moved-from object has no places.
 class Landmarks {
 public:
+    static constexpr std::size_t bytes_per_place = sizeof(detail::LandmarkCosts);
+
     Landmarks() = default;
 
-    /// It fails, as `distance_from` does, if a route from or toward a landmark costs over 4,294,967,294.
+    /// It fails, as `travel_distance_from` does, if a route from or toward a landmark costs over 4,294,967,294.
     [[nodiscard]] static ELEVATION_API Result<Landmarks> create(const Mover& mover, Workspace& workspace,
                                                                 Allocator allocator = {});
 
@@ -72,7 +79,7 @@ public:
     [[nodiscard]] static ELEVATION_API std::size_t scratch_bytes(const Mover& mover);
 
     [[nodiscard]] std::uint32_t place_count() const { return static_cast<std::uint32_t>(costs_.size()); }
-    [[nodiscard]] std::size_t memory_bytes() const { return costs_.size() * sizeof(detail::LandmarkCosts); }
+    [[nodiscard]] std::size_t memory_bytes() const { return costs_.size() * bytes_per_place; }
 
     /// A cost that no route between two places is below. They are given by `Mover::number_of`; 0 if one does not exist.
     /// It is consistent, so A* expands no place twice. Over open ground `travel_estimate` may be higher: take the
@@ -89,13 +96,14 @@ public:
     /// Rises with each `rebuild`, and each `update` that changes an estimate. A search begun before then is stale.
     [[nodiscard]] std::uint32_t revision() const { return revision_; }
 
-    /// For `find_path`.
-    [[nodiscard]] const detail::LandmarkCosts* costs() const { return costs_.data(); }
-
 private:
+    friend const detail::LandmarkCosts* detail::costs_of(const Landmarks& landmarks);
+
     Buffer<detail::LandmarkCosts> costs_;
     std::uint32_t revision_ = 0;
 };
+
+inline const detail::LandmarkCosts* detail::costs_of(const Landmarks& landmarks) { return landmarks.costs_.data(); }
 
 } // namespace elevation
 

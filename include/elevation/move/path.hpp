@@ -51,7 +51,7 @@ struct PathResult {
 /// A search clears only what it touched, so a short trip on a huge map costs what it costs on a small one.
 class PathSearch {
 public:
-    /// It touches 8 of them, and the rest only for the places that a search comes to.
+    /// `create` touches 8 of them. The rest are touched only for the places that a search comes to.
     static constexpr std::size_t bytes_per_place = sizeof(detail::PathMark) + sizeof(detail::PathNode);
 
     PathSearch() = default;
@@ -75,12 +75,13 @@ public:
     [[nodiscard]] ELEVATION_API Status snapshot(std::span<std::byte> out) const;
     [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
 
-    /// For `find_path`.
-    [[nodiscard]] detail::PathState& state() { return state_; }
-
 private:
+    friend detail::PathState& detail::state_of(PathSearch& search);
+
     detail::PathState state_;
 };
+
+inline detail::PathState& detail::state_of(PathSearch& search) { return search.state_; }
 
 /// Finds the cheapest route from `start` to any of `goals`, and writes every place of it, both ends included. With no
 /// route, `route` is left empty. Nothing is allocated once `route` has the capacity.

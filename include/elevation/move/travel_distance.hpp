@@ -22,14 +22,14 @@ struct TravelOptions {
 /// that it would have if it alone were open.
 ///
 /// A cost never wraps: if one within the limit is over 4,294,967,294, the call fails with `ErrorCode::too_large`.
-[[nodiscard]] ELEVATION_API Status distance_from(const Mover& mover, std::span<const Place> sources,
-                                                 std::span<std::uint32_t> out, Workspace& workspace,
-                                                 const TravelOptions& options = {});
+[[nodiscard]] ELEVATION_API Status travel_distance_from(const Mover& mover, std::span<const Place> sources,
+                                                        std::span<std::uint32_t> out, Workspace& workspace,
+                                                        const TravelOptions& options = {});
 
 /// The same for routes from each place to any of `goals`: what a flow field needs.
-[[nodiscard]] ELEVATION_API Status distance_toward(const Mover& mover, std::span<const Place> goals,
-                                                   std::span<std::uint32_t> out, Workspace& workspace,
-                                                   const TravelOptions& options = {});
+[[nodiscard]] ELEVATION_API Status travel_distance_toward(const Mover& mover, std::span<const Place> goals,
+                                                          std::span<std::uint32_t> out, Workspace& workspace,
+                                                          const TravelOptions& options = {});
 
 /// Enough for either call with up to `sources` sources or goals, on any back end. It grows with the mover's links.
 [[nodiscard]] ELEVATION_API std::size_t travel_distance_scratch_bytes(const Mover& mover, std::size_t sources);

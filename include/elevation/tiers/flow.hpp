@@ -15,7 +15,7 @@ namespace elevation {
 /// Only the tiles of `area` are written. It needs no scratch memory.
 ///
 /// With weighted distances, a tile gets the step to a nearer neighbour, so a unit arrives, though perhaps not by the
-/// cheapest route. `bake_flow_toward` gives that one, and follows links.
+/// cheapest route. `bake_travel_flow` gives that one, and follows links.
 [[nodiscard]] ELEVATION_API Status bake_flow_field(Grid<const std::uint8_t> exits, Grid<const std::uint16_t> distance,
                                                    Grid<std::uint8_t> out, Workspace& workspace,
                                                    Rect area = everywhere);

@@ -1,5 +1,6 @@
 #include "cli/mover_files.hpp"
 
+#include <elevation/core/validate.hpp>
 #include <elevation/formats/asc.hpp>
 #include <elevation/io.hpp>
 
@@ -49,7 +50,10 @@ Links links_in(std::span<const std::byte> bytes, Size size) {
     std::vector<Link> links;
     try {
         Link link;
-        while (lines.read(link.from.tile.x, link.from.tile.y, link.to.tile.x, link.to.tile.y, link.cost)) {
+        std::int64_t cost = 0;
+        while (lines.read(link.from.tile.x, link.from.tile.y, link.to.tile.x, link.to.tile.y, cost)) {
+            must(detail::require_in_range("cost", cost, 0, max_link_cost));
+            link.cost = static_cast<std::uint32_t>(cost);
             must(validate(link, size));
             links.push_back(link);
         }

@@ -14,7 +14,7 @@ Router::Router(const Map& map, const MoverFiles& files, std::int32_t side, const
                         tiles * PathSearch::bytes_per_place, limits.max_bytes)};
     }
     search_ = must(PathSearch::create(mover()));
-    // Jumps can pick another route of the same cost, so they are made at once or never: on a large map, never.
+    // Jump points can pick another route of the same cost, so they are made at once or never: on a large map, never.
     if (constexpr std::uint64_t quick_to_index = 1U << 22U; tiles <= quick_to_index) {
         jumps_ = must(JumpPoints::create(mover()));
     }
@@ -30,7 +30,7 @@ std::optional<std::uint32_t> Router::find(Tile start, Tile goal) {
     }
     // Landmarks change no route, so they wait until searching has taken about as long as making them does.
     const std::uint64_t tiles = size.area();
-    if (!landmarks_ && expanded_ > 2 * tiles && tiles * sizeof(detail::LandmarkCosts) <= limits_.max_bytes) {
+    if (!landmarks_ && expanded_ > 2 * tiles && tiles * Landmarks::bytes_per_place <= limits_.max_bytes) {
         expanded_ = 0;
         if (Result<Landmarks> made = Landmarks::create(mover(), workspace_)) {
             landmarks_ = *std::move(made);

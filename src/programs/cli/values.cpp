@@ -41,6 +41,7 @@ bool read_pair(std::string_view text, std::string_view separators, std::int32_t&
 void parse(const std::string& text, std::string& out) { out = text; }
 void parse(const std::string& text, std::int32_t& out) { parse_whole(text, out); }
 void parse(const std::string& text, std::uint32_t& out) { parse_whole(text, out); }
+void parse(const std::string& text, std::int64_t& out) { parse_whole(text, out); }
 void parse(const std::string& text, std::uint64_t& out) { parse_whole(text, out); }
 
 void parse(const std::string& text, double& out) {

@@ -18,6 +18,7 @@ struct Trip {
 void parse(const std::string& text, std::string& out);
 void parse(const std::string& text, std::int32_t& out);
 void parse(const std::string& text, std::uint32_t& out);
+void parse(const std::string& text, std::int64_t& out);
 void parse(const std::string& text, std::uint64_t& out);
 void parse(const std::string& text, double& out); ///< Finite.
 void parse(const std::string& text, float& out);

@@ -56,7 +56,7 @@ inline constexpr std::int64_t half_diagonal = 11586;
     }
     const Position goal = position_of(steps.back(), mover.side);
     const SweepResult swept = sweep_body(mover, body, position_of(steps.front(), mover.side), goal);
-    return swept.end == SweepEnd::clear && swept.position == goal;
+    return swept.outcome == SweepOutcome::clear && swept.position == goal;
 }
 
 /// How many of some steps one line replaces, from the first: at least that one. It doubles its reach and then bisects,

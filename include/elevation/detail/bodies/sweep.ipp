@@ -192,7 +192,8 @@ struct Stop {
 }
 
 [[nodiscard]] inline SweepResult result_of(const DigitalLine& line, const Stop& stop) {
-    return {on_deck(line.at(stop.step), stop.deck), stop.step == line.steps() ? SweepEnd::clear : SweepEnd::wall,
+    return {on_deck(line.at(stop.step), stop.deck),
+            stop.step == line.steps() ? SweepOutcome::clear : SweepOutcome::wall,
             static_cast<std::int32_t>(stop.contact.normal.x), static_cast<std::int32_t>(stop.contact.normal.y)};
 }
 
@@ -241,7 +242,7 @@ ELEVATION_API SweepResult sweep_body(const Mover& mover, Body body, Position fro
     using namespace detail::bodies;
     const DigitalLine line{fine_of(from), fine_of(to) - fine_of(from)};
     const Stop stop = follow(mover, body, line, from.deck, to.deck);
-    return stop.step < 0 ? SweepResult{from, SweepEnd::no_room} : result_of(line, stop);
+    return stop.step < 0 ? SweepResult{from, SweepOutcome::no_room} : result_of(line, stop);
 }
 
 ELEVATION_API SweepResult slide_body(const Mover& mover, Body body, Position from, Position to) {
@@ -250,7 +251,7 @@ ELEVATION_API SweepResult slide_body(const Mover& mover, Body body, Position fro
     SweepResult result = sweep_body(mover, body, from, to);
     const Fine wish = shortened(fine_of(to) - fine_of(from));
     Fine goal = fine_of(to);
-    for (std::int32_t turn = 0; turn < most_turns && result.end == SweepEnd::wall; ++turn) {
+    for (std::int32_t turn = 0; turn < most_turns && result.outcome == SweepOutcome::wall; ++turn) {
         const Fine start = fine_of(result.position);
         const Fine normal{result.normal_x, result.normal_y};
         const DigitalLine line{start, deflected(shortened(goal - start), normal, wish), normal};

@@ -32,7 +32,7 @@ inline std::size_t landmark_bytes(const LiveMover& kept) {
 inline std::uint64_t digest_of(const Landmarks& landmarks) {
     Digest digest;
     digest.add_number(landmarks.revision());
-    digest.add(std::as_bytes(std::span{landmarks.costs(), landmarks.place_count()}));
+    digest.add(std::as_bytes(std::span{costs_of(landmarks), landmarks.place_count()}));
     return digest.value();
 }
 
@@ -169,10 +169,10 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
         saved = {.own_links = own.own_links.size(),
                  .links = own.links.all().size(),
                  .search_bytes = own.search.snapshot_bytes(),
-                 .goals = own.search.state().targets.size(),
+                 .goals = detail::state_of(own.search).targets.size(),
                  .landmarks_digest = own.landmarks_digest,
-                 .landmarks = own.landmarks.costs(),
-                 .jumps = own.jump_points.runs()};
+                 .landmarks = detail::costs_of(own.landmarks),
+                 .jumps = detail::runs_of(own.jump_points)};
         ELEVATION_TRY(saved.search_bytes != 0 ? own.search.snapshot(searches) : Status{});
         searches = searches.subspan(saved.search_bytes);
         landmarks = landmarks.subspan(detail::rollback::landmark_bytes(own));
@@ -193,7 +193,7 @@ ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& work
         detail::LiveMover& own = movers_.all()[kind];
         ELEVATION_TRY(
             make_link_room(own, detail::larger(own.links.all().size(), saved.movers_[kind].links), workspace));
-        ELEVATION_TRY(own.search.state().targets.reserve(saved.movers_[kind].goals));
+        ELEVATION_TRY(detail::state_of(own.search).targets.reserve(saved.movers_[kind].goals));
     }
     ELEVATION_TRY(history_ ? detail::prepare_restore(*history_, saved.history_) : Status{});
     ELEVATION_TRY(blockers_.reserve(saved.blockers_.size()));
@@ -232,9 +232,9 @@ ELEVATION_API Status LiveMap::restore_movers(const LiveSnapshot& saved, Workspac
             ELEVATION_TRY(own.landmarks.restore(landmarks));
         }
         ELEVATION_TRY(was.search_bytes != 0 ? own.search.restore(searches) : Status{});
-        detail::PathPremises& premises = own.search.state().premises;
-        premises.landmarks = premises.landmarks == was.landmarks ? own.landmarks.costs() : premises.landmarks;
-        premises.jumps = premises.jumps == was.jumps ? own.jump_points.runs() : premises.jumps;
+        detail::PathPremises& premises = detail::state_of(own.search).premises;
+        premises.landmarks = premises.landmarks == was.landmarks ? detail::costs_of(own.landmarks) : premises.landmarks;
+        premises.jumps = premises.jumps == was.jumps ? detail::runs_of(own.jump_points) : premises.jumps;
         links = links.subspan(was.own_links);
         landmarks = landmarks.subspan(detail::rollback::landmark_bytes(own));
         searches = searches.subspan(was.search_bytes);

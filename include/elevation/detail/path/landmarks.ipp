@@ -192,8 +192,8 @@ ELEVATION_API Status Landmarks::rebuild(const Mover& mover, Workspace& workspace
     std::uint32_t next = detail::seed_of_mainland(mover, from.data(), is_seen);
     for (std::size_t i = 0; i < LandmarkCosts::landmarks && next != no_place; ++i) {
         const Place landmark = mover.place_at(next);
-        ELEVATION_TRY(distance_from(mover, {&landmark, 1}, from, workspace));
-        ELEVATION_TRY(distance_toward(mover, {&landmark, 1}, toward, workspace));
+        ELEVATION_TRY(travel_distance_from(mover, {&landmark, 1}, from, workspace));
+        ELEVATION_TRY(travel_distance_toward(mover, {&landmark, 1}, toward, workspace));
         next = detail::store_landmark(costs_, i, from, toward);
     }
     return {};

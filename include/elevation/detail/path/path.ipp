@@ -85,9 +85,9 @@ public:
 
 private:
     [[nodiscard]] Result<PathResult> advance(Buffer<Place>& route) {
-        const PathPremises premises{options_.landmarks != nullptr ? options_.landmarks->costs() : nullptr,
+        const PathPremises premises{options_.landmarks != nullptr ? costs_of(*options_.landmarks) : nullptr,
                                     options_.landmarks != nullptr ? options_.landmarks->revision() : 0,
-                                    options_.jump_points != nullptr ? options_.jump_points->runs() : nullptr,
+                                    options_.jump_points != nullptr ? runs_of(*options_.jump_points) : nullptr,
                                     mover_.links != nullptr ? mover_.links->shortcuts() : Shortcuts{},
                                     mover_.size(),
                                     mover_.place_count(),
@@ -272,7 +272,7 @@ ELEVATION_API bool PathSearch::update(Rect dirty) {
 
 ELEVATION_API Result<PathResult> find_path(const Mover& mover, Place start, std::span<const Goal> goals,
                                            Buffer<Place>& route, PathSearch& search, const PathOptions& options) {
-    detail::PathState& state = search.state();
+    detail::PathState& state = detail::state_of(search);
     ELEVATION_TRY(detail::require_path_arguments(mover, state, options));
     ELEVATION_TRY(detail::require_start(mover, start));
     ELEVATION_TRY(detail::require_path_goals(mover, goals));
@@ -290,9 +290,9 @@ ELEVATION_API Result<PathResult> resume_path(const Mover& mover, Buffer<Place>& 
     if (!search.is_pending()) {
         return Error{ErrorCode::invalid_argument, "no search is pending: begin one with find_path"};
     }
-    ELEVATION_TRY(detail::require_path_arguments(mover, search.state(), options));
-    ELEVATION_TRY(detail::require_start(mover, search.state().start));
-    return detail::PathFinder{mover, search.state(), options}.run(route);
+    ELEVATION_TRY(detail::require_path_arguments(mover, detail::state_of(search), options));
+    ELEVATION_TRY(detail::require_start(mover, detail::state_of(search).start));
+    return detail::PathFinder{mover, detail::state_of(search), options}.run(route);
 }
 
 } // namespace elevation

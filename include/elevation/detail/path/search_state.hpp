@@ -7,6 +7,10 @@
 #include <elevation/move/jump_points.hpp>
 #include <elevation/move/landmarks.hpp>
 
+namespace elevation {
+class PathSearch;
+} // namespace elevation
+
 namespace elevation::detail {
 
 /// There is one for every place, so it holds only what a neighbour asks.
@@ -78,5 +82,7 @@ struct PathState : PathProgress {
         }
     }
 };
+
+inline PathState& state_of(PathSearch& search);
 
 } // namespace elevation::detail

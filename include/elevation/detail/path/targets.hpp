@@ -69,7 +69,7 @@ public:
             if (gap_between(place, target.goal) == gap && mover_.can_stand(place)) {
                 target.ends = target.ends.joined(Rect::at(place.tile));
                 if (landmarks_ != nullptr && !landmarks_->rules_out(start_number_, mover_.number_of(place))) {
-                    add_costs(target, landmarks_->costs()[mover_.number_of(place)]);
+                    add_costs(target, costs_of(*landmarks_)[mover_.number_of(place)]);
                 }
             }
             return true;

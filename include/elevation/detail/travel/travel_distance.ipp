@@ -159,13 +159,15 @@ inline Status search_travel(const Mover& mover, std::span<const Place> sources, 
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Status distance_from(const Mover& mover, std::span<const Place> sources, std::span<std::uint32_t> out,
-                                   Workspace& workspace, const TravelOptions& options) {
+ELEVATION_API Status travel_distance_from(const Mover& mover, std::span<const Place> sources,
+                                          std::span<std::uint32_t> out, Workspace& workspace,
+                                          const TravelOptions& options) {
     return detail::search_travel(mover, sources, false, out, workspace, options);
 }
 
-ELEVATION_API Status distance_toward(const Mover& mover, std::span<const Place> goals, std::span<std::uint32_t> out,
-                                     Workspace& workspace, const TravelOptions& options) {
+ELEVATION_API Status travel_distance_toward(const Mover& mover, std::span<const Place> goals,
+                                            std::span<std::uint32_t> out, Workspace& workspace,
+                                            const TravelOptions& options) {
     return detail::search_travel(mover, goals, true, out, workspace, options);
 }
 

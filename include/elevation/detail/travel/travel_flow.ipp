@@ -68,7 +68,7 @@ inline Status flow_along_links(const Mover& mover, std::span<const std::uint32_t
 
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Status bake_flow_toward(const Mover& mover, std::span<const Place> goals,
+ELEVATION_API Status bake_travel_flow(const Mover& mover, std::span<const Place> goals,
                                       std::span<const std::uint32_t> distance, std::span<std::uint8_t> out,
                                       Workspace& workspace) {
     using detail::TravelFlowJob;
@@ -104,13 +104,13 @@ ELEVATION_API Status bake_flow_toward(const Mover& mover, std::span<const Place>
                      distance[number],
                      " at ",
                      mover.place_at(number).tile,
-                     ": it must be distance_toward these goals, for this mover as it is"};
+                     ": it must be travel_distance_toward these goals, for this mover as it is"};
     }
     std::memcpy(out.data(), flow, out.size());
     return {};
 }
 
-ELEVATION_API std::size_t bake_flow_toward_scratch_bytes(const Mover& mover) {
+ELEVATION_API std::size_t bake_travel_flow_scratch_bytes(const Mover& mover) {
     return detail::Scratch::bytes_for<std::uint8_t>(mover.place_count()) +
            detail::Scratch::bytes_for<Place>(detail::link_count(mover));
 }

@@ -104,8 +104,8 @@ LayerGrid distance(const Map& map, const LayerRequest& request, Workspace& works
     if (request.mover.weights || request.mover.links) {
         const LoadedMover loaded = read_mover(map, request.mover, workspace);
         const std::vector<Place> places{sources.begin(), sources.end()};
-        must((request.toward ? distance_toward : distance_from)(loaded.mover(), places, costs.cells(), workspace,
-                                                                {options.limit}));
+        must((request.toward ? travel_distance_toward : travel_distance_from)(loaded.mover(), places, costs.cells(),
+                                                                              workspace, {options.limit}));
     } else {
         must(walk_distance(map.tiers(), sources, costs, workspace, options));
     }
