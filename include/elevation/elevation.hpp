@@ -47,6 +47,7 @@
 #include <elevation/formats/raw.hpp>
 #include <elevation/formats/read_options.hpp>
 #include <elevation/formats/resample.hpp>
+#include <elevation/formats/reshape.hpp>
 #include <elevation/formats/warcraft.hpp>
 #include <elevation/generate/altitude.hpp>
 #include <elevation/generate/altitude_sources.hpp>

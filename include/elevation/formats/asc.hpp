@@ -23,10 +23,13 @@ namespace elevation {
 struct AscOptions {
     double cell_size = 1;                  ///< Above 0.
     std::optional<std::int64_t> missing{}; ///< The value in a grid of integers that means no data.
+    Point2 origin{};                       ///< Where the map's south-west corner lies in the file's coordinates.
+
+    /// From south to north, if it is not `cell_size`. The header then has `dx` and `dy`, which not every tool reads.
+    std::optional<double> cell_size_y{};
 };
 
-/// Writes a grid so that every value reads back exactly. The map's south-west corner lies at (0, 0).
-/// `NODATA_value` is −9999, unless the grid holds that.
+/// Writes a grid so that every value reads back exactly. `NODATA_value` is −9999, unless the grid holds that.
 [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>>
 encode_asc(Samples<const float> values, const AscOptions& options = {}, Allocator allocator = {});
 [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>>

@@ -185,13 +185,23 @@ Result<Buffer<std::byte>> encode(Samples<const T> values, const AscOptions& opti
     }
     ELEVATION_TRY(require_grid("values", cells, cells.size()));
     ELEVATION_TRY(require_positive("cell_size", options.cell_size));
+    const double cell_size_y = options.cell_size_y.value_or(options.cell_size);
+    ELEVATION_TRY(require_positive("cell_size_y", cell_size_y));
+    ELEVATION_TRY(require_finite("origin.x", options.origin.x));
+    ELEVATION_TRY(require_finite("origin.y", options.origin.y));
     double marker = 0;
     ELEVATION_TRY(assign(marker, unused_marker(cells, options)));
 
-    const double edge = values.placement() == Placement::corners ? -options.cell_size / 2 : 0;
+    const double rim = values.placement() == Placement::corners ? 0.5 : 0;
     ByteWriter out{allocator};
-    out.text("ncols ", cells.width(), "\nnrows ", cells.height(), "\nxllcorner ", edge, "\nyllcorner ", edge,
-             "\ncellsize ", options.cell_size, "\nNODATA_value ", marker, "\n");
+    out.text("ncols ", cells.width(), "\nnrows ", cells.height(), "\nxllcorner ",
+             options.origin.x - rim * options.cell_size, "\nyllcorner ", options.origin.y - rim * cell_size_y);
+    if (cell_size_y == options.cell_size) {
+        out.text("\ncellsize ", options.cell_size);
+    } else {
+        out.text("\ndx ", options.cell_size, "\ndy ", cell_size_y);
+    }
+    out.text("\nNODATA_value ", marker, "\n");
     for (std::int32_t y = cells.height() - 1; y >= 0; --y) {
         for (std::int32_t x = 0; x < cells.width(); ++x) {
             const std::string_view after = x + 1 < cells.width() ? " " : "\n";
