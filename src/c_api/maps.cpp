@@ -32,7 +32,7 @@ void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size) {
     const GenerateOptions usual;
     write_sized({size, usual.version, usual.seed, usual.width, usual.height, static_cast<std::int32_t>(usual.symmetry),
                  usual.players, usual.expansions, usual.levels, usual.ramp_share, usual.ramp_width,
-                 usual.smooth_amplitude_256ths, usual.smooth_feature_size},
+                 usual.smooth_amplitude_256ths, usual.smooth_feature_size, usual.unit_side, 0},
                 options, size);
 }
 
@@ -53,7 +53,8 @@ ElvStatus elv_generate(ElvContext* context, const ElvGenerateOptions* options, E
                                                        .smooth_amplitude_256ths = given.smooth_amplitude_256ths,
                                                        .smooth_feature_size = given.smooth_feature_size,
                                                        .version = given.version,
-                                                       .limits = context->limits};
+                                                       .limits = context->limits,
+                                                       .unit_side = given.unit_side};
                           return hand_over(*context, generate(wanted, context->workspace), out);
                       });
 }

@@ -10,6 +10,7 @@
 #ifndef ELEVATION_ELEVATION_H
 #define ELEVATION_ELEVATION_H
 
+#include <elevation/c/altitude.h>
 #include <elevation/c/basics.h>
 #include <elevation/c/drainage.h>
 #include <elevation/c/edits.h>
@@ -20,5 +21,6 @@
 #include <elevation/c/profiles.h>
 #include <elevation/c/sight.h>
 #include <elevation/c/surface.h>
+#include <elevation/c/terraces.h>
 
 #endif

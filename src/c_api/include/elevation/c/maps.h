@@ -33,6 +33,8 @@ typedef struct ElvGenerateOptions {
     int32_t ramp_width;
     int32_t smooth_amplitude_256ths; /* In 1/256 tile. */
     int32_t smooth_feature_size;
+    int32_t unit_side; /* Of the largest unit, which can then walk between all starts and expansions; 1..32. */
+    uint32_t reserved;
 } ElvGenerateOptions;
 
 ELV_API void elv_generate_defaults(ElvGenerateOptions* options, uint32_t size);
