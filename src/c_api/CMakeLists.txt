@@ -6,6 +6,12 @@ elevation_own_library(elevation_c)
 target_include_directories(elevation_c PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_definitions(elevation_c PRIVATE ELEVATION_C_BUILDING)
 target_link_libraries(elevation_c PRIVATE elevation::elevation)
+
+# The world file needs no third-party library, so it comes in by its sources, with or without ELEVATION_IO.
+file(GLOB world_file_sources CONFIGURE_DEPENDS ../io/system/*.cpp ../io/world/*.cpp)
+target_sources(elevation_c PRIVATE ${world_file_sources})
+target_include_directories(elevation_c PRIVATE ../io ../io/include)
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND LINUX)
     target_compile_options(elevation_c PRIVATE -fno-gnu-unique) # So that an editor can unload it.
 endif()

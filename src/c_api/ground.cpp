@@ -138,20 +138,10 @@ void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
 ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrush* brush, const ElvPoint2* centres,
                      size_t count, ElvHistory* history, ElvRect* dirty) {
     return attempt_on(context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
-                      [&](const Ground& land) -> Status {
-                          Result<Brush> dab = brush_of(brush);
-                          ELEVATION_TRY(dab);
-                          Rect all;
-                          ELEVATION_TRY(report(all, dirty));
-                          for (const Point2 centre : as_span_of<const Point2>(centres, count)) {
-                              dab->centre = centre;
-                              const Result<Rect> changed = sculpt(land, *dab, context->workspace, history_of(history));
-                              ELEVATION_TRY(changed);
-                              next_dab(dab->dab_number);
-                              all = all.joined(*changed);
-                              ELEVATION_TRY(report(all, dirty));
-                          }
-                          return {};
+                      [&](const Ground& land) {
+                          return dab_each(brush_of(brush), {centres, count}, dirty, [&](const Brush& dab) {
+                              return sculpt(land, dab, context->workspace, history_of(history));
+                          });
                       });
 }
 

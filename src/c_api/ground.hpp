@@ -26,6 +26,23 @@ Result<GradingOptions> grading_of(const ElvGradingOptions* options, Placement pl
 /// Numbers the dab after this one, if they are counted.
 inline void next_dab(std::uint32_t& dab_number) { dab_number += dab_number != 0 ? 1 : 0; }
 
+/// Calls `apply` with the brush at each centre in turn. `dirty` holds the dabs so far, also after a failure.
+template <class AnyBrush, class Apply>
+Status dab_each(Result<AnyBrush> dab, std::span<const ElvPoint2> centres, ElvRect* dirty, Apply apply) {
+    ELEVATION_TRY(dab);
+    Rect all;
+    ELEVATION_TRY(report(all, dirty));
+    for (const ElvPoint2& centre : centres) {
+        dab->centre = {centre.x, centre.y};
+        const Result<Rect> changed = apply(*dab);
+        ELEVATION_TRY(changed);
+        next_dab(dab->dab_number);
+        all = all.joined(*changed);
+        ELEVATION_TRY(report(all, dirty));
+    }
+    return {};
+}
+
 inline ElvGrid view_of(Grid<Paint> paint) {
     return {paint.row(0), paint.width(), paint.height(), paint.stride(), ELV_TYPE_PAINT, 0};
 }

@@ -57,6 +57,12 @@ Result<Frame> elevation::c::frame_of(const ElvFrame* frame) {
     return chosen;
 }
 
+Result<PickOptions> elevation::c::pick_options_of(const ElvPickOptions* options) {
+    const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
+    ELEVATION_TRY(given);
+    return PickOptions{.max_distance = given->max_distance, .area = rect_of(&given->area)};
+}
+
 Result<MeshOptions> elevation::c::mesh_options_of(const ElvMeshOptions* options) {
     const Result<ElvMeshOptions> given = read_sized("options", options, elv_mesh_defaults);
     ELEVATION_TRY(given);
@@ -106,16 +112,15 @@ void elv_pick_defaults(ElvPickOptions* options, uint32_t size) {
 
 ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index, const ElvRay* rays,
                    size_t count, ElvHit* out, const ElvPickOptions* options) {
-    return attempt_on(
-        context, surface_of(terrain), {{"index", index}, array("rays", rays, count), array("out", out, count)},
-        [&](const Surface& surface) -> Status {
-            const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
-            ELEVATION_TRY(given);
-            const Status wrote =
-                pick(surface, index->value, as_span_of<const Ray>(rays, count), as_span_of<Hit>(out, count),
-                     context->workspace, {.max_distance = given->max_distance, .area = rect_of(&given->area)});
-            return clear_reserved(wrote, out, count);
-        });
+    return attempt_on(context, surface_of(terrain),
+                      {{"index", index}, array("rays", rays, count), array("out", out, count)},
+                      [&](const Surface& surface) -> Status {
+                          const Result<PickOptions> wanted = pick_options_of(options);
+                          ELEVATION_TRY(wanted);
+                          const Status wrote = pick(surface, index->value, as_span_of<const Ray>(rays, count),
+                                                    as_span_of<Hit>(out, count), context->workspace, *wanted);
+                          return clear_reserved(wrote, out, count);
+                      });
 }
 
 void elv_frame_defaults(ElvFrame* frame, uint32_t size) { write_sized({size, ELV_AXES_MAP, 0, {}}, frame, size); }

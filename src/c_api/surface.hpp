@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/surface/hit.hpp>
 #include <elevation/surface/mesh.hpp>
 #include <elevation/surface/pick_index.hpp>
 
@@ -10,6 +11,7 @@ struct ElvPickIndex : elevation::c::Handle<elevation::PickIndex> {};
 namespace elevation::c {
 
 Result<Frame> frame_of(const ElvFrame* frame);
+Result<PickOptions> pick_options_of(const ElvPickOptions* options);
 Result<MeshOptions> mesh_options_of(const ElvMeshOptions* options);
 
 } // namespace elevation::c

@@ -18,9 +18,12 @@
 #include <elevation/c/land.h>
 #include <elevation/c/maps.h>
 #include <elevation/c/movement.h>
+#include <elevation/c/paint.h>
 #include <elevation/c/profiles.h>
 #include <elevation/c/sight.h>
+#include <elevation/c/storage.h>
 #include <elevation/c/surface.h>
 #include <elevation/c/terraces.h>
+#include <elevation/c/world.h>
 
 #endif

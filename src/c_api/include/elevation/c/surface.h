@@ -6,7 +6,7 @@
 
 ELV_BEGIN
 
-enum { ELV_FOOTING_GROUND = 0, ELV_FOOTING_HOLE = 1, ELV_FOOTING_OFF_MAP = 2 };
+enum { ELV_FOOTING_GROUND = 0, ELV_FOOTING_HOLE = 1, ELV_FOOTING_OFF_MAP = 2, ELV_FOOTING_NOT_LOADED = 3 };
 
 typedef struct ElvHeight {
     float z; /* NaN unless there is ground. */
