@@ -133,7 +133,7 @@ static void a_world_streams_and_is_edited(void) {
     OK(elv_world_read(context, world, &written, &grids));
     EXPECT(level[0][3] == 0);
     grids.sight_blockers = grids.unbuildable;
-    FAILS(elv_world_read(context, world, &written, &grids), ELV_INVALID_ARGUMENT, "sight_blockers");
+    FAILS(elv_world_read(context, world, &written, &grids), ELV_UNSUPPORTED, "sight_blockers");
 
     ElvPage page;
     ElvTerrain out;
