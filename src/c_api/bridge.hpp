@@ -3,8 +3,18 @@
 // Between the C interface's types and the library's. Whatever C can get wrong and C++ cannot is checked here: null
 // pointers, the sizes of structs, the types of grids, and numbers that stand for enumerators.
 
+#include <elevation/core/allocator.hpp>
+#include <elevation/core/backend.hpp>
+#include <elevation/core/buffer.hpp>
+#include <elevation/core/coordinates.hpp>
+#include <elevation/core/error.hpp>
+#include <elevation/core/geometry.hpp>
+#include <elevation/core/grid.hpp>
 #include <elevation/core/limits.hpp>
 #include <elevation/core/missing.hpp>
+#include <elevation/core/result.hpp>
+#include <elevation/core/surface.hpp>
+#include <elevation/core/tiers.hpp>
 #include <elevation/core/validate.hpp>
 #include <elevation/core/workspace.hpp>
 #include <elevation/elevation.h>
@@ -244,6 +254,15 @@ ElvStatus attempt_on(ElvContext* context, Result<View> view, std::initializer_li
         ELEVATION_TRY(view);
         return work(*view);
     });
+}
+
+/// Writes `answer(value)` for each of `count` values, which C++ knows as `Value`.
+template <class Value, class Given, class Out, class Answer>
+Status answer_each(const Given* values, std::size_t count, Out* out, Answer answer) {
+    for (std::size_t i = 0; i < count; ++i) {
+        out[i] = answer(detail::same_bits<Value>(values[i]));
+    }
+    return {};
 }
 
 /// Writes `answer(tiers, from, to)` for each pair of tiles.

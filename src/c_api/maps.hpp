@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/layer.hpp>
 #include <elevation/core/map.hpp>
 
 #include "bridge.hpp"

@@ -1,5 +1,8 @@
 #include "sight.hpp"
 
+#include <elevation/detail/shape/arguments.hpp>
+#include <elevation/tiers/bit_grid.hpp>
+#include <elevation/tiers/fog_options.hpp>
 #include <elevation/tiers/line_of_sight.hpp>
 #include <elevation/tiers/sight.hpp>
 
@@ -20,6 +23,36 @@ ElvStatus for_each_viewer(ElvContext* context, std::initializer_list<Named> requ
     });
 }
 
+/// Into the context's own array.
+Status convert_army(ElvContext& context, const ElvViewer* viewers, std::size_t count) {
+    ELEVATION_TRY(context.viewers.resize(count));
+    for (std::size_t i = 0; i < count; ++i) {
+        if (const Status status = assign(context.viewers[i], viewer_of(viewers[i])); !status) {
+            return status.error().within("at index ", i);
+        }
+    }
+    return {};
+}
+
+template <class Visible>
+Status reveal_army(ElvContext& context, const Tiers& tiers, const ElvViewer* viewers, std::size_t count,
+                   Visible visible, const ElvSightOptions* options, const ElvRect* area) {
+    const Result<SightOptions> sight = sight_options_of(options);
+    ELEVATION_TRY(sight);
+    ELEVATION_TRY(convert_army(context, viewers, count));
+    return reveal(tiers, context.viewers, visible, context.workspace, *sight, rect_of(area));
+}
+
+ElvSightOptions sight_for_c(const SightOptions& sight) {
+    return {sizeof(ElvSightOptions), sight.bias_down_256ths, sight.bias_up_256ths, sight.max_gain_256ths,
+            sight.max_loss_256ths};
+}
+
+ElvFogOptions fog_for_c(const FogOptions& fog) {
+    return {sizeof(ElvFogOptions), fog.teams, static_cast<std::int32_t>(fog.mode), fog.heights.eye_256ths,
+            fog.heights.target_256ths};
+}
+
 } // namespace
 
 Result<Viewer> elevation::c::viewer_of(const ElvViewer& viewer) {
@@ -35,28 +68,41 @@ Result<SightOptions> elevation::c::sight_options_of(const ElvSightOptions* optio
     return SightOptions{given->bias_down_256ths, given->bias_up_256ths, given->max_gain_256ths, given->max_loss_256ths};
 }
 
-void elv_sight_defaults(ElvSightOptions* options, uint32_t size) {
-    const SightOptions usual;
-    write_sized({size, usual.bias_down_256ths, usual.bias_up_256ths, usual.max_gain_256ths, usual.max_loss_256ths},
-                options, size);
-}
+void elv_sight_defaults(ElvSightOptions* options, uint32_t size) { write_sized(sight_for_c({}), options, size); }
 
 ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
                      const ElvGrid* visible, const ElvSightOptions* options, const ElvRect* area) {
     return attempt_on(
         context, tiers_of(terrain), {array("viewers", viewers, count), {"visible", visible, ELV_TYPE_UINT8}},
-        [&](const Tiers& tiers) -> Status {
-            const Result<SightOptions> sight = sight_options_of(options);
-            ELEVATION_TRY(sight);
-            Buffer<Viewer>& army = context->viewers;
-            ELEVATION_TRY(army.resize(count));
-            for (std::size_t i = 0; i < count; ++i) {
-                if (const Status status = assign(army[i], viewer_of(viewers[i])); !status) {
-                    return status.error().within("at index ", i);
-                }
-            }
-            return reveal(tiers, army, grid_of<std::uint8_t>(*visible), context->workspace, *sight, rect_of(area));
+        [&](const Tiers& tiers) {
+            return reveal_army(*context, tiers, viewers, count, grid_of<std::uint8_t>(*visible), options, area);
         });
+}
+
+ElvStatus elv_reveal_bits(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
+                          uint64_t* words, size_t word_count, const ElvSightOptions* options, const ElvRect* area) {
+    return attempt_on(context, tiers_of(terrain), {array("viewers", viewers, count), array("words", words, word_count)},
+                      [&](const Tiers& tiers) -> Status {
+                          const Size size = bit_words(tiers.size);
+                          ELEVATION_TRY(detail::require_room_for("words", word_count, size.area()));
+                          return reveal_army(*context, tiers, viewers, count, BitGrid{{words, size}}, options, area);
+                      });
+}
+
+ElvStatus elv_sees(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, const ElvTile* tiles,
+                   size_t count, uint8_t* out, const ElvSightOptions* options) {
+    return attempt_on(context, tiers_of(terrain),
+                      {array("viewers", viewers, count), array("tiles", tiles, count), array("out", out, count)},
+                      [&](const Tiers& tiers) -> Status {
+                          const Result<SightOptions> sight = sight_options_of(options);
+                          ELEVATION_TRY(sight);
+                          ELEVATION_TRY(validate(*sight));
+                          ELEVATION_TRY(convert_army(*context, viewers, count));
+                          for (std::size_t i = 0; i < count; ++i) {
+                              out[i] = sees(tiers, context->viewers[i], tile_of(tiles[i]), *sight) ? 1 : 0;
+                          }
+                          return {};
+                      });
 }
 
 ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
@@ -66,12 +112,7 @@ ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain, cons
     });
 }
 
-void elv_fog_defaults(ElvFogOptions* options, uint32_t size) {
-    const FogOptions usual;
-    write_sized({size, usual.teams, static_cast<std::int32_t>(usual.mode), usual.heights.eye_256ths,
-                 usual.heights.target_256ths},
-                options, size);
-}
+void elv_fog_defaults(ElvFogOptions* options, uint32_t size) { write_sized(fog_for_c({}), options, size); }
 
 ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const ElvFogOptions* options,
                          const ElvSightOptions* sight, ElvFog** out) {
@@ -86,6 +127,20 @@ ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const E
 }
 
 void elv_fog_destroy(ElvFog* fog) { destroy(fog); }
+
+ElvStatus elv_fog_reserve(ElvContext* context, ElvFog* fog, size_t viewers) {
+    return attempt(context, {{"fog", fog}}, [&] { return fog->value.reserve(viewers); });
+}
+
+ElvStatus elv_fog_options(ElvContext* context, const ElvFog* fog, ElvFogOptions* out, uint32_t size) {
+    return attempt(context, {{"fog", fog}, {"out", out}},
+                   [&] { return report_sized(fog_for_c(fog->value.options()), out, size); });
+}
+
+ElvStatus elv_fog_sight_options(ElvContext* context, const ElvFog* fog, ElvSightOptions* out, uint32_t size) {
+    return attempt(context, {{"fog", fog}, {"out", out}},
+                   [&] { return report_sized(sight_for_c(fog->value.options().sight), out, size); });
+}
 
 ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, const ElvViewer* viewers, size_t count,
                       uint64_t* ids) {
@@ -119,6 +174,23 @@ ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, const uint64_t* ids, 
 ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, const uint64_t* ids, size_t count) {
     return for_each_viewer(context, {{"fog", fog}, array("ids", ids, count)}, count,
                            [&](std::size_t i) { return fog->value.remove(ViewerId{ids[i]}, context->workspace); });
+}
+
+ElvStatus elv_fog_viewer(ElvContext* context, const ElvFog* fog, const uint64_t* ids, size_t count, ElvViewer* out) {
+    return for_each_viewer(context, {{"fog", fog}, array("ids", ids, count), array("out", out, count)}, count,
+                           [&](std::size_t i) -> Status {
+                               const std::optional<Viewer> viewer = fog->value.viewer(ViewerId{ids[i]});
+                               if (!viewer) {
+                                   return Error{ErrorCode::not_found, "no viewer has the id ", ids[i]};
+                               }
+                               const std::uint32_t flags = viewer->flying ? ELV_VIEWER_FLYING : 0;
+                               out[i] = {detail::same_bits<ElvTile>(viewer->tile), viewer->radius_256ths, flags, 0};
+                               return {};
+                           });
+}
+
+ElvStatus elv_fog_explore(ElvContext* context, ElvFog* fog, int32_t team, const ElvRect* area) {
+    return attempt(context, {{"fog", fog}}, [&] { return fog->value.explore(team, rect_of(area)); });
 }
 
 ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty) {
@@ -166,4 +238,17 @@ ElvStatus elv_fog_restore(ElvContext* context, const void* bytes, size_t count, 
             return hand_over(*context,
                              Fog::restore(bytes_of(bytes, count), tiers, context->workspace, context->allocator), out);
         });
+}
+
+size_t elv_fog_snapshot_bytes(const ElvFog* fog) { return fog == nullptr ? 0 : fog->value.snapshot_bytes(); }
+
+ElvStatus elv_fog_snapshot(ElvContext* context, const ElvFog* fog, void* out, size_t capacity) {
+    return attempt(context, {{"fog", fog}, array("out", out, capacity)}, [&] {
+        return fog->value.snapshot({static_cast<std::byte*>(out), capacity});
+    });
+}
+
+ElvStatus elv_fog_restore_snapshot(ElvContext* context, ElvFog* fog, const void* snapshot, size_t count) {
+    return attempt(context, {{"fog", fog}, array("snapshot", snapshot, count)},
+                   [&] { return fog->value.restore(bytes_of(snapshot, count)); });
 }

@@ -2,6 +2,7 @@
 
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
+#include <elevation/surface/sides.hpp>
 
 using namespace elevation;
 using namespace elevation::c;
@@ -60,7 +61,10 @@ Result<Frame> elevation::c::frame_of(const ElvFrame* frame) {
 Result<PickOptions> elevation::c::pick_options_of(const ElvPickOptions* options) {
     const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
     ELEVATION_TRY(given);
-    return PickOptions{.max_distance = given->max_distance, .area = rect_of(&given->area)};
+    if (given->reserved_2 != 0) {
+        return too_new("options", "`reserved_2`");
+    }
+    return PickOptions{given->max_distance, rect_of(&given->area), given->coherent != 0};
 }
 
 Result<MeshOptions> elevation::c::mesh_options_of(const ElvMeshOptions* options) {
@@ -105,9 +109,14 @@ ElvStatus elv_pick_index_update(ElvContext* context, ElvPickIndex* index, const 
 
 void elv_pick_index_destroy(ElvPickIndex* index) { destroy(index); }
 
+size_t elv_pick_index_memory_bytes(const ElvPickIndex* index) {
+    return index == nullptr ? 0 : index->value.memory_bytes();
+}
+
 void elv_pick_defaults(ElvPickOptions* options, uint32_t size) {
     const PickOptions usual;
-    write_sized({size, 0, usual.max_distance, detail::same_bits<ElvRect>(usual.area)}, options, size);
+    write_sized({size, 0, usual.max_distance, detail::same_bits<ElvRect>(usual.area), usual.coherent, 0}, options,
+                size);
 }
 
 ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPickIndex* index, const ElvRay* rays,
@@ -128,6 +137,11 @@ void elv_frame_defaults(ElvFrame* frame, uint32_t size) { write_sized({size, ELV
 ElvStatus elv_rays_to_map(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count) {
     return convert_each<Ray>(context, frame, rays, count,
                              [](const Frame& engine, const Ray& ray) { return engine.to_map(ray); });
+}
+
+ElvStatus elv_rays_to_engine(ElvContext* context, const ElvFrame* frame, ElvRay* rays, size_t count) {
+    return convert_each<Ray>(context, frame, rays, count,
+                             [](const Frame& engine, const Ray& ray) { return engine.to_engine(ray); });
 }
 
 ElvStatus elv_points_to_map(ElvContext* context, const ElvFrame* frame, ElvPoint3* points, size_t count) {
@@ -180,4 +194,42 @@ ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloa
 
 ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out) {
     return attempt(context, {{"out", out}}, [&] { return c::report(mesh_area_of(rect_of(dirty)), out); });
+}
+
+ElvStatus elv_mesh_create(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,
+                          ElvMesh** out) {
+    return attempt_on(context, surface_of(terrain), {{"out", out}}, [&](const Surface& surface) -> Status {
+        Result<MeshOptions> wanted = mesh_options_of(options);
+        ELEVATION_TRY(wanted);
+        wanted->limits = context->limits;
+        return hand_over(*context, Mesh::create(surface, context->workspace, *wanted, context->allocator), out);
+    });
+}
+
+void elv_mesh_destroy(ElvMesh* mesh) { destroy(mesh); }
+
+const ElvFloat3* elv_mesh_positions(const ElvMesh* mesh, size_t* count) {
+    return expose<ElvFloat3>(mesh == nullptr ? nullptr : &mesh->value.positions, count);
+}
+
+const ElvFloat3* elv_mesh_normals(const ElvMesh* mesh, size_t* count) {
+    return expose<ElvFloat3>(mesh == nullptr ? nullptr : &mesh->value.normals, count);
+}
+
+const uint32_t* elv_mesh_indices(const ElvMesh* mesh, size_t* count) {
+    return expose<std::uint32_t>(mesh == nullptr ? nullptr : &mesh->value.indices, count);
+}
+
+size_t elv_mesh_ground_triangles(const ElvMesh* mesh) { return mesh == nullptr ? 0 : mesh->value.ground_triangles; }
+
+ElvStatus elv_close_sides(ElvContext* context, const ElvFloat3* positions, size_t vertex_count, const uint32_t* indices,
+                          size_t index_count, double floor_height, const ElvFrame* frame, ElvMesh** out) {
+    return attempt_on(
+        context, frame_of(frame),
+        {array("positions", positions, vertex_count), array("indices", indices, index_count), {"out", out}},
+        [&](const Frame& engine) {
+            const std::span<const Float3> vertices = as_span_of<const Float3>(positions, vertex_count);
+            return hand_over(
+                *context, close_sides(vertices, {indices, index_count}, floor_height, context->workspace, engine), out);
+        });
 }

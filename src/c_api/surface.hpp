@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/core/frame.hpp>
 #include <elevation/surface/hit.hpp>
 #include <elevation/surface/mesh.hpp>
 #include <elevation/surface/pick_index.hpp>
@@ -7,6 +8,7 @@
 #include "bridge.hpp"
 
 struct ElvPickIndex : elevation::c::Handle<elevation::PickIndex> {};
+struct ElvMesh : elevation::c::Handle<elevation::Mesh> {};
 
 namespace elevation::c {
 

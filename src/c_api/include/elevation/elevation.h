@@ -11,16 +11,25 @@
 #define ELEVATION_ELEVATION_H
 
 #include <elevation/c/altitude.h>
+#include <elevation/c/areas.h>
 #include <elevation/c/basics.h>
+#include <elevation/c/camera.h>
 #include <elevation/c/drainage.h>
+#include <elevation/c/drape.h>
 #include <elevation/c/edits.h>
+#include <elevation/c/footprints.h>
 #include <elevation/c/ground.h>
 #include <elevation/c/land.h>
+#include <elevation/c/lod.h>
 #include <elevation/c/maps.h>
 #include <elevation/c/movement.h>
 #include <elevation/c/paint.h>
 #include <elevation/c/profiles.h>
+#include <elevation/c/scratch.h>
+#include <elevation/c/shots.h>
 #include <elevation/c/sight.h>
+#include <elevation/c/spread.h>
+#include <elevation/c/sprites.h>
 #include <elevation/c/storage.h>
 #include <elevation/c/surface.h>
 #include <elevation/c/terraces.h>

@@ -56,6 +56,11 @@ typedef struct ElvTile {
     int32_t x, y;
 } ElvTile;
 
+/* Corner (x, y) is the south-west corner of tile (x, y). */
+typedef struct ElvCorner {
+    int32_t x, y;
+} ElvCorner;
+
 /* The tiles with x in [x0, x1) and y in [y0, y1). */
 typedef struct ElvRect {
     int32_t x0, y0, x1, y1;
@@ -73,6 +78,11 @@ typedef struct ElvPoint3 {
 typedef struct ElvFloat3 {
     float x, y, z;
 } ElvFloat3;
+
+/* A position in space that lockstep peers can share, in 1/256 tile. The middle of tile x is at 256 x + 128. */
+typedef struct ElvFinePoint {
+    int32_t x_256ths, y_256ths, z_256ths;
+} ElvFinePoint;
 
 enum {
     ELV_TYPE_UINT8 = 1,

@@ -33,6 +33,17 @@ ELV_API ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, ELV
                              size_t count, const ElvGrid* visible, ELV_OR_NULL const ElvSightOptions* options,
                              ELV_OR_NULL const ElvRect* area);
 
+/* The same with a bit a tile. A row has (width + 63) / 64 words, and tile x is bit x % 64 of its word x / 64. */
+ELV_API ElvStatus elv_reveal_bits(ElvContext* context, const ElvTerrain* terrain,
+                                  ELV_ARRAY(count) const ElvViewer* viewers, size_t count,
+                                  ELV_ARRAY(word_count) ELV_IN_OUT uint64_t* words, size_t word_count,
+                                  ELV_OR_NULL const ElvSightOptions* options, ELV_OR_NULL const ElvRect* area);
+
+/* Whether each viewer sees its tile: that is within range, and not behind one of the terrain's sight blockers. */
+ELV_API ElvStatus elv_sees(ElvContext* context, const ElvTerrain* terrain, ELV_ARRAY(count) const ElvViewer* viewers,
+                           ELV_ARRAY(count) const ElvTile* tiles, size_t count, ELV_ARRAY(count) ELV_BOOL uint8_t* out,
+                           ELV_OR_NULL const ElvSightOptions* options);
+
 /* Writes 1 or 0 for each pair: whether the terrain leaves the line between them clear. The heights of the two ends
  * above their tiles are in 1/256 level. */
 ELV_API ElvStatus elv_line_of_sight(ElvContext* context, const ElvTerrain* terrain,
@@ -59,6 +70,13 @@ ELV_API ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain,
                                  ElvFog** out);
 ELV_API void elv_fog_destroy(ElvFog* fog);
 
+/* Makes room for this many viewers, so that adding them allocates nothing. */
+ELV_API ElvStatus elv_fog_reserve(ElvContext* context, ElvFog* fog, size_t viewers);
+
+/* Each fills `out`, whose sizeof is `size`, with what the fog was made with. */
+ELV_API ElvStatus elv_fog_options(ElvContext* context, const ElvFog* fog, ElvFogOptions* out, uint32_t size);
+ELV_API ElvStatus elv_fog_sight_options(ElvContext* context, const ElvFog* fog, ElvSightOptions* out, uint32_t size);
+
 /* These four take their viewers in order, and stop at the first that fails. The message gives its index. */
 ELV_API ElvStatus elv_fog_add(ElvContext* context, ElvFog* fog, int32_t team, ELV_ARRAY(count) const ElvViewer* viewers,
                               size_t count, ELV_ARRAY(count) uint64_t* ids);
@@ -68,6 +86,14 @@ ELV_API ElvStatus elv_fog_change(ElvContext* context, ElvFog* fog, ELV_ARRAY(cou
                                  ELV_ARRAY(count) const ElvViewer* viewers, size_t count);
 ELV_API ElvStatus elv_fog_remove(ElvContext* context, ElvFog* fog, ELV_ARRAY(count) const uint64_t* ids, size_t count);
 
+/* Reads viewers back, and stops in the same way. A stale id is ELV_NOT_FOUND. */
+ELV_API ElvStatus elv_fog_viewer(ElvContext* context, const ElvFog* fog, ELV_ARRAY(count) const uint64_t* ids,
+                                 size_t count, ELV_ARRAY(count) ElvViewer* out);
+
+/* Marks an area as explored, as for a game that starts with the terrain known. */
+ELV_API ElvStatus elv_fog_explore(ElvContext* context, ElvFog* fog, int32_t team, ELV_OR_NULL const ElvRect* area);
+
+/* Follows an edit to the levels or the sight blockers of `dirty`. */
 ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty);
 
 /* One way: allies call it twice. */
@@ -97,6 +123,15 @@ ELV_API ElvStatus elv_fog_write(ElvContext* context, const ElvFog* fog, int32_t 
 ELV_API ElvStatus elv_fog_save(ElvContext* context, const ElvFog* fog, ElvBytes** out);
 ELV_API ElvStatus elv_fog_restore(ElvContext* context, ELV_ARRAY(count) const void* bytes, size_t count,
                                   const ElvTerrain* terrain, ElvFog** out);
+
+/* For rolling back: the whole fog, as bytes for this process only. A snapshot takes elv_fog_snapshot_bytes, which grows
+ * with the most viewers held at once. It can be restored to any fog of the same size and options, which then gives out
+ * the same ids again. Bytes after it are ignored. */
+ELV_API size_t elv_fog_snapshot_bytes(const ElvFog* fog);
+ELV_API ElvStatus elv_fog_snapshot(ElvContext* context, const ElvFog* fog, ELV_ARRAY(capacity) void* out,
+                                   size_t capacity);
+ELV_API ElvStatus elv_fog_restore_snapshot(ElvContext* context, ElvFog* fog, ELV_ARRAY(count) const void* snapshot,
+                                           size_t count);
 
 ELV_END
 

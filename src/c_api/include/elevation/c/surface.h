@@ -44,12 +44,18 @@ ELV_API ElvStatus elv_pick_index_create(ElvContext* context, const ElvTerrain* t
 ELV_API ElvStatus elv_pick_index_update(ElvContext* context, ElvPickIndex* index, const ElvTerrain* terrain,
                                         const ElvRect* dirty);
 ELV_API void elv_pick_index_destroy(ElvPickIndex* index);
+ELV_API size_t elv_pick_index_memory_bytes(const ElvPickIndex* index);
 
 typedef struct ElvPickOptions {
     uint32_t size;
     uint32_t reserved;
     double max_distance; /* In tiles. */
     ElvRect area;
+
+    /* For a batch in which rays that follow each other run close together, as the pixels of small squares of a screen
+     * do. They then share their work, and the last bits of a hit may depend on its neighbours. */
+    ELV_BOOL int32_t coherent;
+    uint32_t reserved_2;
 } ElvPickOptions;
 
 ELV_API void elv_pick_defaults(ElvPickOptions* options, uint32_t size);
@@ -72,6 +78,8 @@ ELV_API void elv_frame_defaults(ElvFrame* frame, uint32_t size);
 /* Each converts in place. */
 ELV_API ElvStatus elv_rays_to_map(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
                                   ELV_ARRAY(count) ELV_IN_OUT ElvRay* rays, size_t count);
+ELV_API ElvStatus elv_rays_to_engine(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
+                                     ELV_ARRAY(count) ELV_IN_OUT ElvRay* rays, size_t count);
 ELV_API ElvStatus elv_points_to_map(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
                                     ELV_ARRAY(count) ELV_IN_OUT ElvPoint3* points, size_t count);
 ELV_API ElvStatus elv_points_to_engine(ElvContext* context, ELV_OR_NULL const ElvFrame* frame,
@@ -108,6 +116,28 @@ ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain,
 
 /* The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again. */
 ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out);
+
+/* A mesh that owns its memory, for exporters and colliders. It is made within the context's limits. */
+typedef struct ElvMesh ElvMesh;
+
+ELV_API ElvStatus elv_mesh_create(ElvContext* context, const ElvTerrain* terrain,
+                                  ELV_OR_NULL const ElvMeshOptions* options, ElvMesh** out);
+ELV_API void elv_mesh_destroy(ElvMesh* mesh);
+
+/* These last as long as the mesh. A triangle has three indices. */
+ELV_API ELV_ARRAY(count) const ElvFloat3* elv_mesh_positions(const ElvMesh* mesh, size_t* count);
+ELV_API ELV_ARRAY(count) const ElvFloat3* elv_mesh_normals(const ElvMesh* mesh, size_t* count);
+ELV_API ELV_ARRAY(count) const uint32_t* elv_mesh_indices(const ElvMesh* mesh, size_t* count);
+
+/* So many come first, and the rest are walls. */
+ELV_API size_t elv_mesh_ground_triangles(const ElvMesh* mesh);
+
+/* The sides and the floor that make any mesh of terrain watertight, in the space and winding of `frame`: a wall from
+ * each open edge down to `floor_height`, which is in tiles on the map. The result's ground triangles are the floor. */
+ELV_API ElvStatus elv_close_sides(ElvContext* context, ELV_ARRAY(vertex_count) const ElvFloat3* positions,
+                                  size_t vertex_count, ELV_ARRAY(index_count) const uint32_t* indices,
+                                  size_t index_count, double floor_height, ELV_OR_NULL const ElvFrame* frame,
+                                  ElvMesh** out);
 
 ELV_END
 
