@@ -123,7 +123,7 @@ TEST_CASE("an exported map is as steep as it was, whatever the unit of its heigh
         const Map back = must(load_map(program.path("out.asc")));
         CHECK(std::abs(back.smooth[{3, 0}] * back.smooth_scale - (source[0] == '-' ? 3 : 0.1F)) < 1e-5F);
     }
-    CHECK(program.run("import --level steps.asc --resample 9x9 -o m.elev").is_failure("--resample"));
+    CHECK(program.run("import --level steps.asc --square-cells -o m.elev").is_failure("--square-cells"));
 }
 
 TEST_CASE("the tiles around a heightmap's gap are holes that no route crosses") {

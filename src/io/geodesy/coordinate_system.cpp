@@ -16,23 +16,6 @@ constexpr double nearly_true = 0.02;
 /// Of the angle on the ground between rows and columns: 3 degrees from square.
 constexpr double most_shear = 0.05;
 
-struct SystemParts {
-    PJ* horizontal = nullptr;
-    PJ* vertical = nullptr;
-};
-
-void take_apart(ProjSession& proj, PJ* system, SystemParts& parts) {
-    switch (system != nullptr ? proj_get_type(system) : PJ_TYPE_UNKNOWN) {
-    case PJ_TYPE_BOUND_CRS: take_apart(proj, proj.make(proj_get_source_crs, system), parts); break;
-    case PJ_TYPE_COMPOUND_CRS:
-        take_apart(proj, proj.make(proj_crs_get_sub_crs, system, 0), parts);
-        take_apart(proj, proj.make(proj_crs_get_sub_crs, system, 1), parts);
-        break;
-    case PJ_TYPE_VERTICAL_CRS: parts.vertical = system; break;
-    default: parts.horizontal = parts.horizontal != nullptr ? parts.horizontal : system;
-    }
-}
-
 /// Web Mercator treats the planet as a sphere, and is no survey grid.
 bool is_web_mercator(ProjSession& proj, PJ* system) {
     const char* method = nullptr;
@@ -61,8 +44,8 @@ Result<CoordinateSystem> read_coordinate_system(const std::string& text) {
     if (system.wkt.empty()) {
         return proj.failure(text.substr(0, smaller<std::size_t>(text.find_first_of("\r\n"), 40)));
     }
-    SystemParts parts;
-    take_apart(proj, whole, parts);
+    ProjSession::Parts parts;
+    proj.take_apart(whole, parts);
     if (PJ* const axes = proj.make(proj_crs_get_coordinate_system, parts.horizontal)) {
         if (proj_get_type(parts.horizontal) == PJ_TYPE_GEOCENTRIC_CRS) {
             return proj.failure("which is geocentric");
@@ -85,8 +68,8 @@ Result<CoordinateSystem> read_coordinate_system(const std::string& text) {
 // Takes a short step along each axis, and measures it on the planet.
 Result<GroundScale> measure_ground(const CoordinateSystem& system, double x, double y) {
     ProjSession proj;
-    SystemParts parts;
-    take_apart(proj, proj.parse(system.wkt), parts);
+    ProjSession::Parts parts;
+    proj.take_apart(proj.parse(system.wkt), parts);
     const GroundScale nominal{system.unit_across, system.unit_across};
     PJ* const ellipsoid = proj.make(proj_get_ellipsoid, parts.horizontal);
     if (ellipsoid == nullptr && system.across == CoordinateSystem::Across::length) {

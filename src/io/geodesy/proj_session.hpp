@@ -55,6 +55,29 @@ public:
         return text != nullptr ? text : "";
     }
 
+    struct Parts {
+        PJ* horizontal = nullptr;
+        PJ* vertical = nullptr;
+        PJ* shifted = nullptr; ///< `horizontal` with its own way to WGS 84, if it names one.
+    };
+
+    void take_apart(PJ* system, Parts& parts) {
+        switch (system != nullptr ? proj_get_type(system) : PJ_TYPE_UNKNOWN) {
+        case PJ_TYPE_BOUND_CRS: {
+            PJ* const source = make(proj_get_source_crs, system);
+            take_apart(source, parts);
+            parts.shifted = source == parts.horizontal ? system : parts.shifted;
+            break;
+        }
+        case PJ_TYPE_COMPOUND_CRS:
+            take_apart(make(proj_crs_get_sub_crs, system, 0), parts);
+            take_apart(make(proj_crs_get_sub_crs, system, 1), parts);
+            break;
+        case PJ_TYPE_VERTICAL_CRS: parts.vertical = system; break;
+        default: parts.horizontal = parts.horizontal != nullptr ? parts.horizontal : system;
+        }
+    }
+
     struct Axis {
         double unit = 0; ///< In metres or radians. 0 if there is no such axis.
         const char* unit_name = "";

@@ -207,4 +207,50 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
                  "TIFF with gdal_translate, or if it is raw samples, set the option raw_sample"};
 }
 
+Status require_options_of(FileFormat format, const ReadOptions& options) {
+    struct Use {
+        bool asked;
+        const char* name;
+        bool heeded;
+        const char* formats;
+    };
+    const bool warcraft = format == FileFormat::w3e || format == FileFormat::warcraft_archive;
+    const bool coloured = format == FileFormat::png || format == FileFormat::tiff;
+    const bool raw = format == FileFormat::raw;
+    const ReadOptions usual;
+    const Use uses[]{{options.ramp_rule != usual.ramp_rule, "ramp_rule", warcraft, "Warcraft III maps"},
+                     {options.dense_levels, "dense_levels", warcraft, "Warcraft III maps"},
+                     {options.trees, "trees", warcraft, "Warcraft III maps"},
+                     {options.encoding != usual.encoding, "encoding", coloured, "PNG and TIFF"},
+                     {options.image_origin != usual.image_origin, "image_origin", coloured || format == FileFormat::pgm,
+                      "PNG, TIFF and PGM"},
+                     {options.raw_size != usual.raw_size, "raw_size", raw || format == FileFormat::hgt, "RAW and .hgt"},
+                     {options.raw_sample != usual.raw_sample, "raw_sample", raw, "RAW"},
+                     {options.raw_byte_order != usual.raw_byte_order, "raw_byte_order", raw, "RAW"},
+                     {options.raw_north_first, "raw_north_first", raw, "RAW"},
+                     {options.decimal_mark != usual.decimal_mark, "decimal_mark", format == FileFormat::asc, ".asc"},
+                     {options.cell_unit != usual.cell_unit, "cell_unit", is_heightmap(format), "heightmaps"}};
+    for (const Use& use : uses) {
+        if (use.asked && !use.heeded) {
+            return Error{ErrorCode::invalid_argument, "the option ", use.name, " is only for ", use.formats};
+        }
+    }
+    return {};
+}
+
+Status require_no_reshaping(const ReadOptions& options) {
+    const std::array<std::pair<bool, const char*>, 6> changes{{{options.no_data.has_value(), "no_data"},
+                                                               {options.cell_size != 0, "cell_size"},
+                                                               {options.range.has_value(), "range"},
+                                                               {options.fill_gaps, "fill_gaps"},
+                                                               {options.square_cells, "square_cells"},
+                                                               {options.resample != Size{}, "resample"}}};
+    for (const auto& [asked, name] : changes) {
+        if (asked) {
+            return Error{ErrorCode::invalid_argument, "it is a whole map, and the option ", name, " is for heightmaps"};
+        }
+    }
+    return {};
+}
+
 } // namespace elevation::detail

@@ -17,4 +17,10 @@ enum class FileFormat : std::uint8_t { elev, w3e, warcraft_archive, moving_ai, p
 [[nodiscard]] Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view name,
                                            const ReadOptions& options);
 
+/// An option for another format must not pass unheeded: the file may not be what the caller thinks.
+[[nodiscard]] Status require_options_of(FileFormat format, const ReadOptions& options);
+
+/// Nor must one that asks to change a heightmap, when the file holds a whole map.
+[[nodiscard]] Status require_no_reshaping(const ReadOptions& options);
+
 } // namespace elevation::detail

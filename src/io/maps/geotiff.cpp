@@ -5,16 +5,7 @@
 namespace elevation::detail {
 namespace {
 
-namespace tag {
-constexpr std::uint32_t pixel_scale = 33550;
-constexpr std::uint32_t tie_points = 33922;
-constexpr std::uint32_t transformation = 34264;
-constexpr std::uint32_t key_directory = 34735;
-constexpr std::uint32_t key_numbers = 34736;
-constexpr std::uint32_t key_text = 34737;
-constexpr std::uint32_t gdal_metadata = 42112;
-constexpr std::uint32_t gdal_no_data = 42113;
-} // namespace tag
+namespace tag = geo_tag;
 
 void note_model_tags(const TiffFile& file, const GeoKeys& keys, RasterNotes& notes) {
     const std::span<const double> scale = file.array<double>(tag::pixel_scale, TIFF_DOUBLE);

@@ -23,6 +23,8 @@ namespace elevation {
 namespace {
 
 using detail::FileFormat;
+using detail::require_no_reshaping;
+using detail::require_options_of;
 
 /// A file whose format is known, and the options as its name and its neighbours complete them.
 struct Source {
@@ -33,38 +35,6 @@ struct Source {
     bool on_disk = false; ///< Whether `name` is its path.
     detail::Sidecars sidecars{};
 };
-
-/// An option for another format must not pass unheeded: the file may not be what the caller thinks.
-Status require_options_of(FileFormat format, const ReadOptions& options) {
-    struct Use {
-        bool asked;
-        const char* name;
-        bool heeded;
-        const char* formats;
-    };
-    const bool warcraft = format == FileFormat::w3e || format == FileFormat::warcraft_archive;
-    const bool coloured = format == FileFormat::png || format == FileFormat::tiff;
-    const bool raw = format == FileFormat::raw;
-    const ReadOptions usual;
-    const Use uses[]{{options.ramp_rule != usual.ramp_rule, "ramp_rule", warcraft, "Warcraft III maps"},
-                     {options.dense_levels, "dense_levels", warcraft, "Warcraft III maps"},
-                     {options.trees, "trees", warcraft, "Warcraft III maps"},
-                     {options.encoding != usual.encoding, "encoding", coloured, "PNG and TIFF"},
-                     {options.image_origin != usual.image_origin, "image_origin", coloured || format == FileFormat::pgm,
-                      "PNG, TIFF and PGM"},
-                     {options.raw_size != usual.raw_size, "raw_size", raw || format == FileFormat::hgt, "RAW and .hgt"},
-                     {options.raw_sample != usual.raw_sample, "raw_sample", raw, "RAW"},
-                     {options.raw_byte_order != usual.raw_byte_order, "raw_byte_order", raw, "RAW"},
-                     {options.raw_north_first, "raw_north_first", raw, "RAW"},
-                     {options.decimal_mark != usual.decimal_mark, "decimal_mark", format == FileFormat::asc, ".asc"},
-                     {options.cell_unit != usual.cell_unit, "cell_unit", detail::is_heightmap(format), "heightmaps"}};
-    for (const Use& use : uses) {
-        if (use.asked && !use.heeded) {
-            return Error{ErrorCode::invalid_argument, "the option ", use.name, " is only for ", use.formats};
-        }
-    }
-    return {};
-}
 
 Result<Source> identify(std::span<const std::byte> bytes, std::string_view name, const ReadOptions& options) {
     Source source{bytes, name, options};
@@ -122,22 +92,6 @@ Result<Heightmap> heightmap_of(const Source& source, Allocator allocator) {
     ELEVATION_TRY(detail::apply_mask_file(source.sidecars.mask, picture, source.options.limits, allocator));
     detail::rescale_samples(picture, notes);
     return detail::place_picture(std::move(picture), notes, source.options, allocator);
-}
-
-/// An option that asks for a change must not pass unheeded.
-Status require_no_reshaping(const ReadOptions& options) {
-    const std::array<std::pair<bool, const char*>, 6> changes{{{options.no_data.has_value(), "no_data"},
-                                                               {options.cell_size != 0, "cell_size"},
-                                                               {options.range.has_value(), "range"},
-                                                               {options.fill_gaps, "fill_gaps"},
-                                                               {options.square_cells, "square_cells"},
-                                                               {options.resample != Size{}, "resample"}}};
-    for (const auto& [asked, name] : changes) {
-        if (asked) {
-            return Error{ErrorCode::invalid_argument, "it is a whole map, and the option ", name, " is for heightmaps"};
-        }
-    }
-    return {};
 }
 
 Result<Map> map_of(const Source& source, Allocator allocator) {

@@ -81,6 +81,18 @@ Result<Buffer<PageKey>> WorldFile::coarse_pages(std::int32_t level, Allocator al
     return keys_of(store_, level, allocator);
 }
 
+Result<WorldPlace> WorldFile::place(std::int32_t map, Allocator allocator) const {
+    PageKey key;
+    ELEVATION_TRY(assign(key, PageKey::create(map, 0, 0)));
+    return store_ == nullptr ? never_opened() : store_->read_place(key, allocator);
+}
+
+Status WorldFile::set_place(std::int32_t map, const WorldPlace& place) {
+    PageKey key;
+    ELEVATION_TRY(assign(key, PageKey::create(map, 0, 0)));
+    return store_ == nullptr ? never_opened() : store_->write_place(key, place);
+}
+
 Status WorldFile::compact() { return store_ == nullptr ? never_opened() : store_->compact(); }
 
 std::uint64_t WorldFile::commit_count() const { return store_ == nullptr ? 0 : store_->header().commits; }

@@ -1,6 +1,8 @@
 #include "world_layout.hpp"
 
 #include <elevation/detail/base/digest.hpp>
+#include <elevation/detail/formats/byte_writer.hpp>
+#include <elevation/detail/formats/elev_layout.hpp>
 
 namespace elevation::detail::world_layout {
 namespace {
@@ -17,6 +19,15 @@ constexpr std::size_t tier_height_at = 40;
 constexpr std::size_t smooth_scale_at = 44;
 constexpr std::size_t cell_size_at = 48;
 constexpr std::size_t checksum_at = 56;
+
+constexpr std::string_view place_signature = "PLAC";
+constexpr std::uint32_t place_version = 1;
+constexpr std::size_t place_fixed_bytes = 60; ///< All but the text of the system.
+
+Status require_sound(const WorldPlace& place) {
+    ELEVATION_TRY(require_positive("cell_aspect", place.cell_aspect));
+    return elev::require_place(place.georeference);
+}
 
 bool is_sound_at(std::span<const std::byte> start, std::size_t at) {
     return start.size() >= at + header_bytes && is_signed_at(start, at) &&
@@ -111,7 +122,9 @@ Status parse_directory(const Header& header, std::span<const std::byte> director
             entry.level = static_cast<std::int32_t>(entry.bytes >> level_shift);
             entry.bytes &= (1U << level_shift) - 1;
         }
-        if (entry.level > coarse_levels || first_page_over(entry.key, entry.level) != entry.key) {
+        if (entry.level == place_level
+                ? entry.key != page_key(entry.key.map(), 0, 0)
+                : entry.level > coarse_levels || first_page_over(entry.key, entry.level) != entry.key) {
             return page_error(ErrorCode::corrupt, entry.key, " cannot start a coarse page of level ", entry.level);
         }
         if (!entries.empty() && entry.rank() <= entries.back().rank()) {
@@ -136,6 +149,49 @@ std::uint64_t encode_directory(std::span<const Entry> entries, std::span<std::by
     }
     std::copy(copy.begin(), copy.end(), out.last(copy.size()).begin());
     return Digest::of(copy);
+}
+
+Result<WorldPlace> parse_place(PageKey key, std::span<const std::byte> record, Allocator allocator) {
+    const Error damaged{ErrorCode::corrupt, "the place of map ", key.map(), " is damaged"};
+    if (record.size() < place_fixed_bytes) {
+        return damaged;
+    }
+    const std::span<const std::byte> summed = record.first(record.size() - sizeof(std::uint64_t));
+    ByteReader in{summed};
+    if (read_number<std::uint64_t>(&record[summed.size()]) != Digest::of(summed) ||
+        as_text(in.bytes(4)) != place_signature) {
+        return damaged;
+    }
+    if (const auto version = in.binary<std::uint32_t>(); version != place_version) {
+        return Error{ErrorCode::unsupported,    "the place of map ", key.map(), " has version ", version,
+                     ", and this build reads ", place_version};
+    }
+    const PageKey owner = PageKey::from_bits(in.binary<std::uint32_t>());
+    WorldPlace place{
+        {in.binary<double>(), in.binary<double>(), in.binary<double>(), in.binary<double>(), Buffer<char>{allocator}},
+        in.binary<double>()};
+    if (owner != key || !require_sound(place)) {
+        return damaged;
+    }
+    ELEVATION_TRY(place.georeference.system.assign(as_text(in.rest())));
+    return place;
+}
+
+Result<Buffer<std::byte>> encode_place(PageKey key, const WorldPlace& place, Allocator allocator) {
+    const Georeference& at = place.georeference;
+    ELEVATION_TRY(require_sound(place));
+    ELEVATION_TRY(require_in_range("the length of georeference.system", static_cast<std::int64_t>(at.system.size()), 0,
+                                   max_stored_bytes - place_fixed_bytes));
+    ByteWriter out{allocator};
+    out.text(place_signature);
+    out.binary(place_version);
+    out.binary(key.bits());
+    for (const double figure : {at.west, at.south, at.step_x, at.step_y, place.cell_aspect}) {
+        out.binary(figure);
+    }
+    out.bytes(std::as_bytes(std::span<const char>{at.system}));
+    out.binary(Digest::of(out.written()));
+    return out.finish();
 }
 
 Status find_free_space(const Header& header, std::span<const Entry> entries, Buffer<Extent>& gaps) {

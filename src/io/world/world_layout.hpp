@@ -2,8 +2,7 @@
 
 // The header and the directory of a world file, to and from plain bytes. docs/world-format.md describes them.
 
-#include <elevation/core/buffer.hpp>
-#include <elevation/world/storage.hpp>
+#include <elevation/io/world_file.hpp>
 
 #include "maps/world_signature.hpp"
 
@@ -13,8 +12,12 @@ inline constexpr std::size_t header_bytes = 64;
 inline constexpr std::size_t entry_bytes = 16;
 inline constexpr std::uint32_t most_pages = 1U << 24U;
 
+/// An entry of this level is a map's place, under the key of its page (0, 0).
+inline constexpr std::int32_t place_level = 8;
+static_assert(place_level == coarse_levels + 1);
+
 struct Header {
-    std::uint32_t pages = 0; ///< Coarse ones included.
+    std::uint32_t pages = 0; ///< Coarse ones and places included.
     std::uint64_t commits = 0;
     std::uint64_t directory_at = data_start;
     std::uint64_t directory_checksum = 0;
@@ -56,6 +59,9 @@ struct Extent {
 
 /// Writes both copies, and returns the checksum of one.
 [[nodiscard]] std::uint64_t encode_directory(std::span<const Entry> entries, std::span<std::byte> out);
+
+[[nodiscard]] Result<WorldPlace> parse_place(PageKey key, std::span<const std::byte> record, Allocator allocator);
+[[nodiscard]] Result<Buffer<std::byte>> encode_place(PageKey key, const WorldPlace& place, Allocator allocator);
 
 /// The blocks that a commit does not use, in order; the last extent has no end. It fails if two uses overlap.
 [[nodiscard]] Status find_free_space(const Header& header, std::span<const Entry> entries, Buffer<Extent>& gaps);

@@ -140,7 +140,11 @@ Status WorldStore::store_page(PageKey key, std::int32_t level, std::span<const s
     if (level < 0 || level > coarse_levels || world_layout::first_page_over(key, level) != key) {
         return page_error(ErrorCode::invalid_argument, key, " cannot start a coarse page of level ", level);
     }
-    const std::uint32_t index = find(key, level);
+    return store_record(key, level, bytes);
+}
+
+Status WorldStore::store_record(PageKey key, std::int32_t level, std::span<const std::byte> bytes) {
+    const std::uint32_t index = table(level).find(key);
     if (index == PageTable::absent && entries_.size() == world_layout::most_pages) {
         return Error{ErrorCode::too_large, "it has ", entries_.size(), " pages, which is the limit"};
     }
@@ -154,7 +158,7 @@ Status WorldStore::store_page(PageKey key, std::int32_t level, std::span<const s
         table(level).set(key, static_cast<std::uint32_t>(entries_.size() - 1));
         ++count;
     }
-    place(entries_[find(key, level)], static_cast<std::uint32_t>(bytes.size()), at);
+    place(entries_[table(level).find(key)], static_cast<std::uint32_t>(bytes.size()), at);
     if (level == 0) {
         remove_coarse_pages_over(key);
     }
@@ -181,6 +185,38 @@ Status WorldStore::erase(PageKey key, std::int32_t level) {
     }
     changed_ = true;
     return {};
+}
+
+Result<WorldPlace> WorldStore::read_place(PageKey key, Allocator allocator) {
+    const std::uint32_t index = table(world_layout::place_level).find(key);
+    if (index == PageTable::absent) {
+        return WorldPlace{};
+    }
+    // Not through a window, which would end the life of the page that was read last.
+    Buffer<std::byte> record{allocator};
+    ELEVATION_TRY(record.resize(entries_[index].bytes));
+    ELEVATION_TRY(naming(path_, file_.read(entries_[index].at, record)));
+    return naming(path_, world_layout::parse_place(key, record, allocator));
+}
+
+Status WorldStore::write_place(PageKey key, const WorldPlace& place) {
+    const auto store = [&]() -> Status {
+        if (!writable_) {
+            return Error{ErrorCode::unsupported, "it is open only for reading"};
+        }
+        ELEVATION_TRY(require_sure());
+        if (!place.georeference.empty()) {
+            Buffer<std::byte> record;
+            ELEVATION_TRY(assign(record, world_layout::encode_place(key, place, allocator())));
+            return store_record(key, world_layout::place_level, record);
+        }
+        if (const std::uint32_t index = table(world_layout::place_level).find(key); index != PageTable::absent) {
+            remove(index);
+            changed_ = true;
+        }
+        return {};
+    };
+    return naming(path_, store());
 }
 
 void WorldStore::remove(std::uint32_t index) {

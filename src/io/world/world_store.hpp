@@ -28,6 +28,11 @@ public:
     [[nodiscard]] Status write(PageKey key, std::span<const std::byte> bytes) { return write(key, 0, bytes); }
     [[nodiscard]] Status write(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
     [[nodiscard]] Status erase(PageKey key, std::int32_t level = 0);
+
+    /// `key` is that of the map's page (0, 0).
+    [[nodiscard]] Result<WorldPlace> read_place(PageKey key, Allocator allocator);
+    [[nodiscard]] Status write_place(PageKey key, const WorldPlace& place);
+
     [[nodiscard]] Status commit();
     [[nodiscard]] Status compact();
 
@@ -49,6 +54,7 @@ private:
     [[nodiscard]] Result<std::span<const std::byte>> mapped(std::uint64_t at, std::size_t bytes);
     [[nodiscard]] Status require_sure() const;
     [[nodiscard]] Status store_page(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
+    [[nodiscard]] Status store_record(PageKey key, std::int32_t level, std::span<const std::byte> bytes);
     [[nodiscard]] Status store_commit();
     [[nodiscard]] Status store_compactly();
 
@@ -65,7 +71,7 @@ private:
     void remove(std::uint32_t index);
     void remove_coarse_pages_over(PageKey key);
 
-    /// In `entries_`, or `PageTable::absent`.
+    /// A page or coarse page in `entries_`, or `PageTable::absent`.
     [[nodiscard]] std::uint32_t find(PageKey key, std::int32_t level) const {
         return level >= 0 && level <= coarse_levels ? tables_[static_cast<std::size_t>(level)].find(key)
                                                     : PageTable::absent;
@@ -76,8 +82,8 @@ private:
     LockedFile file_;
     world_layout::Header header_{};
     Buffer<world_layout::Entry> entries_;
-    std::array<PageTable, coarse_levels + 1> tables_;
-    std::array<std::size_t, coarse_levels + 1> counts_{}; ///< Of the keys in each.
+    std::array<PageTable, world_layout::place_level + 1> tables_;
+    std::array<std::size_t, world_layout::place_level + 1> counts_{}; ///< Of the keys in each.
     FreeSpace free_;
     Buffer<Window> windows_;
     std::uint64_t reads_ = 0;

@@ -56,9 +56,9 @@ void Command::option(const std::string& names, const std::string& form, const st
             return true;
         },
         help);
-    added->group(heading_)->type_name(form)->required(occurs == Occurs::once);
-    if (occurs == Occurs::repeatedly) {
-        added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    added->group(heading_)->type_name(form)->required(occurs == Occurs::once || occurs == Occurs::once_or_more);
+    if (occurs == Occurs::repeatedly || occurs == Occurs::once_or_more) {
+        added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(added->get_positional());
     }
 }
 

@@ -15,7 +15,7 @@ namespace elevation::cli {
 
 using program::must;
 
-enum class Occurs : std::uint8_t { optionally, once, repeatedly };
+enum class Occurs : std::uint8_t { optionally, once, repeatedly, once_or_more };
 
 /// A command and its arguments. It stands in front of CLI11, so that only one file has to compile that.
 class Command {
@@ -35,8 +35,7 @@ public:
     template <class T>
     void value(const std::string& names, const std::string& form, const std::string& help, T& target,
                Occurs occurs = Occurs::optionally) {
-        option(
-            names, form, help, [&target](const std::string& text) { parse(text, target); }, occurs);
+        option(names, form, help, [&target](const std::string& text) { parse(text, target); }, occurs);
     }
 
     /// `-o`, which is required, and names a file.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <elevation/core/map.hpp>
+
 #include <string>
 #include <vector>
 
@@ -14,6 +16,9 @@ struct Fact {
 
 /// In metres, where 0 is unknown.
 [[nodiscard]] Fact cell_size_fact(double cell_size);
+
+[[nodiscard]] Fact system_fact(const Georeference& place);
+[[nodiscard]] Fact origin_fact(const Georeference& place);
 
 void print_facts(const std::vector<Fact>& facts, bool as_json);
 

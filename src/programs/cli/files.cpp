@@ -2,6 +2,7 @@
 
 #include <elevation/io.hpp>
 
+#include "cli/map_part.hpp"
 #include "cli/progress.hpp"
 
 #include <fmt/ranges.h>
@@ -51,7 +52,7 @@ void add_heightmap_options(Command& command, ReadOptions& reading) {
     add_range_option(command, "--range", "The heights of black and white [the file's own values]", reading.range);
     command.flag("--fill-gaps", "Give missing samples a height from those around them", reading.fill_gaps);
     command.flag("--square-cells", "Resample oblong cells, such as degrees, to squares", reading.square_cells);
-    command.value("--resample", "WxH", "Resample a heightmap to this many samples", reading.resample);
+    command.value("--resample", "WxH", "Resample to this many samples, one more than the tiles", reading.resample);
 }
 
 Heightmap read_heightmap(const MapArgument& map) {
@@ -63,15 +64,16 @@ Map read_any_map(const MapArgument& map) {
     Buffer<Error> warnings;
     ReadOptions reading = map.reading;
     reading.warnings = &warnings;
-    Map read;
-    {
-        const Progress progress{"reading"};
-        read = must_with_flags(load_map(map.path, reading));
+    std::optional<Progress> progress{std::in_place, "reading"};
+    Result<Map> read = load_map(map.path, reading);
+    progress.reset();
+    // A heightmap is reshaped as it is read. A whole map refuses that, and must be read first.
+    const bool reshapes = reading.fill_gaps || reading.square_cells || reading.resample != Size{};
+    if (!read && reshapes && std::string_view{read.error().message()}.ends_with(" is for heightmaps")) {
+        return read_part(map).map;
     }
-    for (const Error& warning : warnings) {
-        warn(with_flags(warning.within(map.path)));
-    }
-    return read;
+    warn_of(warnings, map.path);
+    return must_with_flags(std::move(read));
 }
 
 } // namespace
@@ -79,6 +81,12 @@ Map read_any_map(const MapArgument& map) {
 void warn(std::string_view advice) {
     if (!advice.empty()) {
         fmt::print(stderr, "elevation: {}\n", advice);
+    }
+}
+
+void warn_of(std::span<const Error> warnings, const std::string& path) {
+    for (const Error& warning : warnings) {
+        warn(with_flags(path.empty() ? warning : warning.within(path)));
     }
 }
 
@@ -158,8 +166,8 @@ std::string tile_name_advice(const MapArgument& source, const Map& map) {
 }
 
 Map read_map_as_tiles(const MapArgument& map) {
-    if (!has_extension(map.path, {".png", ".tif", ".tiff"})) {
-        Map read = read_any_map(map);
+    if (is_part(map) || !has_extension(map.path, {".png", ".tif", ".tiff"})) {
+        Map read = is_part(map) ? read_part(map).map : read_any_map(map);
         warn(tile_name_advice(map, read));
         return read;
     }
@@ -192,6 +200,12 @@ void require_another_file(const std::string& output, const std::string& map) {
     if (std::filesystem::is_regular_file(written, unknown) &&
         std::filesystem::equivalent(written, std::u8string{map.begin(), map.end()}, unknown)) {
         throw std::runtime_error{"'" + output + "' is the file being read: give the output another name"};
+    }
+}
+
+void require_another_file(const std::string& output, const MapArgument& map) {
+    for (const std::string_view path : paths_of(map)) {
+        require_another_file(output, std::string{path});
     }
 }
 

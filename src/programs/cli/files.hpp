@@ -3,9 +3,11 @@
 // The files that a command line names: how a map is read, and what an output may be called.
 
 #include <elevation/core/map.hpp>
-#include <elevation/formats/read_options.hpp>
+#include <elevation/io/map_parts.hpp>
 
 #include "cli/command.hpp"
+
+#include <filesystem>
 
 namespace elevation::cli {
 
@@ -13,12 +15,21 @@ namespace elevation::cli {
 struct MapArgument {
     std::string path{};
     ReadOptions reading{};
+
+    // For the commands of map_part.hpp.
+    bool takes_parts = false;
+    std::vector<std::string> neighbours{}; ///< The heightmaps to join to `path`.
+    PartOptions part{};
+    std::optional<double> width{};
 };
 
 inline constexpr const char* reading_heading = "READING THE MAP";
 
 /// One line on standard error, or nothing if `advice` is empty.
 void warn(std::string_view advice);
+
+/// A line for each, after `path` unless that is empty.
+void warn_of(std::span<const Error> warnings, const std::string& path);
 
 /// The options that settle how a file is read, under that heading.
 void add_reading_options(Command& command, ReadOptions& reading);
@@ -41,6 +52,11 @@ T must_with_flags(Result<T> result) {
         throw std::runtime_error{with_flags(result.error())};
     }
     return *std::move(result);
+}
+
+/// From UTF-8.
+[[nodiscard]] inline std::filesystem::path path_of(const std::string& name) {
+    return std::u8string{name.begin(), name.end()};
 }
 
 /// In any case. `extensions` are in lower case.
@@ -67,5 +83,6 @@ void require_format(const std::string& output, std::initializer_list<std::string
 
 /// Throws if writing `output` would replace the map that it is made from.
 void require_another_file(const std::string& output, const std::string& map);
+void require_another_file(const std::string& output, const MapArgument& map);
 
 } // namespace elevation::cli

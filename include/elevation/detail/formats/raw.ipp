@@ -3,6 +3,7 @@
 #include <elevation/detail/formats/byte_writer.hpp>
 #include <elevation/detail/formats/height_scale.hpp>
 #include <elevation/detail/formats/text_scanner.hpp>
+#include <elevation/detail/formats/wgs84.hpp>
 #include <elevation/formats/raw.hpp>
 
 namespace elevation {
@@ -136,10 +137,6 @@ inline Result<Heightmap> read(std::span<const std::byte> bytes, const Layout& la
 /// Tiles of three seconds, of one, of one with half the columns beyond 50 degrees, and of half a second.
 inline constexpr std::array<Size, 4> hgt_sizes{{{1201, 1201}, {3601, 3601}, {1801, 3601}, {7201, 7201}}};
 
-inline constexpr std::string_view wgs84 =
-    R"(GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],)"
-    R"(UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]])";
-
 inline Result<Size> hgt_size(std::uint64_t length) {
     for (const Size size : hgt_sizes) {
         if (length == std::uint64_t{size.area()} * 2) {
@@ -220,7 +217,7 @@ ELEVATION_API Result<Heightmap> decode_hgt(std::span<const std::byte> bytes, std
     ELEVATION_TRY(detail::set_cell_size(heightmap, step_x, step_y, CellUnit::degrees, tile ? tile->south + 0.5 : 0));
     if (tile && tile->west) {
         heightmap.georeference = {*tile->west, tile->south, step_x, step_y, Buffer<char>{allocator}};
-        ELEVATION_TRY(heightmap.georeference.system.assign(raw::wgs84));
+        ELEVATION_TRY(heightmap.georeference.system.assign(detail::wgs84_text));
     }
     return detail::finish_heightmap(std::move(heightmap), options, allocator);
 }

@@ -18,5 +18,6 @@ void add_render(Command& program);
 void add_roads(Command& program);
 void add_water(Command& program);
 void add_world(Command& program);
+void add_world_create(Command& world);
 
 } // namespace elevation::cli

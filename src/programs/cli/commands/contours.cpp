@@ -3,8 +3,8 @@
 #include <elevation/io.hpp>
 
 #include "cli/commands/commands.hpp"
-#include "cli/files.hpp"
 #include "cli/layers/survey_ground.hpp"
+#include "cli/map_part.hpp"
 #include "cli/progress.hpp"
 #include "picture/overlays/contours.hpp"
 
@@ -20,6 +20,7 @@ struct ContoursArguments {
     MapArgument map{};
     std::optional<double> interval{};
     double base = 0;
+    bool wgs84 = false;
     std::string output{};
 };
 
@@ -45,8 +46,8 @@ void run_contours(const ContoursArguments& arguments) {
     if (!as_svg && !has_extension(path, {".geojson", ".json"})) {
         throw std::runtime_error{path + ": the name must end in .svg or .geojson"};
     }
-    require_another_file(path, arguments.map.path);
-    const Map map = read_map(arguments.map);
+    require_another_file(path, arguments.map);
+    const Map map = arguments.wgs84 ? read_map_as_tiles(arguments.map) : read_map(arguments.map);
     std::optional<Progress> progress{std::in_place, "contours"};
     const SurveyGround ground = SurveyGround::of(map);
     Workspace workspace;
@@ -63,8 +64,9 @@ void run_contours(const ContoursArguments& arguments) {
                                  1.0 * std::clamp(1024 / std::max(map.size.width, map.size.height), 1, 64),
                              .major_interval = 5 * options.interval,
                              .major_base = options.base};
-    must(write_file(path,
-                    as_svg ? encode_svg(contours, map.size, drawing) : encode_geojson(contours, {ground.cell_size})));
+    must(write_file(path, as_svg            ? encode_svg(contours, map.size, drawing)
+                          : arguments.wgs84 ? encode_wgs84_geojson(contours, must(georeference_of(map)))
+                                            : encode_geojson(contours, {ground.cell_size})));
     progress.reset();
     if (!arguments.interval && options.interval != ContourOptions{}.interval) {
         fmt::print("contours every {:.7g}; choose another with --interval\n", options.interval);
@@ -80,7 +82,10 @@ void add_contours(Command& program) {
     command.value("--interval", "METRES", "The height from one contour to the next [10, or to suit the range]",
                   arguments.interval);
     command.value("--base", "METRES", "The height of one of them [0]", arguments.base);
-    add_map_argument(command, arguments.map);
+    command.flag("--wgs84", "GeoJSON in longitude and latitude [metres from the south-west corner]", arguments.wgs84);
+    command.only_for("--wgs84", "GeoJSON", [&arguments] { return !has_extension(arguments.output, {".svg"}); });
+    arguments.map.part.ground_only = true;
+    add_part_arguments(command, arguments.map);
 }
 
 } // namespace elevation::cli

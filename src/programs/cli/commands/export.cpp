@@ -1,11 +1,11 @@
-#include <elevation/formats/asc.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/raw.hpp>
 #include <elevation/io.hpp>
 #include <elevation/surface/height.hpp>
 
 #include "cli/commands/commands.hpp"
-#include "cli/files.hpp"
+#include "cli/gis_export.hpp"
+#include "cli/map_part.hpp"
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>
@@ -25,7 +25,10 @@ struct ExportArguments {
 CornerLayer<float> ground_of(Map& map) {
     const bool keeps_unit = map.cell_size <= 0 || std::abs(map.smooth_scale * map.cell_size - 1) < 1e-6;
     const double units_per_tile = keeps_unit ? 1 / double{map.smooth_scale} : map.cell_size;
-    if (keeps_unit && map.level.empty() && map.holes.empty() && !map.smooth.empty()) {
+    if (map.level.empty() && map.holes.empty() && !map.smooth.empty()) {
+        for (float& height : keeps_unit ? std::span<float>{} : map.smooth.cells()) {
+            height = static_cast<float>(height * (map.smooth_scale * map.cell_size));
+        }
         return std::move(map.smooth);
     }
     const Surface surface = map.surface();
@@ -42,46 +45,46 @@ CornerLayer<float> ground_of(Map& map) {
 
 void run_export(const ExportArguments& arguments) {
     const std::string& output = arguments.output;
-    if (!has_extension(output, {".png", ".r16", ".raw", ".asc"})) {
-        throw std::runtime_error{"'" + output + "' must end in .png, .r16, .raw or .asc"};
+    if (!has_extension(output, {".png", ".r16", ".raw", ".tif", ".tiff", ".asc"})) {
+        throw std::runtime_error{"'" + output + "' must end in .png, .r16, .raw, .tif or .asc"};
     }
-    const bool as_text = has_extension(output, {".asc"});
-    if (as_text && arguments.range) {
-        throw std::runtime_error{"--output-range is for 16-bit files: .asc holds the heights themselves"};
+    const bool for_gis = is_for_gis(output);
+    if (for_gis && arguments.range) {
+        throw std::runtime_error{"--output-range is for 16-bit files: .tif and .asc hold the heights themselves"};
     }
-    require_another_file(output, arguments.map.path);
+    require_another_file(output, arguments.map);
     // A whole map has gaps too, which no reader fills. Only a heightmap that is resampled needs them filled sooner.
     MapArgument source = arguments.map;
     source.reading.fill_gaps &= source.reading.square_cells || source.reading.resample != Size{};
-    Map map = read_map(source);
+    Map map = for_gis ? read_map_as_tiles(source) : read_map(source);
     CornerLayer<float> ground = ground_of(map);
     if (arguments.map.reading.fill_gaps) {
         must(fill_gaps(ground));
+    }
+    if (for_gis) {
+        return export_for_gis(map, ground, output);
     }
     const HeightRange range = arguments.range ? *arguments.range : range_for_16_bits(ground);
     {
         const Progress progress{"writing"};
         const Buffer<std::byte> file =
-            must_with_flags(as_text ? encode_asc(ground, {.cell_size = map.cell_size > 0 ? map.cell_size : 1})
-                            : has_extension(output, {".png"}) ? encode_png16(ground, range)
-                                                              : encode_r16(ground, range));
+            must_with_flags(has_extension(output, {".png"}) ? encode_png16(ground, range) : encode_r16(ground, range));
         must(write_file(output, file));
     }
-    if (!as_text) {
-        fmt::print("{}x{} samples; read them back with --range={},{}\n", ground.size().width, ground.size().height,
-                   range.low, range.high);
-    }
+    fmt::print("{}x{} samples; read them back with --range={},{}\n", ground.size().width, ground.size().height,
+               range.low, range.high);
 }
 
 } // namespace
 
 void add_export(Command& program) {
-    Command command = program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16 or .asc");
+    Command command = program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16, GeoTIFF or .asc");
     ExportArguments& arguments = command.runs(run_export);
-    command.output("OUT.png", "The heightmap to write: .png, .r16, .raw or .asc", arguments.output);
+    command.output("OUT.png", "The heightmap to write: .png, .r16, .raw, .tif or .asc", arguments.output);
     add_range_option(command, "--output-range", "The heights that 0 and 65535 stand for [whatever loses least]",
                      arguments.range);
-    add_map_argument(command, arguments.map);
+    arguments.map.part.ground_only = true;
+    add_part_arguments(command, arguments.map);
 }
 
 } // namespace elevation::cli

@@ -3,7 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/depth_file.hpp"
-#include "cli/files.hpp"
+#include "cli/map_part.hpp"
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>
@@ -27,7 +27,7 @@ struct ImportArguments {
 Map read_source(const MapArgument& source, std::string& advice) {
     // A pipe cannot be read again if it turns out to hold a whole map.
     std::error_code unknown;
-    if (std::filesystem::is_regular_file(std::u8string{source.path.begin(), source.path.end()}, unknown)) {
+    if (!is_part(source) && std::filesystem::is_regular_file(path_of(source.path), unknown)) {
         const Progress progress{"reading"};
         if (Result<Heightmap> heightmap = load_heightmap(source.path, source.reading)) {
             advice = heightmap->from_colours ? fmt::format("{}\n", colours_advice) : "";
@@ -39,6 +39,13 @@ Map read_source(const MapArgument& source, std::string& advice) {
         }
     }
     return read_map(source);
+}
+
+Map read_grids(const ImportArguments& arguments) {
+    ReadOptions whole = arguments.source.reading;
+    whole.resample = {};
+    return part_of(must_with_flags(load_asc_tiers(arguments.level, arguments.ramp, arguments.blocked, whole)),
+                   arguments.source);
 }
 
 Map terraced(Map relief, const TerracingOptions& options) {
@@ -60,14 +67,12 @@ void run_import(const ImportArguments& arguments) {
     if (from_grids != arguments.source.path.empty() || (!from_grids && !(arguments.ramp + arguments.blocked).empty())) {
         throw std::runtime_error{"give either FILE, or --level with any of --ramp and --blocked"};
     }
-    if (has_extension(arguments.output, {".png", ".r16", ".raw", ".asc"})) {
+    if (has_extension(arguments.output, {".png", ".r16", ".raw", ".tif", ".tiff", ".asc"})) {
         throw std::runtime_error{"import writes .elev; for " + arguments.output + ", use elevation export"};
     }
     require_format(arguments.output, {".elev"});
     std::string advice;
-    Map map = from_grids ? must_with_flags(load_asc_tiers(arguments.level, arguments.ramp, arguments.blocked,
-                                                          arguments.source.reading))
-                         : read_source(arguments.source, advice);
+    Map map = from_grids ? read_grids(arguments) : read_source(arguments.source, advice);
     if (arguments.terrace) {
         map = terraced(std::move(map), {.levels = *arguments.terrace, .tier_height = arguments.tier_height});
     } else if (arguments.tier_height) {
@@ -90,7 +95,6 @@ void run_import(const ImportArguments& arguments) {
 void add_import(Command& program) {
     Command command = program.subcommand("import", "Convert a map or a heightmap, or build a map from grids");
     ImportArguments& arguments = command.runs(run_import);
-    command.value("FILE", "", "An .elev file, a Warcraft III map or a heightmap", arguments.source.path);
     command.output("M.elev", "The map to write", arguments.output);
     command.value("--level", "L.asc", "A grid of levels, in place of FILE", arguments.level);
     command.value("--ramp", "R.asc", "A grid that is not zero on ramps", arguments.ramp);
@@ -100,7 +104,7 @@ void add_import(Command& program) {
                   arguments.tier_height);
     command.value("--sea-level", "METRES", "The height of the sea, which the map keeps [the map's, or no sea]",
                   arguments.sea_level);
-    add_reading_options(command, arguments.source.reading);
+    add_part_arguments(command, arguments.source, "FILE", Occurs::repeatedly);
 }
 
 } // namespace elevation::cli

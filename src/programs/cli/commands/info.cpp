@@ -137,33 +137,14 @@ Fact smooth_fact(const Map& map) {
             fmt::format("{:.6g} to {:.6g}, mean {:.6g}, {} missing", low, high, mean, missing)};
 }
 
-std::string json_string(std::string_view text) {
-    std::string json = "\"";
-    for (const char letter : text) {
-        const bool plain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' && letter != '\\';
-        json += plain ? std::string{letter} : fmt::format("\\u{:04x}", int{letter});
-    }
-    return json + '"';
-}
-
 void add_place_facts(const Map& map, std::vector<Fact>& facts) {
     const std::string advice = oblong_advice(map);
     facts.push_back({"cell_aspect", fmt::format("{}", map.cell_aspect),
                      map.cell_aspect == 1 ? ""
                                           : fmt::format("{:.4g} wide to 1 long{}{}", map.cell_aspect,
                                                         advice.empty() ? "" : ". ", advice)});
-    const Georeference& at = map.georeference;
-    const std::string_view wkt{at.system.data(), at.system.size()};
-    // Well-known text starts with its name, in quotes.
-    const std::string_view name = wkt.substr(wkt.find('"') + 1);
-    const std::string shown{name.substr(0, name.find_first_of("\"\n\x1B"))};
-    facts.push_back({"system", wkt.empty() ? "null" : json_string(wkt), shown});
-    facts.push_back(at.empty() ? Fact{"origin", "null", ""}
-                               : Fact{"origin",
-                                      fmt::format(R"({{"x": {}, "y": {}, "step_x": {}, "step_y": {}}})", at.west,
-                                                  at.south, at.step_x, at.step_y),
-                                      fmt::format("{:.12g}, {:.12g} in steps of {:.9g} x {:.9g}", at.west, at.south,
-                                                  at.step_x, at.step_y)});
+    facts.push_back(system_fact(map.georeference));
+    facts.push_back(origin_fact(map.georeference));
     facts.push_back(map.sea_level
                         ? Fact{"sea_level", fmt::format("{}", *map.sea_level), fmt::format("{:.6g}", *map.sea_level)}
                         : Fact{"sea_level", "null", ""});
@@ -185,7 +166,7 @@ std::string cost_or(std::uint32_t cost, const char* no_route) {
 
 /// One figure of each start, in the order of the starts.
 template <class Number>
-Fact for_each_start(const std::string& key, const FairnessReport& report, Number StartReport::*field) {
+Fact for_each_start(const std::string& key, const FairnessReport& report, Number StartReport::* field) {
     std::vector<std::string> json;
     std::vector<std::string> text;
     for (const StartReport& start : report.starts) {

@@ -1,7 +1,5 @@
 #include <elevation/core/validate.hpp>
 #include <elevation/io/world_file.hpp>
-#include <elevation/render/paint_chunk.hpp>
-#include <elevation/world/hills.hpp>
 #include <elevation/world/horizon.hpp>
 
 #include "cli/commands/commands.hpp"
@@ -21,18 +19,6 @@
 
 namespace elevation::cli {
 namespace {
-
-struct CreateArguments {
-    MapArgument source{};
-    std::optional<std::uint64_t> seed{};
-    std::optional<Size> size{};
-    std::optional<std::int32_t> amplitude{};
-    std::optional<std::int32_t> feature_size{};
-    Tile origin{};
-    std::int32_t map = 0;
-    bool horizon = false;
-    std::string output{};
-};
 
 struct WorldInfoArguments {
     std::string path{};
@@ -58,75 +44,6 @@ struct WorldViewArguments {
 struct WorldPathArgument {
     std::string path{};
 };
-
-std::filesystem::path path_of(const std::string& name) { return std::u8string{name.begin(), name.end()}; }
-
-/// Makes a file with the pages that `tiles` lie on. `add` creates one of them. It appears only once it is whole.
-void write_world(const CreateArguments& arguments, Rect tiles, const WorldScale& scale,
-                 const std::function<Status(World&, PageKey)>& add) {
-    if (tiles.empty() || tiles.clipped(world_bounds) != tiles) {
-        throw std::runtime_error{
-            fmt::format("the world must have some tiles, all from {} to {}", world_bounds.x0, world_bounds.x1 - 1)};
-    }
-    const PageKey first = must(PageKey::containing(arguments.map, {tiles.x0, tiles.y0}));
-    const PageKey last = must(PageKey::containing(arguments.map, {tiles.x1 - 1, tiles.y1 - 1}));
-    const Size pages{last.x() - first.x() + 1, last.y() - first.y() + 1};
-    const WorldFile file = must(WorldFile::create(arguments.output, scale, {.appears_at_commit = true}));
-    std::error_code unknown;
-    const std::filesystem::path folder = std::filesystem::absolute(path_of(arguments.output), unknown).parent_path();
-    const std::uintmax_t needed = std::uintmax_t{pages.area()} * 2 * sizeof(float) * page_side * page_side;
-    if (const std::uintmax_t room = std::filesystem::space(folder, unknown).available; room < needed) {
-        throw std::runtime_error{fmt::format("{}: {} pages need at least {} MB, and the disk has {} MB free",
-                                             arguments.output, pages.area(), needed / 1'000'000, room / 1'000'000)};
-    }
-    Progress progress{"writing pages"};
-    World world = must(World::create(
-        file.storage(),
-        {.map = arguments.map, .load_distance = 0, .history_bytes = 0, .sight_blockers = true, .unbuildable = true}));
-    for (std::int32_t y = 0; y < pages.height; ++y) {
-        for (std::int32_t x = 0; x < pages.width; ++x) {
-            progress.set((y + static_cast<double>(x) / pages.width) / pages.height);
-            must(add(world, must(PageKey::create(arguments.map, first.x() + x, first.y() + y))));
-        }
-    }
-    must(arguments.horizon ? world.store_horizon(tiles) : Status{});
-    must(world.commit());
-}
-
-void create_from_seed(const CreateArguments& arguments) {
-    const Hills hills{*arguments.seed, arguments.amplitude.value_or(Hills{}.amplitude),
-                      arguments.feature_size.value_or(Hills{}.feature_size)};
-    const Rect tiles = Rect::at(arguments.origin, arguments.size.value_or(Size{2048, 2048}));
-    CornerLayer<float> room = must(CornerLayer<float>::create(Size{page_side, page_side}.corners()));
-    Workspace workspace;
-    write_world(arguments, tiles, {}, [&](World& world, PageKey key) -> Status {
-        const Rect part = key.tiles().clipped(tiles);
-        const CornerGrid<float> heights = room.grid().window(Rect::of(part.size()));
-        ELEVATION_TRY(generate_hills(hills, {part.x0, part.y0}, heights, workspace));
-        return world.create_page(key, Surface::of(heights), {part.x0, part.y0});
-    });
-}
-
-void run_create(const CreateArguments& arguments) {
-    const bool from_map = !arguments.source.path.empty();
-    if (from_map == arguments.seed.has_value() ||
-        (from_map && (arguments.size || arguments.amplitude || arguments.feature_size))) {
-        throw std::runtime_error{"give either MAP, or --seed with any of --size, --amplitude and --feature-size"};
-    }
-    if (!from_map) {
-        return create_from_seed(arguments);
-    }
-    const Map map = read_map(arguments.source);
-    if (!map.water_depth_256ths.empty()) {
-        warn("A world holds no water depths, so those of the map are left out.");
-    }
-    Result<Layer<Paint>> stored = load_paint(map);
-    const bool is_unpainted = !stored && stored.error().code() == ErrorCode::not_found;
-    const Layer<Paint> paint = is_unpainted ? Layer<Paint>{} : must(std::move(stored));
-    write_world(
-        arguments, Rect::at(arguments.origin, map.size), {map.tier_height, map.smooth_scale, map.cell_size},
-        [&](World& world, PageKey key) { return world.create_page(key, map.surface(), arguments.origin, paint); });
-}
 
 std::map<std::int32_t, std::vector<PageKey>> pages_by_map(const WorldFile& file) {
     std::map<std::int32_t, std::vector<PageKey>> maps;
@@ -160,12 +77,29 @@ Fact list_fact(const std::string& key, const std::vector<Fact>& items) {
             items.empty() ? "none" : fmt::format("{}", fmt::join(text, "; "))};
 }
 
+Fact place_fact(std::int32_t map, const WorldPlace& place) {
+    const Fact system = system_fact(place.georeference);
+    const Fact origin = origin_fact(place.georeference);
+    return {{},
+            fmt::format(R"({{"map": {}, "cell_aspect": {}, "system": {}, "origin": {}}})", map, place.cell_aspect,
+                        system.json, origin.json),
+            fmt::format("map {} has its (0, 0) at {}{}{}", map, origin.text, system.text.empty() ? "" : " of ",
+                        system.text)};
+}
+
 void run_world_info(const WorldInfoArguments& arguments) {
     const WorldFile file = must(WorldFile::open(arguments.path, {.access = FileAccess::read}));
     const PageStorage storage = file.storage();
     const Buffer<PageKey> pages = must(file.pages());
     std::vector<Fact> maps;
+    std::vector<Fact> places;
+    Status place_fault;
     for (const auto& [map, keys] : pages_by_map(file)) {
+        if (const Result<WorldPlace> place = file.place(map); !place) {
+            place_fault = place.error();
+        } else if (!place->georeference.empty()) {
+            places.push_back(place_fact(map, *place));
+        }
         const Rect area = bounds_of(keys);
         const Size size = area.size();
         maps.push_back(
@@ -201,7 +135,8 @@ void run_world_info(const WorldInfoArguments& arguments) {
         }
     }
     print_facts({number_fact("pages", pages.size()), number_fact("coarse_pages", coarse_pages), list_fact("maps", maps),
-                 number_fact("commits", file.commit_count()), number_fact("tier_height", storage.scale.tier_height),
+                 list_fact("places", places), number_fact("commits", file.commit_count()),
+                 number_fact("tier_height", storage.scale.tier_height),
                  number_fact("smooth_scale", storage.scale.smooth_scale), cell_size_fact(storage.scale.cell_size),
                  list_fact("damaged", damaged)},
                 arguments.json);
@@ -209,6 +144,7 @@ void run_world_info(const WorldInfoArguments& arguments) {
         throw std::runtime_error{fmt::format("{} of {} pages cannot be read, first: {}", damaged.size(), pages.size(),
                                              first_fault.error().message())};
     }
+    must(place_fault);
 }
 
 void run_world_compact(const WorldPathArgument& arguments) {
@@ -312,23 +248,6 @@ void run_world_render(const WorldRenderArguments& arguments) {
     must(drawn.save(arguments.output));
 }
 
-void add_create(Command& world) {
-    Command command = world.subcommand("create", "Make a world from a seed or from a map");
-    CreateArguments& arguments = command.runs(run_create);
-    command.value("MAP", "", "An .elev file, a Warcraft III map or a heightmap", arguments.source.path);
-    command.output("W.world", "The world to write, which must not exist", arguments.output);
-    command.value("--seed", "N", "Make hills a page at a time, in place of MAP", arguments.seed);
-    command.value("--size", "WxH", "Of the hills, in tiles; a page is 128x128 and takes 135 kB [2048x2048]",
-                  arguments.size);
-    command.value("--amplitude", "TILES", "The bound on the height of the hills [96]", arguments.amplitude);
-    command.value("--feature-size", "TILES", "The width of the largest hills [384]", arguments.feature_size);
-    command.value("--origin", "X,Y", "Where the first tile lies in the world [0,0]", arguments.origin);
-    command.value("--map", "N", "Which of the file's maps it is, 0 to 1023 [0]", arguments.map);
-    command.flag("--horizon", "Store coarse pages too, as `world horizon` does", arguments.horizon);
-    add_reading_options(command, arguments.source.reading);
-    command.only_for(reading_heading, "reading a MAP", [&arguments] { return !arguments.source.path.empty(); });
-}
-
 void add_world_view(Command& world) {
     Command command = world.subcommand("view", "Draw a world from within it, out to the horizon");
     WorldViewArguments& arguments = command.runs(run_world_view);
@@ -348,7 +267,7 @@ void add_world_view(Command& world) {
 
 void add_world(Command& program) {
     Command world = program.subcommand("world", "Create, inspect, compact or draw a streamed world");
-    add_create(world);
+    add_world_create(world);
 
     Command info = world.subcommand("info", "Describe a world and check every page; fail if any is damaged");
     WorldInfoArguments& inspected = info.runs(run_world_info);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <elevation/core/buffer.hpp>
+#include <elevation/core/map.hpp>
 #include <elevation/io/config.hpp>
 #include <elevation/world/storage.hpp>
 
@@ -22,6 +22,12 @@ struct WorldFileOptions {
 
     /// For `create`: the file is not there until its first commit, so a program that is stopped sooner leaves none.
     bool appears_at_commit = false;
+};
+
+/// Where one of a world's maps lies. The fields are those of `Map`.
+struct WorldPlace {
+    Georeference georeference{}; ///< `west` and `south` are those of the world's corner (0, 0).
+    double cell_aspect = 1;
 };
 
 /// The pages of up to 1,024 maps in one memory-mapped file. Writes count only from the next commit, which is atomic:
@@ -60,6 +66,12 @@ public:
     /// The same for the coarse pages of one level, 1 to `coarse_levels`, each by its south-west page.
     [[nodiscard]] ELEVATION_IO_API Result<Buffer<PageKey>> coarse_pages(std::int32_t level,
                                                                         Allocator allocator = {}) const;
+
+    /// The place of a map, 0..1023. Its georeference is empty if it has none.
+    [[nodiscard]] ELEVATION_IO_API Result<WorldPlace> place(std::int32_t map, Allocator allocator = {}) const;
+
+    /// Gives a map its place from the next commit, which makes the file of version 2. An empty georeference removes it.
+    [[nodiscard]] ELEVATION_IO_API Status set_place(std::int32_t map, const WorldPlace& place);
 
     /// Moves the pages together and gives the free space back to the disk. It is as safe as a commit, of which it makes
     /// several, and needs up to about 32 MiB of disk meanwhile. Changes that are not yet committed make it `busy`.
