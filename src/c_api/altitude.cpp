@@ -1,3 +1,4 @@
+#include <elevation/core/image_origin.hpp>
 #include <elevation/generate/altitude.hpp>
 #include <elevation/generate/altitude_sources.hpp>
 #include <elevation/generate/displacing.hpp>
