@@ -68,6 +68,15 @@ Result<SightOptions> elevation::c::sight_options_of(const ElvSightOptions* optio
     return SightOptions{given->bias_down_256ths, given->bias_up_256ths, given->max_gain_256ths, given->max_loss_256ths};
 }
 
+Result<FogOptions> elevation::c::fog_options_of(const ElvFogOptions* options, const ElvSightOptions* sight) {
+    const Result<ElvFogOptions> given = read_sized("options", options, elv_fog_defaults);
+    ELEVATION_TRY(given);
+    FogOptions wanted{.teams = given->teams, .heights = {given->eye_256ths, given->target_256ths}};
+    ELEVATION_TRY(assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
+    ELEVATION_TRY(assign(wanted.sight, sight_options_of(sight)));
+    return wanted;
+}
+
 void elv_sight_defaults(ElvSightOptions* options, uint32_t size) { write_sized(sight_for_c({}), options, size); }
 
 ElvStatus elv_reveal(ElvContext* context, const ElvTerrain* terrain, const ElvViewer* viewers, size_t count,
@@ -117,12 +126,9 @@ void elv_fog_defaults(ElvFogOptions* options, uint32_t size) { write_sized(fog_f
 ElvStatus elv_fog_create(ElvContext* context, const ElvTerrain* terrain, const ElvFogOptions* options,
                          const ElvSightOptions* sight, ElvFog** out) {
     return attempt_on(context, tiers_of(terrain), {{"out", out}}, [&](const Tiers& tiers) -> Status {
-        const Result<ElvFogOptions> given = read_sized("options", options, elv_fog_defaults);
-        ELEVATION_TRY(given);
-        FogOptions wanted{.teams = given->teams, .heights = {given->eye_256ths, given->target_256ths}};
-        ELEVATION_TRY(assign(wanted.mode, enumerator("mode", given->mode, SightMode::occluded)));
-        ELEVATION_TRY(assign(wanted.sight, sight_options_of(sight)));
-        return hand_over(*context, Fog::create(tiers, wanted, context->allocator), out);
+        const Result<FogOptions> wanted = fog_options_of(options, sight);
+        ELEVATION_TRY(wanted);
+        return hand_over(*context, Fog::create(tiers, *wanted, context->allocator), out);
     });
 }
 

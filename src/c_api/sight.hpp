@@ -10,5 +10,6 @@ namespace elevation::c {
 
 Result<Viewer> viewer_of(const ElvViewer& viewer);
 Result<SightOptions> sight_options_of(const ElvSightOptions* options);
+Result<FogOptions> fog_options_of(const ElvFogOptions* options, const ElvSightOptions* sight);
 
 } // namespace elevation::c

@@ -13,17 +13,24 @@
 #include <elevation/c/altitude.h>
 #include <elevation/c/areas.h>
 #include <elevation/c/basics.h>
+#include <elevation/c/bodies.h>
 #include <elevation/c/camera.h>
+#include <elevation/c/decks.h>
 #include <elevation/c/drainage.h>
 #include <elevation/c/drape.h>
 #include <elevation/c/edits.h>
 #include <elevation/c/footprints.h>
 #include <elevation/c/ground.h>
 #include <elevation/c/land.h>
+#include <elevation/c/links.h>
+#include <elevation/c/live.h>
+#include <elevation/c/live_edits.h>
 #include <elevation/c/lod.h>
 #include <elevation/c/maps.h>
 #include <elevation/c/movement.h>
+#include <elevation/c/movers.h>
 #include <elevation/c/paint.h>
+#include <elevation/c/paths.h>
 #include <elevation/c/profiles.h>
 #include <elevation/c/scratch.h>
 #include <elevation/c/shots.h>
@@ -33,6 +40,7 @@
 #include <elevation/c/storage.h>
 #include <elevation/c/surface.h>
 #include <elevation/c/terraces.h>
+#include <elevation/c/travel.h>
 #include <elevation/c/world.h>
 
 #endif

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <elevation/move/reachability.hpp>
+
+#include "movers.hpp"
+
+struct ElvReachability : elevation::c::Handle<elevation::Reachability> {};
