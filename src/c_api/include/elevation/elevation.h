@@ -21,6 +21,7 @@
 #include <elevation/c/edits.h>
 #include <elevation/c/footprints.h>
 #include <elevation/c/ground.h>
+#include <elevation/c/horizon.h>
 #include <elevation/c/land.h>
 #include <elevation/c/links.h>
 #include <elevation/c/live.h>
@@ -32,6 +33,7 @@
 #include <elevation/c/paint.h>
 #include <elevation/c/paths.h>
 #include <elevation/c/profiles.h>
+#include <elevation/c/render.h>
 #include <elevation/c/scratch.h>
 #include <elevation/c/shots.h>
 #include <elevation/c/sight.h>

@@ -18,8 +18,6 @@ typedef struct ElvAltitudeNoise {
     double frequency; /* Cells of the noise's lattice per tile; from 0.001 to 0.5. */
 } ElvAltitudeNoise;
 
-enum { ELV_IMAGE_ORIGIN_BOTTOM_LEFT = 0, ELV_IMAGE_ORIGIN_TOP_LEFT = 1 };
-
 /* The full range of the pixels' type maps onto `low` to `high`. */
 typedef struct ElvAltitudeImage {
     uint32_t size;

@@ -71,6 +71,9 @@ ELV_API ElvStatus elv_map_clone(ElvContext* context, const ElvMap* map, ElvMap**
 ELV_API ElvStatus elv_decode_elev(ElvContext* context, ELV_ARRAY(count) const void* bytes, size_t count, ElvMap** out);
 ELV_API ElvStatus elv_encode_elev(ElvContext* context, const ElvMap* map, ElvBytes** out);
 
+/* The pixel of a picture that lies at the map's (0, 0). With the first, the top of the picture is north. */
+enum { ELV_IMAGE_ORIGIN_BOTTOM_LEFT = 0, ELV_IMAGE_ORIGIN_TOP_LEFT = 1 };
+
 enum {
     ELV_RAMP_RULE_AUTOMATIC = 0,
     ELV_RAMP_RULE_CORNER_FLAGS = 1,
