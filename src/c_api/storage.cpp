@@ -1,6 +1,5 @@
 #include "storage.hpp"
 
-#include <elevation/io/world_file.hpp>
 #include <elevation/world/world.hpp>
 
 #include "page_stores.hpp"
@@ -16,6 +15,7 @@ using AnyStore = std::variant<CallbackStore, MemoryStore, WorldFile>;
 struct ElvPageStorage : Handle<AnyStore> {
     PageStorage calls{};                ///< On `value`.
     std::atomic<std::size_t> shares{1}; ///< The caller's, and one for each world.
+    Buffer<char> text{};
 };
 
 static_assert(ELV_PAGE_SIDE == page_side && ELV_COARSE_LEVELS == coarse_levels &&
@@ -132,6 +132,15 @@ StorageShare elevation::c::share(ElvPageStorage& storage) {
 }
 
 const PageStorage& elevation::c::calls_of(const ElvPageStorage& storage) { return storage.calls; }
+
+Result<WorldFile*> elevation::c::file_of(ElvPageStorage& storage) {
+    if (WorldFile* const file = std::get_if<WorldFile>(&storage.value)) {
+        return file;
+    }
+    return Error{ErrorCode::invalid_argument, "the storage is not a file"};
+}
+
+void elevation::c::keep_text(ElvPageStorage& storage, Buffer<char> text) { storage.text = std::move(text); }
 
 ElvStatus elv_page_key_create(ElvContext* context, int32_t map, int32_t x, int32_t y, uint32_t* out) {
     return attempt(context, {{"out", out}}, [&] { return report_key(PageKey::create(map, x, y), out); });
@@ -276,8 +285,9 @@ ElvStatus elv_world_file_open(ElvContext* context, const char* path, const ElvWo
 
 ElvStatus elv_world_file_compact(ElvContext* context, ElvPageStorage* file) {
     return attempt(context, {{"file", file}}, [&]() -> Status {
-        WorldFile* const opened = std::get_if<WorldFile>(&file->value);
-        return opened != nullptr ? opened->compact() : Error{ErrorCode::invalid_argument, "the storage is not a file"};
+        const Result<WorldFile*> opened = file_of(*file);
+        ELEVATION_TRY(opened);
+        return (*opened)->compact();
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <elevation/io/world_file.hpp>
 #include <elevation/world/storage.hpp>
 
 #include "bridge.hpp"
@@ -17,5 +18,9 @@ using StorageShare = std::unique_ptr<ElvPageStorage, LeaveStorage>;
 
 StorageShare share(ElvPageStorage& storage);
 const PageStorage& calls_of(const ElvPageStorage& storage);
+Result<WorldFile*> file_of(ElvPageStorage& storage);
+
+/// Holds text that C was given a pointer to, in place of the last.
+void keep_text(ElvPageStorage& storage, Buffer<char> text);
 
 } // namespace elevation::c

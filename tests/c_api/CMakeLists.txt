@@ -18,6 +18,7 @@ foreach(name IN LISTS tests)
     elevation_own_c_test(test_c_${name})
     add_test(NAME c_${name} COMMAND test_c_${name})
 endforeach()
+target_compile_definitions(test_c_formats PRIVATE ELEVATION_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)

@@ -19,7 +19,9 @@
 #include <elevation/c/drainage.h>
 #include <elevation/c/drape.h>
 #include <elevation/c/edits.h>
+#include <elevation/c/exports.h>
 #include <elevation/c/footprints.h>
+#include <elevation/c/formats.h>
 #include <elevation/c/ground.h>
 #include <elevation/c/horizon.h>
 #include <elevation/c/land.h>
@@ -32,6 +34,7 @@
 #include <elevation/c/movers.h>
 #include <elevation/c/paint.h>
 #include <elevation/c/paths.h>
+#include <elevation/c/places.h>
 #include <elevation/c/profiles.h>
 #include <elevation/c/render.h>
 #include <elevation/c/scratch.h>
