@@ -126,6 +126,12 @@ TEST_CASE("GDAL finds a known height at a known place, and knows what the height
                                     "Unit Type: metre", "Origin = (500060.000000000000000,4000390.000000000000000)"}) {
         CHECK(info.find(words) != std::string::npos);
     }
+    put_file(program.path("feet.png"), file_bytes(survey("grey16.png")));
+    put_file(program.path("feet.pgw"), "10\n0\n0\n-10\n3000000\n1700000\n");
+    put_file(program.path("feet.prj"), "EPSG:2232+6360");
+    CHECK(program.run("export feet.png -o feet.asc").is_failure("belongs to the file being read"));
+    program.output_of("export feet.png -o metres.tif");
+    CHECK(gdal(program, "gdalinfo metres.tif").find("ID[\"EPSG\",5703]") != std::string::npos);
     program.output_of("contours " + survey("int16_strips.tif") + " --area 0,0,1x1 --interval 150 --wgs84 -o c.geojson");
     CHECK(gdal(program, "ogrinfo -al -so c.geojson").find("Extent: (15.000167, 36.145") != std::string::npos);
     CHECK(file_text(program.path("c.geojson")).find("crs") == std::string::npos);

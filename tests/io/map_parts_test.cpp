@@ -174,6 +174,17 @@ TEST_CASE("a place on square cells keeps every height, and says when it reaches 
     CHECK(fails(load_part(survey.paths(), {.around = Surroundings{{8, 47}, 100}}), ErrorCode::impossible, "no coord"));
 }
 
+TEST_CASE("a GeoTIFF of tiles has each value at the middle of its tile, with a system or without") {
+    const Layer<float> tiles = must(Layer<float>::create({3, 2}, 7));
+    for (const std::string_view system : {"", "EPSG:32633"}) {
+        Georeference place{500000, 4000000, 30, 30};
+        must(place.system.assign(system));
+        const Heightmap back = must(decode_tiff(must(encode_geotiff(tiles, place))));
+        CHECK((back.georeference.west == 500015 && back.georeference.south == 4000015 && back.heights[{2, 1}] == 7));
+    }
+    CHECK(fails(encode_geotiff(tiles, {}), ErrorCode::invalid_argument, "place is empty"));
+}
+
 TEST_CASE("a part of a map keeps its paint, and names the chunks that it loses") {
     const TemporaryFolder folder;
     Map map = random_map(2, {20, 10});

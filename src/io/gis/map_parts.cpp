@@ -261,7 +261,7 @@ Result<MapPart> load_part(std::span<const std::string_view> paths, const PartOpt
     Buffer<Error> warnings{allocator};
     const ReadOptions each = detail::for_each_file(options, warnings);
     detail::FileSource file{warnings, allocator};
-    detail::Mosaic mosaic{each, allocator};
+    detail::Mosaic mosaic{each, options.limits, allocator};
     std::unique_ptr<detail::MapSource> world;
     ELEVATION_TRY(is_world            ? assign(world, detail::open_world_source(paths[0], part, each, allocator))
                   : paths.size() == 1 ? file.open(paths[0], part.ground_only, each)

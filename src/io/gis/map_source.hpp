@@ -40,8 +40,9 @@ public:
         Rect samples{};
     };
 
-    /// Each file is read with `options`, whose `warnings` is not null.
-    Mosaic(const ReadOptions& options, Allocator allocator) : options_(options), allocator_(allocator) {}
+    /// Each file is read with `options`, whose `warnings` is not null. `limits` are those of an area.
+    Mosaic(const ReadOptions& options, const Limits& limits, Allocator allocator)
+        : options_(options), limits_(limits), allocator_(allocator) {}
 
     [[nodiscard]] Status open(std::span<const std::string_view> paths);
     [[nodiscard]] Result<PaintedMap> read(Rect area) override;
@@ -56,6 +57,7 @@ private:
     [[nodiscard]] Status paste(const Piece& piece, Rect samples, CornerGrid<float> out);
 
     ReadOptions options_;
+    Limits limits_;
     Allocator allocator_;
     std::vector<Piece> pieces_;
     double full_turn_ = 0;
@@ -65,6 +67,10 @@ private:
 /// `options.warnings` is not null. The bounds are exact only as far as `part` needs.
 [[nodiscard]] Result<std::unique_ptr<MapSource>> open_world_source(std::string_view path, const PartOptions& part,
                                                                    const ReadOptions& options, Allocator allocator);
+
+[[nodiscard]] inline Rect moved_by(Rect area, std::int32_t x, std::int32_t y) {
+    return {area.x0 + x, area.y0 + y, area.x1 + x, area.y1 + y};
+}
 
 /// The tiles that resampling reads to make `size` tiles of `extent`.
 [[nodiscard]] Rect tiles_to_filter(const MapExtent& extent, Size size);

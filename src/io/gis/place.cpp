@@ -101,7 +101,7 @@ void set_sides(Map& map, TileSides sides) {
     const double factor = map.cell_size / side;
     map.cell_size = side;
     map.cell_aspect = magnitude(sides.x - sides.y) <= sides.y * 1e-6 ? 1 : sides.x / sides.y;
-    map.tier_height = static_cast<float>(map.tier_height * factor);
+    map.tier_height = map.level.empty() ? map.tier_height : static_cast<float>(map.tier_height * factor);
     map.smooth_scale = static_cast<float>(map.smooth_scale * factor);
     if (map.sea_level) {
         map.sea_level = static_cast<float>(*map.sea_level * factor);

@@ -64,8 +64,7 @@ public:
         if (up == nullptr || across == nullptr) {
             return text_of(across != nullptr ? across : up);
         }
-        const std::string name = std::string{name_of(across_)} + " + " + name_of(up);
-        PJ* const both = proj_.make(proj_create_compound_crs, name.c_str(), across, up);
+        PJ* const both = proj_.make(proj_create_compound_crs, name_with(up).c_str(), across, up);
         return text_of(both != nullptr ? both : across);
     }
 
@@ -81,10 +80,11 @@ public:
             GTIFKeySet(keys.get(), key, TYPE_ASCII, 0, text.c_str());
         };
         set(GTRasterTypeGeoKey, pixel_is_point ? RasterPixelIsPoint : RasterPixelIsArea);
+        PJ* const up = up_ != nullptr ? in_metres() : nullptr;
         if (const int code = epsg_code_of(across_); code != 0) {
             set(GTModelTypeGeoKey, is_angular() ? ModelTypeGeographic : ModelTypeProjected);
             set(is_angular() ? GeographicTypeGeoKey : ProjectedCSTypeGeoKey, code);
-            cite(GTCitationGeoKey, name_of(across_));
+            cite(GTCitationGeoKey, name_with(up));
         } else if (across_ != nullptr) {
             // The keys cannot spell every projection. GDAL and ArcGIS both read this text in their place.
             std::string text;
@@ -92,8 +92,7 @@ public:
             set(GTModelTypeGeoKey, KvUserDefined);
             cite(PCSCitationGeoKey, "ESRI PE String = " + text);
         }
-        if (up_ != nullptr) {
-            PJ* const up = in_metres();
+        if (up != nullptr) {
             const int code = epsg_code_of(up);
             set(VerticalCSTypeGeoKey, code != 0 ? code : KvUserDefined);
             set(VerticalUnitsGeoKey, Linear_Meter);
@@ -118,6 +117,10 @@ private:
     static const char* name_of(const PJ* object) {
         const char* const name = object != nullptr ? proj_get_name(object) : nullptr;
         return name != nullptr ? name : "unknown";
+    }
+
+    [[nodiscard]] std::string name_with(const PJ* up) const {
+        return name_of(across_) + (up != nullptr ? std::string{" + "} + name_of(up) : "");
     }
 
     [[nodiscard]] bool is_angular() {
@@ -165,7 +168,13 @@ private:
             return up_;
         }
         const std::string datum = name_of(proj_.make(proj_crs_get_datum_forced, up_));
-        return proj_.make(proj_create_vertical_crs, (datum + " height").c_str(), datum.c_str(), "metre", 1.0);
+        // PROJ finds a vertical system's code by its name, and EPSG's differ as "MSL depth (ft)" does from "MSL
+        // height".
+        const std::string own = name_of(up_);
+        const std::string name = own.substr(0, smaller(own.find(" height"), own.find(" depth"))) + " height";
+        PJ* const made = proj_.make(proj_create_vertical_crs, name.c_str(), datum.c_str(), "metre", 1.0);
+        const int code = epsg_code_of(made);
+        return code != 0 ? proj_.parse("EPSG:" + std::to_string(code)) : made;
     }
 
     /// In ESRI's dialect, which every GIS reads, unless that has no words for it.

@@ -47,7 +47,7 @@ inline Result<Map> frame_for(const Map& map, Stretch across, Stretch along, Buff
     const double side = wider == taller ? wider : std::sqrt(wider * taller);
     Map made;
     made.size = {across.to, along.to};
-    made.tier_height = static_cast<float>(map.tier_height / side);
+    made.tier_height = map.level.empty() ? map.tier_height : static_cast<float>(map.tier_height / side);
     made.smooth_scale = static_cast<float>(map.smooth_scale / side);
     made.cell_size = map.cell_size * side;
     const double aspect = map.cell_size > 0 ? map.cell_aspect * wider / taller : map.cell_aspect;

@@ -53,16 +53,16 @@ void run_export(const ExportArguments& arguments) {
         throw std::runtime_error{"--output-range is for 16-bit files: .tif and .asc hold the heights themselves"};
     }
     require_another_file(output, arguments.map);
-    // A whole map has gaps too, which no reader fills. Only a heightmap that is resampled needs them filled sooner.
+    // A whole map has gaps too, which no reader fills. Only a part, or a resampled map, needs them filled sooner.
     MapArgument source = arguments.map;
-    source.reading.fill_gaps &= source.reading.square_cells || source.reading.resample != Size{};
+    source.reading.fill_gaps &= is_part(source) || source.reading.square_cells || source.reading.resample != Size{};
     Map map = for_gis ? read_map_as_tiles(source) : read_map(source);
     CornerLayer<float> ground = ground_of(map);
     if (arguments.map.reading.fill_gaps) {
         must(fill_gaps(ground));
     }
     if (for_gis) {
-        return export_for_gis(map, ground, output);
+        return export_for_gis(source, map, ground, output);
     }
     const HeightRange range = arguments.range ? *arguments.range : range_for_16_bits(ground);
     {
