@@ -31,7 +31,7 @@ void read_directory(Header header, std::span<const std::byte> bytes, std::uint64
         return fuzz::inspect(status.error());
     }
     for (const Entry& entry : entries) {
-        promise(entry.level <= coarse_levels && entry.bytes <= max_stored_bytes,
+        promise(entry.level <= place_level && entry.bytes <= max_stored_bytes,
                 "an entry has a table, and fits a window");
         promise(entry.bytes == 0 ||
                     (entry.at >= data_start && entry.at < file_bytes && entry.bytes <= file_bytes - entry.at),
@@ -64,6 +64,21 @@ void read_header(std::span<const std::byte> input) {
     }
     promise(fuzz::same_bytes(encode_header(*header), {copy, header_bytes}), "a header is written as it was read");
     read_directory(*header, input.subspan(header_bytes), claim / 2);
+}
+
+/// The input stands for all that follows the key.
+void read_place(std::span<const std::byte> input) {
+    const Buffer<std::byte> sound = *encode_place({}, {{0, 0, 1, 1}}, {});
+    std::vector<std::byte> record{sound.begin(), sound.begin() + 12};
+    record.insert(record.end(), input.begin(), input.begin() + std::min<std::ptrdiff_t>(std::ssize(input), 4096));
+    const std::uint64_t checksum = detail::Digest::of(record);
+    record.resize(record.size() + sizeof checksum);
+    detail::write_number(&record[record.size() - sizeof checksum], checksum);
+    const Result<WorldPlace> place = parse_place({}, record, {});
+    if (!place) {
+        return fuzz::inspect(place.error());
+    }
+    promise(fuzz::same_bytes(*encode_place({}, *place, {}), record), "a place is written as it was read");
 }
 
 void fill_with(std::vector<std::byte>& record, std::span<const std::byte> pattern) {
@@ -156,6 +171,7 @@ void read_page(std::span<const std::byte> input) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::span<const std::byte> input = fuzz::bytes_of(data, size);
     read_header(input);
+    read_place(input);
     if (const Result<std::uint32_t> raw = detail::inspect_page({}, input); !raw) {
         fuzz::inspect(raw.error());
     }

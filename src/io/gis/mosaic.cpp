@@ -146,8 +146,9 @@ bool Mosaic::has_gap_in(Rect area) const {
     }
     for (const std::int32_t y : rows) {
         for (const std::int32_t x : columns) {
-            if (std::none_of(pieces_.begin(), pieces_.end(),
-                             [x, y](const Piece& piece) { return piece.samples.contains({x, y}); })) {
+            if (std::none_of(pieces_.begin(), pieces_.end(), [x, y](const Piece& piece) {
+                    return piece.samples.contains({x, y});
+                })) {
                 return true;
             }
         }

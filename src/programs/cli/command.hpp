@@ -35,7 +35,8 @@ public:
     template <class T>
     void value(const std::string& names, const std::string& form, const std::string& help, T& target,
                Occurs occurs = Occurs::optionally) {
-        option(names, form, help, [&target](const std::string& text) { parse(text, target); }, occurs);
+        option(
+            names, form, help, [&target](const std::string& text) { parse(text, target); }, occurs);
     }
 
     /// `-o`, which is required, and names a file.

@@ -166,7 +166,7 @@ std::string cost_or(std::uint32_t cost, const char* no_route) {
 
 /// One figure of each start, in the order of the starts.
 template <class Number>
-Fact for_each_start(const std::string& key, const FairnessReport& report, Number StartReport::* field) {
+Fact for_each_start(const std::string& key, const FairnessReport& report, Number StartReport::*field) {
     std::vector<std::string> json;
     std::vector<std::string> text;
     for (const StartReport& start : report.starts) {
