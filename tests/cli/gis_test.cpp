@@ -3,6 +3,8 @@
 #include "cli/program.hpp"
 #include "support/maps.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <cstdlib>
 #include <set>
@@ -55,9 +57,8 @@ void check_cropped_exports(const std::string& path) {
     const std::string corner = whereabouts(place, {1.0 * first.x, 1.0 * first.y});
     for (const std::string name : {"a.tif", "b.asc"}) {
         CAPTURE(path, name);
-        const Printed printed = program.run("export \"" + path + "\" -o " + name + " --area " +
-                                            std::to_string(first.x) + "," + std::to_string(first.y) + "," +
-                                            std::to_string(tiles.width) + "x" + std::to_string(tiles.height));
+        const Printed printed = program.run(fmt::format("export \"{}\" -o {} --area {},{},{}x{}", path, name, first.x,
+                                                        first.y, tiles.width, tiles.height));
         REQUIRE(printed.err.empty());
         gdal(program, "gdal_translate -q -ot Float32 -co GEOTIFF_VERSION=1.1 " + name + " back.tif");
         const Heightmap back = must(load_heightmap(program.path("back.tif")));
