@@ -24,9 +24,16 @@ clang_tidy() {
 lint_python() {
     if conda_forge ruff ruff; then PATH="$packages/ruff/bin:$PATH"; fi
     if have ruff; then
-        ruff check --quiet . && ruff format --quiet --diff .
+        ruff check --quiet .
+        ruff format --quiet --diff .
     else
         echo "dev: skipping ruff, which needs micromamba to install" >&2
+    fi
+    if conda_forge mypy mypy; then PATH="$packages/mypy/bin:$PATH"; fi
+    if have mypy; then
+        mypy --strict --no-error-summary --cache-dir build/mypy bindings/csharp/{generator,tests}/*.py
+    else
+        echo "dev: skipping mypy, which needs micromamba to install" >&2
     fi
 }
 

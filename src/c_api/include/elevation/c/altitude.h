@@ -63,7 +63,7 @@ ELV_API void elv_level_water_defaults(ElvLevelWaterOptions* options, uint32_t si
 
 /* Corrects the offsets so that lakes lie flat and rivers run downhill. `wet` is uint8_t, non-zero on water, or absent.
  * It starts from the raw field each time. */
-ELV_API ElvStatus elv_altitude_level_water(ElvContext* context, ElvAltitude* altitude, const ElvGrid* wet,
+ELV_API ElvStatus elv_altitude_level_water(ElvContext* context, ELV_REMADE ElvAltitude* altitude, const ElvGrid* wet,
                                            ELV_OR_NULL const ElvLevelWaterOptions* options);
 
 /* Add a prop's offset to its height on the relief. The raw field is as it was before water was levelled. */
@@ -80,8 +80,8 @@ ELV_API ElvStatus elv_altitude_grids(ElvContext* context, const ElvAltitude* alt
 
 /* Adds the offsets to a map's `smooth`, in place of any altitude that it has, and takes them away again. Both may make
  * or free that grid, so call elv_map_terrain afterwards. */
-ELV_API ElvStatus elv_apply_altitude(ElvContext* context, const ElvAltitude* altitude, ElvMap* map);
-ELV_API ElvStatus elv_remove_altitude(ElvContext* context, ElvMap* map);
+ELV_API ElvStatus elv_apply_altitude(ElvContext* context, const ElvAltitude* altitude, ELV_REMADE ElvMap* map);
+ELV_API ElvStatus elv_remove_altitude(ElvContext* context, ELV_REMADE ElvMap* map);
 
 typedef struct ElvIncline {
     ElvPoint3 through;

@@ -29,6 +29,7 @@
 #define ELV_LENT         /* To a handle that another owns. It lasts as long as its owner: do not destroy it. */
 #define ELV_IN_OUT /* To what the call reads and then changes. Other values that are not const are only written. */
 #define ELV_KEPT   /* To what a handle goes on using after the call, so it must outlive that handle. */
+#define ELV_REMADE /* To a handle whose grids the call may free or move: take views of them again. */
 #define ELV_ONE_OF(prefix) /* One of the constants whose names begin so. */
 #define ELV_BITS(prefix)   /* Any of them, joined with `|`. */
 #define ELV_BOOL           /* Zero for no. The library writes 1 for yes. */

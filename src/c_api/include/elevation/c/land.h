@@ -118,18 +118,18 @@ ELV_API size_t elv_land_scratch_bytes(int32_t width, int32_t height);
 typedef struct ElvLandLayers {
     uint32_t size;
     ELV_ONE_OF(ELV_AT) int32_t placement;
-    ElvGrid slope;
-    ElvGrid filled;
-    ElvGrid directions; /* uint8_t. */
-    ElvGrid runoff;
-    ElvGrid water; /* uint8_t. */
-    ElvGrid water_table;
-    ElvGrid buildability;
-    ElvGrid ground_pollution;
-    ElvGrid water_pollution;
-    ElvGrid land_value;
-    ElvGrid water_level;    /* The height of open water. NaN on dry land. */
-    ElvGrid natural_ground; /* Store it with a saved game, for ElvWaterTableOptions. */
+    ElvGrid slope;            /* float. */
+    ElvGrid filled;           /* float. */
+    ElvGrid directions;       /* uint8_t. */
+    ElvGrid runoff;           /* float. */
+    ElvGrid water;            /* uint8_t. */
+    ElvGrid water_table;      /* float. */
+    ElvGrid buildability;     /* float. */
+    ElvGrid ground_pollution; /* float. */
+    ElvGrid water_pollution;  /* float. */
+    ElvGrid land_value;       /* float. */
+    ElvGrid water_level;      /* float: the height of open water. NaN on dry land. */
+    ElvGrid natural_ground;   /* float. Store it with a saved game, for ElvWaterTableOptions. */
 } ElvLandLayers;
 
 ELV_API ElvStatus elv_land_layers(ElvContext* context, const ElvLand* land, ElvLandLayers* out, uint32_t size);

@@ -1,0 +1,128 @@
+#nullable enable
+using System;
+using System.Linq;
+using Elevation;
+using static ElevationTests.CountingAllocator;
+
+namespace ElevationTests
+{
+    /// <summary>Subjects that each need something more of the binding than the skirmish does.</summary>
+    internal static class SubjectTests
+    {
+        private static readonly Goal east = new(Rect.At(new(7, 0)), deck: 0);
+
+        public static void AMoverKeepsTheGridsAndLinksThatItReads()
+        {
+            using (Context context = NewContext())
+            {
+                Map map = Map.CreateEmpty(context, 8, 2, Layers.Level);
+                Layer<byte> exits = new(8, 2);
+                Links links = Links.Create(context, 8, 2, Array.Empty<Link>());
+                context.BakeExits(map.Terrain(context), exits);
+                Floor ground = new() { Terrain = map.Terrain(context), Exits = exits };
+                using Mover mover = Mover.Create(context, ground, new() { Links = links });
+                View<Link> none = mover.Links;
+                links.Add(context, new Link[] { new() { To = new(new(6, 0), 0), Cost = 1 } });
+                Expect.Throws<InvalidOperationException>(() => none.ToArray());
+
+                int before = Blocks;
+                Array.ForEach(new Handle[] { map, exits, links }, handle => handle.Dispose());
+                Expect.Equal(before, Blocks);
+                using PathSearch search = PathSearch.Create(context, mover);
+                PathResult found = context.FindPath(mover, default, east, search);
+                Expect.Equal((PathOutcome.Goal, 6u), (found.Outcome, found.Cost));
+                Expect.Equal("0 6 7", string.Join(" ", search.Route.ToArray().Select(place => place.Tile.X)));
+            }
+            Expect.Equal(0, Blocks);
+        }
+
+        public static void ALiveMapRoutesRoundABlockerAndRollsBackWithNoGarbage(Context context)
+        {
+            using LiveMap live = NewLiveMap(context);
+            using LiveSnapshot open = LiveSnapshot.Create(context);
+            (uint Cost, int Places) Route(int kind)
+            {
+                PathSearch search = live.Search(context, kind);
+                PathOptions indexes = live.PathOptions(context, kind);
+                PathResult found = context.FindPath(live.Mover(context, kind), default, east, search, indexes);
+                return (found.Cost, search.Route.Length);
+            }
+            (uint, int) blocked = default, restored = default;
+            void Frame()
+            {
+                live.Snapshot(context, open);
+                live.Place(context, new() { Area = Rect.At(new(3, 0)) });
+                blocked = Route(0);
+                live.Restore(context, open);
+                restored = Route(1);
+            }
+            Frame();
+            Expect.Equal(0, Expect.Garbage(Frame));
+            Expect.Equal(((39u, 8), (35u, 8)), (blocked, restored));
+            Expect.Equal(new Rect(0, 0, 8, 2), live.TakeChanges(context).Tiles.Rects[0]);
+
+            View<Place> route = live.Search(context, 0).Route;
+            live.Fog(context).Add(context, 0, new Viewer(default, Library.SightUnit));
+            Expect.Equal(default, route[0]);
+            live.Restore(context, open);
+            Expect.Throws<InvalidOperationException>(() => _ = route[0]);
+        }
+
+        public static void ALentHandleKeepsItsOwnerAndFreesNothing(Context context)
+        {
+            Fog?[] fog = new Fog[1];
+            RunAndCollect(() =>
+            {
+                using Context counted = NewContext();
+                LiveMap live = NewLiveMap(counted);
+                live.Fog(counted).Dispose();
+                fog[0] = live.Fog(counted);
+            });
+            Expect.True(Blocks > 0);
+            RunAndCollect(() =>
+            {
+                fog[0]!.Add(context, 0, new Viewer(default, Library.SightUnit));
+                Expect.Equal(Visibility.Visible, fog[0]!.Visibility(context, 0, default(Tile)));
+                fog[0] = null;
+            });
+            Expect.Equal(0, Blocks);
+
+            LiveMap owner = NewLiveMap(context);
+            Regions regions = owner.Regions(context, 0);
+            Expect.Throws<InvalidOperationException>(() => regions.Update(context, owner.Terrain(context), default));
+            Expect.Equal(1u, regions.Count);
+            owner.Dispose();
+            Expect.Throws<ObjectDisposedException>(() => _ = regions.Count);
+        }
+
+        public static void GridsThatACallMayHaveMovedThrow(Context context, Map map, Terrain terrain)
+        {
+            using Layer<float> raw = new(terrain.Width + 1, terrain.Height + 1);
+            raw.Grid.Fill(2);
+            float before = terrain.Smooth[0, 0];
+            using Altitude altitude = Altitude.Create(context, raw);
+            context.ApplyAltitude(altitude, map);
+            Expect.Throws<InvalidOperationException>(() => _ = terrain.Smooth[0, 0]);
+            Expect.Throws<InvalidOperationException>(() => context.StateHash(terrain));
+            Expect.Equal(before + 2, map.Terrain(context).Smooth[0, 0]);
+        }
+
+        public static void ATraceCallsBackAndPassesAnExceptionOn(Context context)
+        {
+            TracedTile[] tiles = new TracedTile[2];
+            RayCast westOnly = (from, _) => from.X < 1 ? new Point3(from.X, from.Y, 0.5) : null;
+            Expect.Equal(4ul, context.Trace(westOnly, null, tiles, 2));
+            Expect.Equal((0.5f, 0, 15), (tiles[0].Heights[3], (int)tiles[0].Missed, (int)tiles[1].Missed));
+            Expect.Throws<ArgumentOutOfRangeException>(() => tiles[0].Heights[4] = 0);
+            RayCast broken = (_, _) => throw new TimeoutException();
+            Expect.Throws<TimeoutException>(() => context.Trace(broken, null, tiles, 2));
+        }
+
+        private static LiveMap NewLiveMap(Context context)
+        {
+            using Map map = Map.CreateEmpty(context, 8, 2, Layers.None);
+            MoverKind walker = new() { Regions = true, Search = true };
+            return LiveMap.Create(context, map, new() { Movers = new[] { walker, walker }, Fog = new(), Blockers = 1 });
+        }
+    }
+}
