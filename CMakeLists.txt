@@ -3,6 +3,8 @@ project(elevation VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Height for tile games
 
 option(ELEVATION_IO "Build elevation::io, which needs libpng, libtiff, expat and StormLib" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_PROJ "Let elevation::io read coordinate systems, which needs PROJ and libgeotiff" ON)
+set(ELEVATION_EXR AUTO CACHE STRING "Let elevation::io read and write EXR, which needs OpenEXR: ON, OFF or AUTO")
+set(ELEVATION_SIMPLIFY AUTO CACHE STRING "Let elevation::io simplify meshes, which needs meshoptimizer: ON, OFF or AUTO")
 option(ELEVATION_C "Build elevation::c, the C interface" ${PROJECT_IS_TOP_LEVEL})
 option(ELEVATION_GPU "Build elevation::gpu, which needs an implementation of webgpu.h" OFF)
 option(ELEVATION_PROGRAMS "Build the elevation program and the examples" ${PROJECT_IS_TOP_LEVEL})
@@ -19,7 +21,7 @@ option(ELEVATION_WERROR "Treat warnings as errors" OFF)
 set(ELEVATION_DATA_DIR "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Real maps for the tests and the benchmark")
 
 if(ELEVATION_DEMO_ONLY)
-    foreach(part IN ITEMS C GPU TESTS BENCH FUZZ INSTALL)
+    foreach(part IN ITEMS EXR SIMPLIFY C GPU TESTS BENCH FUZZ INSTALL)
         set(ELEVATION_${part} OFF)
     endforeach()
     set(BUILD_SHARED_LIBS OFF)

@@ -51,6 +51,16 @@ conda_libraries() {
     fi
 }
 
+# npm_packages FOLDER: installs exactly what its lock file lists, once for each change to that.
+npm_packages() {
+    have npm || debian npm
+    local stamp="$1/node_modules/.installed"
+    cmp -s "$1/package-lock.json" "$stamp" && return 0
+    echo "dev: installing packages with npm into $1/node_modules" >&2
+    (cd "$1" && quietly npm ci --ignore-scripts --no-audit --no-fund)
+    cp "$1/package-lock.json" "$stamp"
+}
+
 # Prints something else once a package has been added or removed, by ./dev or by hand.
 installed_packages() { cat /var/lib/dpkg/status "$packages"/*/.specs 2>/dev/null || true; }
 
@@ -66,7 +76,7 @@ install_demo_tools() {
 
 install_build_tools() {
     install_demo_tools
-    debian pkg-config
+    debian pkg-config libopenexr-dev libmeshoptimizer-dev
     conda_libraries extras catch2=3.16 cli11=2.7
 }
 

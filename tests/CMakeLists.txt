@@ -52,6 +52,7 @@ target_link_libraries(test_water PRIVATE Threads::Threads)
 target_link_libraries(test_io PRIVATE elevation_storm)
 
 add_subdirectory(bullet)
+add_subdirectory(optional)
 add_subdirectory(without_proj)
 if(TARGET test_cli)
     add_dependencies(test_cli elevation_cli)

@@ -151,7 +151,7 @@ TEST_CASE("a failure is one line and status 1, and writes nothing") {
         {"generate --size 20000x64 -o out", "16384"},
         {"generate --smooth-amplitude 300 -o out", "--smooth-amplitude is 300"},
         {"generate -o -", "/dev/stdout"},
-        {"info terrace.elev --encoding terrain_rgb", "--encoding is only for PNG and TIFF"},
+        {"info terrace.elev --encoding terrain_rgb", "--encoding is only for PNG, TIFF and EXR"},
         {"info level.asc --raw-north-first", "--raw-north-first is only for RAW"},
         {"import --level level.asc --dense-levels -o out", "--dense-levels is only for Warcraft III"},
         {"layer terrace.elev distance --at 0,0 --flying -o out", "--flying is only for"},

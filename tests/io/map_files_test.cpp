@@ -204,7 +204,6 @@ TEST_CASE("a file that is no map says what it is") {
     for (const auto& [content, words] : {std::pair{"<html>", "web page"},
                                          {"\xEF\xBB\xBF<?xml version='1.0'?>", "XML"},
                                          {"<VRTDataset>\n</VRTDataset>", "XML"},
-                                         {"v/1\1\2", "OpenEXR"},
                                          {"LASF", "point cloud"},
                                          {"1 2 3\n4 5 6\n", "'ncols W'"},
                                          {"Dear reader,", "it is text"},

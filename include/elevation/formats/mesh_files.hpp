@@ -1,7 +1,8 @@
 #pragma once
 
 // Meshes for other programs. Both formats keep the ground and the walls apart, so that each can have its own material.
-// A mesh may lack normals. One with no triangles, an index out of range or a position that is not finite is an error.
+// A mesh may lack normals and texture coordinates. One with no triangles, an index out of range or a value that is not
+// finite is an error.
 // Both formats wind a triangle anticlockwise round its normal. A mesh that is wound the other way for an engine is
 // turned back as it is written, if it has normals to tell by.
 
@@ -14,6 +15,7 @@ namespace elevation {
 
 /// Writes binary glTF 2.0, of up to 4 GiB. The mesh is right-handed, as the default `Frame`, `Frame::godot` and
 /// `Frame::ogre` make it. Its vertices are stored as they are, and its node turns `up` to glTF's y.
+/// glTF counts `v` down from the top of a picture, so it is written as 1 − `v`.
 [[nodiscard]] ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up = UpAxis::z,
                                                                  Allocator allocator = {});
 

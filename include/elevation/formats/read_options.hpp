@@ -50,7 +50,7 @@ struct ReadOptions {
     RampRule ramp_rule = RampRule::automatic;
     bool dense_levels = false; ///< Renumbers levels from 0 with no gaps (2, 4, 7 to 0, 1, 2). No crossing changes.
 
-    // Pictures: PNG, TIFF and, for the origin alone, PGM.
+    // Pictures: PNG, TIFF, EXR and, for the origin alone, PGM.
     PixelEncoding encoding = PixelEncoding::grey;
     ImageOrigin image_origin = ImageOrigin::bottom_left; ///< The pixel that becomes sample (0, 0).
 

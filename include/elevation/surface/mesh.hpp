@@ -15,6 +15,20 @@ struct MeshOptions {
     Frame frame{};
     /// On the memory of `Mesh::create`. The other calls allocate no mesh.
     Limits limits{};
+    /// A tile's length from west to east over that from south to north, 0.001 to 1000. Its area stays the same. So with
+    /// a `Map`'s `cell_aspect` here, and its `cell_size` as the frame's `tile_size`, a mesh is in true metres.
+    double cell_aspect = 1;
+    /// Whether `Mesh::create` makes texture coordinates. `write_mesh` does so if it has a buffer for them.
+    bool uvs = false;
+};
+
+/// Texture coordinates. The ground's run from (0, 0) at the map's south-west corner to (1, 1) at its north-east, so one
+/// picture covers every chunk. A wall's are in tiles, for a texture that repeats: `u` to the right, and `v` up.
+struct Uv {
+    float u = 0;
+    float v = 0;
+
+    friend constexpr bool operator==(Uv, Uv) = default;
 };
 
 /// The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again.
@@ -37,6 +51,7 @@ struct MeshBuffers {
     std::span<Float3> positions{};
     std::span<Float3> normals{};        ///< Smooth over the ground, and flat on walls. Empty: not wanted.
     std::span<std::uint32_t> indices{}; ///< Three a triangle.
+    std::span<Uv> uvs{};                ///< Empty: not wanted.
 };
 
 /// Exactly what `write_mesh` writes with these options. More than 2³² − 1 vertices or indices is an error.
@@ -57,6 +72,7 @@ struct Mesh {
     Buffer<Float3> normals{};
     Buffer<std::uint32_t> indices{};  ///< Three a triangle.
     std::size_t ground_triangles = 0; ///< These come first, and the rest are walls.
+    Buffer<Uv> uvs{};                 ///< Empty unless `MeshOptions::uvs` asked for them.
 
     [[nodiscard]] ELEVATION_API static Result<Mesh> create(const Surface& surface, Workspace& workspace,
                                                            const MeshOptions& options = {}, Allocator allocator = {});

@@ -27,6 +27,9 @@ constexpr std::array signatures{Mark{elev::signature, FileFormat::elev},
                                 Mark{"MM\0*\0\0\0\x08"sv, FileFormat::tiff},
                                 Mark{"II+\0\x08\0\0\0"sv, FileFormat::tiff},
                                 Mark{"MM\0+\0\x08\0\0"sv, FileFormat::tiff},
+                                Mark{"v/1\x01\x02\0\0\0"sv, FileFormat::exr},
+                                Mark{"v/1\x01\x02\x02\0\0"sv, FileFormat::exr},
+                                Mark{"v/1\x01", FileFormat::exr},
                                 Mark{"W3E!", FileFormat::w3e},
                                 Mark{"MPQ\x1B", FileFormat::warcraft_archive},
                                 Mark{"MPQ\x1A", FileFormat::warcraft_archive},
@@ -44,6 +47,7 @@ constexpr std::array extensions{Mark{".elev", FileFormat::elev},
                                 Mark{".png", FileFormat::png},
                                 Mark{".tif", FileFormat::tiff},
                                 Mark{".tiff", FileFormat::tiff},
+                                Mark{".exr", FileFormat::exr},
                                 Mark{".pgm", FileFormat::pgm},
                                 Mark{".asc", FileFormat::asc},
                                 Mark{".hgt", FileFormat::hgt},
@@ -64,35 +68,33 @@ constexpr std::string_view to_png = ", which cannot be read: convert it to PNG";
 constexpr std::string_view to_tiff = ", which cannot be read: convert it to TIFF, as `gdal_translate IN OUT.tif` does";
 constexpr std::string_view to_grid = ", not a grid of heights: make a GeoTIFF of it first";
 
-constexpr std::array near_misses{
-    NearMiss{"PK\x03\x04", "a zip archive", unpack},
-    NearMiss{"\x1F\x8B", "compressed with gzip", unpack},
-    NearMiss{"BZh", "compressed with bzip2", unpack},
-    NearMiss{"\xFD\x37zXZ", "compressed with xz", unpack},
-    NearMiss{"\x28\xB5\x2F\xFD", "compressed with zstd", unpack},
-    NearMiss{"7z\xBC\xAF", "a 7z archive", unpack},
-    NearMiss{"Rar!", "a RAR archive", unpack},
-    NearMiss{"\xFF\xD8\xFF", "a JPEG", to_png},
-    NearMiss{"GIF8", "a GIF", to_png},
-    NearMiss{"RIFF", "a WebP picture or other RIFF file", to_png},
-    NearMiss{"8BPS", "a Photoshop file", to_png},
-    NearMiss{"DDS ", "a DDS texture", to_png},
-    NearMiss{"P6\n", "a colour PPM", to_png},
-    NearMiss{"P3\n", "a colour PPM", to_png},
-    NearMiss{"v/1\x01", "an OpenEXR image", ", which cannot be read: convert it to a TIFF of floats"},
-    NearMiss{"\0\0\0\x0CjP  "sv, "a JPEG 2000", to_tiff},
-    NearMiss{"CDF\x01", "netCDF", to_tiff},
-    NearMiss{"CDF\x02", "netCDF", to_tiff},
-    NearMiss{"\x89HDF\r\n\x1A\n", "HDF5 or netCDF", to_tiff},
-    NearMiss{"EHFA_HEADER", "an ERDAS image", to_tiff},
-    NearMiss{"SQLite format", "a GeoPackage or other SQLite file", to_tiff},
-    NearMiss{"TERRAGEN", "a Terragen terrain", to_tiff},
-    NearMiss{"binterr", "a BT terrain", to_tiff},
-    NearMiss{"UHL1", "DTED", to_tiff},
-    NearMiss{"LASF", "a lidar point cloud", to_grid},
-    NearMiss{"glTF", "a glTF model", to_grid},
-    NearMiss{"%PDF", "a PDF", to_grid},
-    NearMiss{"MP3W", "a map's pathing alone", ": open the .w3e beside it"}};
+constexpr std::array near_misses{NearMiss{"PK\x03\x04", "a zip archive", unpack},
+                                 NearMiss{"\x1F\x8B", "compressed with gzip", unpack},
+                                 NearMiss{"BZh", "compressed with bzip2", unpack},
+                                 NearMiss{"\xFD\x37zXZ", "compressed with xz", unpack},
+                                 NearMiss{"\x28\xB5\x2F\xFD", "compressed with zstd", unpack},
+                                 NearMiss{"7z\xBC\xAF", "a 7z archive", unpack},
+                                 NearMiss{"Rar!", "a RAR archive", unpack},
+                                 NearMiss{"\xFF\xD8\xFF", "a JPEG", to_png},
+                                 NearMiss{"GIF8", "a GIF", to_png},
+                                 NearMiss{"RIFF", "a WebP picture or other RIFF file", to_png},
+                                 NearMiss{"8BPS", "a Photoshop file", to_png},
+                                 NearMiss{"DDS ", "a DDS texture", to_png},
+                                 NearMiss{"P6\n", "a colour PPM", to_png},
+                                 NearMiss{"P3\n", "a colour PPM", to_png},
+                                 NearMiss{"\0\0\0\x0CjP  "sv, "a JPEG 2000", to_tiff},
+                                 NearMiss{"CDF\x01", "netCDF", to_tiff},
+                                 NearMiss{"CDF\x02", "netCDF", to_tiff},
+                                 NearMiss{"\x89HDF\r\n\x1A\n", "HDF5 or netCDF", to_tiff},
+                                 NearMiss{"EHFA_HEADER", "an ERDAS image", to_tiff},
+                                 NearMiss{"SQLite format", "a GeoPackage or other SQLite file", to_tiff},
+                                 NearMiss{"TERRAGEN", "a Terragen terrain", to_tiff},
+                                 NearMiss{"binterr", "a BT terrain", to_tiff},
+                                 NearMiss{"UHL1", "DTED", to_tiff},
+                                 NearMiss{"LASF", "a lidar point cloud", to_grid},
+                                 NearMiss{"glTF", "a glTF model", to_grid},
+                                 NearMiss{"%PDF", "a PDF", to_grid},
+                                 NearMiss{"MP3W", "a map's pathing alone", ": open the .w3e beside it"}};
 
 /// The first letters of a file, in lower case.
 std::string start_of(std::span<const std::byte> bytes) {
@@ -203,7 +205,7 @@ Result<FileFormat> recognise(std::span<const std::byte> bytes, std::string_view 
         return Error{ErrorCode::unsupported, "it is a BMP", to_png};
     }
     return Error{ErrorCode::unsupported,
-                 "it is not .elev, Warcraft III, Moving AI, PNG, TIFF, PGM, .asc or .hgt: convert it to "
+                 "it is not .elev, Warcraft III, Moving AI, PNG, TIFF, EXR, PGM, .asc or .hgt: convert it to "
                  "TIFF with gdal_translate, or if it is raw samples, set the option raw_sample"};
 }
 
@@ -215,15 +217,15 @@ Status require_options_of(FileFormat format, const ReadOptions& options) {
         const char* formats;
     };
     const bool warcraft = format == FileFormat::w3e || format == FileFormat::warcraft_archive;
-    const bool coloured = format == FileFormat::png || format == FileFormat::tiff;
+    const bool coloured = format == FileFormat::png || format == FileFormat::tiff || format == FileFormat::exr;
     const bool raw = format == FileFormat::raw;
     const ReadOptions usual;
     const Use uses[]{{options.ramp_rule != usual.ramp_rule, "ramp_rule", warcraft, "Warcraft III maps"},
                      {options.dense_levels, "dense_levels", warcraft, "Warcraft III maps"},
                      {options.trees, "trees", warcraft, "Warcraft III maps"},
-                     {options.encoding != usual.encoding, "encoding", coloured, "PNG and TIFF"},
+                     {options.encoding != usual.encoding, "encoding", coloured, "PNG, TIFF and EXR"},
                      {options.image_origin != usual.image_origin, "image_origin", coloured || format == FileFormat::pgm,
-                      "PNG, TIFF and PGM"},
+                      "PNG, TIFF, EXR and PGM"},
                      {options.raw_size != usual.raw_size, "raw_size", raw || format == FileFormat::hgt, "RAW and .hgt"},
                      {options.raw_sample != usual.raw_sample, "raw_sample", raw, "RAW"},
                      {options.raw_byte_order != usual.raw_byte_order, "raw_byte_order", raw, "RAW"},

@@ -6,7 +6,7 @@
 
 namespace elevation::detail {
 
-enum class FileFormat : std::uint8_t { elev, w3e, warcraft_archive, moving_ai, png, tiff, pgm, asc, hgt, raw };
+enum class FileFormat : std::uint8_t { elev, w3e, warcraft_archive, moving_ai, png, tiff, exr, pgm, asc, hgt, raw };
 
 [[nodiscard]] constexpr bool is_heightmap(FileFormat format) { return format >= FileFormat::png; }
 

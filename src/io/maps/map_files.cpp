@@ -4,6 +4,7 @@
 #include <elevation/formats/moving_ai.hpp>
 #include <elevation/formats/pgm.hpp>
 #include <elevation/formats/raw.hpp>
+#include <elevation/io/exr.hpp>
 #include <elevation/io/file.hpp>
 #include <elevation/io/map_files.hpp>
 #include <elevation/io/png.hpp>
@@ -53,6 +54,7 @@ Result<Heightmap> decode_alone(const Source& source, Allocator allocator) {
     switch (source.format) {
     case FileFormat::png: return decode_png(source.bytes, source.options, allocator);
     case FileFormat::tiff: return detail::read_tiff(source.bytes, source.sidecars, source.options, allocator);
+    case FileFormat::exr: return decode_exr(source.bytes, source.options, allocator);
     case FileFormat::pgm: return decode_pgm(source.bytes, source.options, allocator);
     case FileFormat::asc: return decode_asc(source.bytes, source.options, allocator);
     case FileFormat::hgt: return decode_hgt(source.bytes, source.name, source.options, allocator);

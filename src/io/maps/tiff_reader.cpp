@@ -2,6 +2,7 @@
 #include <elevation/io/tiff.hpp>
 
 #include "geotiff.hpp"
+#include "half_float.hpp"
 #include "pixel_decoder.hpp"
 #include "placement.hpp"
 
@@ -16,18 +17,13 @@ double read_sample(const std::byte* from) {
     return static_cast<double>(detail::read_number<T, std::endian::native>(from));
 }
 
-double read_half(const std::byte* from) {
-    const auto bits = detail::read_number<std::uint16_t, std::endian::native>(from);
-    const int exponent = bits / 1024 % 32;
-    const int fraction = bits % 1024;
-    const double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    return exponent == 31 ? missing_height : bits >= 0x8000 ? -size : size;
-}
-
 /// Null for a kind that does not fill a whole type.
 ReadSample sample_reader(std::uint16_t format, std::uint16_t bits) {
     if (format == SAMPLEFORMAT_IEEEFP) {
-        return bits == 16 ? read_half : bits == 32 ? read_sample<float> : bits == 64 ? read_sample<double> : nullptr;
+        return bits == 16   ? detail::read_half
+               : bits == 32 ? read_sample<float>
+               : bits == 64 ? read_sample<double>
+                            : nullptr;
     }
     const bool is_signed = format == SAMPLEFORMAT_INT;
     switch (is_signed || format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID ? bits : 0) {

@@ -185,9 +185,9 @@ Map read_map(const MapArgument& map) {
 
 void require_format(const std::string& output, std::initializer_list<std::string_view> extensions) {
     const bool names_a_format =
-        has_extension(output, {".elev", ".world", ".w3e", ".wpm", ".w3x",  ".w3m", ".png", ".tif", ".tiff",
-                               ".pgm",  ".asc",   ".hgt", ".raw", ".r8",   ".r16", ".r32", ".jpg", ".jpeg",
-                               ".bmp",  ".svg",   ".obj", ".glb", ".gltf", ".stl", ".ply", ".fbx", ".map"});
+        has_extension(output, {".elev", ".world", ".w3e",  ".wpm", ".w3x", ".w3m", ".png", ".tif",  ".tiff", ".pgm",
+                               ".asc",  ".hgt",   ".raw",  ".r8",  ".r16", ".r32", ".jpg", ".jpeg", ".bmp",  ".svg",
+                               ".obj",  ".glb",   ".gltf", ".stl", ".ply", ".fbx", ".map", ".exr"});
     if (names_a_format && !has_extension(output, extensions)) {
         throw std::runtime_error{fmt::format("'{}' names another format: this command writes {}", output,
                                              fmt::join(extensions.begin(), extensions.end(), " or "))};

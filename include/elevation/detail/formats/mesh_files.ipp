@@ -43,6 +43,14 @@ inline Status require_sound(const Mesh& mesh) {
         return Error{ErrorCode::size_mismatch, "the mesh has ", mesh.normals.size(),
                      " normals for ",          vertices,        " vertices"};
     }
+    if (!mesh.uvs.empty() && mesh.uvs.size() != vertices) {
+        return Error{ErrorCode::size_mismatch, "the mesh has ", mesh.uvs.size(), " uvs for ", vertices, " vertices"};
+    }
+    for (std::size_t i = 0; i < mesh.uvs.size(); ++i) {
+        if (!all_finite(mesh.uvs[i].u, mesh.uvs[i].v)) {
+            return Error{ErrorCode::invalid_argument, "the uv of vertex ", i, " is not finite"};
+        }
+    }
     if (const std::uint32_t last = *std::max_element(mesh.indices.begin(), mesh.indices.end()); last >= vertices) {
         return Error{ErrorCode::invalid_argument, "the mesh uses vertex ", last, ", and has ", vertices};
     }
@@ -69,12 +77,18 @@ inline std::uint32_t index_at(std::span<const std::uint32_t> indices, std::size_
     return indices[reversed ? i - i % 3 + (3 - i % 3) % 3 : i];
 }
 
-inline void describe_primitives(ByteWriter& json, std::span<const Part> parts, bool has_normals) {
-    const std::size_t attributes = has_normals ? 2 : 1;
+/// Positions and normals, which come before any texture coordinates.
+inline std::size_t vector_attributes(const Mesh& mesh) { return mesh.normals.empty() ? 1 : 2; }
+inline std::size_t all_attributes(const Mesh& mesh) { return vector_attributes(mesh) + (mesh.uvs.empty() ? 0 : 1); }
+
+inline void describe_primitives(ByteWriter& json, const Mesh& mesh, std::span<const Part> parts) {
     json.text(R"("meshes":[{"name":"terrain","primitives":[)");
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        json.text(i == 0 ? "" : ",", R"({"attributes":{"POSITION":0)", has_normals ? R"(,"NORMAL":1)" : "",
-                  R"(},"indices":)", attributes + i, R"(,"material":)", i, "}");
+        json.text(i == 0 ? "" : ",", R"({"attributes":{"POSITION":0)", mesh.normals.empty() ? "" : R"(,"NORMAL":1)");
+        if (!mesh.uvs.empty()) {
+            json.text(R"(,"TEXCOORD_0":)", vector_attributes(mesh));
+        }
+        json.text(R"(},"indices":)", all_attributes(mesh) + i, R"(,"material":)", i, "}");
     }
     json.text(R"(]}],"materials":[)");
     for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -84,7 +98,7 @@ inline void describe_primitives(ByteWriter& json, std::span<const Part> parts, b
     json.text("],");
 }
 
-/// The binary chunk holds the positions, the normals and the indices, each under a view of its own.
+/// The binary chunk holds the positions, the normals, the uvs and the indices, each under a view of its own.
 inline void describe_buffers(ByteWriter& json, const Mesh& mesh, std::span<const Part> parts, std::uint64_t length) {
     Float3 low = mesh.positions[0];
     Float3 high = low;
@@ -93,26 +107,31 @@ inline void describe_buffers(ByteWriter& json, const Mesh& mesh, std::span<const
         high = {larger(high.x, at.x), larger(high.y, at.y), larger(high.z, at.z)};
     }
     const std::size_t vertices = mesh.positions.size();
-    const std::size_t attributes = mesh.normals.empty() ? 1 : 2;
+    const std::size_t vectors = vector_attributes(mesh);
     json.text(R"("accessors":[{"bufferView":0,"componentType":5126,"type":"VEC3","count":)", vertices, R"(,"min":[)",
               double{low.x}, ",", double{low.y}, ",", double{low.z}, R"(],"max":[)", double{high.x}, ",",
               double{high.y}, ",", double{high.z}, "]}");
-    if (attributes == 2) {
+    if (!mesh.normals.empty()) {
         json.text(R"(,{"bufferView":1,"componentType":5126,"type":"VEC3","count":)", vertices, "}");
     }
+    if (!mesh.uvs.empty()) {
+        json.text(R"(,{"bufferView":)", vectors, R"(,"componentType":5126,"type":"VEC2","count":)", vertices, "}");
+    }
     for (const Part& part : parts) {
-        json.text(R"(,{"bufferView":)", attributes, R"(,"byteOffset":)",
+        json.text(R"(,{"bufferView":)", all_attributes(mesh), R"(,"byteOffset":)",
                   (part.indices.data() - mesh.indices.data()) * 4, R"(,"componentType":5125,"type":"SCALAR","count":)",
                   part.indices.size(), "}");
     }
     json.text(R"(],"bufferViews":[)");
-    const std::size_t attribute_bytes = vertices * sizeof(Float3);
-    for (std::size_t i = 0; i < attributes; ++i) {
-        json.text(R"({"buffer":0,"target":34962,"byteStride":12,"byteOffset":)", i * attribute_bytes,
-                  R"(,"byteLength":)", attribute_bytes, "},");
+    std::size_t offset = 0;
+    for (std::size_t i = 0; i < all_attributes(mesh); ++i) {
+        const std::size_t stride = i < vectors ? sizeof(Float3) : sizeof(Uv);
+        json.text(R"({"buffer":0,"target":34962,"byteStride":)", stride, R"(,"byteOffset":)", offset,
+                  R"(,"byteLength":)", vertices * stride, "},");
+        offset += vertices * stride;
     }
-    json.text(R"({"buffer":0,"target":34963,"byteOffset":)", attributes * attribute_bytes, R"(,"byteLength":)",
-              mesh.indices.size() * 4, R"(}],"buffers":[{"byteLength":)", length, "}]");
+    json.text(R"({"buffer":0,"target":34963,"byteOffset":)", offset, R"(,"byteLength":)", mesh.indices.size() * 4,
+              R"(}],"buffers":[{"byteLength":)", length, "}]");
 }
 
 inline Result<Buffer<std::byte>> describe(const Mesh& mesh, UpAxis up, std::uint64_t length, Allocator allocator) {
@@ -125,7 +144,7 @@ inline Result<Buffer<std::byte>> describe(const Mesh& mesh, UpAxis up, std::uint
     json.text(R"({"asset":{"version":"2.0","generator":"elevation"},"scene":0,"scenes":[{"nodes":[0]}],)",
               R"("nodes":[{"name":"terrain","mesh":0)",
               up == UpAxis::z ? R"(,"rotation":[-0.7071067811865476,0,0,0.7071067811865476])" : "", "}],");
-    describe_primitives(json, parts, !mesh.normals.empty());
+    describe_primitives(json, mesh, parts);
     describe_buffers(json, mesh, parts, length);
     json.text("}");
     json.text(std::string_view{"   "}.substr(0, (4 - json.size() % 4) % 4));
@@ -141,6 +160,9 @@ ELEVATION_API Result<Buffer<std::byte>> encode_obj(const Mesh& mesh, Allocator a
     for (const Float3 position : mesh.positions) {
         out.text("v ", position.x, " ", position.y, " ", position.z, "\n");
     }
+    for (const Uv uv : mesh.uvs) {
+        out.text("vt ", uv.u, " ", uv.v, "\n");
+    }
     for (const Float3 normal : mesh.normals) {
         out.text("vn ", normal.x, " ", normal.y, " ", normal.z, "\n");
     }
@@ -152,8 +174,11 @@ ELEVATION_API Result<Buffer<std::byte>> encode_obj(const Mesh& mesh, Allocator a
         for (std::size_t i = 0; i < part.indices.size(); ++i) {
             const std::uint64_t vertex = std::uint64_t{detail::mesh_files::index_at(part.indices, i, reversed)} + 1;
             out.text(i % 3 == 0 ? "f " : "", vertex);
+            if (!mesh.uvs.empty()) {
+                out.text("/", vertex);
+            }
             if (!mesh.normals.empty()) {
-                out.text("//", vertex);
+                out.text(mesh.uvs.empty() ? "//" : "/", vertex);
             }
             out.text(i % 3 == 2 ? "\n" : " ");
         }
@@ -164,6 +189,7 @@ ELEVATION_API Result<Buffer<std::byte>> encode_obj(const Mesh& mesh, Allocator a
 ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up, Allocator allocator) {
     ELEVATION_TRY(detail::mesh_files::require_sound(mesh));
     const std::uint64_t binary_bytes = std::uint64_t{mesh.positions.size() + mesh.normals.size()} * sizeof(Float3) +
+                                       std::uint64_t{mesh.uvs.size()} * sizeof(Uv) +
                                        std::uint64_t{mesh.indices.size()} * 4;
     Buffer<std::byte> json;
     ELEVATION_TRY(assign(json, detail::mesh_files::describe(mesh, up, binary_bytes, allocator)));
@@ -187,6 +213,10 @@ ELEVATION_API Result<Buffer<std::byte>> encode_glb(const Mesh& mesh, UpAxis up, 
             const std::array<float, 3> axes{vector.x, vector.y, vector.z};
             out.binary(std::span<const float>{axes});
         }
+    }
+    for (const Uv uv : mesh.uvs) {
+        out.binary(uv.u);
+        out.binary(1 - uv.v);
     }
     const bool reversed = detail::mesh_files::runs_clockwise(mesh);
     for (std::size_t i = 0; i < mesh.indices.size(); ++i) {

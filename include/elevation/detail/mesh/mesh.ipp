@@ -22,9 +22,9 @@ public:
     }
 
     /// `area` is on the map.
-    Mesher(const Surface& surface, Rect area, const Frame& frame, Scratch& scratch)
-        : surface_(surface), area_(area), frame_(frame), shapes_(surface, area, scratch),
-          corners_(scratch.take_grid<SharedCorner>({area.size().width + 1, 2})) {}
+    Mesher(const Surface& surface, Rect area, const MeshOptions& options, Scratch& scratch)
+        : surface_(surface), area_(area), frame_(options.frame), stretch_(std::sqrt(options.cell_aspect)),
+          shapes_(surface, area, scratch), corners_(scratch.take_grid<SharedCorner>({area.size().width + 1, 2})) {}
 
     MeshCounts run(const MeshBuffers& out) {
         out_ = out;
@@ -68,15 +68,22 @@ private:
         }
     }
 
-    std::uint32_t add_vertex(Tile tile, int point, float height, Float3 normal) {
+    static Point2 place_of(Tile tile, int point) {
+        return {tile.x + tile_points[point].x, tile.y + tile_points[point].y};
+    }
+
+    [[nodiscard]] Float3 stretched(Float3 normal) const {
+        return stretch_ == 1 ? normal : floats_of(unit_length({normal.x / stretch_, normal.y * stretch_, normal.z}));
+    }
+
+    std::uint32_t add_vertex(Point2 place, float height, Float3 normal) {
         const auto vertex = static_cast<std::uint32_t>(counts_.vertices++);
         if (!out_.positions.empty()) {
-            const Point3 at =
-                frame_.to_engine(Point3{tile.x + tile_points[point].x, tile.y + tile_points[point].y, height});
-            out_.positions[vertex] = floats_of(at);
+            out_.positions[vertex] =
+                floats_of(frame_.to_engine(Point3{place.x * stretch_, place.y / stretch_, height}));
         }
         if (!out_.normals.empty()) {
-            out_.normals[vertex] = frame_.normal_to_engine(normal);
+            out_.normals[vertex] = frame_.normal_to_engine(stretched(normal));
         }
         return vertex;
     }
@@ -93,7 +100,22 @@ private:
 
     std::uint32_t add_ground_vertex(Tile tile, int point) {
         const Float3 normal = out_.normals.empty() ? Float3{} : normal_of(shapes_.slope(tile, point));
-        return add_vertex(tile, point, shapes_[tile].height_of(point), normal);
+        const Point2 place = place_of(tile, point);
+        const std::uint32_t vertex = add_vertex(place, shapes_[tile].height_of(point), normal);
+        if (!out_.uvs.empty()) {
+            out_.uvs[vertex] = {static_cast<float>(place.x / surface_.size().width),
+                                static_cast<float>(place.y / surface_.size().height)};
+        }
+        return vertex;
+    }
+
+    std::uint32_t add_wall_vertex(Tile tile, int point, float height, Float3 normal) {
+        const Point2 place = place_of(tile, point);
+        const std::uint32_t vertex = add_vertex(place, height, normal);
+        if (!out_.uvs.empty()) {
+            out_.uvs[vertex] = {static_cast<float>(normal.x * place.y - normal.y * place.x), height};
+        }
+        return vertex;
     }
 
     std::uint32_t corner_vertex(Tile tile, int corner) {
@@ -134,7 +156,7 @@ private:
             const Tile other = ShapeRows::tile_with(at, i);
             heights[i] = surface_.size().contains(other) ? shape_of(surface_, other).corner[i] : top;
         }
-        const std::uint32_t first = add_vertex(tile, corner, foot, normal);
+        const std::uint32_t first = add_wall_vertex(tile, corner, foot, normal);
         Post post{first, first};
         for (float reached = foot; reached < top;) {
             float next = top;
@@ -142,7 +164,7 @@ private:
                 next = height > reached ? smaller(next, height) : next;
             }
             reached = next;
-            post.top = add_vertex(tile, corner, reached, normal);
+            post.top = add_wall_vertex(tile, corner, reached, normal);
         }
         return post;
     }
@@ -156,8 +178,8 @@ private:
         const Post start = add_post(tile, side_start[side], wall.foot[0], wall.top[0], normal);
         const Post end = add_post(tile, side_end[side], wall.foot[2], wall.top[2], normal);
         if (wall.notched) {
-            const std::uint32_t foot = add_vertex(tile, first_middle + side, wall.foot[1], normal);
-            const std::uint32_t top = add_vertex(tile, first_middle + side, wall.top[1], normal);
+            const std::uint32_t foot = add_wall_vertex(tile, first_middle + side, wall.foot[1], normal);
+            const std::uint32_t top = add_wall_vertex(tile, first_middle + side, wall.top[1], normal);
             add_triangle(start.foot, foot, top);
             add_triangle(foot, end.foot, top);
             return;
@@ -173,6 +195,7 @@ private:
     const Surface& surface_;
     Rect area_;
     Frame frame_;
+    double stretch_; ///< Of x, and its reciprocal of y.
     ShapeRows shapes_;
     Grid<SharedCorner> corners_;
     MeshBuffers out_{};
@@ -184,7 +207,7 @@ private:
                                                  const MeshOptions& options) {
     const Rect area = options.area.clipped(Rect::of(surface.size()));
     Scratch scratch{workspace};
-    Mesher mesher{surface, area, options.frame, scratch};
+    Mesher mesher{surface, area, options, scratch};
     ELEVATION_TRY(scratch.status());
     const MeshCounts counts = mesher.run(out);
     if (larger(counts.vertices, 3 * counts.triangles) > UINT32_MAX) {
@@ -203,6 +226,7 @@ private:
 
 ELEVATION_API Result<MeshSize> mesh_size(const Surface& surface, Workspace& workspace, const MeshOptions& options) {
     ELEVATION_TRY(detail::require_sound_frame(options.frame));
+    ELEVATION_TRY(detail::require_between("cell_aspect", options.cell_aspect, 1e-3, 1e3));
     ELEVATION_TRY(validate(surface));
     return detail::run_mesher(surface, {}, workspace, options);
 }
@@ -214,6 +238,7 @@ ELEVATION_API Result<MeshSize> write_mesh(const Surface& surface, const MeshBuff
     ELEVATION_TRY(detail::require_room_for("positions", out.positions.size(), size.vertices));
     ELEVATION_TRY(detail::require_room_for("normals", out.normals.size(), out.normals.empty() ? 0 : size.vertices));
     ELEVATION_TRY(detail::require_room_for("indices", out.indices.size(), size.indices()));
+    ELEVATION_TRY(detail::require_room_for("uvs", out.uvs.size(), out.uvs.empty() ? 0 : size.vertices));
     return detail::run_mesher(surface, out, workspace, options);
 }
 
@@ -225,14 +250,17 @@ ELEVATION_API Result<Mesh> Mesh::create(const Surface& surface, Workspace& works
                                         Allocator allocator) {
     MeshSize size;
     ELEVATION_TRY(assign(size, mesh_size(surface, workspace, options)));
-    ELEVATION_TRY(detail::admit_bytes(options.limits, std::uint64_t{size.vertices} * 2 * sizeof(Float3) +
+    const std::size_t vertex_bytes = 2 * sizeof(Float3) + (options.uvs ? sizeof(Uv) : 0);
+    ELEVATION_TRY(detail::admit_bytes(options.limits, std::uint64_t{size.vertices} * vertex_bytes +
                                                           std::uint64_t{size.indices()} * sizeof(std::uint32_t)));
     Mesh mesh{Buffer<Float3>{allocator}, Buffer<Float3>{allocator}, Buffer<std::uint32_t>{allocator},
-              size.ground_triangles};
+              size.ground_triangles, Buffer<Uv>{allocator}};
     ELEVATION_TRY(mesh.positions.resize(size.vertices));
     ELEVATION_TRY(mesh.normals.resize(size.vertices));
     ELEVATION_TRY(mesh.indices.resize(size.indices()));
-    ELEVATION_TRY(detail::run_mesher(surface, {mesh.positions, mesh.normals, mesh.indices}, workspace, options));
+    ELEVATION_TRY(mesh.uvs.resize(options.uvs ? size.vertices : 0));
+    ELEVATION_TRY(
+        detail::run_mesher(surface, {mesh.positions, mesh.normals, mesh.indices, mesh.uvs}, workspace, options));
     return mesh;
 }
 

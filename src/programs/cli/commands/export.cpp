@@ -4,6 +4,7 @@
 #include <elevation/surface/height.hpp>
 
 #include "cli/commands/commands.hpp"
+#include "cli/engine_export.hpp"
 #include "cli/gis_export.hpp"
 #include "cli/map_part.hpp"
 #include "cli/progress.hpp"
@@ -18,6 +19,7 @@ namespace {
 struct ExportArguments {
     MapArgument map{};
     std::optional<HeightRange> range{};
+    std::optional<TerrainImporter> importer{};
     std::string output{};
 };
 
@@ -45,17 +47,25 @@ CornerLayer<float> ground_of(Map& map) {
 
 void run_export(const ExportArguments& arguments) {
     const std::string& output = arguments.output;
-    if (!has_extension(output, {".png", ".r16", ".raw", ".tif", ".tiff", ".asc"})) {
-        throw std::runtime_error{"'" + output + "' must end in .png, .r16, .raw, .tif or .asc"};
+    if (arguments.importer) {
+        require_format_for(*arguments.importer, output);
+    } else if (!has_extension(output, {".png", ".r16", ".raw", ".exr", ".tif", ".tiff", ".asc"})) {
+        throw std::runtime_error{"'" + output + "' must end in .png, .r16, .raw, .exr, .tif or .asc"};
     }
     const bool for_gis = is_for_gis(output);
-    if (for_gis && arguments.range) {
-        throw std::runtime_error{"--output-range is for 16-bit files: .tif and .asc hold the heights themselves"};
+    const bool as_exr = has_extension(output, {".exr"});
+    if ((for_gis || as_exr) && arguments.range) {
+        throw std::runtime_error{"--output-range is for 16-bit files: .exr, .tif and .asc hold the heights themselves"};
     }
     require_another_file(output, arguments.map);
     // A whole map has gaps too, which no reader fills. Only a part, or a resampled map, needs them filled sooner.
     MapArgument source = arguments.map;
     source.reading.fill_gaps &= is_part(source) || source.reading.square_cells || source.reading.resample != Size{};
+    if (arguments.importer) {
+        const ReadOptions& reading = arguments.map.reading;
+        return export_for(*arguments.importer, read_map_as_tiles(source),
+                          {arguments.range, reading.fill_gaps, reading.limits}, output);
+    }
     Map map = for_gis ? read_map_as_tiles(source) : read_map(source);
     CornerLayer<float> ground = ground_of(map);
     if (arguments.map.reading.fill_gaps) {
@@ -63,6 +73,10 @@ void run_export(const ExportArguments& arguments) {
     }
     if (for_gis) {
         return export_for_gis(source, map, ground, output);
+    }
+    if (as_exr) {
+        const Progress progress{"writing"};
+        return must(write_file(output, encode_exr(ground)));
     }
     const HeightRange range = arguments.range ? *arguments.range : range_for_16_bits(ground);
     {
@@ -78,9 +92,14 @@ void run_export(const ExportArguments& arguments) {
 } // namespace
 
 void add_export(Command& program) {
-    Command command = program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16, GeoTIFF or .asc");
+    Command command =
+        program.subcommand("export", "Write the ground as a heightmap: 16-bit PNG, R16, EXR, GeoTIFF or .asc");
     ExportArguments& arguments = command.runs(run_export);
-    command.output("OUT.png", "The heightmap to write: .png, .r16, .raw, .tif or .asc", arguments.output);
+    command.output("OUT.png", "The heightmap to write: .png, .r16, .raw, .exr, .tif or .asc", arguments.output);
+    command.choice("--for", "Fit it to this terrain importer, and print the settings to give that", arguments.importer,
+                   {{"unity", TerrainImporter::unity},
+                    {"unreal", TerrainImporter::unreal},
+                    {"terrain3d", TerrainImporter::terrain3d}});
     add_range_option(command, "--output-range", "The heights that 0 and 65535 stand for [whatever loses least]",
                      arguments.range);
     arguments.map.part.ground_only = true;

@@ -15,8 +15,8 @@ namespace elevation {
 [[nodiscard]] ELEVATION_IO_API Result<Map> decode_map(std::span<const std::byte> bytes, std::string_view name = {},
                                                       const ReadOptions& options = {}, Allocator allocator = {});
 
-/// Loads a PNG, TIFF, PGM, `.asc`, `.hgt` or RAW. Beside any of the first four, it reads a `.prj`, a world file such
-/// as `.tfw`, and GDAL's `.aux.xml` and `.msk`.
+/// Loads a PNG, TIFF, EXR, PGM, `.asc`, `.hgt` or RAW. Beside any of the first five, it reads a `.prj`, a world file
+/// such as `.tfw`, and GDAL's `.aux.xml` and `.msk`.
 [[nodiscard]] ELEVATION_IO_API Result<Heightmap> load_heightmap(std::string_view path, const ReadOptions& options = {},
                                                                 Allocator allocator = {});
 
