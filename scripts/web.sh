@@ -3,16 +3,6 @@
 
 playground="examples/web"
 
-# Installs exactly what the lock file lists, once for each change to it.
-install_web_packages() {
-    have npm || debian npm
-    local stamp="$playground/node_modules/.installed"
-    cmp -s "$playground/package-lock.json" "$stamp" && return 0
-    echo "dev: installing the playground's packages with npm into $playground/node_modules" >&2
-    (cd "$playground" && quietly npm ci --ignore-scripts --no-audit --no-fund)
-    cp "$playground/package-lock.json" "$stamp"
-}
-
 build_wasm() {
     have emcmake || debian emscripten
     install_demo_tools
@@ -29,7 +19,7 @@ web() {
     "" | --build | --drive | --port) ;;
     *) echo "dev: web takes --port PORT, --build or --drive, not $1" >&2 && return 1 ;;
     esac
-    install_web_packages
+    npm_packages "$playground"
     [[ ${1:-} != --drive || -n ${CHROMIUM:-} ]] || have chromium || debian chromium
     build_wasm
     local out="$PWD/build/web" tools=node_modules/.tools/main.mjs
@@ -40,6 +30,6 @@ web() {
 }
 
 lint_web() {
-    install_web_packages
+    npm_packages "$playground"
     (cd "$playground" && npm run --silent lint)
 }

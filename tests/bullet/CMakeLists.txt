@@ -1,4 +1,4 @@
-# Tracing, proved against a real physics engine.
+# Tracing and colliders, proved against a real physics engine.
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(test_bullet QUIET IMPORTED_TARGET bullet)
@@ -8,7 +8,8 @@ if(NOT test_bullet_FOUND)
     return()
 endif()
 
-add_executable(test_bullet tracing_test.cpp)
+add_executable(test_bullet collider_test.cpp tracing_test.cpp)
 elevation_own_target(test_bullet)
+elevation_batch_sources(test_bullet 2)
 target_link_libraries(test_bullet PRIVATE elevation_test_support PkgConfig::test_bullet)
 catch_discover_tests(test_bullet TEST_PREFIX "bullet: " DISCOVERY_MODE PRE_TEST)
