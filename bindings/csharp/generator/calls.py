@@ -224,9 +224,7 @@ class Method:
 
     def finish(self, call: str) -> str:
         api, result = self.api, self.function.result
-        if result.base == "ElvStatus":
-            if not self.context:
-                raise result.refuse("it can fail, and takes no context to say why")
+        if result.base == "ElvStatus" and self.context:  # Without one a status is an answer, and no failure.
             return f"{self.context}.Check({call});"
         if result.base == "void" and not result.stars:
             return f"{call};"

@@ -90,7 +90,7 @@ namespace Elevation
         public T* Use<T>(in View<T> view) where T : unmanaged
         {
             Use(view.Owner);
-            return view.First;
+            return view.Array != null ? Pin<T>(view.Array) : view.First;
         }
 
         /// <summary>Has <paramref name="keeper"/> go on holding the first <paramref name="count"/> handles.</summary>

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Linq;
+using System.Text;
 using Elevation;
 using static ElevationTests.CountingAllocator;
 
@@ -116,6 +117,15 @@ namespace ElevationTests
             Expect.Throws<ArgumentOutOfRangeException>(() => tiles[0].Heights[4] = 0);
             RayCast broken = (_, _) => throw new TimeoutException();
             Expect.Throws<TimeoutException>(() => context.Trace(broken, null, tiles, 2));
+        }
+
+        public static void AnArrayInAStructGoesBothWays(Context context, Map map)
+        {
+            byte[] system = Encoding.UTF8.GetBytes("LOCAL_CS[]");
+            map.SetGeoreference(context, new() { StepX = 30, StepY = 30, System = system });
+            using Map copy = Map.CreateEmpty(context, 4, 4, Layers.None);
+            copy.SetGeoreference(context, map.Georeference(context));
+            Expect.Equal("LOCAL_CS[]", Encoding.UTF8.GetString(copy.Georeference(context).System.Span));
         }
 
         private static LiveMap NewLiveMap(Context context)
