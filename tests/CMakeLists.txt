@@ -68,6 +68,7 @@ if(TARGET elevation_gpu)
 endif()
 add_subdirectory(portability)
 add_test(NAME source_shape COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/source_shape.cmake")
+add_test(NAME manual_links COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/manual_links.cmake")
 if(NOT elevation_sanitized) # These test that things compile.
     elevation_test_manual(docs "${PROJECT_SOURCE_DIR}")
     add_subdirectory(released)
