@@ -2,6 +2,7 @@
 
 #include <elevation/survey/layers.hpp>
 
+#include "conversions.hpp"
 #include "drainage.hpp"
 
 using namespace elevation;
@@ -16,9 +17,6 @@ static_assert(offsetof(ElvPollutionSource, reach) == offsetof(PollutionSource, r
 namespace {
 
 constexpr double none = missing_height;
-constexpr ElvGrid absent{};
-
-const ElvGrid* or_absent(const ElvGrid* grid) { return grid == nullptr ? &absent : grid; }
 
 Result<SurfaceWaterOptions> options_of(const ElvSurfaceWaterOptions* options, Placement placement) {
     const Result<ElvSurfaceWaterOptions> given = read_sized("water options", options, elv_surface_water_defaults);
@@ -132,7 +130,7 @@ void elv_water_pollution_defaults(ElvWaterPollutionOptions* options, uint32_t si
 void elv_land_value_defaults(ElvLandValueOptions* options, uint32_t size) {
     const LandValueOptions usual;
     write_sized({size, 0, usual.slope_weight, usual.water_weight, usual.view_weight, usual.max_slope, usual.water_reach,
-                 usual.view_reach, usual.pollution_loss, absent, absent, nullptr, 0},
+                 usual.view_reach, usual.pollution_loss, absent_grid, absent_grid, nullptr, 0},
                 options, size);
 }
 

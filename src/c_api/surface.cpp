@@ -34,15 +34,15 @@ ElvStatus convert_each(ElvContext* context, const ElvFrame* frame, Given* values
     });
 }
 
-Status report(const Result<MeshSize>& size, ElvMeshSize* out) {
+} // namespace
+
+Status elevation::c::report(const Result<MeshSize>& size, ElvMeshSize* out) {
     ELEVATION_TRY(size);
     if (out != nullptr) {
         *out = {size->vertices, size->ground_triangles, size->wall_triangles};
     }
     return {};
 }
-
-} // namespace
 
 Result<Frame> elevation::c::frame_of(const ElvFrame* frame) {
     const Result<ElvFrame> given = read_sized("frame", frame, elv_frame_defaults);
@@ -185,9 +185,8 @@ ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloa
                       [&](const Surface& surface) -> Status {
                           const Result<MeshOptions> wanted = mesh_options_of(options);
                           ELEVATION_TRY(wanted);
-                          const MeshBuffers buffers{as_span_of<Float3>(positions, vertex_count),
-                                                    as_span_of<Float3>(normals, normals == nullptr ? 0 : vertex_count),
-                                                    {indices, index_count}};
+                          const MeshBuffers buffers =
+                              mesh_buffers_of(positions, normals, vertex_count, indices, index_count);
                           return report(write_mesh(surface, buffers, context->workspace, *wanted), written);
                       });
 }

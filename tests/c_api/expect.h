@@ -22,6 +22,14 @@ void expect(int holds, const char* what, int line);
 #define FAILS(call, status, words) EXPECT((call) == (status) && strstr(elv_error_message(context), (words)) != NULL)
 #define NEAR(a, b) EXPECT((a) - (b) < 1e-3 && (b) - (a) < 1e-3)
 
+/* The call refuses when `options.field` alone is out of range, and names it. */
+#define NAMES(defaults, field, value, call)                                                                            \
+    do {                                                                                                               \
+        defaults(&options, sizeof options);                                                                            \
+        options.field = (value);                                                                                       \
+        FAILS(call, ELV_INVALID_ARGUMENT, #field);                                                                     \
+    } while (0)
+
 ElvGrid grid_of(void* data, int32_t width, int32_t height, int32_t type);
 
 /* A map of 4 x 2 tiles: a terrace in the east, with a ramp in the south row. */

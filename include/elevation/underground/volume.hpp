@@ -61,6 +61,7 @@ public:
                                                   Samples<const float> water_table = {}) const;
 
     [[nodiscard]] Size size() const { return state_.samples; } ///< In samples.
+    [[nodiscard]] Placement placement() const { return state_.placement; }
     [[nodiscard]] double cell_size() const { return state_.cell_size; }
     [[nodiscard]] std::int32_t columns_per_tile() const { return state_.columns_per_tile; }
     [[nodiscard]] double column_size() const { return state_.cell_size / state_.columns_per_tile; } ///< Metres.

@@ -16,9 +16,11 @@
 #include <elevation/c/bodies.h>
 #include <elevation/c/camera.h>
 #include <elevation/c/decks.h>
+#include <elevation/c/digging.h>
 #include <elevation/c/drainage.h>
 #include <elevation/c/drape.h>
 #include <elevation/c/edits.h>
+#include <elevation/c/erosion.h>
 #include <elevation/c/exports.h>
 #include <elevation/c/footprints.h>
 #include <elevation/c/formats.h>
@@ -35,17 +37,24 @@
 #include <elevation/c/paint.h>
 #include <elevation/c/paths.h>
 #include <elevation/c/places.h>
+#include <elevation/c/pollution.h>
 #include <elevation/c/profiles.h>
 #include <elevation/c/render.h>
+#include <elevation/c/road_network.h>
+#include <elevation/c/road_plans.h>
 #include <elevation/c/scratch.h>
 #include <elevation/c/shots.h>
 #include <elevation/c/sight.h>
+#include <elevation/c/sites.h>
 #include <elevation/c/spread.h>
 #include <elevation/c/sprites.h>
 #include <elevation/c/storage.h>
 #include <elevation/c/surface.h>
 #include <elevation/c/terraces.h>
 #include <elevation/c/travel.h>
+#include <elevation/c/underground.h>
+#include <elevation/c/water.h>
+#include <elevation/c/water_readings.h>
 #include <elevation/c/world.h>
 
 #endif
