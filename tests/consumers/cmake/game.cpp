@@ -18,6 +18,12 @@ elevation::Status play() {
     ELEVATION_TRY(map);
 #endif
     Workspace workspace;
+#if GAME_USES_FILES
+    const Result<SimplifiedMesh> simple = simplify_mesh(map->surface(), 0.1, workspace); // So it must link.
+    if (!simple && simple.error().code() != ErrorCode::unsupported) {
+        return simple.error();
+    }
+#endif
     Result<Layer<std::uint32_t>> cost = Layer<std::uint32_t>::create(map->size);
     ELEVATION_TRY(cost);
     ELEVATION_TRY(walk_distance(map->tiers(), {&map->starts[0].tile, 1}, *cost, workspace));
