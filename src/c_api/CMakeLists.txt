@@ -13,5 +13,7 @@ target_sources(elevation_c PRIVATE ${world_file_sources})
 target_include_directories(elevation_c PRIVATE ../io ../io/include)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND LINUX)
-    target_compile_options(elevation_c PRIVATE -fno-gnu-unique) # So that an editor can unload it.
+    # So that an editor can unload it, it exports no unique symbol: neither its own, nor one from the static core.
+    target_compile_options(elevation_c PRIVATE -fno-gnu-unique)
+    target_link_options(elevation_c PRIVATE LINKER:--exclude-libs,ALL)
 endif()

@@ -143,7 +143,8 @@ private:
 
     /// Where an entry is, or would go.
     [[nodiscard]] std::size_t place_of(PageKey key, std::int32_t level) const {
-        return static_cast<std::size_t>(std::ranges::lower_bound(entries_, name_of(key, level), {}, &Entry::name) -
+        const auto is_before = [name = name_of(key, level)](const Entry& entry) { return entry.name < name; };
+        return static_cast<std::size_t>(std::partition_point(entries_.begin(), entries_.end(), is_before) -
                                         entries_.begin());
     }
 

@@ -161,10 +161,12 @@ static ElvMap* sloping_map(void) {
 }
 
 static void parts_of_a_map_keep_their_place(const char* path) {
-    ElvMap *map = sloping_map(), *part = NULL;
+    ElvMap* map = sloping_map();
+    ElvMap* part = NULL;
     ElvBytes* chunk = NULL;
     ElvWarnings* warnings = NULL;
-    ElvGeoreference place, read;
+    ElvGeoreference place;
+    ElvGeoreference read;
     elv_georeference_defaults(&place, sizeof place);
     place.west = 700;
     place.step_x = 10;
@@ -212,7 +214,8 @@ static void parts_of_a_map_keep_their_place(const char* path) {
 }
 
 static void grids_are_encoded(void) {
-    const ElvGrid heights = grid_of(slope, 5, 3, ELV_TYPE_FLOAT), levels = terrace().level;
+    const ElvGrid heights = grid_of(slope, 5, 3, ELV_TYPE_FLOAT);
+    const ElvGrid levels = terrace().level;
     float small[2][3];
     const ElvGrid out = grid_of(small, 3, 2, ELV_TYPE_FLOAT);
     OK(elv_resample(context, &heights, &out));

@@ -60,7 +60,8 @@ static void drawn_levels_get_ramps_and_are_assessed(void) {
     options.width = 33;
     FAILS(elv_generate_ramps(context, &terrain, &terrain.ramp, &options, NULL, 0), ELV_INVALID_ARGUMENT, "width is 33");
 
-    const ElvSite starts[2] = {{{1, 8}, 0}, {{14, 8}, 1}}, mine = {{1, 10}, 0};
+    const ElvSite starts[2] = {{{1, 8}, 0}, {{14, 8}, 1}};
+    const ElvSite mine = {{1, 10}, 0};
     ElvFairness* fairness = NULL;
     ElvFairnessReport report;
     size_t count = 0;
@@ -172,7 +173,8 @@ static void altitude_comes_from_noise_and_images(void) {
 }
 
 static void things_stand_on_an_altitude(void) {
-    const ElvGrid raw = slope_of(0.25F), wet = of_tiles(bytes);
+    const ElvGrid raw = slope_of(0.25F);
+    const ElvGrid wet = of_tiles(bytes);
     ElvAltitude* altitude = NULL;
     OK(elv_altitude_create(context, &raw, &altitude));
 
@@ -184,7 +186,8 @@ static void things_stand_on_an_altitude(void) {
     OK(elv_place_bridge(context, altitude, &landings[0], &landings[1], planes));
     NEAR(planes[0].rise_east, 0.25);
 
-    ElvFloat3 positions[3] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}}, normals[3] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
+    ElvFloat3 positions[3] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}};
+    ElvFloat3 normals[3] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
     const uint32_t indices[3] = {0, 1, 2};
     ElvDisplaceOptions moved;
     ElvMeshBounds bounds;
@@ -231,7 +234,8 @@ static void things_stand_on_an_altitude(void) {
 
 static void water_and_slopes_block_and_flyers_clear_them(void) {
     static float flight[corners][corners];
-    const ElvGrid out = of_tiles(level), air = of_corners(flight);
+    const ElvGrid out = of_tiles(level);
+    const ElvGrid air = of_corners(flight);
     ElvTerrain terrain = plain();
     ElvStandingWater water;
     ElvMaskOptions options;

@@ -28,7 +28,9 @@ static ElvGround valley(void) {
 
 static void water_runs_down_the_valley(void) {
     const ElvGround ground = valley();
-    const ElvGrid full = of_floats(filled), ways = of_bytes(directions), flow = of_floats(runoff);
+    const ElvGrid full = of_floats(filled);
+    const ElvGrid ways = of_bytes(directions);
+    const ElvGrid flow = of_floats(runoff);
     const ElvGrid out = of_floats(floats);
     OK(elv_fill_depressions(context, &ground, &full));
     OK(elv_find_sea_passes(context, &ground, &out));
@@ -38,7 +40,7 @@ static void water_runs_down_the_valley(void) {
     OK(elv_find_flow_directions(context, &full, &ways, NAN));
     EXPECT(directions[1][4] < 8 && directions[0][4] == ELV_FLOW_OUTLET);
     OK(elv_accumulate_flow(context, &ways, &out));
-    EXPECT(floats[0][4] == samples);
+    EXPECT(floats[0][4] == (float)samples);
 
     ElvRainfall rain;
     elv_rainfall_defaults(&rain, sizeof rain);
@@ -72,23 +74,33 @@ static int equals_floats(ElvGrid layer) {
     return same;
 }
 
-static void a_land_holds_what_each_call_writes(void) {
-    const ElvGround ground = valley();
-    const ElvPollutionSource works = {{4, 7}, 30, 0.5};
-    const double zone_demand[2] = {1, 3};
-    uint8_t zones[side - 1][side - 1] = {{0}};
-    ElvSurfaceWaterOptions water;
-    ElvWaterTableOptions table;
-    ElvBuildabilityOptions building;
-    ElvWaterPollutionOptions fouling;
-    ElvLandValueOptions value;
-    ElvLandInputs inputs;
+static ElvSurfaceWaterOptions water;
+static ElvWaterTableOptions table;
+static ElvBuildabilityOptions building;
+static ElvWaterPollutionOptions fouling;
+static ElvLandValueOptions value;
+static ElvLandInputs inputs;
+
+static void use_defaults(void) {
     elv_surface_water_defaults(&water, sizeof water);
     elv_water_table_defaults(&table, sizeof table);
     elv_buildability_defaults(&building, sizeof building);
     elv_water_pollution_defaults(&fouling, sizeof fouling);
     elv_land_value_defaults(&value, sizeof value);
     elv_land_inputs_defaults(&inputs, sizeof inputs);
+    inputs.water = &water;
+    inputs.water_table = &table;
+    inputs.buildability = &building;
+    inputs.water_pollution = &fouling;
+    inputs.land_value = &value;
+}
+
+static void a_land_holds_what_each_call_writes(void) {
+    const ElvGround ground = valley();
+    const ElvPollutionSource works = {{4, 7}, 30, 0.5};
+    const double zone_demand[2] = {1, 3};
+    uint8_t zones[side - 1][side - 1] = {{0}};
+    use_defaults();
     water.sea_level = 0.5;
     building.max_slope = 60;
     fouling.potency = 2;
@@ -97,11 +109,6 @@ static void a_land_holds_what_each_call_writes(void) {
     value.zone_count = 2;
     inputs.sources = &works;
     inputs.source_count = 1;
-    inputs.water = &water;
-    inputs.water_table = &table;
-    inputs.buildability = &building;
-    inputs.water_pollution = &fouling;
-    inputs.land_value = &value;
 
     ElvLand* land = NULL;
     ElvLandLayers all;
@@ -111,7 +118,8 @@ static void a_land_holds_what_each_call_writes(void) {
     EXPECT(all.placement == ELV_AT_CORNERS && at(all.filled, 4, 4) == 3 && at(all.water_level, 4, 4) == 3);
     EXPECT(at(all.ground_pollution, 4, 7) == 0.5F && at(all.natural_ground, 0, 1) == 9);
 
-    const ElvGrid out = of_floats(floats), kinds = of_bytes(bytes);
+    const ElvGrid out = of_floats(floats);
+    const ElvGrid kinds = of_bytes(bytes);
     OK(elv_classify_water(context, &ground, &all.filled, &all.runoff, &kinds, &water, NULL));
     EXPECT(bytes[4][4] == ELV_WATER_KIND_LAKE && bytes[0][4] == ELV_WATER_KIND_SEA &&
            bytes[8][8] == ELV_WATER_KIND_DRY);
@@ -144,21 +152,34 @@ static void a_land_holds_what_each_call_writes(void) {
     OK(elv_land_update(context, land, &ground, &inputs, NULL, NULL));
     EXPECT(at(all.water_level, 8, 8) == 17 && isnan(at(all.water_level, 4, 4)));
 
-    /* Each number reaches the check of its own name, and so does each grid. */
+    ElvPackOptions pack;
+    elv_pack_defaults(&pack, sizeof pack);
+    pack.zero_at = 16;
+    pack.full_at = 21;
+    pack.missing = 7;
+    pack.area.x0 = 7;
+    bytes[8][6] = 99;
+    OK(elv_pack_layer(context, &all.water_level, &kinds, &pack));
+    EXPECT(bytes[8][8] == 51 && bytes[8][7] == 7 && bytes[8][6] == 99);
+    pack.missing = 256;
+    FAILS(elv_pack_layer(context, &all.slope, &kinds, &pack), ELV_INVALID_ARGUMENT, "missing is 256");
+    elv_land_destroy(land);
+}
+
+/* Each field reaches the check of its own name. */
+static void bad_options_are_refused(void) {
+    const ElvGround ground = valley();
+    const ElvGrid few_floats = grid_of(floats, 2, 2, ELV_TYPE_FLOAT);
+    const ElvGrid few_bytes = grid_of(bytes, 2, 2, ELV_TYPE_UINT8);
+    ElvLand* land = NULL;
 #define REFUSED(options, field, bad)                                                                                   \
-    do {                                                                                                               \
-        unsigned char kept[sizeof(options)];                                                                           \
-        memcpy(kept, &(options), sizeof kept);                                                                         \
-        (options).field = bad;                                                                                         \
-        EXPECT(elv_land_update(context, land, &ground, &inputs, NULL, NULL) != ELV_OK &&                               \
-               strstr(elv_error_message(context), #field) != NULL);                                                    \
-        memcpy(&(options), kept, sizeof kept);                                                                         \
-    } while (0)
-    const ElvGrid few_floats = grid_of(floats, 2, 2, ELV_TYPE_FLOAT), few_bytes = grid_of(bytes, 2, 2, ELV_TYPE_UINT8);
+    (use_defaults(), (options).field = (bad),                                                                          \
+     EXPECT(elv_land_create(context, &ground, &inputs, &land) != ELV_OK &&                                             \
+            strstr(elv_error_message(context), #field) != NULL))
     REFUSED(water, lake_depth, -1);
     REFUSED(water, river_runoff, -1);
     REFUSED(water, wet_depth, -1);
-    REFUSED(water, depths_in_metres, out);
+    REFUSED(water, depths_in_metres, few_floats);
     REFUSED(table, transmissivity, -1);
     REFUSED(table, decay_depth, -1);
     REFUSED(table, max_depth, -1);
@@ -180,28 +201,20 @@ static void a_land_holds_what_each_call_writes(void) {
     REFUSED(value, view_reach, -1);
     REFUSED(value, pollution_loss, -1);
     REFUSED(value, demand, few_floats);
-    REFUSED(value, zone_demand, NULL);
-    REFUSED(inputs, sources, NULL);
-
-    ElvPackOptions pack;
-    elv_pack_defaults(&pack, sizeof pack);
-    pack.zero_at = 16;
-    pack.full_at = 21;
-    pack.missing = 7;
-    pack.area.x0 = 7;
-    bytes[8][6] = 99;
-    OK(elv_pack_layer(context, &all.water_level, &kinds, &pack));
-    EXPECT(bytes[8][8] == 51 && bytes[8][7] == 7 && bytes[8][6] == 99);
-    pack.missing = 256;
-    FAILS(elv_pack_layer(context, &all.slope, &kinds, &pack), ELV_INVALID_ARGUMENT, "missing is 256");
-    elv_land_destroy(land);
+    use_defaults();
+    value.zone_count = 1;
+    FAILS(elv_land_create(context, &ground, &inputs, &land), ELV_INVALID_ARGUMENT, "zone_demand is null");
+    inputs.source_count = 1;
+    FAILS(elv_land_create(context, &ground, &inputs, &land), ELV_INVALID_ARGUMENT, "sources is null");
 }
 
 static void a_road_is_fitted_over_the_pit(void) {
     const ElvGround ground = valley();
     const ElvPoint2 line[2] = {{4, 1}, {4, 7}};
-    ElvProfile *natural = NULL, *fitted = NULL;
-    size_t count = 0, found = 0;
+    ElvProfile* natural = NULL;
+    ElvProfile* fitted = NULL;
+    size_t count = 0;
+    size_t found = 0;
     OK(elv_ground_profile(context, &ground, line, 2, &natural));
     const ElvStation* stations = elv_profile_stations(natural, &count);
     EXPECT(count == 7 && stations[3].at.y == 4 && stations[3].distance == 30 && stations[3].height == 0);
@@ -234,7 +247,8 @@ static void a_road_is_fitted_over_the_pit(void) {
     elv_profile_destroy(natural);
     elv_profile_destroy(fitted);
 
-    const ElvPoint2 start = {7, 2.5}, towards = {6, 5};
+    const ElvPoint2 start = {7, 2.5};
+    const ElvPoint2 towards = {6, 5};
     ElvCentreline* level = NULL;
     OK(elv_follow_contour(context, &ground, &start, &towards, 15, &level));
     const ElvPoint2* points = elv_centreline_points(level, &count);
@@ -266,6 +280,7 @@ int main(void) {
     begin();
     water_runs_down_the_valley();
     a_land_holds_what_each_call_writes();
+    bad_options_are_refused();
     a_road_is_fitted_over_the_pit();
     points_snap();
     return finish();

@@ -3,8 +3,10 @@
 
 static void paint_stops_at_cliffs_and_is_saved(void) {
     const ElvPaint bare = {{0}, {ELV_PAINT_TOTAL}};
-    const ElvPoint2 centre = {1.5, 1.5}, points[2] = {{1.99, 1.5}, {3.5, 1.5}};
-    ElvPaint mixes[2][4], loaded[2][4];
+    const ElvPoint2 centre = {1.5, 1.5};
+    const ElvPoint2 points[2] = {{1.99, 1.5}, {3.5, 1.5}};
+    ElvPaint mixes[2][4];
+    ElvPaint loaded[2][4];
     ElvTerrain terrain = terrace();
     ElvGround ground;
     ElvPaintBrush brush;
@@ -41,7 +43,8 @@ static void paint_stops_at_cliffs_and_is_saved(void) {
     EXPECT(shares[1] == 0 && splat[1][0] == (204 << 8 | 51) && splat[0][0] == 255 && allocations == before);
 
     ElvMap* map = NULL;
-    const ElvGrid out = grid_of(loaded, 4, 2, ELV_TYPE_PAINT), narrow = grid_of(loaded, 3, 2, ELV_TYPE_PAINT);
+    const ElvGrid out = grid_of(loaded, 4, 2, ELV_TYPE_PAINT);
+    const ElvGrid narrow = grid_of(loaded, 3, 2, ELV_TYPE_PAINT);
     OK(elv_map_create(context, &terrain, &map));
     EXPECT(elv_load_paint(context, map, &out) == ELV_NOT_FOUND);
     OK(elv_store_paint(context, map, &ground.paint));
@@ -102,7 +105,8 @@ static void normals_and_holes_follow_an_edit(void) {
     const ElvTerrain terrain = hillside();
     uint32_t texels[9][9];
     const ElvGrid at_corners = grid_of(texels, 9, 9, ELV_TYPE_UINT32);
-    ElvGrid at_tiles = grid_of(texels, 8, 8, ELV_TYPE_UINT32), mipmap;
+    ElvGrid at_tiles = grid_of(texels, 8, 8, ELV_TYPE_UINT32);
+    ElvGrid mipmap;
     ElvHoleMask* mask = NULL;
     at_tiles.stride = 9;
     OK(elv_reserve(context, elv_bake_normals_scratch_bytes(8, 8)));
@@ -112,7 +116,8 @@ static void normals_and_holes_follow_an_edit(void) {
     EXPECT(texels[8][8] == (151U | 512U << 10 | 873U << 20 | 3U << 30));
 
     const ElvRect areas[3] = {{4, 2, 6, 4}, {0, 0, 8, 8}, {0, 0, 4, 8}};
-    ElvRect written, upload;
+    ElvRect written;
+    ElvRect upload;
     uint8_t cover[3];
     holes[2][4] = holes[2][5] = holes[3][4] = holes[3][5] = 1;
     OK(elv_update_normals(context, &terrain, &areas[0], &at_tiles, &written));

@@ -58,49 +58,16 @@ static void keys_name_pages(void) {
     EXPECT(frame.origin.x == 2 * (-ELV_PAGE_SIDE - ELV_PAGE_BORDER) && frame.origin.y == 508 && frame.tile_size == 2);
 }
 
-static void a_world_streams_and_is_edited(void) {
-    ElvPageStorage* storage = NULL;
-    OK(elv_page_storage_create_in_memory(context, NULL, &storage));
-    ElvWorld* world = world_on(storage);
-    elv_page_storage_destroy(storage);
-    for (int32_t x = 1; x >= -1; --x) {
-        OK(elv_world_create_page(context, world, key_at(x, 0), NULL, NULL, NULL));
-    }
-    OK(elv_reserve(context, elv_world_scratch_bytes(4)));
+/* A terrace across a border, with its ramp in the south row. */
+static void layers_are_written_and_read(ElvWorld* world) {
     const long before = allocations;
-    size_t count = 0;
-    EXPECT(stream_to(world, 1, 1).pending == 1 && elv_world_pool_pages(world) >= 2);
-    const ElvPageEvent* events = elv_world_events(world, &count);
-    EXPECT(count >= 1 && events[0].kind == ELV_PAGE_EVENT_LOADED && events[0].key == key_at(0, 0) &&
-           events[0].area.x1 == 128);
-    EXPECT(stream_to(world, 1, SIZE_MAX).pending == 0 &&
-           elv_world_state_of(world, key_at(1, 0)) == ELV_PAGE_STATE_STORED);
-    EXPECT(height_at(world, 200, 5).footing == ELV_FOOTING_NOT_LOADED);
-
-    ElvRect dirty;
-    pull(world);
-    EXPECT(height_at(world, 0, 64).z == 2 && elv_world_undo_count(world) == 1);
-    OK(elv_world_blend(context, world, 0.5, NULL));
-    EXPECT(height_at(world, 0, 64).z == 1);
-    OK(elv_world_undo(context, world, &dirty));
-    EXPECT(height_at(world, 0, 64).z == 0 && elv_world_redo_count(world) == 1 && dirty.x0 < 0);
-    OK(elv_world_redo(context, world, NULL));
-
-    const ElvPoint2 flank = {2.3, 64.1};
-    const ElvRay rays[2] = {{{0, 64, 9}, {0, 0, -1}}, {{200, 9, 100}, {-1, 0, -1}}};
-    ElvFloat3 normal;
-    ElvHit hits[2];
     uint8_t answers[2];
-    OK(elv_world_normals_at(context, world, &flank, 1, &normal));
-    OK(elv_world_pick(context, world, rays, 2, hits, answers, NULL));
-    EXPECT(normal.x > 0.1F && hits[0].kind == ELV_HIT_GROUND && !answers[0] && answers[1]);
-    NEAR(hits[0].distance, 7);
-    NEAR(hits[1].point.x, 100);
-
-    /* A terrace across the border, with its ramp in the south row. */
     const ElvTerrain source = terrace();
-    const ElvTile origin = {-2, 0}, from[2] = {{-1, 0}, {-1, 1}}, to[2] = {{0, 0}, {0, 1}};
-    const ElvRect written = {-2, 0, 2, 2}, pit = {9, 0, 10, 1};
+    const ElvTile origin = {-2, 0};
+    const ElvTile from[2] = {{-1, 0}, {-1, 1}};
+    const ElvTile to[2] = {{0, 0}, {0, 1}};
+    const ElvRect written = {-2, 0, 2, 2};
+    const ElvRect pit = {9, 0, 10, 1};
     uint8_t level[2][4];
     uint64_t masks[256];
     ElvWorldGrids grids;
@@ -149,6 +116,49 @@ static void a_world_streams_and_is_edited(void) {
     OK(elv_map_terrain(context, map, &out, sizeof out));
     EXPECT(out.width == 4 && ((const uint8_t*)out.level.data)[2] == 1);
     elv_map_destroy(map);
+}
+
+static void a_world_streams_and_is_edited(void) {
+    ElvPageStorage* storage = NULL;
+    OK(elv_page_storage_create_in_memory(context, NULL, &storage));
+    ElvWorld* world = world_on(storage);
+    elv_page_storage_destroy(storage);
+    for (int32_t x = 1; x >= -1; --x) {
+        OK(elv_world_create_page(context, world, key_at(x, 0), NULL, NULL, NULL));
+    }
+    OK(elv_reserve(context, elv_world_scratch_bytes(4)));
+    const long before = allocations;
+    size_t count = 0;
+    EXPECT(stream_to(world, 1, 1).pending == 1 && elv_world_pool_pages(world) >= 2);
+    const ElvPageEvent* events = elv_world_events(world, &count);
+    EXPECT(count >= 1 && events[0].kind == ELV_PAGE_EVENT_LOADED && events[0].key == key_at(0, 0) &&
+           events[0].area.x1 == 128);
+    EXPECT(stream_to(world, 1, SIZE_MAX).pending == 0 &&
+           elv_world_state_of(world, key_at(1, 0)) == ELV_PAGE_STATE_STORED);
+    EXPECT(height_at(world, 200, 5).footing == ELV_FOOTING_NOT_LOADED);
+
+    ElvRect dirty;
+    pull(world);
+    EXPECT(height_at(world, 0, 64).z == 2 && elv_world_undo_count(world) == 1);
+    OK(elv_world_blend(context, world, 0.5, NULL));
+    EXPECT(height_at(world, 0, 64).z == 1);
+    OK(elv_world_undo(context, world, &dirty));
+    EXPECT(height_at(world, 0, 64).z == 0 && elv_world_redo_count(world) == 1 && dirty.x0 < 0);
+    OK(elv_world_redo(context, world, NULL));
+
+    const ElvPoint2 flank = {2.3, 64.1};
+    const ElvRay rays[2] = {{{0, 64, 9}, {0, 0, -1}}, {{200, 9, 100}, {-1, 0, -1}}};
+    ElvFloat3 normal;
+    ElvHit hits[2];
+    uint8_t answers[2];
+    OK(elv_world_normals_at(context, world, &flank, 1, &normal));
+    OK(elv_world_pick(context, world, rays, 2, hits, answers, NULL));
+    EXPECT(normal.x > 0.1F && hits[0].kind == ELV_HIT_GROUND && !answers[0] && answers[1]);
+    NEAR(hits[0].distance, 7);
+    NEAR(hits[1].point.x, 100);
+
+    EXPECT(allocations == before);
+    layers_are_written_and_read(world);
 
     stream_to(world, 5000, SIZE_MAX);
     stream_to(world, 0, SIZE_MAX);
@@ -249,8 +259,10 @@ static void the_file_is_read_and_copied(const char* path) {
     static unsigned char bytes[ELV_MAX_STORED_BYTES];
     ElvWorldFileOptions options;
     ElvWorldScale scale;
-    ElvPageStorage *file = NULL, *memory = NULL;
-    uint32_t keys[2], copied[2];
+    ElvPageStorage* file = NULL;
+    ElvPageStorage* memory = NULL;
+    uint32_t keys[2];
+    uint32_t copied[2];
     size_t count = 0;
     elv_world_file_defaults(&options, sizeof options);
     options.access = ELV_FILE_ACCESS_READ;

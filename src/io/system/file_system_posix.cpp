@@ -175,7 +175,7 @@ Status replace_whole(const std::string& path, std::span<const std::byte> bytes) 
 }
 
 Status ScratchFile::create(std::span<const std::byte> bytes) {
-#ifdef MFD_CLOEXEC
+#if defined(MFD_CLOEXEC) && !defined(__EMSCRIPTEN__) // Which declares the call, and lacks it.
     stream_ = ::fdopen(::memfd_create("elevation", MFD_CLOEXEC), "r+");
 #endif
     stream_ = stream_ != nullptr ? stream_ : std::tmpfile();
