@@ -8,6 +8,7 @@ using namespace elevation;
 using namespace elevation::c;
 
 static_assert(offsetof(ElvHeight, footing) == offsetof(Height, footing));
+static_assert(offsetof(ElvUv, v) == offsetof(Uv, v));
 static_assert(offsetof(ElvHit, distance) == offsetof(Hit, distance) && offsetof(ElvHit, tile) == offsetof(Hit, tile) &&
               offsetof(ElvHit, normal) == offsetof(Hit, normal) && offsetof(ElvHit, kind) == offsetof(Hit, kind) &&
               offsetof(ElvHit, from_behind) == offsetof(Hit, from_behind));
@@ -70,7 +71,7 @@ Result<PickOptions> elevation::c::pick_options_of(const ElvPickOptions* options)
 Result<MeshOptions> elevation::c::mesh_options_of(const ElvMeshOptions* options) {
     const Result<ElvMeshOptions> given = read_sized("options", options, elv_mesh_defaults);
     ELEVATION_TRY(given);
-    MeshOptions wanted{.area = rect_of(&given->area)};
+    MeshOptions wanted{.area = rect_of(&given->area), .cell_aspect = given->cell_aspect, .uvs = given->uvs != 0};
     ELEVATION_TRY(assign(wanted.frame, frame_of(given->frame)));
     return wanted;
 }
@@ -165,7 +166,7 @@ ElvStatus elv_normals_to_map(ElvContext* context, const ElvFrame* frame, ElvFloa
 }
 
 void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size) {
-    write_sized({size, 0, detail::same_bits<ElvRect>(everywhere), nullptr}, options, size);
+    write_sized({size, 0, detail::same_bits<ElvRect>(everywhere), nullptr, 1, 0}, options, size);
 }
 
 ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const ElvMeshOptions* options,
@@ -180,13 +181,20 @@ ElvStatus elv_mesh_size(ElvContext* context, const ElvTerrain* terrain, const El
 ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain, ElvFloat3* positions, ElvFloat3* normals,
                          size_t vertex_count, uint32_t* indices, size_t index_count, const ElvMeshOptions* options,
                          ElvMeshSize* written) {
+    return elv_write_mesh_with_uvs(context, terrain, positions, normals, nullptr, vertex_count, indices, index_count,
+                                   options, written);
+}
+
+ElvStatus elv_write_mesh_with_uvs(ElvContext* context, const ElvTerrain* terrain, ElvFloat3* positions,
+                                  ElvFloat3* normals, ElvUv* uvs, size_t vertex_count, uint32_t* indices,
+                                  size_t index_count, const ElvMeshOptions* options, ElvMeshSize* written) {
     return attempt_on(context, surface_of(terrain),
                       {array("positions", positions, vertex_count), array("indices", indices, index_count)},
                       [&](const Surface& surface) -> Status {
                           const Result<MeshOptions> wanted = mesh_options_of(options);
                           ELEVATION_TRY(wanted);
-                          const MeshBuffers buffers =
-                              mesh_buffers_of(positions, normals, vertex_count, indices, index_count);
+                          MeshBuffers buffers = mesh_buffers_of(positions, normals, vertex_count, indices, index_count);
+                          buffers.uvs = as_span_of<Uv>(uvs, uvs == nullptr ? 0 : vertex_count);
                           return report(write_mesh(surface, buffers, context->workspace, *wanted), written);
                       });
 }
@@ -213,6 +221,10 @@ const ElvFloat3* elv_mesh_positions(const ElvMesh* mesh, size_t* count) {
 
 const ElvFloat3* elv_mesh_normals(const ElvMesh* mesh, size_t* count) {
     return expose<ElvFloat3>(mesh == nullptr ? nullptr : &mesh->value.normals, count);
+}
+
+const ElvUv* elv_mesh_uvs(const ElvMesh* mesh, size_t* count) {
+    return expose<ElvUv>(mesh == nullptr ? nullptr : &mesh->value.uvs, count);
 }
 
 const uint32_t* elv_mesh_indices(const ElvMesh* mesh, size_t* count) {

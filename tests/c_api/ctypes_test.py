@@ -1,5 +1,6 @@
 """The C interface from Python, with nothing but ctypes. The argument is the shared library."""
 
+import subprocess
 import sys
 import unittest
 from ctypes import (
@@ -85,7 +86,8 @@ class Hit(Structure):
     )
 
 
-elv = CDLL(sys.argv.pop(1))
+library = sys.argv.pop(1)
+elv = CDLL(library)
 elv.elv_context_create.restype = c_void_p
 elv.elv_error_message.restype = c_char_p
 elv.elv_map_starts.restype = POINTER(Site)
@@ -136,6 +138,15 @@ class GeneratedMap(unittest.TestCase):
         self.options.symmetry = 99
         with self.assertRaisesRegex(RuntimeError, "symmetry is 99"):
             self.call("generate", byref(self.options), byref(c_void_p()))
+
+
+@unittest.skipUnless(sys.platform == "linux", "it reads /proc")
+class Unloading(unittest.TestCase):
+    def test_an_editor_can_unload_the_library(self) -> None:
+        script = "import _ctypes as c, sys; c.dlclose(c.dlopen(sys.argv[1])); print(open('/proc/self/maps').read())"
+        mapped = subprocess.check_output([sys.executable, "-c", script, library], text=True)
+        self.assertIn("libc", mapped)
+        self.assertNotIn("libelevation_c", mapped)
 
 
 if __name__ == "__main__":

@@ -250,6 +250,47 @@ static void grids_are_encoded(void) {
     elv_bytes_destroy(bytes);
 }
 
+static void a_map_fits_an_importer(void) {
+    ElvMap* map = sloping_map();
+    ElvEngineTerrain* fitted = NULL;
+    ElvEngineTerrainOptions options;
+    ElvEngineTerrainSettings settings;
+    elv_engine_terrain_defaults(&options, sizeof options);
+    options.range.low = -50;
+    options.range.high = 50;
+    ((float*)terrain_of(map).smooth.data)[1] = NAN;
+    EXPECT(elv_fit_terrain(context, map, ELV_TERRAIN_IMPORTER_UNITY, &options, &fitted) != ELV_OK);
+    options.fill_gaps = 1;
+    OK(elv_fit_terrain(context, map, ELV_TERRAIN_IMPORTER_UNITY, &options, &fitted));
+    OK(elv_engine_terrain_settings(context, fitted, &settings, sizeof settings));
+    EXPECT(settings.heights.width == 33 && settings.scale.x == 40 && settings.scale.z == 20);
+    NEAR(settings.scale.y, 100.0 * 65536 / 65535);
+    EXPECT(settings.position.y == -50 && at(settings.r16_rows, 32, 32) == 28);
+    elv_engine_terrain_destroy(fitted);
+    FAILS(elv_fit_terrain(context, map, 3, NULL, &fitted), ELV_INVALID_ARGUMENT, "importer is 3");
+    elv_map_destroy(map);
+}
+
+static void a_mesh_has_uvs_and_true_proportions(void) {
+    ElvTerrain terrain;
+    ElvMeshOptions options;
+    ElvMesh* mesh = NULL;
+    ElvFloat3 positions[4];
+    ElvUv uvs[4];
+    uint32_t indices[6];
+    size_t count = 0;
+    elv_terrain_defaults(&terrain, sizeof terrain);
+    elv_mesh_defaults(&options, sizeof options);
+    terrain.width = terrain.height = 1;
+    options.cell_aspect = 4;
+    options.uvs = 1;
+    OK(elv_write_mesh_with_uvs(context, &terrain, positions, NULL, uvs, 4, indices, 6, &options, NULL));
+    EXPECT(positions[3].x == 2 && positions[3].y == 0.5F && uvs[3].u == 1 && uvs[3].v == 1);
+    OK(elv_mesh_create(context, &terrain, &options, &mesh));
+    EXPECT(elv_mesh_uvs(mesh, &count)[3].u == 1 && count == 4);
+    elv_mesh_destroy(mesh);
+}
+
 static void meshes_and_contours_are_encoded(void) {
     const ElvTerrain terrain = terrace();
     ElvMesh* mesh = NULL;
@@ -295,6 +336,8 @@ int main(int count, char** arguments) {
     maps_are_decoded();
     parts_of_a_map_keep_their_place(path);
     grids_are_encoded();
+    a_map_fits_an_importer();
+    a_mesh_has_uvs_and_true_proportions();
     meshes_and_contours_are_encoded();
     return finish();
 }

@@ -101,6 +101,8 @@ typedef struct ElvMeshOptions {
     uint32_t reserved;
     ElvRect area;
     ELV_OR_NULL const ElvFrame* frame; /* Of the output. */
+    float cell_aspect;                 /* A tile's length from west to east over that from south to north. */
+    ELV_BOOL int32_t uvs;              /* Whether elv_mesh_create makes texture coordinates. */
 } ElvMeshOptions;
 
 ELV_API void elv_mesh_defaults(ElvMeshOptions* options, uint32_t size);
@@ -113,6 +115,18 @@ ELV_API ElvStatus elv_write_mesh(ElvContext* context, const ElvTerrain* terrain,
                                  ELV_ARRAY(vertex_count) ELV_OR_NULL ElvFloat3* normals, size_t vertex_count,
                                  ELV_ARRAY(index_count) uint32_t* indices, size_t index_count,
                                  ELV_OR_NULL const ElvMeshOptions* options, ELV_OR_NULL ElvMeshSize* written);
+
+/* The ground's run from (0, 0) at the map's south-west corner to (1, 1) at its north-east. A wall's are in tiles. */
+typedef struct ElvUv {
+    float u, v;
+} ElvUv;
+
+ELV_API ElvStatus elv_write_mesh_with_uvs(ElvContext* context, const ElvTerrain* terrain,
+                                          ELV_ARRAY(vertex_count) ElvFloat3* positions,
+                                          ELV_ARRAY(vertex_count) ELV_OR_NULL ElvFloat3* normals,
+                                          ELV_ARRAY(vertex_count) ELV_OR_NULL ElvUv* uvs, size_t vertex_count,
+                                          ELV_ARRAY(index_count) uint32_t* indices, size_t index_count,
+                                          ELV_OR_NULL const ElvMeshOptions* options, ELV_OR_NULL ElvMeshSize* written);
 
 /* The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again. */
 ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out);
@@ -127,6 +141,7 @@ ELV_API void elv_mesh_destroy(ElvMesh* mesh);
 /* These last as long as the mesh. A triangle has three indices. */
 ELV_API ELV_ARRAY(count) const ElvFloat3* elv_mesh_positions(const ElvMesh* mesh, size_t* count);
 ELV_API ELV_ARRAY(count) const ElvFloat3* elv_mesh_normals(const ElvMesh* mesh, size_t* count);
+ELV_API ELV_ARRAY(count) const ElvUv* elv_mesh_uvs(const ElvMesh* mesh, size_t* count);
 ELV_API ELV_ARRAY(count) const uint32_t* elv_mesh_indices(const ElvMesh* mesh, size_t* count);
 
 /* So many come first, and the rest are walls. */

@@ -1,0 +1,42 @@
+#include <elevation/formats/engine_terrain.hpp>
+
+#include "formats.hpp"
+
+using namespace elevation;
+using namespace elevation::c;
+
+struct ElvEngineTerrain : Handle<EngineTerrain> {};
+
+static_assert(ELV_TERRAIN_IMPORTER_UNREAL == static_cast<int>(TerrainImporter::unreal) &&
+              ELV_TERRAIN_IMPORTER_TERRAIN3D == static_cast<int>(TerrainImporter::terrain3d));
+
+void elv_engine_terrain_defaults(ElvEngineTerrainOptions* options, uint32_t size) {
+    write_sized({size, 0, no_range}, options, size);
+}
+
+ElvStatus elv_fit_terrain(ElvContext* context, const ElvMap* map, int32_t importer,
+                          const ElvEngineTerrainOptions* options, ElvEngineTerrain** out) {
+    return attempt_on(
+        context, enumerator("importer", importer, TerrainImporter::terrain3d), {{"map", map}, {"out", out}},
+        [&](TerrainImporter engine) -> Status {
+            const Result<ElvEngineTerrainOptions> given = read_sized("options", options, elv_engine_terrain_defaults);
+            ELEVATION_TRY(given);
+            const EngineTerrainOptions wanted{range_of(given->range), given->fill_gaps != 0, context->limits};
+            return hand_over(*context, fit_terrain(map->value, engine, wanted, context->allocator), out);
+        });
+}
+
+ElvStatus elv_engine_terrain_settings(ElvContext* context, const ElvEngineTerrain* terrain,
+                                      ElvEngineTerrainSettings* out, uint32_t size) {
+    return attempt(context, {{"terrain", terrain}, {"out", out}}, [&] {
+        const EngineTerrain& fitted = terrain->value;
+        return report_sized({size, fitted.section_quads, fitted.component_sections, fitted.region_size,
+                             detail::same_bits<ElvHeightRange>(fitted.range),
+                             detail::same_bits<ElvPoint3>(fitted.scale), detail::same_bits<ElvPoint3>(fitted.position),
+                             detail::same_bits<ElvPoint3>(fitted.origin), view_of(fitted.heights.grid()),
+                             view_of(fitted.r16_rows())},
+                            out, size);
+    });
+}
+
+void elv_engine_terrain_destroy(ElvEngineTerrain* terrain) { destroy(terrain); }
