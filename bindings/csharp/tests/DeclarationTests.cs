@@ -3,6 +3,7 @@ using System;
 using System.IO;
 using System.Linq;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using Elevation;
 
@@ -40,6 +41,16 @@ namespace ElevationTests
             }
             Expect.True(lines.Contains("ElvTile 8 x 0 4 y 4 4"));
             Console.WriteLine($"  {lines.Length} structs have C's sizes and offsets");
+        }
+
+        /// <summary>Most methods are called by no test, yet each must load, and each struct find its defaults.</summary>
+        public static void EveryFunctionLinksAndEveryTypeStarts()
+        {
+            Marshal.PrelinkAll(typeof(Native));
+            foreach (Type type in typeof(Native).Assembly.GetExportedTypes().Where(type => !type.IsGenericType))
+            {
+                RuntimeHelpers.RunClassConstructor(type.TypeHandle);
+            }
         }
 
         private static string Plain(string names) => names.Replace("_", "").ToUpperInvariant();

@@ -128,6 +128,53 @@ namespace ElevationTests
             Expect.Equal("LOCAL_CS[]", Encoding.UTF8.GetString(copy.Georeference(context).System.Span));
         }
 
+        public static void WaterStepsWithNoGarbageAndIsAllAccountedFor(Context context, Map _, Terrain terrain)
+        {
+            using WaterSimulation water = WaterSimulation.Create(context, terrain, new() { CellSize = 2 });
+            water.Add(context, new() { Kind = WaterworkKind.Spring, At = new(60, 60), LitresPerSecond = 500 });
+            Grid<int> depths = water.State(context).Depths;
+            WaterReading reading = default;
+            void Frame()
+            {
+                water.Step(context, 5);
+                reading = context.WaterAt(water, new Point2(60.5, 60.5));
+            }
+            Frame();
+            Expect.Equal(0, Expect.Garbage(Frame));
+            int[] copy = new int[depths.Width * depths.Height];
+            depths.CopyTo(copy);
+            Expect.True(reading.Depth > 0);
+            Expect.Equal(water.Ledger(context).Balance, copy.Sum());
+        }
+
+        public static void AnArrayThatIsNotSetKeepsItsDefault(Context context)
+        {
+            using Layer<float> heights = new(5, 5);
+            Ground ground = new() { Heights = heights, CellSize = 4 };
+            DigMaterial Top(Geology geology)
+            {
+                using Underground underground = Underground.Create(context, ground, geology);
+                return underground.IntervalsAt(context, ground, new Point3(2, 2, -0.01)).Material;
+            }
+            Stratum[] beach = { new() { Material = DigMaterial.Sand, Thickness = 1 } };
+            Expect.Equal(DigMaterial.Topsoil, Top(new() { Bedrock = DigMaterial.Gravel }));
+            Expect.Equal(DigMaterial.Gravel, Top(new() { Bedrock = DigMaterial.Gravel, Strata = beach.AsMemory(1) }));
+            Expect.Equal(DigMaterial.Sand, Top(new() { Strata = beach }));
+        }
+
+        public static void EachGridOfAStructThatACallChangesHasItsOwnOwner(Context context)
+        {
+            using Layer<float> heights = new(5, 5);
+            RoadGround road = new() { Water = heights, SeaLevel = -3 };
+            using (RoadDrainage drainage = RoadDrainage.Create(context, new() { Heights = heights, CellSize = 4 }, -3))
+            {
+                drainage.AddTo(context, ref road);
+                Expect.Equal((5, -3.0), (road.Directions.Width, road.SeaLevel));
+            }
+            Expect.Throws<ObjectDisposedException>(() => _ = road.Directions[0, 0]);
+            Expect.Equal(0, road.Water.As<float>()[0, 0]);
+        }
+
         private static LiveMap NewLiveMap(Context context)
         {
             using Map map = Map.CreateEmpty(context, 8, 2, Layers.None);
