@@ -19,14 +19,15 @@ csc() {
         -optimize -warn:9999 -warnaserror "$@"
 }
 
-# Each C# block of the manual becomes a method that is given a `context`, a `map` and its `terrain`.
+# Each C# block of the manual becomes a method. Its `context`, `map` and `terrain` are fields, so it may make its own.
 csharp_snippets() {
-    awk 'BEGIN { print "using System; using System.IO; using Elevation; static unsafe class Manual {" }
-         /^```$/ && inside { print "} }"; inside = 0 }
+    awk 'BEGIN { print "using System; using Elevation; static unsafe class Manual {"
+                 print "static Context context; static Map map; static Terrain terrain;" }
+         /^```$/ && inside { print "}"; inside = 0 }
          inside { print }
-         /^```csharp$/ { inside = 1; print "public static void Line" NR
-                         print "(Context context, Map map, Terrain terrain) { {"
-                         print "#line " NR + 1 " \"" FILENAME "\"" }
+         /^```csharp$/ { print "public static void Line" NR "(Context c, Map m, Terrain t) {"
+                         print "(Manual.context, Manual.map, Manual.terrain) = (c, m, t);"
+                         print "#line " NR + 1 " \"" FILENAME "\""; inside = 1 }
          END { print "}" }' docs/csharp.md
 }
 

@@ -132,7 +132,7 @@ namespace ElevationTests
         {
             using WaterSimulation water = WaterSimulation.Create(context, terrain, new() { CellSize = 2 });
             water.Add(context, new() { Kind = WaterworkKind.Spring, At = new(60, 60), LitresPerSecond = 500 });
-            Grid<int> depths = water.State(context).Depths;
+            Grid<int> depths = water.Info(context).Depths;
             WaterReading reading = default;
             void Frame()
             {

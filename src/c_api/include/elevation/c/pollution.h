@@ -42,8 +42,8 @@ ELV_API ElvStatus elv_pollution_simulation_follow(ElvContext* context, ElvPollut
 typedef struct ElvPollutionInfo {
     uint32_t size;
     ELV_ONE_OF(ELV_AT) int32_t placement;
-    ElvGrid in_water; /* int32_t, at each of the water's samples. */
-    ElvGrid in_ground;
+    ElvGrid in_water;  /* int32_t, at each of the water's samples. */
+    ElvGrid in_ground; /* int32_t. */
 } ElvPollutionInfo;
 
 ELV_API ElvStatus elv_pollution_simulation_info(ElvContext* context, const ElvPollutionSimulation* pollution,

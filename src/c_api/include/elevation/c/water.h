@@ -140,7 +140,7 @@ typedef struct ElvWaterInfo {
     int64_t step_microseconds;
     int64_t steps_taken;
     ElvGrid depths; /* int32_t, in units. */
-    ElvGrid bed;    /* Likewise, where there is ground. The sum of the two is the height of the water's surface. */
+    ElvGrid bed;    /* int32_t, where there is ground. The sum of the two is the height of the water's surface. */
 } ElvWaterInfo;
 
 ELV_API ElvStatus elv_water_simulation_info(ElvContext* context, const ElvWaterSimulation* water, ElvWaterInfo* out,
