@@ -153,6 +153,7 @@ TEST_CASE("the height is the channel that is asked for, or Y, or R, or the only 
 TEST_CASE("the luminance is read from among colours that have fewer samples") {
     const TemporaryFolder folder;
     std::vector<Imf::Rgba> pixels;
+    pixels.reserve(Size{20, 40}.area());
     for (int i = 0; i < 20 * 40; ++i) {
         pixels.emplace_back(pixel_value(0, i % 20, i / 20), 2.0F, 3.0F);
     }
