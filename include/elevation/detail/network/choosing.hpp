@@ -33,8 +33,8 @@ private:
     /// The cost is `endless` if there is no such road.
     Result<Outcome> try_out(const Strategy& strategy) {
         Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run();
-        had_misfits_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(),
-                                   [](const Stake& stake) { return stake.is_misfit; });
+        had_setbacks_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(),
+                                    [](const Stake& stake) { return stake.misfits > 0 || stake.strictness > 100; });
         ELEVATION_TRY(corridor_.stakes.assign(stakes_));
         ELEVATION_TRY(corridor_.encounters.assign(encounters_));
         if (!outcome && outcome.error().code() == ErrorCode::impossible) {
@@ -50,11 +50,12 @@ private:
     }
 
     Status try_escapes(Strategy strategy) {
-        ELEVATION_TRY(try_out(strategy));
-        if (!had_misfits_) {
+        const Result<Outcome> first = try_out(strategy);
+        ELEVATION_TRY(first);
+        if (!had_setbacks_ || first->cost < 1.03 * first->first_cost) {
             return {};
         }
-        strategy.escape = Escape::ease;
+        strategy.escape = Escape::structure;
         ELEVATION_TRY(try_out(strategy));
         if (stations_.empty()) {
             for (const Escape escape : {Escape::bridge, Escape::tunnel}) {
@@ -78,21 +79,28 @@ private:
         return {};
     }
 
-    /// Looks for the price of spoil at which the cuttings make the embankments, unless haul is a trifle already.
+    /// Looks for the price of spoil at which the cuttings make the embankments, until haul is a trifle. Once one profile
+    /// has too much earth and another too little, the next price is that at which they would cost the same.
     Status balance_earth() {
         const double haul = corridor_.options.prices.earth.haul;
-        const Outcome level = best_;
-        if (magnitude(level.spoil) * haul <= level.cost / 50) {
-            return {};
-        }
+        const auto without_haul = [&](const Outcome& outcome) { return outcome.cost - magnitude(outcome.spoil) * haul; };
+        Outcome same = best_; // With spoil of the same sign as at first.
+        std::optional<Outcome> opposite;
         Strategy strategy = strategy_;
-        strategy.spoil_price = level.spoil > 0 ? haul / 2 : -haul / 2;
-        const Result<Outcome> tilted = try_out(strategy);
-        ELEVATION_TRY(tilted);
-        const double left = tilted->spoil / level.spoil;
-        if (tilted->cost < endless && magnitude(best_.spoil) * haul > best_.cost / 50) {
-            strategy.spoil_price /= larger(1 - left, 0.5);
-            ELEVATION_TRY(try_out(strategy));
+        strategy.spoil_price = same.spoil > 0 ? haul / 2 : -haul / 2;
+        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / 50; ++round) {
+            const Result<Outcome> tilted = try_out(strategy);
+            ELEVATION_TRY(tilted);
+            if (tilted->cost >= endless) {
+                break;
+            }
+            (tilted->spoil * same.spoil > 0 ? same : opposite.emplace()) = *tilted;
+            const double price = opposite ? (without_haul(*opposite) - without_haul(same)) / (same.spoil - opposite->spoil)
+                                          : 2 * strategy.spoil_price;
+            const double last = std::exchange(strategy.spoil_price, clamped(price, -haul, haul));
+            if (magnitude(strategy.spoil_price - last) < haul / 50) {
+                break;
+            }
         }
         return {};
     }
@@ -105,7 +113,7 @@ private:
     Outcome best_;
     Strategy strategy_;
     Status refusal_;
-    bool had_misfits_ = false; ///< In the last try.
+    bool had_setbacks_ = false; ///< In the last try.
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

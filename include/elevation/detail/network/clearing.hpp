@@ -3,7 +3,7 @@
 // Keeps the ground out of bridges. On a hillside a low deck passes between a sample far above it and one far below.
 // Earthworks that raise the lower one lift the triangle through the deck, unless the upper one is cut back to match.
 
-#include <elevation/detail/network/limits.hpp>
+#include <elevation/detail/network/bed_fit.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
@@ -13,7 +13,7 @@ public:
     DeckClearing(Corridor& corridor, std::span<const RoadStation> stations)
         : corridor_(corridor), stations_(stations) {}
 
-    /// Clears the new road's own bridges, and the earlier ones beside it. Where its bed still buries one, that ground
+    /// Clears the new road's own bridges, and the earlier ones beside it. Where its bed still buries one of those, that ground
     /// is taken away from the stations that lie on it, and one of them is returned.
     Result<std::optional<std::size_t>> run() {
         Status status = clear_road(stations_);
@@ -30,7 +30,7 @@ private:
         for (std::size_t leg = 0; leg + 1 < road.size(); ++leg) {
             const RoadStation& from = road[leg];
             const RoadStation& to = road[leg + 1];
-            if (is_on_ground(from, to) || is_tunnel(from.kind) || is_tunnel(to.kind) || !is_raised(from.at, to.at)) {
+            if (!is_deck(from, to) || !is_raised(from.at, to.at)) {
                 continue;
             }
             const std::array<Point2, 2> line{from.at, to.at};
@@ -40,8 +40,8 @@ private:
             for (const Station& cut : *cuts) {
                 const double deck = blend(from.height, to.height, cut.distance / cuts->back().distance);
                 lower(cut.at, deck, [&](const Sample&) { return deck; });
-                const double left = lower(cut.at, deck, [](const Sample& sample) { return sample.before; });
-                if (left > larger(cut.height - deck, 0.0) + corridor_.most_miss()) {
+                const double left = lower(cut.at, deck, [](const Sample& sample) { return smaller(sample.laid, sample.before); });
+                if (road.data() != stations_.data() && left > larger(cut.height - deck, 0.0) + deck_slack) {
                     bar_beds_at(cut.at);
                 }
             }
@@ -53,7 +53,7 @@ private:
         bool raised = false;
         for_samples(samples_around(corridor_.heights, from, to, 1), [&](Tile at) {
             const Sample* const sample = corridor_.samples.find(at);
-            raised |= sample != nullptr && sample->after > sample->before;
+            raised |= sample != nullptr && sample->after > smaller(sample->laid, sample->before);
         });
         return raised;
     }
@@ -100,8 +100,7 @@ private:
                 if (sample.after > sample.before && is_on_ground(from, to) &&
                     (bears_on(sample.at, from.at, to.at) ||
                      distance_to_segment(from.at, to.at, corner) <= corridor_.half_width)) {
-                    corridor_.stakes[leg].bar_as_misfit();
-                    corridor_.stakes[leg + 1].bar_as_misfit();
+                    corridor_.stakes[leg].off_ground = corridor_.stakes[leg + 1].off_ground = true;
                     barred_ = leg;
                 }
             });

@@ -27,6 +27,7 @@ struct Range {
         return height >= low - slack && height <= high + slack;
     }
     [[nodiscard]] double nearest_to(double height) const { return clamped(height, low, high); }
+    [[nodiscard]] Range widened(double by) const { return {low - by, high + by}; }
     [[nodiscard]] Range within(Range other) const { return {larger(low, other.low), smaller(high, other.high)}; }
     [[nodiscard]] Range joined(Range other) const { return {smaller(low, other.low), larger(high, other.high)}; }
 };
@@ -61,15 +62,20 @@ struct Stake {
     bool in_river = false;   ///< Too much water for a culvert.
 
     Range graded{};          ///< Where the samples that may not move let a road on the ground lie.
+    Range snug{}; ///< The part of that in which they hardly miss it.
     double give = 0;         ///< How far the ground misses the profiles of the roads nearby.
     bool by_a_road = false;  ///< An earlier one, on the ground, within a few cells.
     bool is_locked = false;  ///< Some of those samples are locked.
     bool off_ground = false; ///< The ground cannot carry the road here.
-    bool is_misfit = false;  ///< Because it could not be shaped to it.
     bool no_bridge = false;  ///< Nor may a bridge.
     bool no_tunnel = false;  ///< Nor may a tunnel.
 
-    double grade_share = 1; ///< Of the road's limit, that the leg up to it may use.
+    // What the planner has learned from profiles that could not be built.
+    std::int32_t misfits = 0;     ///< How many of them the ground could not be shaped to here.
+    double bed = 0;               ///< The height that it came to instead.
+    double bed_pull = 0;          ///< How hard a road on the ground is drawn to that.
+    double least_deck = -endless; ///< A lower bridge would be buried.
+    double strictness = 1;        ///< Multiplies the search's price for straying from a window.
 
     std::optional<Tile> obstacle{}; ///< One that stands on the roadway here.
 
@@ -78,8 +84,6 @@ struct Stake {
 
     std::size_t first_overlap = 0;
     std::size_t overlap_count = 0;
-
-    void bar_as_misfit() { off_ground = is_misfit = true; }
 };
 
 /// A station that is on, over or under an earlier road, or is the last before one.
@@ -108,6 +112,7 @@ struct Sample {
     Tile at{};
     double before = 0;
     double after = 0;
+    double laid = endless;     ///< As high as this, or as `before`, it is known to bury no deck.
     Range limits{};            ///< On `after`.
     double holders_grade = 0;  ///< The steepest that whatever sets those may be, as a fraction.
     double gap = endless;      ///< Tiles to the new road, in its bed and its shoulders.
@@ -214,10 +219,34 @@ struct Corridor {
         return {overlaps.data() + stakes[station].first_overlap, stakes[station].overlap_count};
     }
 
-    /// The metres by which the triangles may miss the roadway, or stand over a deck.
+    /// The metres by which the triangles may miss the roadway.
     [[nodiscard]] double most_miss() const { return 0.25 + 0.35 * grade * cell; }
 
+    /// The height of a point once the samples have moved.
+    [[nodiscard]] double ground_after(Point2 point) const {
+        double height = 0;
+        for_samples(samples_around(heights, point, point, 1), [&](Tile at) {
+            if (const double weight = weight_at(at, point); weight > 1e-9) {
+                const Sample* const sample = samples.find(at);
+                height += weight * (sample != nullptr ? sample->after : heights.cells()[at]);
+            }
+        });
+        return height;
+    }
+
     [[nodiscard]] bool is_end(std::size_t station) const { return station == 0 || station + 1 == stakes.size(); }
+
+    /// Visits the stations within `reach` metres of one.
+    template <class Visit>
+    void for_stations_near(std::size_t station, double reach, const Visit& visit) const {
+        std::size_t i = station;
+        while (i > 0 && stakes[station].distance - stakes[i - 1].distance <= reach) {
+            --i;
+        }
+        for (; i < stakes.size() && stakes[i].distance - stakes[station].distance <= reach; ++i) {
+            visit(i);
+        }
+    }
 
     /// Visits `(number, road)` for each earlier road whose roadway may come within `reach` tiles of `area`.
     template <class Visit>

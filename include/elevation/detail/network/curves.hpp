@@ -15,7 +15,7 @@ struct Pull {
     double stiffness = 1; ///< Above 0.
     Range allowed{};
     double height = 0;      ///< A first guess, and then the answer.
-    double grade_share = 1; ///< Of the limit, on the leg up to it.
+    double strain = 0; ///< Where there is no answer: how hard `allowed` holds it back.
 };
 
 class CurveFit {
@@ -29,8 +29,8 @@ public:
         return unknowns_.resize(stations + 2);
     }
 
-    /// Returns nothing once it has set the heights, or else the station where the limits pull hardest against each
-    /// other.
+    /// Returns nothing once it has set the heights. Otherwise it sets each `strain`, and returns the station with the
+    /// most, or if fixed heights are to blame, where the other limits pull hardest.
     [[nodiscard]] std::optional<std::size_t> fit(std::span<Pull> pulls) {
         constexpr std::int32_t most_steps = 100;
         constexpr double close_enough = 1; // Money that one limit may still hold back.
@@ -56,7 +56,11 @@ public:
             hardest = hardest == nullptr || force_on(row) > force_on(*hardest) ? &row : hardest;
         }
         if (!holds) {
-            return hardest->first;
+            for (const Row& row : rows_) {
+                pulls[row.first].strain += row.weights[1] == 0 ? magnitude(row.sides[0].force - row.sides[1].force) : 0;
+            }
+            const auto strained = std::max_element(pulls.begin(), pulls.end(), [](const Pull& a, const Pull& b) { return a.strain < b.strain; });
+            return strained->strain > force_on(*hardest) / 1000 ? static_cast<std::size_t>(strained - pulls.begin()) : hardest->first;
         }
         for (std::size_t i = 0; i < pulls.size(); ++i) {
             pulls[i].height = pulls[i].allowed.nearest_to(pulls[i].height + unknowns_[i].move);
@@ -128,7 +132,7 @@ private:
             const double run = pull.distance - pulls[i - 1].distance;
             const double slope = (pull.height - pulls[i - 1].height) / run;
             add_row(i - 1, {-1 / (run * grade_), 1 / (run * grade_), 0}, slope / grade_,
-                    {limit.low * pull.grade_share, limit.high * pull.grade_share}, 0);
+                    limit, 0);
             if (i > 1) {
                 const double last_run = pulls[i - 1].distance - pulls[i - 2].distance;
                 const double last_slope = (pulls[i - 1].height - pulls[i - 2].height) / last_run;

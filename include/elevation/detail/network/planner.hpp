@@ -1,14 +1,12 @@
 #pragma once
 
-// A search picks a surveyed road's way past everything (search.hpp), the profile gets its vertical curves and settles
-// to its least cost (curves.hpp), and the ground is shaped to it (roadbed.hpp). Where a later step finds that an
-// earlier one chose what cannot be built, that choice is struck out and the search runs again. Such choices
-// are made by rule of thumb, so choosing.hpp tries a few rules.
+// A search picks a surveyed road's way past everything (search.hpp), the profile gets its exact curves and settles to
+// its least cost (curves.hpp), and the ground is shaped to it (roadbed.hpp). Where a later step finds that an earlier
+// one chose what cannot be built, they run again with that in mind (setbacks.hpp). That goes by rule of thumb, so
+// choosing.hpp tries a few rules.
 
 #include <elevation/detail/network/clearing.hpp>
-#include <elevation/detail/network/curves.hpp>
-#include <elevation/detail/network/roadbed.hpp>
-#include <elevation/detail/network/search.hpp>
+#include <elevation/detail/network/setbacks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
@@ -18,26 +16,19 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
     return corridor.options.prices.pavement * corridor.standard.width / 20 * smaller(coarseness * coarseness, 1e4);
 }
 
-/// What a road does where the ground cannot be shaped to it.
-enum class Escape : std::uint8_t {
-    cheapest, ///< It takes a bridge or a tunnel.
-    ease,     ///< It climbs less there, so that the two sides of a hairpin can share their samples.
-    bridge,
-    tunnel,
-};
-
 /// What is settled before the search, because it cannot be seen from one station.
 struct Strategy {
     double spoil_price = 0;        ///< See `Pricing::set_spoil_price`.
     std::optional<Passing> loop{}; ///< How the road passes its own earlier part. None: whichever it is nearest to.
     double later_share = 0.5;      ///< How much of the change of height for that falls to the later part.
-    Escape escape = Escape::cheapest;
+    Escape escape = Escape::follow;
 };
 
 /// How a profile came out.
 struct Outcome {
     double cost = endless; ///< With haul, and with the penalties of its windows.
     double spoil = 0;      ///< Cubic metres dug and not filled.
+    double first_cost = 0; ///< Of the first profile that the search found. No other escape would do much better.
 };
 
 /// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
@@ -56,23 +47,23 @@ public:
         ELEVATION_TRY(plan_.stations.resize(corridor_.stakes.size()));
         // Once a choice is struck out, why that was says more than the search's own failure does.
         std::optional<Error> setback;
+        double first_cost = 0;
+        bool must_search = true;
         for (std::int32_t attempt = 0; attempt < most_attempts; ++attempt) {
-            Status found = windows_.find();
-            found = found ? ProfileSearch{corridor_, windows_, pricing_}.run(profile_) : found;
-            if (!found && found.error().code() == ErrorCode::impossible && !setback && loosen()) {
-                continue;
-            }
+            const Status found = std::exchange(must_search, true) ? search() : Status{};
             if (!found) {
                 return found.error().code() == ErrorCode::impossible ? setback.value_or(found.error()) : found.error();
             }
+            first_cost = attempt == 0 ? outcome_of(profile_).cost : first_cost;
             std::optional<std::size_t> stuck;
             ELEVATION_TRY(assign(stuck, add_curves()));
+            Setbacks setbacks{corridor_, profile_, strategy_.escape};
             if (stuck) {
                 setback =
                     corridor_.impossible_at(*stuck, "it cannot keep both its grade of ", corridor_.standard.max_grade,
                                             "% and its curve_radius of ", corridor_.standard.curve_radius,
                                             " m, because of ", windows_.reason_near(*stuck).message());
-                if (!loosen() && !strike_out_near(*stuck)) {
+                if (!setbacks.learn_from(*stuck, pulls_, trial_)) {
                     break;
                 }
             } else if (const std::optional<std::size_t> loop = pin_own_crossings()) {
@@ -81,22 +72,29 @@ public:
             } else {
                 Roadbed roadbed{corridor_, take_stations()};
                 ELEVATION_TRY(roadbed.lay());
-                std::optional<std::size_t> misfit = roadbed.bar_misfits();
+                std::optional<std::size_t> misfit = setbacks.learn_from(roadbed.fit());
+                must_search = !setbacks.is_slight();
                 ELEVATION_TRY(misfit ? Status{} : assign(misfit, DeckClearing(corridor_, plan_.stations).run()));
                 if (!misfit) {
-                    return outcome_of(profile_);
+                    Outcome outcome = outcome_of(profile_);
+                    outcome.first_cost = first_cost;
+                    return outcome;
                 }
                 setback = corridor_.impossible_at(
                     *misfit, "ground in cells of ", rounded(corridor_.cell), " m cannot follow it within its grade of ",
                     corridor_.standard.max_grade, "%: it is too close to itself, or to ground that cannot move");
-                escape();
             }
         }
         return *setback;
     }
 
 private:
-    static constexpr std::int32_t most_attempts = 16;
+    static constexpr std::int32_t most_attempts = 40;
+
+    Status search() {
+        ELEVATION_TRY(windows_.find());
+        return ProfileSearch{corridor_, windows_, pricing_}.run(profile_);
+    }
 
     [[nodiscard]] Outcome outcome_of(std::span<const Choice> profile) const {
         const Pricing plain{corridor_};
@@ -112,53 +110,45 @@ private:
         return outcome;
     }
 
-    /// Applies the strategy around each station that has just lost its ground. The search knows no curves, so left to
-    /// itself it may hop between bridge and tunnel faster than a road can.
-    void escape() {
-        const std::span<Stake> stakes = corridor_.stakes;
-        const Escape way = strategy_.escape;
-        eased_share_ *= 0.6;
-        if (way == Escape::cheapest || (way == Escape::ease && eased_share_ < 0.1)) {
-            return;
-        }
-        const auto reach = static_cast<std::size_t>(corridor_.cell / corridor_.spacing / (way == Escape::ease ? 1 : 2));
-        for (std::size_t i = 0; i < stakes.size(); ++i) {
-            if (!stakes[i].is_misfit || profile_[i].kind != Roadway::ground) {
-                continue;
-            }
-            for (std::size_t j = i - smaller(i, reach); j <= i + reach + 1 && j < stakes.size(); ++j) {
-                if (way == Escape::ease) {
-                    stakes[j].grade_share = eased_share_;
-                } else {
-                    stakes[j].off_ground = true;
-                    (way == Escape::bridge ? stakes[j].no_tunnel : stakes[j].no_bridge) = true;
-                }
-            }
-            stakes[i].off_ground = stakes[i].is_misfit = way != Escape::ease;
-        }
-    }
+    /// How far the fitting may move a station.
+    enum class Leeway : std::uint8_t {
+        own_window, ///< So it keeps its kind.
+        held_down,  ///< Into other windows too, but not up from ground that cannot move onto a bridge.
+        any_window,
+    };
 
     /// Stands a parabola in for the cost of each station, with the same slope, and with its foot no farther away than
-    /// the ground is. `keep_held` keeps a station on ground that cannot move from drifting off it onto a bridge.
-    void set_pulls(bool keep_held) {
+    /// the ground is.
+    void set_pulls(Leeway leeway) {
         constexpr double step = 0.5;
         for (std::size_t i = 0; i < trial_.size(); ++i) {
             const Stake& stake = corridor_.stakes[i];
             const Choice& choice = trial_[i];
             const auto cost_at = [&](double rise) {
-                return pricing_.estimate(stake, choice.kind, choice.height + rise);
+                return pricing_.guide(stake, choice.kind, choice.height + rise);
             };
             const double above = cost_at(step);
             const double below = cost_at(-step);
             const double slope = (above - below) / (2 * step);
             const double stiffness = larger(larger((above + below - 2 * cost_at(0)) / (step * step), stake.length / 20),
                                             magnitude(slope) / larger(magnitude(choice.height - stake.ground), step));
-            const bool stays = keep_held && choice.kind == Roadway::ground && stake.graded.high < endless;
-            Range allowed = windows_.around(i, choice.window);
+            const bool stays = leeway == Leeway::held_down && choice.kind == Roadway::ground && stake.graded.high < endless;
+            Range allowed = leeway == Leeway::own_window ? choice.window : windows_.around(i, choice.window);
             allowed.high = stays ? choice.window.high : allowed.high;
-            pulls_[i] = {stake.distance,   choice.height - slope / stiffness, stiffness, allowed, choice.height,
-                         stake.grade_share};
+            pulls_[i] = {stake.distance,   choice.height - slope / stiffness, stiffness, allowed, choice.height};
         }
+    }
+
+    /// With the least leeway from this one on that will do. Returns the station where none does.
+    std::optional<std::size_t> fit_curves(Leeway least) {
+        std::optional<std::size_t> stuck = 0;
+        for (const Leeway leeway : {Leeway::own_window, Leeway::held_down, Leeway::any_window}) {
+            if (stuck && leeway >= least) {
+                set_pulls(leeway);
+                stuck = curves_.fit(pulls_);
+            }
+        }
+        return stuck;
     }
 
     /// Replaces the profile by the cheapest of a few rounds of fitting, or returns the station where there is none.
@@ -169,11 +159,7 @@ private:
         double least = endless;
         std::optional<std::size_t> stuck;
         for (std::int32_t round = 0; round < 5; ++round) {
-            set_pulls(true);
-            if (curves_.fit(pulls_)) {
-                set_pulls(false);
-                stuck = curves_.fit(pulls_);
-            }
+            stuck = fit_curves(round == 0 ? Leeway::own_window : Leeway::held_down);
             if (stuck) {
                 break;
             }
@@ -182,7 +168,10 @@ private:
             }
             const Result<double> cost = choose_kinds(corridor_, windows_, pricing_, trial_);
             ELEVATION_TRY(cost);
-            const double billed = *cost < endless ? outcome_of(trial_).cost : endless;
+            double billed = *cost < endless ? outcome_of(trial_).cost : endless;
+            for (std::size_t i = 0; i < trial_.size(); ++i) {
+                billed += pricing_.misfit(corridor_.stakes[i], trial_[i].kind, trial_[i].height);
+            }
             const bool has_settled = billed < endless && magnitude(billed - least) < trifle;
             if (billed < least) {
                 least = billed;
@@ -193,57 +182,6 @@ private:
             }
         }
         return least < endless ? std::nullopt : std::optional{stuck.value_or(0)};
-    }
-
-    /// Once, lets the road lie a little farther from the beds of earlier roads. Returns whether there are any.
-    bool loosen() {
-        const double room = 0.1 + 0.015 * corridor_.cell;
-        bool any = false;
-        for (Stake& stake : corridor_.stakes) {
-            if (!is_loose_ && stake.by_a_road) {
-                stake.graded = {stake.graded.low - room, stake.graded.high + room};
-                any = true;
-            }
-        }
-        is_loose_ = true;
-        return any;
-    }
-
-    /// Forbids the nearest choice that may be to blame, within the length of a curve: the way that the profile takes
-    /// past a road, or its following of ground that cannot move where no road is crossed.
-    bool strike_out_near(std::size_t station) {
-        const std::span<Stake> stakes = corridor_.stakes;
-        const auto away = [&](std::size_t i) { return magnitude(stakes[i].distance - stakes[station].distance); };
-        const Overlap* nearest = nullptr;
-        double least = 4 * corridor_.grade * corridor_.standard.curve_radius + 4 * corridor_.cell;
-        for (const Overlap& overlap : corridor_.overlaps) {
-            if (away(overlap.station) + overlap.gap < least) {
-                least = away(overlap.station) + overlap.gap;
-                nearest = &overlap;
-            }
-        }
-        std::span<Stake> held;
-        const auto is_held = [&](std::size_t i) {
-            return profile_[i].kind == Roadway::ground && stakes[i].graded.high < endless;
-        };
-        static_cast<void>(for_stretches(plan_.stations, is_held, [&](std::size_t first, std::size_t last) {
-            const std::span<Stake> stretch = stakes.subspan(first, last - first + 1);
-            const double gap = away(clamped(station, first, last));
-            if (gap < least && std::none_of(stretch.begin(), stretch.end(),
-                                            [](const Stake& stake) { return stake.overlap_count > 0; })) {
-                least = gap;
-                held = stretch;
-            }
-            return Status{};
-        }));
-        for (Stake& stake : held) {
-            stake.off_ground = true;
-        }
-        if (held.empty() && nearest != nullptr) {
-            const Passing way = way_for(corridor_, profile_[nearest->station].height - nearest->height);
-            corridor_.encounters[nearest->encounter].penalty[static_cast<std::size_t>(way)] = endless;
-        }
-        return !held.empty() || nearest != nullptr;
     }
 
     /// Where the road crosses itself, pins both stations to meet or to clear. Returns a station that was not so
@@ -281,12 +219,10 @@ private:
     bool lift_off_ground(std::size_t station) {
         const double reach = (2 * corridor_.half_width + 2 * triangle_reach) * corridor_.cell;
         bool lifted = false;
-        for (std::size_t i = 0; i < profile_.size(); ++i) {
-            if (magnitude(corridor_.stakes[i].distance - corridor_.stakes[station].distance) <= reach) {
-                corridor_.stakes[i].off_ground = true;
-                lifted |= profile_[i].kind == Roadway::ground;
-            }
-        }
+        corridor_.for_stations_near(station, reach, [&](std::size_t i) {
+            corridor_.stakes[i].off_ground = true;
+            lifted |= profile_[i].kind == Roadway::ground;
+        });
         return lifted;
     }
 
@@ -307,8 +243,6 @@ private:
     Buffer<Choice> profile_;
     Buffer<Choice> trial_;
     Buffer<Pull> pulls_;
-    double eased_share_ = 1;
-    bool is_loose_ = false;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

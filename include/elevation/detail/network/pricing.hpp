@@ -15,7 +15,7 @@ class Pricing {
 public:
     explicit Pricing(const Corridor& corridor)
         : options_(corridor.options), prices_(corridor.options.prices), width_(corridor.standard.width),
-          separation_(corridor.separation), strips_(side_strip_widths(corridor.options.max_reach)) {}
+          separation_(corridor.separation), most_miss_(corridor.most_miss()), strips_(side_strip_widths(corridor.options.max_reach)) {}
 
     /// Haul is paid on the whole road's surplus or want of earth, which no one station knows. So the search charges
     /// this for a cubic metre that is dug, and pays it back for one that is filled. Below 0, earth is wanted.
@@ -28,7 +28,7 @@ public:
         return bill.cut + bill.tunnelled - bill.fill;
     }
 
-    /// For the search. Piers and culverts are spread over their stations.
+    /// Piers and culverts are spread over their stations.
     [[nodiscard]] double estimate(const Stake& stake, Roadway kind, double height) const {
         Estimate sum{prices_.earth, spoil_price_};
         measure(stake, kind, height - stake.ground, sum);
@@ -38,6 +38,26 @@ public:
             sum.money += culvert(stake.opening, height - stake.ground);
         }
         return sum.money;
+    }
+
+    /// What is not paid, but draws a road to where the ground can follow it.
+    [[nodiscard]] double misfit(const Stake& stake, Roadway kind, double height) const {
+        if (kind != Roadway::ground) {
+            return 0;
+        }
+        const double off_bed = larger(magnitude(height - stake.bed) / most_miss_ - 0.25, 0.0);
+        const double off_held = (height - stake.snug.nearest_to(height)) / most_miss_;
+        return (prices_.pavement + 1) * width_ * stake.length * (stake.bed_pull * off_bed * off_bed + 4 * off_held * off_held);
+    }
+
+    /// What the search and the fitting make least.
+    [[nodiscard]] double guide(const Stake& stake, Roadway kind, double height) const {
+        return estimate(stake, kind, height) + misfit(stake, kind, height);
+    }
+
+    /// For a metre by which the search strays from a window. It keeps inside unless that takes a structure.
+    [[nodiscard]] double straying(const Stake& stake) const {
+        return stake.strictness * (prices_.pavement + prices_.deck + 1) * width_ * stake.length;
     }
 
     /// Adds a station to a bill, without piers, culverts and haul, and returns what it added to the cost.
@@ -169,6 +189,7 @@ private:
     const RoadPrices& prices_;
     double width_;
     double separation_;
+    double most_miss_;
     std::array<double, side_strips> strips_;
     double spoil_price_ = 0;
 };

@@ -1,10 +1,11 @@
 #pragma once
 
-// The cheapest way through the windows within the grade, by dynamic programming over stations, heights and kinds of
-// roadway. Heights are the rungs of a ladder here, and there are no vertical curves yet: the search settles what cannot
-// be reached by small changes, such as over or under, and bridge or embankment.
+// The cheapest way through the windows, by dynamic programming. The road is cut into equal chords. Each starts on a
+// rung of a ladder of heights and climbs a whole number of rungs, and that number changes from chord to chord by no
+// more than the vertical curves allow. So the search settles what small changes cannot reach, such as over or under
+// and bridge or embankment, among profiles that can be built.
 
-#include <elevation/detail/network/windows.hpp>
+#include <elevation/detail/network/bands.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
@@ -15,25 +16,9 @@ struct Choice {
     Range window{}; ///< The one that it lies in.
 };
 
-/// The cheapest way to go on as one kind, from the costs of having come as each.
-struct Arrival {
-    double cost = endless;
-    Roadway from = Roadway::ground;
-};
-
 using CostByKind = std::array<double, all_roadways.size()>;
 
 inline constexpr CostByKind unreached{endless, endless, endless, endless};
-
-[[nodiscard]] inline Arrival arrive(const Pricing& pricing, const CostByKind& costs, Roadway kind) {
-    Arrival best;
-    for (const Roadway from : all_roadways) {
-        if (const double cost = costs[number_of(from)] + pricing.change(from, kind); cost < best.cost) {
-            best = {cost, from};
-        }
-    }
-    return best;
-}
 
 /// The window of one kind that is nearest to a height, and of those the one with the least penalty.
 [[nodiscard]] inline const Window* window_near(std::span<const Window> windows, Roadway kind, double height,
@@ -51,264 +36,36 @@ inline constexpr CostByKind unreached{endless, endless, endless, endless};
     return best;
 }
 
-class ProfileSearch {
-public:
-    ProfileSearch(const Corridor& corridor, const Windows& windows, const Pricing& pricing)
-        : corridor_(corridor), stakes_(corridor.stakes), windows_(windows), pricing_(pricing),
-          bands_(corridor.allocator), costs_(corridor.allocator), arrivals_(corridor.allocator),
-          ways_(corridor.allocator) {}
+/// The metres by which a height on a ladder misses a window, if the narrowest window counts as one rung wide.
+[[nodiscard]] inline double stray_from(Range window, double height, double rung) {
+    const double spare = larger(rung - (window.high - window.low), 0.0) / 2;
+    return larger(magnitude(window.nearest_to(height) - height) - spare, 0.0);
+}
 
-    Status run(Buffer<Choice>& profile) {
-        ELEVATION_TRY(find_reach());
-        narrow_to_the_land();
-        ELEVATION_TRY(set_up_ladder());
-        for (std::size_t station = 0; station < stakes_.size(); ++station) {
-            if (!advance(station)) {
-                return corridor_.impossible_at(station, "it cannot meet or clear ",
-                                               windows_.reason_near(station).message(), " within its grade of ",
-                                               corridor_.standard.max_grade, "%");
-            }
-        }
-        ELEVATION_TRY(profile.resize(stakes_.size()));
-        trace_back(profile);
-        return {};
-    }
-
-private:
-    /// The rungs that are tried at one station.
-    struct Band {
-        Range heights{};
-        Range wanted{};
-        double rise = 0; ///< The most that the road can climb from its start to here.
-        std::int32_t first = 0;
-        std::int32_t count = 0;
-        std::size_t ways = 0; ///< Where its share of `ways_` starts.
-    };
-
-    /// How a state was reached.
-    struct Way {
-        std::int8_t climb = 0; ///< In rungs.
-        Roadway from = Roadway::ground;
-    };
-
-    [[nodiscard]] double rise_between(std::size_t a, std::size_t b) const {
-        return magnitude(bands_[a].rise - bands_[b].rise);
-    }
-
-    /// Bounds each station by its own windows and, through the grade, by those of all the others.
-    Status find_reach() {
-        ELEVATION_TRY(bands_.resize(stakes_.size()));
-        for (std::size_t i = 1; i < stakes_.size(); ++i) {
-            const double run = stakes_[i].distance - stakes_[i - 1].distance;
-            bands_[i].rise = bands_[i - 1].rise + corridor_.grade * stakes_[i].grade_share * run;
-        }
-        std::size_t floor_from = 0;
-        std::size_t ceiling_from = 0;
-        for (std::size_t i = 0; i < stakes_.size(); ++i) {
-            const Range own = hull_at(i);
-            const Range reach = i == 0 ? Range{} : widened(bands_[i - 1].heights, rise_between(i - 1, i));
-            if (own.low > reach.high + 1e-9) {
-                return too_steep(ceiling_from, true);
-            }
-            if (own.high < reach.low - 1e-9) {
-                return too_steep(floor_from, false);
-            }
-            floor_from = own.low >= reach.low ? i : floor_from;
-            ceiling_from = own.high <= reach.high ? i : ceiling_from;
-            bands_[i].heights = {own.nearest_to(reach.low), own.nearest_to(reach.high)};
-        }
-        for (std::size_t i = stakes_.size() - 1; i-- > 0;) {
-            const Range reach = widened(bands_[i + 1].heights, rise_between(i, i + 1));
-            bands_[i].heights = {bands_[i].heights.nearest_to(reach.low), bands_[i].heights.nearest_to(reach.high)};
-        }
-        return {};
-    }
-
-    [[nodiscard]] static Range widened(Range range, double by) { return {range.low - by, range.high + by}; }
-
-    [[nodiscard]] Range hull_at(std::size_t station) const {
-        Range hull = no_heights;
-        for (const Window& window : windows_.at(station)) {
-            hull = hull.joined(window.heights);
-        }
-        return hull;
-    }
-
-    /// Names the later station that is hardest to reach from this one, or a pin or the end if one is out of reach too.
-    [[nodiscard]] Error too_steep(std::size_t from, bool climbs) const {
-        const double start = climbs ? hull_at(from).high : hull_at(from).low;
-        std::size_t to = from;
-        double end = start;
-        double grade = 0;
-        bool is_asked = false;
-        for (std::size_t i = from + 1; i < stakes_.size(); ++i) {
-            const double height = hull_at(i).nearest_to(start);
-            const double needed =
-                100 * (climbs ? height - start : start - height) / (stakes_[i].distance - stakes_[from].distance);
-            const bool asked = needed > corridor_.standard.max_grade && (stakes_[i].pin || corridor_.is_end(i));
-            if (std::pair{asked, needed} > std::pair{is_asked, grade}) {
-                to = i;
-                end = height;
-                grade = needed;
-                is_asked = asked;
-            }
-        }
-        return corridor_.impossible_at(to, windows_.reason_at(to, climbs).message(), " holds it at ", rounded(end),
-                                       " m, and ", corridor_.place_of(from).message(), ", ",
-                                       windows_.reason_at(from, !climbs).message(), " at ", rounded(start),
-                                       " m: a grade of ", rounded(grade), "%, over its limit of ",
-                                       corridor_.standard.max_grade, "%");
-    }
-
-    /// Nothing is gained by going higher than it takes to pass over everything, or lower than to bore under it.
-    void narrow_to_the_land() {
-        const double room = corridor_.separation + 2;
-        for (std::size_t i = 0; i < stakes_.size(); ++i) {
-            const Stake& stake = stakes_[i];
-            Range wanted{stake.ground - corridor_.options.bore_cover, larger(stake.ground, stake.water)};
-            wanted = wanted.joined(stake.conduits);
-            for (const Overlap& overlap : corridor_.overlaps_at(i)) {
-                wanted = wanted.joined({overlap.height, overlap.height});
-            }
-            bands_[i].wanted = widened(wanted, room);
-        }
-        const auto spread = [&](std::size_t from, std::size_t to) {
-            bands_[to].wanted = bands_[to].wanted.joined(widened(bands_[from].wanted, -rise_between(from, to)));
-        };
-        for (std::size_t i = 1; i < stakes_.size(); ++i) {
-            spread(i - 1, i);
-        }
-        for (std::size_t i = stakes_.size() - 1; i > 0; --i) {
-            spread(i, i - 1);
-        }
-        for (Band& band : bands_) {
-            band.heights = {band.heights.nearest_to(band.wanted.low), band.heights.nearest_to(band.wanted.high)};
-        }
-    }
-
-    /// A leg at the full grade climbs three rungs, unless that would take too many.
-    Status set_up_ladder() {
-        constexpr double most_rungs = 1024;
-        constexpr double most_in_all = 1 << 23;
-        rung_ = larger(corridor_.grade * corridor_.spacing / 3, 0.05);
-        double total = 0;
-        for (const Band& band : bands_) {
-            rung_ = larger(rung_, (band.heights.high - band.heights.low) / most_rungs);
-            total += band.heights.high - band.heights.low;
-        }
-        rung_ = larger(rung_, total / most_in_all);
-        std::size_t states = 0;
-        std::size_t widest = 0;
-        for (Band& band : bands_) {
-            band.first = floor_of(band.heights.low / rung_) - 1;
-            band.count = floor_of(band.heights.high / rung_) + 3 - band.first;
-            band.ways = std::exchange(states, states + static_cast<std::size_t>(band.count));
-            widest = larger(widest, static_cast<std::size_t>(band.count));
-        }
-        ELEVATION_TRY(costs_.resize(widest));
-        ELEVATION_TRY(arrivals_.resize(widest));
-        return ways_.resize(states);
-    }
-
-    /// Rounded along the whole road and not leg by leg, so that short legs lose none of the grade.
-    [[nodiscard]] std::int32_t climb_to(std::size_t station) const {
-        const auto rungs_to = [&](std::size_t i) { return std::floor(bands_[i].rise / rung_); };
-        return station == 0 ? 0 : static_cast<std::int32_t>(rungs_to(station) - rungs_to(station - 1));
-    }
-
-    /// Windows count as a rung wider each way, so that the narrowest holds one. Returns whether any state is reached.
-    bool advance(std::size_t station) {
-        const Band& band = bands_[station];
-        const Band& last = bands_[station == 0 ? 0 : station - 1];
-        for (std::size_t i = 0; i < static_cast<std::size_t>(last.count); ++i) {
-            for (const Roadway kind : all_roadways) {
-                arrivals_[i][number_of(kind)] = station == 0 ? Arrival{0, kind} : arrive(pricing_, costs_[i], kind);
-            }
-        }
-        std::fill(costs_.begin(), costs_.begin() + band.count, unreached);
-        const std::int32_t climb = climb_to(station);
-        bool reached = false;
-        for (const Window& window : windows_.at(station)) {
-            const std::size_t kind = number_of(window.kind);
-            const std::int32_t low = larger(-floor_of(-window.heights.low / rung_) - 1, band.first);
-            const std::int32_t high = smaller(floor_of(window.heights.high / rung_) + 1, band.first + band.count - 1);
-            for (std::int32_t rung = low; rung <= high; ++rung) {
-                Arrival best;
-                std::int32_t best_rung = 0;
-                const std::int32_t end = smaller(rung + climb + 1, last.first + last.count);
-                for (std::int32_t from = larger(rung - climb, last.first); from < end; ++from) {
-                    if (const Arrival& next = arrivals_[static_cast<std::size_t>(from - last.first)][kind];
-                        next.cost < best.cost) {
-                        best = next;
-                        best_rung = from;
-                    }
-                }
-                if (best.cost >= endless) {
-                    continue;
-                }
-                const auto index = static_cast<std::size_t>(rung - band.first);
-                const double cost =
-                    best.cost + window.penalty +
-                    pricing_.estimate(stakes_[station], window.kind, window.heights.nearest_to(rung * rung_));
-                if (cost < costs_[index][kind]) {
-                    costs_[index][kind] = cost;
-                    ways_[band.ways + index][kind] = {static_cast<std::int8_t>(rung - best_rung), best.from};
-                    reached = true;
-                }
-            }
-        }
-        return reached;
-    }
-
-    void trace_back(Buffer<Choice>& profile) const {
-        std::int32_t rung = 0;
-        Roadway kind = Roadway::ground;
-        double least = endless;
-        for (std::int32_t i = 0; i < bands_.back().count; ++i) {
-            for (const Roadway last : all_roadways) {
-                if (const double cost = costs_[static_cast<std::size_t>(i)][number_of(last)]; cost < least) {
-                    least = cost;
-                    rung = bands_.back().first + i;
-                    kind = last;
-                }
-            }
-        }
-        for (std::size_t station = stakes_.size(); station-- > 0;) {
-            const Range window = window_near(windows_.at(station), kind, rung * rung_, 1.01 * rung_)->heights;
-            profile[station] = {window.nearest_to(rung * rung_), kind, window};
-            const Band& band = bands_[station];
-            const Way way = ways_[band.ways + static_cast<std::size_t>(rung - band.first)][number_of(kind)];
-            rung -= way.climb;
-            kind = way.from;
-        }
-    }
-
-    const Corridor& corridor_;
-    std::span<const Stake> stakes_;
-    const Windows& windows_;
-    const Pricing& pricing_;
-    double rung_ = 1; ///< Metres.
-    Buffer<Band> bands_;
-    Buffer<CostByKind> costs_; ///< For each rung of the station in hand.
-    Buffer<std::array<Arrival, all_roadways.size()>> arrivals_;
-    Buffer<std::array<Way, all_roadways.size()>> ways_;
-};
-
-/// The same search with the heights given: sets the cheapest kinds, and returns their cost, or `endless` if a height
-/// is in no window.
+/// For given heights, sets the cheapest kinds and returns their cost, or `endless` if a height is more than `slack`
+/// from every window. It moves each height into its window. Heights from a ladder have its `rung`.
 inline Result<double> choose_kinds(const Corridor& corridor, const Windows& windows, const Pricing& pricing,
-                                   std::span<Choice> profile) {
+                                   std::span<Choice> profile, double slack = window_slack, double rung = 0) {
     Buffer<std::array<Roadway, all_roadways.size()>> came_as{corridor.allocator};
     ELEVATION_TRY(came_as.resize(profile.size()));
     CostByKind costs{};
     for (std::size_t i = 0; i < profile.size(); ++i) {
+        const Stake& stake = corridor.stakes[i];
         const CostByKind before = std::exchange(costs, unreached);
         for (const Roadway kind : all_roadways) {
-            if (const Window* const window = window_near(windows.at(i), kind, profile[i].height, window_slack)) {
-                const Arrival best = arrive(pricing, before, kind);
-                costs[number_of(kind)] =
-                    best.cost + window->penalty + pricing.estimate(corridor.stakes[i], kind, profile[i].height);
-                came_as[i][number_of(kind)] = best.from;
+            const Window* const window = window_near(windows.at(i), kind, profile[i].height, slack);
+            if (window == nullptr) {
+                continue;
+            }
+            const double own = window->penalty +
+                               pricing.guide(stake, kind, window->heights.nearest_to(profile[i].height)) +
+                               pricing.straying(stake) * stray_from(window->heights, profile[i].height, rung);
+            for (const Roadway from : all_roadways) {
+                const double cost = before[number_of(from)] + pricing.change(from, kind) + own;
+                if (cost < costs[number_of(kind)]) {
+                    costs[number_of(kind)] = cost;
+                    came_as[i][number_of(kind)] = from;
+                }
             }
         }
     }
@@ -316,10 +73,268 @@ inline Result<double> choose_kinds(const Corridor& corridor, const Windows& wind
     Roadway kind = all_roadways[cheapest];
     for (std::size_t i = profile.size(); costs[cheapest] < endless && i-- > 0;) {
         profile[i].kind = kind;
-        profile[i].window = window_near(windows.at(i), kind, profile[i].height, window_slack)->heights;
+        profile[i].window = window_near(windows.at(i), kind, profile[i].height, slack)->heights;
+        profile[i].height = profile[i].window.nearest_to(profile[i].height);
         kind = came_as[i][number_of(kind)];
     }
     return costs[cheapest];
 }
+
+class ProfileSearch {
+public:
+    ProfileSearch(const Corridor& corridor, const Windows& windows, const Pricing& pricing)
+        : corridor_(corridor), stakes_(corridor.stakes), windows_(windows), pricing_(pricing),
+          bands_(corridor, windows), chords_(corridor.allocator), states_(corridor.allocator),
+          next_(corridor.allocator), ways_(corridor.allocator), prices_(corridor.allocator),
+          fares_(corridor.allocator) {}
+
+    /// If no profile has room for its curves, this finds one without them: the ladder may have missed a close fit, and
+    /// if not, the fitting says where the trouble is.
+    Status run(Buffer<Choice>& profile) {
+        ELEVATION_TRY(bands_.find());
+        ELEVATION_TRY(profile.resize(stakes_.size()));
+        std::size_t reached = 0;
+        for (const bool with_curves : {true, false}) {
+            choose_ladder(with_curves);
+            ELEVATION_TRY(set_up_chords());
+            reached = climb();
+            if (reached == stakes_.size()) {
+                trace_back(profile);
+                ELEVATION_TRY(choose_kinds(corridor_, windows_, pricing_, profile, 1.01 * slack_, rung_));
+                return {};
+            }
+        }
+        return corridor_.impossible_at(reached, "it cannot meet or clear ", windows_.reason_near(reached).message(),
+                                       " within its grade of ", corridor_.standard.max_grade, "%");
+    }
+
+private:
+    struct Chord {
+        std::size_t end = 0;    ///< The first station beyond it.
+        std::int32_t first = 0; ///< The lowest rung that it may start on.
+        std::int32_t count = 0;
+        std::size_t ways = 0; ///< Where its share of `ways_` starts.
+
+        /// Its states run by slope, from the steepest fall, and then by the rung that they start on.
+        [[nodiscard]] std::size_t state_of(std::int32_t slope, std::int32_t rung) const {
+            return static_cast<std::size_t>(slope * count + rung - first);
+        }
+    };
+
+    /// The slope of the chord before, times 4, plus the kind that it ended as.
+    using WayByKind = std::array<std::uint8_t, all_roadways.size()>;
+
+    /// The best ways to a station along one line.
+    struct State {
+        CostByKind costs = unreached;
+        WayByKind ways{};
+    };
+
+    /// A rung is about what a third of a leg climbs, unless that would make too many, or a curve needs longer chords.
+    void choose_ladder(bool with_curves) {
+        constexpr double most_rungs = 512;
+        constexpr double most_at_stations = 1 << 22;
+        constexpr double most_at_chords = 1 << 19;
+        constexpr double highest_for_a_curve = 0.6;
+        const double grade = corridor_.grade;
+        steepest_ = with_curves ? 5 : 3;
+        rung_ = larger(grade * corridor_.spacing / 3, 0.05);
+        double total = 0;
+        double area = 0;
+        for (std::size_t i = 0; i < stakes_.size(); ++i) {
+            const double height = bands_.at(i).high - bands_.at(i).low;
+            rung_ = larger(rung_, height / most_rungs);
+            total += height;
+            area += height * stakes_[i].length;
+        }
+        rung_ = larger(rung_, larger(total / most_at_stations, std::sqrt(area * grade / steepest_ / most_at_chords)));
+        // With this rung, the tightest curve changes the slope by one from chord to chord.
+        const double unit = grade * grade * corridor_.standard.curve_radius / (steepest_ * steepest_);
+        turn_ = 2 * steepest_;
+        if (with_curves && rung_ < unit * turn_) {
+            turn_ = larger(floor_of(rung_ / unit + 0.5), 1);
+            rung_ = smaller(unit * turn_, larger(rung_, highest_for_a_curve));
+        }
+        length_ = rung_ * steepest_ / grade;
+        slack_ = with_curves ? rung_ : 2 * rung_;
+    }
+
+    Status set_up_chords() {
+        const std::size_t slopes = 2 * static_cast<std::size_t>(steepest_) + 1;
+        chords_.clear();
+        std::size_t states = 0;
+        std::size_t widest = 0;
+        for (std::size_t station = 0; station < stakes_.size();) {
+            const double start = length_ * static_cast<double>(chords_.size());
+            const Range band =
+                bands_.at(station).widened(corridor_.grade * (stakes_[station].distance - start) + slack_);
+            while (station < stakes_.size() && stakes_[station].distance < start + length_) {
+                ++station;
+            }
+            const std::int32_t first = floor_of(band.low / rung_);
+            const std::int32_t count = floor_of(band.high / rung_) + 2 - first;
+            ELEVATION_TRY(chords_.push_back({station, first, count, states}));
+            states += slopes * static_cast<std::size_t>(count);
+            widest = larger(widest, static_cast<std::size_t>(count));
+        }
+        ELEVATION_TRY(states_.resize(slopes * widest));
+        ELEVATION_TRY(next_.resize(slopes * widest));
+        ELEVATION_TRY(fares_.resize(slopes * widest));
+        ELEVATION_TRY(prices_.resize(widest + slopes + 2));
+        return ways_.resize(states);
+    }
+
+    [[nodiscard]] std::size_t state_count(const Chord& chord) const {
+        return chord.state_of(2 * steepest_ + 1, chord.first);
+    }
+
+    /// How far along its chord a station lies.
+    [[nodiscard]] double share_of(std::size_t station, std::size_t chord) const {
+        return clamped(stakes_[station].distance / length_ - static_cast<double>(chord), 0.0, 1.0);
+    }
+
+    /// Returns the number of stations that some way reaches.
+    std::size_t climb() {
+        std::fill(states_.begin(), states_.end(), State{.costs = {}});
+        std::size_t station = 0;
+        for (std::size_t number = 0; number < chords_.size(); ++number) {
+            const Chord& chord = chords_[number];
+            if (number > 0) {
+                turn_into(chords_[number - 1], chord);
+            }
+            for (; station < chord.end; ++station) {
+                set_fares(chord, station, share_of(station, number));
+                if (!pay_fares(chord)) {
+                    return station;
+                }
+            }
+            for (std::size_t i = 0; i < state_count(chord); ++i) {
+                ways_[chord.ways + i] = states_[i].ways;
+            }
+        }
+        return station;
+    }
+
+    void turn_into(const Chord& last, const Chord& chord) {
+        std::fill_n(next_.begin(), state_count(chord), State{});
+        for (std::int32_t from = 0; from <= 2 * steepest_; ++from) {
+            const std::int32_t rise = from - steepest_;
+            const std::int32_t end = smaller(last.first + last.count + rise, chord.first + chord.count);
+            for (std::int32_t rung = larger(last.first + rise, chord.first); rung < end; ++rung) {
+                const CostByKind& costs = states_[last.state_of(from, rung - rise)].costs;
+                for (std::size_t kind = 0; kind < costs.size(); ++kind) {
+                    for (std::int32_t to = larger(from - turn_, 0);
+                         costs[kind] < endless && to <= smaller(from + turn_, 2 * steepest_); ++to) {
+                        if (State& next = next_[chord.state_of(to, rung)]; costs[kind] < next.costs[kind]) {
+                            next.costs[kind] = costs[kind];
+                            next.ways[kind] = static_cast<std::uint8_t>(4 * static_cast<std::size_t>(from) + kind);
+                        }
+                    }
+                }
+            }
+        }
+        std::swap(states_, next_);
+    }
+
+    /// What a station costs on each line of its chord. A line may stray a little from a window, at a price.
+    void set_fares(const Chord& chord, std::size_t station, double share) {
+        std::fill_n(fares_.begin(), state_count(chord), unreached);
+        const Stake& stake = stakes_[station];
+        const double straying = pricing_.straying(stake);
+        const std::int32_t base = chord.first - steepest_;
+        for (const Window& window : windows_.at(station)) {
+            const Range heights = window.heights.widened(slack_).within(bands_.at(station).widened(slack_));
+            const Range rungs = Range{heights.low / rung_, heights.high / rung_}.within(
+                {1.0 * base, 1.0 * (chord.first + chord.count - 1 + steepest_)});
+            if (rungs.empty()) {
+                continue;
+            }
+            const std::int32_t lowest = floor_of(rungs.low);
+            const std::int32_t highest = floor_of(rungs.high) + 1;
+            for (std::int32_t rung = lowest; rung <= highest; ++rung) {
+                prices_[static_cast<std::size_t>(rung - base)] =
+                    window.penalty + pricing_.guide(stake, window.kind, window.heights.nearest_to(rung * rung_));
+            }
+            for (std::int32_t slope = 0; slope <= 2 * steepest_; ++slope) {
+                const double rise = (slope - steepest_) * share;
+                const std::int32_t whole = floor_of(rise);
+                const std::int32_t first = larger(larger(-floor_of(rise - rungs.low), lowest - whole), chord.first);
+                const std::int32_t end =
+                    smaller(smaller(floor_of(rungs.high - rise) + 1, highest - whole), chord.first + chord.count);
+                for (std::int32_t rung = first; rung < end; ++rung) {
+                    const double* const price = &prices_[static_cast<std::size_t>(rung + whole - base)];
+                    const double height = (rung + rise) * rung_;
+                    const double stray = window.heights.holds(height, 0) ? 0 : stray_from(window.heights, height, rung_);
+                    double& fare = fares_[chord.state_of(slope, rung)][number_of(window.kind)];
+                    fare = smaller(fare, blend(price[0], price[1], rise - whole) + straying * stray);
+                }
+            }
+        }
+    }
+
+    /// Takes every line on to the station, as each kind. Returns whether any is left.
+    bool pay_fares(const Chord& chord) {
+        const double abutment = pricing_.end_of(Roadway::bridge);
+        const double portal = pricing_.end_of(Roadway::bored_tunnel);
+        const CostByKind ends{0, abutment, portal, portal};
+        double least = endless;
+        for (std::size_t i = 0; i < state_count(chord); ++i) {
+            const State last = states_[i];
+            const std::size_t tunnel = last.costs[3] < last.costs[2] ? 3 : 2;
+            std::size_t best = last.costs[1] + abutment < last.costs[0] ? 1 : 0;
+            best = last.costs[tunnel] + portal < last.costs[best] + ends[best] ? tunnel : best;
+            const double out = last.costs[best] + ends[best];
+            if (out >= endless) {
+                continue;
+            }
+            for (std::size_t kind = 0; kind < ends.size(); ++kind) {
+                const std::size_t alike = kind < 2 ? kind : tunnel;
+                const double anew = out + ends[kind];
+                states_[i].costs[kind] = smaller(last.costs[alike], anew) + fares_[i][kind];
+                states_[i].ways[kind] = last.ways[anew < last.costs[alike] ? best : alike];
+                least = smaller(least, states_[i].costs[kind]);
+            }
+        }
+        return least < endless;
+    }
+
+    /// Sets the heights.
+    void trace_back(Buffer<Choice>& profile) const {
+        std::size_t best = 0;
+        for (std::size_t i = 0; i < 4 * state_count(chords_.back()); ++i) {
+            best = states_[i / 4].costs[i % 4] < states_[best / 4].costs[best % 4] ? i : best;
+        }
+        std::size_t kind = best % 4;
+        std::int32_t slope = static_cast<std::int32_t>(best / 4) / chords_.back().count;
+        std::int32_t rung = static_cast<std::int32_t>(best / 4) % chords_.back().count + chords_.back().first;
+        for (std::size_t number = chords_.size(); number-- > 0;) {
+            const Chord& chord = chords_[number];
+            for (std::size_t i = number == 0 ? 0 : chords_[number - 1].end; i < chord.end; ++i) {
+                profile[i].height = (rung + (slope - steepest_) * share_of(i, number)) * rung_;
+            }
+            const std::uint8_t way = ways_[chord.ways + chord.state_of(slope, rung)][kind];
+            kind = way % 4U;
+            slope = way / 4;
+            rung -= slope - steepest_;
+        }
+    }
+
+    const Corridor& corridor_;
+    std::span<const Stake> stakes_;
+    const Windows& windows_;
+    const Pricing& pricing_;
+    Bands bands_;
+    double rung_ = 1;           ///< Metres, as are the next two.
+    double length_ = 1;         ///< Of a chord.
+    double slack_ = 1;          ///< How far a line may stray from a window.
+    std::int32_t steepest_ = 1; ///< The rungs that a chord climbs at the full grade, and the number of a level slope.
+    std::int32_t turn_ = 1;     ///< The most that a slope differs from the last.
+    Buffer<Chord> chords_;
+    Buffer<State> states_; ///< Of the chord in hand.
+    Buffer<State> next_;
+    Buffer<WayByKind> ways_;
+    Buffer<double> prices_; ///< Of one window, by rung.
+    Buffer<CostByKind> fares_;
+};
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -142,11 +142,6 @@ inline Status move_piers(const Corridor& corridor, const Pricing& pricing, RoadP
     return {};
 }
 
-[[nodiscard]] inline double height_after(const Corridor& corridor, Tile at) {
-    const Sample* const sample = corridor.samples.find(at);
-    return sample != nullptr ? sample->after : corridor.heights.cells()[at];
-}
-
 /// A tunnel's first tile at each end is a hole, and so is each where the ground does not cover its roof. A tile that
 /// carries a road on the ground never is.
 inline Status find_portals(Corridor& corridor, RoadPlan& plan) {
@@ -185,12 +180,7 @@ inline Status find_portals(Corridor& corridor, RoadPlan& plan) {
             open_first(structure.last - 1, SIZE_MAX, std::size_t{structure.first} - 1);
         }
         for (std::size_t i = structure.first; structure.tunnel && i < structure.last; ++i) {
-            double ground = 0;
-            for_samples(samples_around(corridor.heights, stations[i].at, stations[i].at, 1), [&](Tile at) {
-                const double weight = weight_at(at, stations[i].at);
-                ground += weight > 1e-9 ? weight * height_after(corridor, at) : 0;
-            });
-            if (ground < stations[i].height + corridor.options.headroom) {
+            if (corridor.ground_after(stations[i].at) < stations[i].height + corridor.options.headroom) {
                 for_tiles_of(i, open);
             }
         }

@@ -135,6 +135,7 @@ inline void settle_crossing(Corridor& corridor, std::size_t first, std::size_t e
 /// The corners of a station's triangle that may not move make a point of the ground that the road must be able to
 /// reach. If all three are held, that point is the station itself.
 inline void take_limits(Corridor& corridor, Stake& stake) {
+    const double hardly = 0.1 + corridor.cell / 200;
     for (const double side : {1.0, -1.0}) {
         double weights = 0;
         double limit = 0;
@@ -155,10 +156,12 @@ inline void take_limits(Corridor& corridor, Stake& stake) {
         });
         if (weights > 0) {
             const double run = distance_between(stake.at, offset_by({}, middle, 1 / weights)) * corridor.cell;
-            (side > 0 ? stake.graded.high : stake.graded.low) =
-                limit / weights + side * (0.1 + corridor.cell / 200 + stake.give + grade * run);
+            (side > 0 ? stake.snug.high : stake.snug.low) =
+                limit / weights + side * (hardly + stake.give + grade * run);
         }
     }
+    const bool is_strict = stake.is_locked && !stake.by_a_road;
+    stake.graded = stake.snug.widened(is_strict ? 0 : larger(0.9 * corridor.most_miss() - hardly, 0.0));
     stake.off_ground = corridor.ground.surface.holes.value_or(tile_at(stake.at), 0) != 0;
 }
 

@@ -56,7 +56,7 @@ struct Window {
     }
     case Roadway::bridge: {
         const double under = larger(dry, has_stream ? stake.ground + options.freeboard : -endless);
-        return options.bridges ? Range{larger(stake.ground - stake.give, under + options.deck_depth),
+        return options.bridges ? Range{larger(larger(stake.ground, stake.least_deck), under + options.deck_depth),
                                        stake.ground + options.deck_depth + options.max_pier_height}
                                : no_heights;
     }
@@ -224,22 +224,27 @@ private:
 
     /// A free end lies as near to the ground as it may without going under it, or to a road that it touches.
     Status pin_end(std::size_t station) {
-        const auto point_near = [&](double target, bool in_the_open) {
+        const auto point_near = [&](double target, Roadway last_kind) {
             double best = endless;
             for (const Window& window : open_) {
                 const double height = window.heights.nearest_to(target);
-                const bool is_nearer = magnitude(height - target) < magnitude(best - target);
-                best = is_nearer && !(in_the_open && is_tunnel(window.kind)) ? height : best;
+                best = window.kind <= last_kind && magnitude(height - target) < magnitude(best - target) ? height : best;
             }
             return Window{{best, best}};
         };
-        std::array<Window, 2> ends{point_near(corridor_.stakes[station].ground, true)};
+        const double ground = corridor_.stakes[station].ground;
+        std::array<Window, 2> ends{point_near(ground, Roadway::bridge)};
         ends[0].heights.high += lift_for_water(station);
         std::size_t count = 1;
         for (const Overlap& overlap : corridor_.overlaps_at(station)) {
             if (overlap.touches && count == 1) {
-                ends[count++] = point_near(overlap.height, false);
+                ends[count++] = point_near(overlap.height, Roadway::covered_tunnel);
             }
+        }
+        // Beside another road, a hillside that is too steep can be graded only by moving the end with it.
+        if (const Window graded = point_near(ground, Roadway::ground);
+            count == 1 && corridor_.stakes[station].by_a_road && !ends[0].heights.holds(graded.heights.low, 0)) {
+            ends[count++] = graded;
         }
         ELEVATION_TRY(keep_to({ends.data(), count}));
         // It does not hang in the air to get over a road that it cannot meet.
