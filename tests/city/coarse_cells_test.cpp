@@ -3,6 +3,7 @@
 #include <elevation/io.hpp>
 
 #include "support/files.hpp"
+#include "support/maps.hpp"
 #include "towns.hpp"
 
 namespace elevation::test {
@@ -35,6 +36,34 @@ TEST_CASE("a road costs the same on the same triangles, cut five times finer") {
     }
 }
 
+TEST_CASE("a plan costs the same on the same land, sampled on two grids half a cell apart") {
+    const auto land = [](double x, double y) { return 100 + 9 * std::sin(x / 7) + 7 * std::cos(y / 6 + x / 17); };
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        std::array<double, 2> bills{};
+        std::array<std::vector<bool>, 2> built;
+        for (const std::size_t grid : {0U, 1U}) {
+            const double shift = 0.5 * static_cast<double>(grid);
+            const Point2 by = seed % 2 == 0 ? Point2{shift, 0} : Point2{0, shift};
+            Town town{{36, 36}, 16, [&](double x, double y) { return land(x - by.x, y - by.y); }};
+            Random random{seed};
+            for (std::int32_t road = 0; road < 4; ++road) {
+                Centreline line(static_cast<std::size_t>(random.between(2, 3)));
+                for (Point2& point : line) {
+                    point = {random.between(200, 3400) / 100.0 + by.x, random.between(200, 3400) / 100.0 + by.y};
+                }
+                const Result<RoadPlan> plan =
+                    town.plan(RoadClass{static_cast<std::uint8_t>(random.between(0, 5))}, line);
+                built[grid].push_back(plan && town.roads.build(*plan, town.ground));
+                bills[grid] += plan ? plan->road.bill.cost : 0;
+            }
+            CHECK(keeps_its_promises(town));
+        }
+        CAPTURE(seed, bills);
+        CHECK(built[0] == built[1]);
+        CHECK(std::abs(bills[1] / bills[0] - 1) < 0.1);
+    }
+}
+
 TEST_CASE("no pin makes a road cheaper, where its cuttings can make its embankments") {
     Town town{{60, 8}, 20, [](double x, double) { return 100 + 34 * bump(x, 16, 5) - 22 * bump(x, 42, 5); }};
     const Centreline line{{1, 4}, {59, 4}};
@@ -61,7 +90,7 @@ TEST_CASE("a hairpin and a loop on coarse cells are built") {
     CHECK(keeps_its_promises(loop));
 }
 
-TEST_CASE("a road climbs less at a bend that the ground could not follow otherwise") {
+TEST_CASE("a road gives way at a bend that the ground could not follow otherwise") {
     Town town = town_on(colorado, {42, 101});
     town.drain();
     town.build(RoadClass::local, {{30.02, 30.83}, {27.77, 36.86}, {30.9, 13.28}, {5.34, 26.92}});

@@ -90,8 +90,12 @@ inline const char* fault_under(const Town& town, const RoadStation* leg, double 
     const double cell = town.map.cell_size;
     const Buffer<Station> under = must(ground_profile(town.map.smooth, cell, Centreline{leg[0].at, leg[1].at}));
     const double most_miss = 0.5 + max_grade / 200 * cell;
-    if (leg[0].kind == Roadway::bridge && under[0].height > leg[0].height + most_miss) {
-        return "its deck is buried";
+    for (const Station& cut : under) {
+        const double share = cut.distance / under.back().distance;
+        if (leg[share < 0.5 ? 0 : 1].kind == Roadway::bridge && !is_tunnel(leg[0].kind) && !is_tunnel(leg[1].kind) &&
+            cut.height > std::lerp(leg[0].height, leg[1].height, share) + 0.1) {
+            return "its deck is buried";
+        }
     }
     if (leg[0].kind != Roadway::ground || leg[1].kind != Roadway::ground) {
         return nullptr;

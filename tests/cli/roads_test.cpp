@@ -60,6 +60,16 @@ TEST_CASE("roads builds a plan into a map, writes its profiles, and adds to the 
           std::string::npos);
 }
 
+TEST_CASE("roads says how to turn a map's cliffs into slopes, and builds on those") {
+    const Program program;
+    put_ridge_and_gorge(program);
+    put_file(program.path("plan.txt"), "local 2 10 83 10");
+    program.output_of("import land.asc --terrace 4 -o cliffs.elev");
+    CHECK(program.run("roads cliffs.elev plan.txt -o town.elev").is_failure("export cliffs.elev -o ground.asc"));
+    program.output_of("export cliffs.elev -o ground.asc");
+    CHECK(program.output_of("roads ground.asc plan.txt -o town.elev").starts_with("Road 0, local: 810 m"));
+}
+
 TEST_CASE("roads names the line of a plan that is wrong or impossible, and writes nothing") {
     const Program program;
     put_ridge_and_gorge(program);

@@ -43,14 +43,15 @@ public:
             }
         }
         Status status;
-        corridor_.for_roads_near(corridor_.legs.bounds(), reach_of_works(corridor_), [&](std::uint32_t number, const Road&) {
-            const std::span<const RoadStation> other = corridor_.roads.stations_of(number);
-            for (std::size_t leg = 0; leg + 1 < other.size(); ++leg) {
-                if (is_deck(other[leg], other[leg + 1]) && is_at_risk(other[leg], other[leg + 1], false)) {
-                    keep_failure(status, cut_up(other[leg], other[leg + 1], {no_station, no_station}, decks_));
+        corridor_.for_roads_near(
+            corridor_.legs.bounds(), reach_of_works(corridor_), [&](std::uint32_t number, const Road&) {
+                const std::span<const RoadStation> other = corridor_.roads.stations_of(number);
+                for (std::size_t leg = 0; leg + 1 < other.size(); ++leg) {
+                    if (is_deck(other[leg], other[leg + 1]) && is_at_risk(other[leg], other[leg + 1], false)) {
+                        keep_failure(status, cut_up(other[leg], other[leg + 1], {no_station, no_station}, decks_));
+                    }
                 }
-            }
-        });
+            });
         ELEVATION_TRY(status);
         follow_profile();
         settle(80, true);
@@ -118,9 +119,11 @@ private:
     }
 
     /// `owners` are the stations that its two halves belong to.
-    Status cut_up(const RoadStation& from, const RoadStation& to, std::array<std::size_t, 2> owners, Buffer<Piece>& pieces) {
+    Status cut_up(const RoadStation& from, const RoadStation& to, std::array<std::size_t, 2> owners,
+                  Buffer<Piece>& pieces) {
         const std::array<Point2, 2> line{from.at, to.at};
-        const Result<Buffer<Station>> cuts = ground_profile(corridor_.heights, corridor_.cell, line, corridor_.allocator);
+        const Result<Buffer<Station>> cuts =
+            ground_profile(corridor_.heights, corridor_.cell, line, corridor_.allocator);
         ELEVATION_TRY(cuts);
         const double length = cuts->back().distance;
         const auto height_at = [&](const Station& cut) {

@@ -33,8 +33,9 @@ private:
     /// The cost is `endless` if there is no such road.
     Result<Outcome> try_out(const Strategy& strategy) {
         Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run();
-        had_setbacks_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(),
-                                    [](const Stake& stake) { return stake.misfits > 0 || stake.strictness > 100; });
+        had_setbacks_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(), [](const Stake& stake) {
+            return stake.misfits > 0 || stake.strictness >= strictest;
+        });
         ELEVATION_TRY(corridor_.stakes.assign(stakes_));
         ELEVATION_TRY(corridor_.encounters.assign(encounters_));
         if (!outcome && outcome.error().code() == ErrorCode::impossible) {
@@ -79,24 +80,28 @@ private:
         return {};
     }
 
-    /// Looks for the price of spoil at which the cuttings make the embankments, until haul is a trifle. Once one profile
-    /// has too much earth and another too little, the next price is that at which they would cost the same.
+    /// Looks for the price of spoil at which the cuttings make the embankments, until haul is a trifle. Once one
+    /// profile has too much earth and another too little, the next price is that at which they would cost the same.
     Status balance_earth() {
         const double haul = corridor_.options.prices.earth.haul;
-        const auto without_haul = [&](const Outcome& outcome) { return outcome.cost - magnitude(outcome.spoil) * haul; };
+        const auto without_haul = [&](const Outcome& outcome) {
+            return outcome.cost - magnitude(outcome.spoil) * haul;
+        };
         Outcome same = best_; // With spoil of the same sign as at first.
         std::optional<Outcome> opposite;
         Strategy strategy = strategy_;
         strategy.spoil_price = same.spoil > 0 ? haul / 2 : -haul / 2;
-        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / 50; ++round) {
+        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / (round == 0 ? 50 : 100);
+             ++round) {
             const Result<Outcome> tilted = try_out(strategy);
             ELEVATION_TRY(tilted);
             if (tilted->cost >= endless) {
                 break;
             }
             (tilted->spoil * same.spoil > 0 ? same : opposite.emplace()) = *tilted;
-            const double price = opposite ? (without_haul(*opposite) - without_haul(same)) / (same.spoil - opposite->spoil)
-                                          : 2 * strategy.spoil_price;
+            const double price = opposite
+                                     ? (without_haul(*opposite) - without_haul(same)) / (same.spoil - opposite->spoil)
+                                     : 2 * strategy.spoil_price;
             const double last = std::exchange(strategy.spoil_price, clamped(price, -haul, haul));
             if (magnitude(strategy.spoil_price - last) < haul / 50) {
                 break;

@@ -13,8 +13,8 @@ public:
     DeckClearing(Corridor& corridor, std::span<const RoadStation> stations)
         : corridor_(corridor), stations_(stations) {}
 
-    /// Clears the new road's own bridges, and the earlier ones beside it. Where its bed still buries one of those, that ground
-    /// is taken away from the stations that lie on it, and one of them is returned.
+    /// Clears the new road's own bridges, and the earlier ones beside it. Where its bed still buries one of those, that
+    /// ground is taken away from the stations that lie on it, and one of them is returned.
     Result<std::optional<std::size_t>> run() {
         Status status = clear_road(stations_);
         corridor_.for_roads_near(corridor_.legs.bounds(), reach_of_works(corridor_),
@@ -40,7 +40,8 @@ private:
             for (const Station& cut : *cuts) {
                 const double deck = blend(from.height, to.height, cut.distance / cuts->back().distance);
                 lower(cut.at, deck, [&](const Sample&) { return deck; });
-                const double left = lower(cut.at, deck, [](const Sample& sample) { return smaller(sample.laid, sample.before); });
+                const double left =
+                    lower(cut.at, deck, [](const Sample& sample) { return smaller(sample.laid, sample.before); });
                 if (road.data() != stations_.data() && left > larger(cut.height - deck, 0.0) + deck_slack) {
                     bar_beds_at(cut.at);
                 }

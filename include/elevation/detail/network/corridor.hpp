@@ -62,7 +62,7 @@ struct Stake {
     bool in_river = false;   ///< Too much water for a culvert.
 
     Range graded{};          ///< Where the samples that may not move let a road on the ground lie.
-    Range snug{}; ///< The part of that in which they hardly miss it.
+    Range snug{};            ///< The part of that in which they hardly miss it.
     double give = 0;         ///< How far the ground misses the profiles of the roads nearby.
     bool by_a_road = false;  ///< An earlier one, on the ground, within a few cells.
     bool is_locked = false;  ///< Some of those samples are locked.

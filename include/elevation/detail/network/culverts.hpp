@@ -144,7 +144,7 @@ inline Status place_culverts(Corridor& corridor, const Pricing& pricing, RoadPla
         return plan.stations[i].kind == Roadway::ground && stakes[i].graded.high >= endless &&
                (stakes[i].opening > 0 || stakes[i].water > stakes[i].ground + least_depth);
     };
-    return for_stretches(plan.stations, is_wet, [&](std::size_t first, std::size_t last) {
+    return for_stretches(stakes.size(), is_wet, [&](std::size_t first, std::size_t last) {
         const auto is_better = [](const Stake& a, const Stake& b) {
             return std::pair{-a.opening, a.ground} < std::pair{-b.opening, b.ground};
         };

@@ -14,7 +14,7 @@ struct Pull {
     double target = 0;
     double stiffness = 1; ///< Above 0.
     Range allowed{};
-    double height = 0;      ///< A first guess, and then the answer.
+    double height = 0; ///< A first guess, and then the answer.
     double strain = 0; ///< Where there is no answer: how hard `allowed` holds it back.
 };
 
@@ -59,8 +59,10 @@ public:
             for (const Row& row : rows_) {
                 pulls[row.first].strain += row.weights[1] == 0 ? magnitude(row.sides[0].force - row.sides[1].force) : 0;
             }
-            const auto strained = std::max_element(pulls.begin(), pulls.end(), [](const Pull& a, const Pull& b) { return a.strain < b.strain; });
-            return strained->strain > force_on(*hardest) / 1000 ? static_cast<std::size_t>(strained - pulls.begin()) : hardest->first;
+            const auto strained = std::max_element(pulls.begin(), pulls.end(),
+                                                   [](const Pull& a, const Pull& b) { return a.strain < b.strain; });
+            return strained->strain > force_on(*hardest) / 1000 ? static_cast<std::size_t>(strained - pulls.begin())
+                                                                : hardest->first;
         }
         for (std::size_t i = 0; i < pulls.size(); ++i) {
             pulls[i].height = pulls[i].allowed.nearest_to(pulls[i].height + unknowns_[i].move);
@@ -131,8 +133,7 @@ private:
             }
             const double run = pull.distance - pulls[i - 1].distance;
             const double slope = (pull.height - pulls[i - 1].height) / run;
-            add_row(i - 1, {-1 / (run * grade_), 1 / (run * grade_), 0}, slope / grade_,
-                    limit, 0);
+            add_row(i - 1, {-1 / (run * grade_), 1 / (run * grade_), 0}, slope / grade_, limit, 0);
             if (i > 1) {
                 const double last_run = pulls[i - 1].distance - pulls[i - 2].distance;
                 const double last_slope = (pulls[i - 1].height - pulls[i - 2].height) / last_run;

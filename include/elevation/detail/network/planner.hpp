@@ -124,18 +124,17 @@ private:
         for (std::size_t i = 0; i < trial_.size(); ++i) {
             const Stake& stake = corridor_.stakes[i];
             const Choice& choice = trial_[i];
-            const auto cost_at = [&](double rise) {
-                return pricing_.guide(stake, choice.kind, choice.height + rise);
-            };
+            const auto cost_at = [&](double rise) { return pricing_.guide(stake, choice.kind, choice.height + rise); };
             const double above = cost_at(step);
             const double below = cost_at(-step);
             const double slope = (above - below) / (2 * step);
             const double stiffness = larger(larger((above + below - 2 * cost_at(0)) / (step * step), stake.length / 20),
                                             magnitude(slope) / larger(magnitude(choice.height - stake.ground), step));
-            const bool stays = leeway == Leeway::held_down && choice.kind == Roadway::ground && stake.graded.high < endless;
+            const bool stays =
+                leeway == Leeway::held_down && choice.kind == Roadway::ground && stake.graded.high < endless;
             Range allowed = leeway == Leeway::own_window ? choice.window : windows_.around(i, choice.window);
             allowed.high = stays ? choice.window.high : allowed.high;
-            pulls_[i] = {stake.distance,   choice.height - slope / stiffness, stiffness, allowed, choice.height};
+            pulls_[i] = {stake.distance, choice.height - slope / stiffness, stiffness, allowed, choice.height};
         }
     }
 

@@ -15,7 +15,8 @@ class Pricing {
 public:
     explicit Pricing(const Corridor& corridor)
         : options_(corridor.options), prices_(corridor.options.prices), width_(corridor.standard.width),
-          separation_(corridor.separation), most_miss_(corridor.most_miss()), strips_(side_strip_widths(corridor.options.max_reach)) {}
+          separation_(corridor.separation), most_miss_(corridor.most_miss()),
+          strips_(side_strip_widths(corridor.options.max_reach)) {}
 
     /// Haul is paid on the whole road's surplus or want of earth, which no one station knows. So the search charges
     /// this for a cubic metre that is dug, and pays it back for one that is filled. Below 0, earth is wanted.
@@ -47,7 +48,8 @@ public:
         }
         const double off_bed = larger(magnitude(height - stake.bed) / most_miss_ - 0.25, 0.0);
         const double off_held = (height - stake.snug.nearest_to(height)) / most_miss_;
-        return (prices_.pavement + 1) * width_ * stake.length * (stake.bed_pull * off_bed * off_bed + 4 * off_held * off_held);
+        return (prices_.pavement + 1) * width_ * stake.length *
+               (stake.bed_pull * off_bed * off_bed + 4 * off_held * off_held);
     }
 
     /// What the search and the fitting make least.

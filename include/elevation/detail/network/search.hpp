@@ -264,7 +264,8 @@ private:
                 for (std::int32_t rung = first; rung < end; ++rung) {
                     const double* const price = &prices_[static_cast<std::size_t>(rung + whole - base)];
                     const double height = (rung + rise) * rung_;
-                    const double stray = window.heights.holds(height, 0) ? 0 : stray_from(window.heights, height, rung_);
+                    const double stray =
+                        window.heights.holds(height, 0) ? 0 : stray_from(window.heights, height, rung_);
                     double& fare = fares_[chord.state_of(slope, rung)][number_of(window.kind)];
                     fare = smaller(fare, blend(price[0], price[1], rise - whole) + straying * stray);
                 }

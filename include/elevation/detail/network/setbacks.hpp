@@ -17,6 +17,9 @@ enum class Escape : std::uint8_t {
     tunnel,
 };
 
+/// The most that `Stake::strictness` grows to.
+inline constexpr double strictest = 400;
+
 class Setbacks {
 public:
     Setbacks(Corridor& corridor, std::span<const Choice> profile, Escape escape)
@@ -90,11 +93,14 @@ private:
     /// The search strayed from a window near here, and the curves could not make up for it. Returns whether it can be
     /// made to try harder.
     bool tighten_near(std::size_t station) {
-        if (corridor_.stakes[station].strictness > 100) {
+        if (corridor_.stakes[station].strictness >= strictest) {
             return false;
         }
         corridor_.for_stations_near(station, corridor_.grade * corridor_.standard.curve_radius + corridor_.spacing,
-                          [&](std::size_t i) { corridor_.stakes[i].strictness *= 20; });
+                                    [&](std::size_t i) {
+                                        double& strictness = corridor_.stakes[i].strictness;
+                                        strictness = smaller(20 * strictness, strictest);
+                                    });
         return true;
     }
 
@@ -117,7 +123,9 @@ private:
             Stake& stake = corridor_.stakes[i];
             if (is_choice(i) && pulls[i].strain > most_of_choices / 2) {
                 const Roadway kind = tried[i].kind;
-                (kind == Roadway::ground ? stake.off_ground : is_tunnel(kind) ? stake.no_tunnel : stake.no_bridge) = true;
+                (kind == Roadway::ground ? stake.off_ground
+                 : is_tunnel(kind)       ? stake.no_tunnel
+                                         : stake.no_bridge) = true;
             }
         }
         return true;

@@ -228,7 +228,8 @@ private:
             double best = endless;
             for (const Window& window : open_) {
                 const double height = window.heights.nearest_to(target);
-                best = window.kind <= last_kind && magnitude(height - target) < magnitude(best - target) ? height : best;
+                best =
+                    window.kind <= last_kind && magnitude(height - target) < magnitude(best - target) ? height : best;
             }
             return Window{{best, best}};
         };

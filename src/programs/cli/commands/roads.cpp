@@ -243,7 +243,10 @@ void run_roads(const RoadsArguments& arguments) {
     Map map = read_map(arguments.map);
     const std::span<const std::uint8_t> levels = map.level.cells();
     if (std::adjacent_find(levels.begin(), levels.end(), std::not_equal_to{}) != levels.end()) {
-        throw std::runtime_error{arguments.map.path + " has cliffs, and roads are graded in smooth heights alone"};
+        throw std::runtime_error{fmt::format(
+            "{0} has cliffs, which grading cannot move. To turn them into slopes, run 'elevation export {0} -o "
+            "ground.asc', and build on ground.asc{1}",
+            arguments.map.path, map.cell_size > 0 ? "" : ", in which a tile is 1 m")};
     }
     must(map.add_layers({.smooth = true}));
     RoadNetwork network = must(find_chunk(map, roads_tag).ok() ? load_roads(map, arguments.map.reading.limits)
