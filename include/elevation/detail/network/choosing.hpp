@@ -80,30 +80,31 @@ private:
         return {};
     }
 
-    /// Looks for the price of spoil at which the cuttings make the embankments, until haul is a trifle. Once one
-    /// profile has too much earth and another too little, the next price is that at which they would cost the same.
+    /// The price of spoil to try between that of a profile with too much earth and one with too little. Spoil may
+    /// follow the price smoothly, or jump with a structure at the price where the two cost the same.
+    [[nodiscard]] double price_between(const Outcome& a, const Outcome& b, bool smoothly) const {
+        const double haul = (magnitude(b.spoil) - magnitude(a.spoil)) * corridor_.options.prices.earth.haul;
+        return smoothly ? blend(a.spoil_price, b.spoil_price, a.spoil / (a.spoil - b.spoil))
+                        : (b.cost - a.cost - haul) / (a.spoil - b.spoil);
+    }
+
+    /// Looks for the price of spoil at which the cuttings make the embankments, until haul is a trifle.
     Status balance_earth() {
         const double haul = corridor_.options.prices.earth.haul;
-        const auto without_haul = [&](const Outcome& outcome) {
-            return outcome.cost - magnitude(outcome.spoil) * haul;
-        };
         Outcome same = best_; // With spoil of the same sign as at first.
         std::optional<Outcome> opposite;
         Strategy strategy = strategy_;
         strategy.spoil_price = same.spoil > 0 ? haul / 2 : -haul / 2;
-        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / (round == 0 ? 50 : 100);
-             ++round) {
+        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / 50; ++round) {
             const Result<Outcome> tilted = try_out(strategy);
             ELEVATION_TRY(tilted);
             if (tilted->cost >= endless) {
                 break;
             }
             (tilted->spoil * same.spoil > 0 ? same : opposite.emplace()) = *tilted;
-            const double price = opposite
-                                     ? (without_haul(*opposite) - without_haul(same)) / (same.spoil - opposite->spoil)
-                                     : 2 * strategy.spoil_price;
-            const double last = std::exchange(strategy.spoil_price, clamped(price, -haul, haul));
-            if (magnitude(strategy.spoil_price - last) < haul / 50) {
+            const double price = opposite ? price_between(same, *opposite, round % 2 == 0) : 2 * strategy.spoil_price;
+            strategy.spoil_price = clamped(price, -haul, haul);
+            if (magnitude(strategy.spoil_price - tilted->spoil_price) < haul / 100) {
                 break;
             }
         }

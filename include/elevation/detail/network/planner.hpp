@@ -26,9 +26,10 @@ struct Strategy {
 
 /// How a profile came out.
 struct Outcome {
-    double cost = endless; ///< With haul, and with the penalties of its windows.
-    double spoil = 0;      ///< Cubic metres dug and not filled.
-    double first_cost = 0; ///< Of the first profile that the search found. No other escape would do much better.
+    double cost = endless;  ///< With haul, and with the penalties of its windows.
+    double spoil = 0;       ///< Cubic metres dug and not filled.
+    double spoil_price = 0; ///< Of its strategy.
+    double first_cost = 0;  ///< Of the first profile that the search found. No other escape would do much better.
 };
 
 /// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
@@ -98,7 +99,7 @@ private:
 
     [[nodiscard]] Outcome outcome_of(std::span<const Choice> profile) const {
         const Pricing plain{corridor_};
-        Outcome outcome{0, 0};
+        Outcome outcome{0, 0, strategy_.spoil_price};
         for (std::size_t i = 0; i < profile.size(); ++i) {
             const Choice& choice = profile[i];
             outcome.spoil += plain.spoil(corridor_.stakes[i], choice.kind, choice.height);
