@@ -9,6 +9,7 @@ struct Soil {
     capacity: f32,    // transmissivity * decay_depth.
     decay_depth: f32,
     max_depth: f32,
+    sea_level: f32,   // With no sea, -3e38 or less.
     given: u32,       // Which textures are more than stand-ins: 1 for `water_level`, 2 `pattern` and 4 `drainage`.
 }
 
@@ -35,14 +36,32 @@ fn natural_at(at: vec2i) -> f32 {
     return select(known, height_at(at), is_missing(known));
 }
 
-// `across`: the lowest natural ground within the radius along a row.
+// Water on more fill than it is deep is perched above the table.
+fn is_wet(at: vec2i) -> bool {
+    if ((soil.given & 1u) == 0u || !has_ground(at)) {
+        return false;
+    }
+    let level = textureLoad(water_level, at, 0).r;
+    return !is_missing(level) && height_at(at) - natural_at(at) <= max(level - height_at(at), 0.0);
+}
+
+// What the table lies under. A bed counts as its water's surface, and reclaimed land as the sea's.
+fn top_of(at: vec2i) -> f32 {
+    let ground = select(natural_at(at), max(natural_at(at), soil.sea_level), height_at(at) > soil.sea_level);
+    if (is_wet(at)) {
+        return max(ground, textureLoad(water_level, at, 0).r);
+    }
+    return ground;
+}
+
+// `across`: the lowest of that within the radius along a row.
 @compute @workgroup_size(8, 8)
 fn lower_rows(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
     var lowest = 3e38;
     for (var x = at.x - soil.radius; x <= at.x + soil.radius; x++) {
         if (has_ground(vec2i(x, at.y))) {
-            lowest = min(lowest, natural_at(vec2i(x, at.y)));
+            lowest = min(lowest, top_of(vec2i(x, at.y)));
         }
     }
     if (is_on_map(at)) {
@@ -50,7 +69,8 @@ fn lower_rows(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// `resting`: the lowest in a square, less the depth at which the soil below can just carry the rain away.
+// `resting`: the lowest in a square, less the depth at which the soil below can just carry the rain away. That is
+// never more than its distance from the sea's level.
 @compute @workgroup_size(8, 8)
 fn lower_columns(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
@@ -66,7 +86,7 @@ fn lower_columns(@builtin(global_invocation_id) id: vec3u) {
     let rain = soil.rain * select(1.0, textureLoad(pattern, at, 0).r, (soil.given & 2u) != 0u);
     let capacity = soil.capacity * select(1.0, textureLoad(drainage, at, 0).r, (soil.given & 4u) != 0u);
     let depth = select(soil.max_depth, soil.decay_depth * log(1.0 + capacity / rain), rain > 1e-9);
-    resting[index_of(at)] = lowest - min(depth, soil.max_depth);
+    resting[index_of(at)] = lowest - min(min(depth, soil.max_depth), abs(lowest - soil.sea_level));
 }
 
 // `across` and `weights`: sums of that along a row, with shares that fall evenly with distance.
@@ -86,7 +106,7 @@ fn blur_rows(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// `resting`: the height of the water table, were there no open water.
+// `resting`: the height of the water table, before shores draw it.
 @compute @workgroup_size(8, 8)
 fn blur_columns(@builtin(global_invocation_id) id: vec3u) {
     let at = vec2i(id.xy);
@@ -100,15 +120,6 @@ fn blur_columns(@builtin(global_invocation_id) id: vec3u) {
     if (is_on_map(at)) {
         resting[index_of(at)] = sums.x / max(sums.y, 1.0);
     }
-}
-
-// Water on more fill than it is deep is perched above the table.
-fn is_wet(at: vec2i) -> bool {
-    if ((soil.given & 1u) == 0u || !has_ground(at)) {
-        return false;
-    }
-    let level = textureLoad(water_level, at, 0).r;
-    return !is_missing(level) && height_at(at) - natural_at(at) <= max(level - height_at(at), 0.0);
 }
 
 fn ring_has_water(middle: vec2i, ring: i32) -> bool {

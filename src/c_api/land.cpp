@@ -41,7 +41,8 @@ Result<WaterTableOptions> options_of(const ElvWaterTableOptions* options, Placem
                              .max_depth = given->max_depth,
                              .drainage = placed<const float>(given->drainage, placement),
                              .reach = given->reach,
-                             .natural_ground = placed<const float>(given->natural_ground, placement)};
+                             .natural_ground = placed<const float>(given->natural_ground, placement),
+                             .sea_level = unless_missing(given->sea_level)};
 }
 
 Result<BuildabilityOptions> options_of(const ElvBuildabilityOptions* options, Placement placement) {
@@ -114,7 +115,7 @@ void elv_surface_water_defaults(ElvSurfaceWaterOptions* options, uint32_t size) 
 
 void elv_water_table_defaults(ElvWaterTableOptions* options, uint32_t size) {
     const WaterTableOptions usual;
-    write_sized({size, 0, usual.transmissivity, usual.decay_depth, usual.max_depth, usual.reach, {}, {}}, options,
+    write_sized({size, 0, usual.transmissivity, usual.decay_depth, usual.max_depth, usual.reach, none, {}, {}}, options,
                 size);
 }
 

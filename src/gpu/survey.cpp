@@ -36,6 +36,7 @@ struct Soil {
     float capacity;
     float decay_depth;
     float max_depth;
+    float sea_level;
     std::uint32_t given;
 };
 
@@ -166,14 +167,14 @@ Status find_water_table(const Texture<float>& heights, const Texture<float>& wat
     ELEVATION_TRY(model.validate());
 
     Batch batch{out.internal().device};
-    const GpuBuffer settings =
-        batch.uniform(Soil{model.radius(), static_cast<std::int32_t>(model.reach()),
-                           static_cast<float>(1 / std::max(model.reach() * model.reach(), 1.0)),
-                           static_cast<float>(rainfall.depth * model.drain_spacing * model.drain_spacing),
-                           static_cast<float>(options.transmissivity * options.decay_depth),
-                           static_cast<float>(options.decay_depth), static_cast<float>(options.max_depth),
-                           (water_level.empty() ? 0U : 1U) | (more.rainfall_pattern.empty() ? 0U : 2U) |
-                               (more.drainage.empty() ? 0U : 4U)});
+    const GpuBuffer settings = batch.uniform(
+        Soil{model.radius(), static_cast<std::int32_t>(model.reach()),
+             static_cast<float>(1 / std::max(model.reach() * model.reach(), 1.0)),
+             static_cast<float>(rainfall.depth * model.drain_spacing * model.drain_spacing),
+             static_cast<float>(options.transmissivity * options.decay_depth), static_cast<float>(options.decay_depth),
+             static_cast<float>(options.max_depth), detail::survey::sea_threshold(options.sea_level),
+             (water_level.empty() ? 0U : 1U) | (more.rainfall_pattern.empty() ? 0U : 2U) |
+                 (more.drainage.empty() ? 0U : 4U)});
     const GpuBuffer scratch[3]{batch.grid(size), batch.grid(size), batch.grid(size)};
     const auto or_heights = [&heights](std::uint32_t number, const Texture<float>& given) {
         return host::Binding{number, given.empty() ? heights : given};
@@ -186,7 +187,7 @@ Status find_water_table(const Texture<float>& heights, const Texture<float>& wat
     const host::Binding resting{7, scratch[1]};
     const host::Binding weights{8, scratch[2]};
     const host::Shader& shader = shaders::water_table;
-    batch.run(shader, "lower_rows", size, {soil, ground, natural, across});
+    batch.run(shader, "lower_rows", size, {soil, ground, natural, level, across});
     batch.run(shader, "lower_columns", size,
               {soil, ground, or_heights(4, more.rainfall_pattern), or_heights(5, more.drainage), across, resting});
     batch.run(shader, "blur_rows", size, {soil, ground, across, resting, weights});

@@ -124,6 +124,7 @@ static void a_land_holds_what_each_call_writes(void) {
     EXPECT(bytes[4][4] == ELV_WATER_KIND_LAKE && bytes[0][4] == ELV_WATER_KIND_SEA &&
            bytes[8][8] == ELV_WATER_KIND_DRY);
     EXPECT(((const uint8_t*)all.water.data)[4 * all.water.stride + 4] == ELV_WATER_KIND_LAKE);
+    table.sea_level = water.sea_level;
     OK(elv_find_water_table(context, &ground, &all.water_level, &out, NULL, &table));
     EXPECT(equals_floats(all.water_table));
     OK(elv_estimate_water_table(context, &all.runoff, &all.slope, &all.water, 10, &out, &table));

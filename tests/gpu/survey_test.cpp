@@ -74,9 +74,10 @@ void check_layers(const CornerLayer<float>& heights, double cell_size, double se
     CornerLayer<float> table = layer_like(heights);
     CornerLayer<float> rating = layer_like(heights);
     if (with_extras) {
-        must(find_water_table(heights, level, cell_size, table, workspace, {0.5, factors},
-                              {.drainage = pollution, .reach = 210, .natural_ground = natural}));
-        must(gpu::find_water_table(ground, on_gpu(level), cell_size, out, {0.5}, {.reach = 210},
+        must(
+            find_water_table(heights, level, cell_size, table, workspace, {0.5, factors},
+                             {.drainage = pollution, .reach = 210, .natural_ground = natural, .sea_level = sea_level}));
+        must(gpu::find_water_table(ground, on_gpu(level), cell_size, out, {0.5}, {.reach = 210, .sea_level = sea_level},
                                    {on_gpu(factors), on_gpu(pollution), on_gpu(natural)}));
         CHECK(error_from(table) < 2e-3);
         CornerLayer<float> passes = layer_like(heights);

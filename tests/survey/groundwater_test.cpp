@@ -96,6 +96,53 @@ TEST_CASE("the water table rises to meet a new lake at its shore") {
     CHECK(table_depth(land, 20, 36) > 11);
 }
 
+TEST_CASE(
+    "behind a low coast the water table lies at the sea's level, however deep the sea, and under reclaimed land") {
+    Workspace workspace;
+    for (const double bed : {-0.5, -40.0}) {
+        CornerLayer<float> heights = shaped({80, 9}, [bed](double x, double) { return x < 40 ? bed : 1.5; });
+        const LandInputs inputs{.heights = heights, .cell_size = 16, .water = {.sea_level = 0}};
+        Land land = must(Land::create(inputs, workspace));
+        for (const std::int32_t coast : {40, 5}) {
+            CAPTURE(bed, coast);
+            heights.grid().window({coast, 0, 40, 9}).fill(1.5F);
+            must(land.update(inputs, {coast, 0, 40, 9}, workspace));
+            const CornerLayer<float> expected =
+                shaped(heights.size(), [coast](double x, double) { return x < coast ? 0 : 1.5; });
+            CHECK(disagreement(land.water_table(), expected, 1e-5) == same);
+        }
+    }
+}
+
+TEST_CASE("a polder's water table lies under its fields, and rises to the sea's level where the land does") {
+    Workspace workspace;
+    const auto rising = [](double x, double) { return x < 3 ? -9 : x == 3 ? 4 : 0.1 * (x - 100); };
+    const CornerLayer<float> heights = shaped({200, 5}, rising);
+    const CornerLayer<float> sea = shaped(heights.size(), [](double x, double) { return x < 3 ? 0 : gap; });
+    CornerLayer<float> depth = blank<float>(heights.size());
+    must(find_water_table(heights, sea, 16, depth, workspace, {}, {.sea_level = 0}));
+    CHECK(is_close(depth[{30, 2}], 0.3 + 2 * std::log(6.0), 1e-3));
+    CHECK(is_close(depth[{120, 2}], 2, 1e-3));
+    for (std::int32_t x = 15; x < 199; ++x) {
+        const float rise = (heights[{x + 1, 2}] - depth[{x + 1, 2}]) - (heights[{x, 2}] - depth[{x, 2}]);
+        REQUIRE((depth[{x, 2}] > 0.3F && rise > -1e-4F && rise < 0.21F));
+    }
+    CHECK(fails(find_water_table(heights, sea, 16, depth, workspace, {}, {.sea_level = gap}),
+                ErrorCode::invalid_argument, "sea_level"));
+}
+
+TEST_CASE("the water table beside a lake is the same however deep the lake is") {
+    Workspace workspace;
+    const auto beside_lake = [&](double bed) {
+        const CornerLayer<float> heights = shaped({40, 9}, [bed](double x, double) { return x < 15 ? bed : 102; });
+        const CornerLayer<float> lake = shaped(heights.size(), [](double x, double) { return x < 15 ? 100 : gap; });
+        CornerLayer<float> depth = blank<float>(heights.size());
+        must(find_water_table(heights, lake, 16, depth, workspace));
+        return depth;
+    };
+    CHECK(disagreement(beside_lake(40), beside_lake(99), 0) == same);
+}
+
 TEST_CASE("the water table is smoother than the ground, and nowhere at its surface without open water") {
     Workspace workspace;
     const CornerLayer<float> hills = rough_hills(3, {60, 50});

@@ -33,6 +33,7 @@ void check_layers(const Land& land, const LandInputs& in) {
     }
     WaterTableOptions soil = in.water_table;
     soil.natural_ground = land.natural_ground();
+    soil.sea_level = in.water.sea_level;
     must(find_water_table(in.heights, level, in.cell_size, table, workspace, in.rainfall, soil));
     must(spread_ground_pollution(in.heights, in.cell_size, in.sources, ground));
     BuildabilityOptions rules = in.buildability;

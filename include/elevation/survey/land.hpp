@@ -47,7 +47,7 @@ struct LandGrids {
 };
 
 /// Every number in a `LandInputs`, and which of its optional parts are there.
-using LandSettings = std::array<double, 33>;
+using LandSettings = std::array<double, 34>;
 
 /// The demand in every zone that a byte can name.
 using ZoneDemand = std::array<double, 256>;

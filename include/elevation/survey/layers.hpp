@@ -42,6 +42,10 @@ struct WaterTableOptions {
     /// The ground before any grading. Where it is missing, and if it is absent, the heights stand in for it.
     /// If it is absent a `Land` remembers its first heights.
     Samples<const float> natural_ground{};
+
+    /// Metres. Land above the sea drains no lower, however far inland. If it is absent a `Land` takes that of its
+    /// water.
+    std::optional<double> sea_level{};
 };
 
 /// Metres from the ground down to water, between 0 and `max_depth`. The table is a smooth surface under the natural

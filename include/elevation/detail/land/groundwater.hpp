@@ -22,7 +22,7 @@ struct GroundwaterModel {
     Grid<const float> heights;
     Grid<const float> water_level;
     Grid<float> natural; ///< Missing exactly where `heights` are.
-    Grid<float> resting; ///< The height of the water table, were there no open water.
+    Grid<float> resting; ///< The height of the water table, before shores draw it.
     double cell_size;
     Rainfall rainfall;
     WaterTableOptions options;
@@ -30,6 +30,7 @@ struct GroundwaterModel {
     [[nodiscard]] Status validate() const {
         ELEVATION_TRY(require_soil(options));
         ELEVATION_TRY(require_scale("reach", options.reach));
+        ELEVATION_TRY(allow_height("sea_level", options.sea_level));
         return allow_grid("natural_ground", options.natural_ground.cells(), heights.size());
     }
 
@@ -45,7 +46,14 @@ struct GroundwaterModel {
         });
     }
 
+    /// Whether open water at this level, which may be missing, hides the natural ground from `write_resting`.
+    [[nodiscard]] bool covers(Tile at, float level) const {
+        return !is_missing(level) && !is_missing(natural[at]) && level > natural[at];
+    }
+
     /// The lowest ground within a radius, blurred over the same radius, is smooth and nowhere above the ground.
+    /// Nothing drains to below the sea. Land that lies lower is pumped, by as much, so there is no step between the
+    /// two.
     void write_resting(Rect area, const GroundwaterScratch& work) const {
         if (area.empty()) {
             return;
@@ -59,13 +67,16 @@ struct GroundwaterModel {
         const auto add = [](float sum, float term, float share) { return sum + term * share; };
         const bool is_even = rainfall.pattern.empty() && options.drainage.empty();
         const float even_depth = is_even ? level_depth({}) : 0;
+        const float sea = sea_threshold(options.sea_level);
 
-        for_samples(read, [&](Tile at) { work.second[at] = is_missing(natural[at]) ? no_ground : natural[at]; });
+        for_samples(read, [&](Tile at) { work.second[at] = is_missing(natural[at]) ? no_ground : top_of(at, sea); });
         sweep(work.second, work.first, {blurred.x0, read.y0, blurred.x1, read.y1}, {1, 0}, no_ground, lower);
         sweep(work.first, work.second, blurred, {0, 1}, no_ground, lower);
         for_samples(blurred, [&](Tile at) {
             const bool has_ground = !is_missing(natural[at]);
-            work.second[at] = has_ground ? work.second[at] - (is_even ? even_depth : level_depth(at)) : 0;
+            const float lowest = has_ground ? work.second[at] : 0;
+            const float depth = has_ground ? (is_even ? even_depth : level_depth(at)) : 0;
+            work.second[at] = lowest - (options.sea_level ? smaller(depth, magnitude(lowest - sea)) : depth);
             work.weight[at] = has_ground ? 1 : 0;
         });
         for (const Grid<float> sums : {work.second, work.weight}) {
@@ -142,6 +153,13 @@ private:
                 }
             }
         }
+    }
+
+    /// What the table lies under. A bed counts as its water's surface, and reclaimed land as the sea's, or the table
+    /// would dive beside a deep shore.
+    [[nodiscard]] float top_of(Tile at, float sea) const {
+        const float ground = heights[at] > sea ? larger(natural[at], sea) : natural[at];
+        return is_wet(at) ? larger(ground, water_level[at]) : ground;
     }
 
     /// Where the soil below can just carry the rain away.

@@ -19,6 +19,7 @@ namespace detail::inline ELEVATION_ISA::survey {
             absence(in.water.depths_in_metres),
             in.water.wet_depth,
             in.water_table.reach,
+            in.water_table.sea_level.value_or(none),
             absence(in.water_table.natural_ground),
             in.water_table.transmissivity,
             in.water_table.decay_depth,

@@ -13,13 +13,19 @@
 
 namespace elevation::detail::inline ELEVATION_ISA::survey {
 
+[[nodiscard]] inline WaterTableOptions soil_of(const LandInputs& in) {
+    WaterTableOptions soil = in.water_table;
+    soil.sea_level = soil.sea_level ? soil.sea_level : in.water.sea_level;
+    return soil;
+}
+
 /// The model of each layer, joined to the grids that it reads.
 struct LandModels {
     LandModels(const LandInputs& in, LandGrids& grids)
         : water{in.heights.cells(), grids.filled, grids.has_own_passes ? grids.sea_passes : grids.filled, grids.runoff,
                 in.water},
           water_table{in.heights.cells(), grids.water_level, grids.natural_ground, grids.resting_table,
-                      in.cell_size,       in.rainfall,       in.water_table},
+                      in.cell_size,       in.rainfall,       soil_of(in)},
           buildability{in.heights.cells(),
                        water.is_given() ? water.heights : water.filled,
                        water.sea_passes,
@@ -208,28 +214,36 @@ private:
         Scratch scratch{workspace_};
         const GroundwaterScratch work{scratch, whole_.size()};
         DirtyBlocks soaked{scratch, whole_.size()};
+        DirtyBlocks unsettled{scratch, whole_.size()};
         ELEVATION_TRY(scratch.status());
         const Rect regraded = around(edited_, larger(model.ground_margin(), 1));
         model.write_natural(edited_);
-        model.write_resting(regraded, work);
         dirty_.for_each([&](Rect area) {
             Rect moved{};
+            Rect covered{};
             for_samples(area, [&](Tile at) {
                 const float level = models_.water.level(at, grids_.water[at]);
-                if (same_bits<std::uint32_t>(std::exchange(grids_.water_level[at], level)) !=
-                        same_bits<std::uint32_t>(level) ||
+                const float before = std::exchange(grids_.water_level[at], level);
+                if (same_bits<std::uint32_t>(before) != same_bits<std::uint32_t>(level) ||
                     (!is_missing(level) && edited_.contains(at))) {
                     moved = moved.joined(Rect::at(at));
+                    if (model.covers(at, before) || model.covers(at, level)) {
+                        covered = covered.joined(Rect::at(at));
+                    }
                 }
             });
             soaked.mark(around(moved, model.water_margin()));
+            unsettled.mark(around(covered, model.ground_margin()));
         });
-        const auto write = [&](Rect area) {
+        const auto write_all = [regraded](const DirtyBlocks& blocks, const auto& write) {
+            write(regraded);
+            blocks.for_each([&](Rect area) { write(area.clipped(regraded) == area ? Rect{} : area); });
+        };
+        write_all(unsettled, [&](Rect area) { model.write_resting(area, work); });
+        write_all(soaked, [&](Rect area) {
             model.write_depth(grids_.water_table, area, work);
             changed_ = changed_.joined(area);
-        };
-        write(regraded);
-        soaked.for_each([&](Rect area) { write(area.clipped(regraded) == area ? Rect{} : area); });
+        });
         return {};
     }
 

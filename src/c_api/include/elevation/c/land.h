@@ -30,6 +30,7 @@ typedef struct ElvWaterTableOptions {
     double decay_depth;     /* Metres down over which it carries e times less. */
     double max_depth;       /* Metres. */
     double reach;           /* Metres from open water at which it no longer draws the table; cut to 64 cells. */
+    double sea_level;       /* Land above it drains no lower. NaN: no sea, or that of an ElvLand's water. */
     ElvGrid drainage;       /* Multiplies `transmissivity`. Absent: 1. */
     ElvGrid natural_ground; /* Before any grading. Absent: the heights, or the first that an ElvLand saw. */
 } ElvWaterTableOptions;
