@@ -64,11 +64,13 @@ private:
 
     Status start(Workspace& workspace) {
         const std::size_t count = size_.area();
-        for (std::vector<float>* const values : {&next_, &level_, &softness_, &lure_, &length_, &area_, &load_}) {
+        for (std::vector<float>* const values :
+             {&next_, &level_, &softness_, &lure_, &length_, &area_, &load_, &filling_}) {
             values->assign(count, 1);
         }
         receiver_.resize(count);
         on_border_.resize(count);
+        in_lake_.resize(count);
         donors_.resize(8 * count);
         each_sample([&](Tile at, std::uint32_t i) {
             const std::uint64_t place = static_cast<std::uint64_t>(at.y) << 32U | static_cast<std::uint64_t>(at.x);
@@ -171,21 +173,41 @@ private:
 
     void carry() {
         const auto deposition = static_cast<float>(options_.deposition);
-        for (std::size_t k = order_.size(); deposition > 0 && k-- > 0;) {
-            if (const std::uint32_t i = order_[k]; receiver_[i] != i) {
-                const float before = height_[i];
-                const float settled = load_[i] * (deposition / (deposition + area_[i]));
-                height_[i] += std::max({std::min(load_[i], level_[i] - before), settled, 0.0F});
-                load_[receiver_[i]] += load_[i] - (height_[i] - before);
+        if (deposition == 0) {
+            return;
+        }
+        room_.assign(size_.area(), 0);
+        for (std::size_t k = order_.size(); k-- > 0;) {
+            const std::uint32_t i = order_[k];
+            const std::uint32_t receiver = receiver_[i];
+            const float before = height_[i];
+            const float settling = deposition / (deposition + area_[i]);
+            in_lake_[i] = receiver != i && level_[i] - before > std::max(load_[i] * settling, 0.0F) ? 1 : 0;
+            if (in_lake_[i] != 0) {
+                room_[receiver] += room_[i] + (level_[i] - before);
+                load_[receiver] += load_[i];
+                continue;
+            }
+            const float trapped = std::clamp(load_[i], 0.0F, room_[i]);
+            filling_[i] = trapped > 0 ? trapped / room_[i] : 0;
+            if (receiver != i) {
+                height_[i] += std::max((load_[i] - trapped) * settling, 0.0F);
+                load_[receiver] += load_[i] - trapped - (height_[i] - before);
+            }
+        }
+        for (const std::uint32_t i : order_) {
+            if (in_lake_[i] != 0) {
+                filling_[i] = filling_[receiver_[i]];
+                height_[i] += (level_[i] - height_[i]) * filling_[i];
             }
         }
     }
 
     Size size_{};
     ErosionOptions options_{};
-    std::vector<float> height_, next_, level_, softness_, lure_, length_, area_, load_;
+    std::vector<float> height_, next_, level_, softness_, lure_, length_, area_, load_, room_, filling_;
     std::vector<std::uint32_t> receiver_, donors_, order_, pending_;
-    std::vector<std::uint8_t> donor_count_, on_border_;
+    std::vector<std::uint8_t> donor_count_, on_border_, in_lake_;
 };
 
 } // namespace elevation::bench

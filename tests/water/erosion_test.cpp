@@ -110,7 +110,7 @@ TEST_CASE("rising land reaches the slope-area law of stream power") {
         Random random{1};
         Hills hills{{48, 48}, [&](double, double) { return random.below(1000) / 1e4; }};
         ErosionOptions options{.cell_size = 30,
-                               .steps = 600,
+                               .steps = 900,
                                .incision = 0.3,
                                .deposition = deposition,
                                .slumping = 0,
@@ -206,6 +206,24 @@ TEST_CASE("a river fills a lake with its load, and cuts down the lake's outlet")
     must(erode({.heights = hills.grid()}, workspace, {.cell_size = 30, .steps = 3, .creep = 0}));
     CHECK(hills.at(21, 5) > 21);
     CHECK(hills.at(10, 5) < 16);
+}
+
+TEST_CASE("a lake's floor rises evenly, and no river builds a wall across it") {
+    Workspace workspace;
+    // A valley leads west into a basin 20 deep, which spills over a rim of rock at the map's edge.
+    Hills hills{{120, 41}, [](double x, double y) {
+                    const double side = std::abs(y - 20);
+                    return x > 40 ? 0.5 * (x - 40) + side : x < 2 || side > 18 ? 0.1 * side : -20;
+                }};
+    const ErosionReport report =
+        must(erode({.heights = hills.grid()}, workspace, {.cell_size = 30, .steps = 6, .slumping = 0, .creep = 0}));
+    std::vector<float> floor;
+    for (std::int32_t y = 5; y < 36; ++y) {
+        floor.insert(floor.end(), &hills.at(5, y), &hills.at(38, y));
+    }
+    const auto [lowest, highest] = std::ranges::minmax(floor);
+    CHECK((lowest > -19.5F && highest < lowest + 0.1F));
+    CHECK(report.left < 0.02 * report.eroded);
 }
 
 TEST_CASE("an erosion brush spares locks, holes, gaps and all beyond its radius, and is undone exactly") {

@@ -73,7 +73,7 @@ struct ErosionReport {
                                                         Workspace& workspace, const ErosionOptions& options = {},
                                                         History* history = nullptr);
 
-/// Enough to erode this many heights, at about 37 bytes each, or for any dab of this radius.
+/// Enough to erode this many heights, at about 41 bytes each, or for any dab of this radius.
 [[nodiscard]] ELEVATION_API std::size_t erode_scratch_bytes(Size samples);
 [[nodiscard]] ELEVATION_API std::size_t erode_scratch_bytes(double radius);
 

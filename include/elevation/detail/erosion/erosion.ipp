@@ -177,8 +177,8 @@ private:
             ELEVATION_TRY(scratch.status());
             router.route(whole_);
         }
-        for (float** const array :
-             {&field_.weight, &field_.softness, &field_.lure, &field_.way, &field_.flow, &field_.spare}) {
+        for (float** const array : {&field_.weight, &field_.softness, &field_.lure, &field_.way, &field_.flow,
+                                    &field_.spare, &rivers_.room}) {
             *array = take_array(0);
         }
         rivers_.order = scratch_.take<std::int32_t>(layout_.length());
@@ -240,7 +240,7 @@ private:
         dispatch(backend, StreamPowerJob{field_, static_cast<float>(options_.incision),
                                          static_cast<float>(options_.deposition)});
         rivers_.cut(field_);
-        left_ += rivers_.carry(field_, options_.deposition > 0 ? 1.0F : 0.0F);
+        left_ += rivers_.carry(field_, options_.deposition > 0);
         ++steps_done_;
     }
 
@@ -310,13 +310,13 @@ ELEVATION_API Result<ErosionReport> erode(const EditableGround& ground, const Er
     return Eroder{ground, box, &brush, options, workspace}.run(history);
 }
 
-/// Nine arrays of four bytes and one of one. Filling and routing need less than the seven that are taken after them.
+/// Ten arrays of four bytes and one of one. Filling and routing need less than the eight that are taken after them.
 ELEVATION_API std::size_t erode_scratch_bytes(Size samples) {
     const Size size{detail::clamped(samples.width, 1, max_side + 1), detail::clamped(samples.height, 1, max_side + 1)};
     const std::size_t length = detail::erosion::Layout{size}.length();
     return length > SIZE_MAX / 64
                ? SIZE_MAX
-               : 9 * detail::Scratch::bytes_for<float>(length) + detail::Scratch::bytes_for<std::uint8_t>(length);
+               : 10 * detail::Scratch::bytes_for<float>(length) + detail::Scratch::bytes_for<std::uint8_t>(length);
 }
 
 ELEVATION_API std::size_t erode_scratch_bytes(double radius) {

@@ -14,6 +14,7 @@ namespace elevation::detail::inline ELEVATION_ISA::erosion {
 struct Rivers {
     std::int32_t* order = nullptr;  ///< Each sample after its tributaries, with room for one more.
     std::uint8_t* on_rim = nullptr; ///< Non-zero where water may leave.
+    float* room = nullptr;          ///< The depths of the lake that ends at a sample, summed. Zeros between steps.
     float sea_level = 0;
     float least_fall = 0; ///< Across a lake at height 0.
 
@@ -70,25 +71,59 @@ struct Rivers {
         }
     }
 
-    /// Carries the loads in `spare` downstream, and returns the depth of what leaves. `trapping` is 1 if lakes fill.
-    [[nodiscard]] double carry(const ErosionField field, float trapping) const {
-        const std::int32_t* const samples = order;
+    /// Carries the loads in `spare` downstream, and returns the depth of what leaves. It uses up `order` and `flow`.
+    ///
+    /// A lake hands its load and its room on to its sill, which says what share of every depth fills. Laid along the
+    /// ways instead, the load would build walls across the lake.
+    [[nodiscard]] double carry(const ErosionField field, bool lakes_fill) const {
+        const Rivers rivers = *this;
+        std::int32_t lake_samples = 0;
         double left = 0;
         for (std::int32_t i = 0; i < field.count; ++i) {
-            const std::int32_t at = samples[i];
+            const std::int32_t at = rivers.order[i];
             const auto way = static_cast<std::int32_t>(field.way[at]);
-            const float load = field.spare[at];
+            const float before = field.height[at];
+            const float depth = field.level[at] - before;
+            const float share = field.flow[at];
+            const float behind = std::exchange(rivers.room[at], 0.0F);
+            float load = field.spare[at];
+            if (lakes_fill && way != 0 && depth > larger(load * share, 0.0F)) {
+                rivers.room[at + way] += behind + depth * field.weight[at];
+                field.spare[at + way] += load;
+                rivers.order[lake_samples++] = at;
+                continue;
+            }
+            if (behind > 0) {
+                const float trapped = clamped(load, 0.0F, behind);
+                field.flow[at] = trapped / behind;
+                load -= trapped;
+                left += trapped;
+            }
             if (way == 0) {
                 left += load;
                 continue;
             }
-            const float before = field.height[at];
-            const float room = (field.level[at] - before) * (field.weight[at] * trapping);
-            const float after = before + larger(larger(smaller(load, room), load * field.flow[at]), 0.0F);
+            const float after = before + larger(load * share, 0.0F);
             field.height[at] = after;
             field.spare[at + way] += load - (after - before);
         }
-        return left;
+        return left - fill_lakes(field, lake_samples);
+    }
+
+private:
+    /// Takes the share in each sill's `flow` up its lake, which is at the start of `order`. Returns the depth laid.
+    [[nodiscard]] double fill_lakes(const ErosionField field, std::int32_t lake_samples) const {
+        double laid = 0;
+        for (std::int32_t i = lake_samples; i-- > 0;) {
+            const std::int32_t at = order[i];
+            const float share = field.flow[at + static_cast<std::int32_t>(field.way[at])];
+            const float before = field.height[at];
+            const float after = before + (field.level[at] - before) * (field.weight[at] * share);
+            field.flow[at] = share;
+            field.height[at] = after;
+            laid += after - before;
+        }
+        return laid;
     }
 };
 
