@@ -43,8 +43,7 @@ struct WaterTableOptions {
     /// If it is absent a `Land` remembers its first heights.
     Samples<const float> natural_ground{};
 
-    /// Metres. Land above the sea drains no lower, however far inland. If it is absent a `Land` takes that of its
-    /// water.
+    /// Metres. Land above the sea drains no lower, however far inland. Absent: no sea, or a `Land`'s own.
     std::optional<double> sea_level{};
 };
 

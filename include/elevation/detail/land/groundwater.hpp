@@ -52,8 +52,7 @@ struct GroundwaterModel {
     }
 
     /// The lowest ground within a radius, blurred over the same radius, is smooth and nowhere above the ground.
-    /// Nothing drains to below the sea. Land that lies lower is pumped, by as much, so there is no step between the
-    /// two.
+    /// Nothing drains to below the sea. Lower land is pumped, by no more than it lies lower, which leaves no step.
     void write_resting(Rect area, const GroundwaterScratch& work) const {
         if (area.empty()) {
             return;
