@@ -43,7 +43,7 @@ namespace ElevationTests
             Console.WriteLine($"  {lines.Length} structs have C's sizes and offsets");
         }
 
-        /// <summary>Most methods are called by no test, yet each must load, and each struct find its defaults.</summary>
+        /// <summary>No test calls most functions, yet each must link, and each struct find its defaults.</summary>
         public static void EveryFunctionLinksAndEveryTypeStarts()
         {
             Marshal.PrelinkAll(typeof(Native));
@@ -56,7 +56,8 @@ namespace ElevationTests
         private static string Plain(string names) => names.Replace("_", "").ToUpperInvariant();
 
         private static int SizeOf(Type type) => type.IsPointer ? IntPtr.Size
-            : (int)typeof(DeclarationTests).GetMethod(nameof(SizeInMemory), BindingFlags.NonPublic | BindingFlags.Static)
+            : (int)typeof(DeclarationTests)
+                .GetMethod(nameof(SizeInMemory), BindingFlags.NonPublic | BindingFlags.Static)
                 .MakeGenericMethod(type).Invoke(null, null);
 
         private static unsafe int SizeInMemory<T>() where T : unmanaged => sizeof(T);
