@@ -69,12 +69,13 @@ private:
         Bytes extra_levels = zero;
         Mask<std::int8_t> irregular{false};
         if (xsimd::any((ramp(1) | ramp(3) | ramp(4) | ramp(5) | ramp(7)) != zero)) {
-            TilesAround<Bytes, Mask<std::int8_t>> around;
+            const std::uint8_t* levels[9];
+            const std::uint8_t* ramps[9];
             for (int i = 0; i < 9; ++i) {
-                around.level[i] = load_bytes(levels_[row + i / 3] + x + i % 3) ^ Bytes { top_bit };
-                around.ramp[i] = ramp(i) != zero;
+                levels[i] = levels_[row + i / 3] + x + i % 3;
+                ramps[i] = ramps_[row + i / 3] + x + i % 3;
             }
-            const CodeLanes codes{around};
+            const CodeLanes codes{levels, ramps};
             low = codes.low;
             high = codes.high;
             extra_levels = xsimd::select(codes.rises, Bytes{1}, zero);

@@ -133,8 +133,7 @@ struct Normals {
         if (Wholes::none(ramp(1) || ramp(3) || ramp(4) || ramp(5) || ramp(7))) {
             return;
         }
-        const Around around{{level(0), level(1), level(2), level(3), level(4), level(5), level(6), level(7), level(8)},
-                            {ramp(0), ramp(1), ramp(2), ramp(3), ramp(4), ramp(5), ramp(6), ramp(7), ramp(8)}};
+        const Around around{level, ramp};
         northward = northward + rise(lift(around, 0), lift(around, 3), job.tier_height, tiles);
         southward = southward + rise(lift(around, 2), lift(around, 1), job.tier_height, tiles);
     }

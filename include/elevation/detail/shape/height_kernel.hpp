@@ -141,12 +141,13 @@ private:
                 ramps_[i][lane] = tiers.ramp[{xs[i % 3], ys[i / 3]}];
             }
         }
-        TilesAround<Bytes, Mask<std::int8_t>> around;
+        const std::uint8_t* levels[9];
+        const std::uint8_t* ramps[9];
         for (int i = 0; i < 9; ++i) {
-            around.level[i] = load_bytes(levels_[i]) ^ Bytes { top_bit };
-            around.ramp[i] = load_bytes(ramps_[i]) != Bytes{0};
+            levels[i] = levels_[i];
+            ramps[i] = ramps_[i];
         }
-        const CodeLanes codes{around};
+        const CodeLanes codes{levels, ramps};
         std::int8_t low[lanes<std::int8_t>];
         std::int8_t high[lanes<std::int8_t>];
         store(low, xsimd::select(codes.irregular, Bytes{irregular_byte}, codes.low));

@@ -106,7 +106,14 @@ struct ShapeLanes : TileTriangles<Reals> {
     [[nodiscard]] ELEVATION_INLINE NormalLanes normal(Reals u, Reals v) const { return normal_of(gradient(u, v)); }
 };
 
-/// `tilt_code_of` for a tile a lane, as its low and high bytes. Levels come with their top bit flipped, so that signed
+inline constexpr std::int8_t top_bit = -128;
+inline constexpr auto irregular_byte = static_cast<std::int8_t>(irregular_tilt & 0xFFU);
+
+[[nodiscard]] ELEVATION_INLINE Bytes load_bytes(const std::uint8_t* from) {
+    return xsimd::bitwise_cast<std::int8_t>(load(from));
+}
+
+/// `tilt_code_of` for a tile a lane, as its low and high bytes. Levels get their top bit flipped, so that signed
 /// lanes order them.
 struct CodeLanes {
     Bytes low;
@@ -114,7 +121,11 @@ struct CodeLanes {
     Mask<std::int8_t> irregular;
     Mask<std::int8_t> rises;
 
-    ELEVATION_INLINE explicit CodeLanes(const TilesAround<Bytes, Mask<std::int8_t>>& around) {
+    /// The tiles around each lane's lie at `levels[i]` and `ramps[i]`, numbered as in `TilesAround`.
+    ELEVATION_NOINLINE CodeLanes(const std::uint8_t* const (&levels)[9], const std::uint8_t* const (&ramps)[9]) {
+        const TilesAround<Bytes, Mask<std::int8_t>> around{
+            [&](int i) { return load_bytes(levels[i]) ^ Bytes { top_bit }; },
+            [&](int i) { return load_bytes(ramps[i]) != Bytes{0}; }};
         const CornerGroups<Bytes, Mask<std::int8_t>> groups{around};
         const Bytes eighths[4]{groups.eighths(0), groups.eighths(1), groups.eighths(2), groups.eighths(3)};
         const auto pack = [](Bytes first, Bytes second) {
@@ -127,13 +138,6 @@ struct CodeLanes {
         rises = larger(larger(eighths[0], eighths[1]), larger(eighths[2], eighths[3])) > Bytes{0};
     }
 };
-
-inline constexpr std::int8_t top_bit = -128;
-inline constexpr auto irregular_byte = static_cast<std::int8_t>(irregular_tilt & 0xFFU);
-
-[[nodiscard]] ELEVATION_INLINE Bytes load_bytes(const std::uint8_t* from) {
-    return xsimd::bitwise_cast<std::int8_t>(load(from));
-}
 
 /// Whether every offset into each of a surface's grids fits a lane.
 [[nodiscard]] ELEVATION_INLINE bool has_short_offsets(const Surface& surface) {

@@ -42,7 +42,23 @@ struct TilesAround {
     static constexpr int middle = 4;
 
     Level level[9];
-    Flag ramp[9];
+    Flag joins_east[8]; ///< Whether the rule joins each tile to the next. The east column's are not set.
+    Flag joins_north[6];
+
+    /// Both give a tile's value from its number.
+    template <class LevelOf, class IsRamp>
+    ELEVATION_INLINE TilesAround(const LevelOf& level_of, const IsRamp& is_ramp) {
+        Flag ramp[9];
+        for (int i = 0; i < 9; ++i) {
+            level[i] = level_of(i);
+            ramp[i] = is_ramp(i);
+        }
+        for (int i = 0; i < 6; ++i) {
+            const int west = i + i / 2;
+            joins_east[west] = crossable(level[west], level[west + 1], ramp[west], ramp[west + 1]);
+            joins_north[i] = crossable(level[i], level[i + 3], ramp[i], ramp[i + 3]);
+        }
+    }
 
     [[nodiscard]] static ELEVATION_INLINE constexpr int beside(int corner) { return (corner & 1) != 0 ? 5 : 3; }
     [[nodiscard]] static ELEVATION_INLINE constexpr int ahead(int corner) { return (corner & 2) != 0 ? 7 : 1; }
@@ -50,16 +66,20 @@ struct TilesAround {
         return beside(corner) + ahead(corner) - middle;
     }
 
-    [[nodiscard]] ELEVATION_INLINE Flag joins(int a, int b) const {
-        return a < b ? crossable(level[a], level[b], ramp[a], ramp[b])
-                     : crossable(level[b], level[a], ramp[b], ramp[a]);
-    }
+    /// For two tiles in one row, and two in one column, that are neighbours.
+    [[nodiscard]] ELEVATION_INLINE Flag joins_in_row(int a, int b) const { return joins_east[smaller(a, b)]; }
+    [[nodiscard]] ELEVATION_INLINE Flag joins_in_column(int a, int b) const { return joins_north[smaller(a, b)]; }
 
+    /// `first` is east or west of `own`, and `second` north or south.
     [[nodiscard]] ELEVATION_INLINE CornerGroup<Level, Flag> group(int own, int first, int second) const {
         const int last = first + second - own;
-        const Flag has_last = (joins(own, first) && joins(first, last)) || (joins(own, second) && joins(second, last));
-        const Flag has_first = joins(own, first) || (has_last && joins(first, last));
-        const Flag has_second = joins(own, second) || (has_last && joins(second, last));
+        const Flag to_first = joins_in_row(own, first);
+        const Flag to_second = joins_in_column(own, second);
+        const Flag on_from_first = joins_in_column(first, last);
+        const Flag on_from_second = joins_in_row(second, last);
+        const Flag has_last = (to_first && on_from_first) || (to_second && on_from_second);
+        const Flag has_first = to_first || (has_last && on_from_first);
+        const Flag has_second = to_second || (has_last && on_from_second);
         const Level zero{0};
         const Level one{1};
         return {select(has_first, level[first] - level[own], zero) +
@@ -91,12 +111,12 @@ struct Tilt {
 [[nodiscard]] ELEVATION_INLINE Neighbourhood neighbourhood_of(const Tiers& tiers, Tile tile) {
     const std::int32_t columns[3]{larger(tile.x - 1, 0), tile.x, smaller(tile.x + 1, tiers.size.width - 1)};
     const std::int32_t rows[3]{larger(tile.y - 1, 0), tile.y, smaller(tile.y + 1, tiers.size.height - 1)};
-    Neighbourhood around;
-    for (int i = 0; i < 9; ++i) {
-        around.level[i] = tiers.level_at({columns[i % 3], rows[i / 3]});
-        around.ramp[i] = tiers.is_ramp({columns[i % 3], rows[i / 3]});
-    }
-    return around;
+    return {[&](int i) {
+                return tiers.level_at({columns[i % 3], rows[i / 3]});
+            },
+            [&](int i) {
+                return tiers.is_ramp({columns[i % 3], rows[i / 3]});
+            }};
 }
 
 /// Whether the tile could tilt. Two ramps that join at one of its corners include it or an edge neighbour.
@@ -106,7 +126,7 @@ struct Tilt {
             ramp.value_or({tile.x, tile.y - 1}, 0) | ramp.value_or({tile.x, tile.y + 1}, 0)) != 0;
 }
 
-/// The level of tile `own` at the corner that it shares with `first` and `second`, in twelfths.
+/// The level of tile `own` at the corner that it shares with `first` and `second`, as for `group`, in twelfths.
 [[nodiscard]] ELEVATION_INLINE std::int32_t mean_level(const Neighbourhood& around, int own, int first, int second) {
     constexpr std::int32_t share[5]{0, 12, 6, 4, 3};
     const CornerGroup<std::int32_t, bool> group = around.group(own, first, second);
@@ -115,18 +135,21 @@ struct Tilt {
 
 [[nodiscard]] inline Tilt tilt_of(const Neighbourhood& around) {
     constexpr int own = Neighbourhood::middle;
-    Tilt tilt{{mean_level(around, own, 3, 1), mean_level(around, own, 5, 1), mean_level(around, own, 3, 7),
-               mean_level(around, own, 5, 7)},
-              0};
+    Tilt tilt{};
+    for (int corner = 0; corner < 4; ++corner) {
+        tilt.twelfths[corner] = mean_level(around, own, around.beside(corner), around.ahead(corner));
+    }
     constexpr int outward[4]{1, 3, -1, -3};
     for (int side = 0; side < 4; ++side) {
         const int other = own + outward[side];
-        const int along = outward[(side + 1) % 4];
-        if (!around.joins(own, other) &&
-            mean_level(around, other, own, other - along) == tilt.twelfths[side_start[side]] &&
-            mean_level(around, other, own, other + along) == tilt.twelfths[side_end[side]]) {
-            tilt.notches |= 1U << side;
+        const bool in_row = side % 2 == 0;
+        bool meets = !(in_row ? around.joins_in_row(own, other) : around.joins_in_column(own, other));
+        for (int end = 0; end < 2 && meets; ++end) {
+            const int aside = other + (2 * end - 1) * outward[(side + 1) % 4];
+            meets = mean_level(around, other, in_row ? own : aside, in_row ? aside : own) ==
+                    tilt.twelfths[end == 0 ? side_start[side] : side_end[side]];
         }
+        tilt.notches |= meets ? 1U << side : 0U;
     }
     return tilt;
 }
@@ -158,13 +181,16 @@ struct CornerGroups {
     CornerGroup<Level, Flag> at[4];
     Flag irregular; ///< True for every tile that has no code, and for a few that do.
 
-    ELEVATION_INLINE explicit CornerGroups(const TilesAround<Level, Flag>& around)
-        : at{around.group(0), around.group(1), around.group(2), around.group(3)},
-          irregular(is_steep(around, 0) || is_steep(around, 1) || is_steep(around, 2) || is_steep(around, 3) ||
-                    (at[1].has_beside && at[3].has_beside && !around.joins(4, 5)) ||
-                    (at[2].has_ahead && at[3].has_ahead && !around.joins(4, 7)) ||
-                    (at[0].has_beside && at[2].has_beside && !around.joins(4, 3)) ||
-                    (at[0].has_ahead && at[1].has_ahead && !around.joins(4, 1))) {}
+    ELEVATION_INLINE explicit CornerGroups(const TilesAround<Level, Flag>& around) : irregular(false) {
+        for (int corner = 0; corner < 4; ++corner) {
+            at[corner] = around.group(corner);
+            irregular = irregular || is_steep(around, corner);
+        }
+        irregular = irregular || (at[1].has_beside && at[3].has_beside && !around.joins_in_row(4, 5)) ||
+                    (at[2].has_ahead && at[3].has_ahead && !around.joins_in_column(4, 7)) ||
+                    (at[0].has_beside && at[2].has_beside && !around.joins_in_row(4, 3)) ||
+                    (at[0].has_ahead && at[1].has_ahead && !around.joins_in_column(4, 1));
+    }
 
     /// How far a corner lies above the tile's level, in eighths: ±3 for a third, and ±5 for two.
     [[nodiscard]] ELEVATION_INLINE Level eighths(int corner) const {
@@ -180,8 +206,8 @@ private:
     [[nodiscard]] ELEVATION_INLINE Flag is_steep(const TilesAround<Level, Flag>& around, int corner) const {
         const int across = around.across(corner);
         const Flag passed_by = at[corner].count == Level{1} && around.level[across] == around.level[around.middle] &&
-                               around.joins(around.beside(corner), across) &&
-                               around.joins(around.ahead(corner), across);
+                               around.joins_in_column(around.beside(corner), across) &&
+                               around.joins_in_row(around.ahead(corner), across);
         return passed_by || !(at[corner].count > larger(at[corner].rise, Level{0} - at[corner].rise));
     }
 };
