@@ -28,6 +28,8 @@ struct FogJob {
     FogSide before;
     FogSide after;
     bool clamps; ///< False if no level lies outside the floor and ceiling of a side that sees anything.
+
+    static constexpr bool is_narrow = true;
 };
 
 /// The `Shadows` of one end, over a job's tiles.
@@ -46,6 +48,8 @@ struct ShadedFogJob {
     FogJob ranges;
     FogShade before;
     FogShade after;
+
+    static constexpr bool is_narrow = true;
 };
 
 inline namespace ELEVATION_ISA {

@@ -70,7 +70,7 @@ inline const Shadows& cast(FogState& fog, Tile eye, std::int32_t reach, Backend 
     const Tiers tiers = fog.tiers();
     dispatch(backend,
              ShadowJob{&tiers, eye, reach, fog.options.mode == SightMode::occluded, fog.options.heights.eye_256ths,
-                       fog.options.heights.target_256ths, fog.tables.data(), &out});
+                       fog.options.heights.target_256ths, fog.tables.data(), &out, run_scalar});
     return out;
 }
 

@@ -26,6 +26,8 @@ struct LoneRayJob {
     bool* decided;
     double max_distance;
     Rect area; ///< On the map, or empty.
+
+    static constexpr bool is_narrow = true;
 };
 
 struct PickJob {

@@ -25,6 +25,9 @@ struct ShadowJob {
     std::int32_t target_256ths;
     ShadowTables* tables;
     Shadows* out;
+    void (*scalar)(const ShadowJob&); ///< For a map that is narrower than the vectors.
+
+    static constexpr bool is_narrow = true;
 };
 
 inline namespace ELEVATION_ISA {

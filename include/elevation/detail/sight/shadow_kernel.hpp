@@ -8,7 +8,7 @@
 namespace elevation::detail::inline ELEVATION_ISA {
 
 inline void run_vector(const ShadowJob& job) {
-    job.tiers->size.width < shading::columns_for(job.reach) ? run_scalar(job) : shading::cast<WindowLanes>(job);
+    job.tiers->size.width < shading::columns_for(job.reach) ? job.scalar(job) : shading::cast<WindowLanes>(job);
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA

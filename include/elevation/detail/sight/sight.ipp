@@ -14,9 +14,8 @@
 namespace elevation {
 namespace detail::inline ELEVATION_ISA {
 
-template <class Visible>
-Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> viewers, Workspace& workspace,
-                   const SightOptions& options, Rect area) {
+inline Status reveal_into(BitGrid bits, Grid<std::uint8_t> bytes, const Tiers& tiers, std::span<const Viewer> viewers,
+                          Workspace& workspace, const SightOptions& options, Rect area) {
     ELEVATION_TRY(validate(options));
     for (std::size_t i = 0; i < viewers.size(); ++i) {
         if (viewers[i].radius_256ths < 0 || viewers[i].radius_256ths > max_sight) {
@@ -33,8 +32,8 @@ Status reveal_into(Visible visible, const Tiers& tiers, std::span<const Viewer> 
         tables->clear();
     }
     if (const Rect inside = area.clipped(Rect::of(tiers.size)); !inside.empty()) {
-        dispatch(workspace.backend(),
-                 SightJob<Visible>{tiers, viewers.data(), viewers.size(), options, inside, memory, tables, visible});
+        dispatch(workspace.backend(), SightJob{tiers, viewers.data(), viewers.size(), options, inside, memory, tables,
+                                               bits, bytes, reveal_tile_by_tile, run_scalar});
     }
     return {};
 }
@@ -45,7 +44,7 @@ ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers,
                             const SightOptions& options, Rect area) {
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_grid("visible.words", visible.words, bit_words(tiers.size)));
-    return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
+    return detail::reveal_into(visible, {}, tiers, viewers, workspace, options, area);
 }
 
 ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers, Grid<std::uint8_t> visible,
@@ -53,7 +52,7 @@ ELEVATION_API Status reveal(const Tiers& tiers, std::span<const Viewer> viewers,
     ELEVATION_TRY(validate(tiers));
     ELEVATION_TRY(detail::require_tier_output("visible", visible, tiers));
     ELEVATION_TRY(detail::require_own_grid("visible", visible, "sight_blockers", tiers.sight_blockers));
-    return detail::reveal_into(visible, tiers, viewers, workspace, options, area);
+    return detail::reveal_into({}, visible, tiers, viewers, workspace, options, area);
 }
 
 ELEVATION_API std::size_t reveal_scratch_bytes() {

@@ -15,8 +15,6 @@ inline constexpr std::size_t sight_ground_bytes = std::size_t{18} * 1024;
 /// All that a map with no sight blockers needs.
 inline constexpr std::size_t sight_open_bytes = sight_stencil_bytes + sight_ground_bytes;
 
-/// `Visible` is a `BitGrid` or a grid of bytes.
-template <class Visible>
 struct SightJob {
     Tiers tiers;
     const Viewer* viewers;
@@ -25,24 +23,32 @@ struct SightJob {
     Rect area; ///< On the map, and not empty.
     std::uint8_t* scratch;
     ShadowTables* tables; ///< Null if the map has no sight blockers.
-    Visible visible;
-};
+    BitGrid bits;         ///< What is seen goes to these or to `bytes`, and the other is absent.
+    Grid<std::uint8_t> bytes;
 
-using SightBitsJob = SightJob<BitGrid>;
-using SightBytesJob = SightJob<Grid<std::uint8_t>>;
+    // The scalar code, so that no kernel needs a copy of its own.
+    void (*tile_by_tile)(const SightJob&, Viewer, std::int32_t drop);
+    void (*scalar_shadows)(const ShadowJob&);
+
+    static constexpr bool is_narrow = true;
+};
 
 inline namespace ELEVATION_ISA {
 
-ELEVATION_INLINE void mark_seen(BitGrid visible, Tile tile) { visible.set(tile); }
-ELEVATION_INLINE void mark_seen(Grid<std::uint8_t> visible, Tile tile) { visible[tile] = 1; }
+ELEVATION_INLINE void mark_seen(const SightJob& job, Tile tile) {
+    if (job.bytes.empty()) {
+        job.bits.set(tile);
+    } else {
+        job.bytes[tile] = 1;
+    }
+}
 
 /// Finds the floor of each viewer of a job, and reveals its pits. The ground is measured only for a viewer that stands
 /// high: once for all such, or around each if they are few and far apart.
-template <class Visible>
 class FloorFinder {
 public:
     /// No tile to be revealed is below `lowest`.
-    FloorFinder(const SightJob<Visible>& job, std::uint8_t lowest, low_ground::LowerColumns lower)
+    FloorFinder(const SightJob& job, std::uint8_t lowest, low_ground::LowerColumns lower)
         : job_(job), lower_(lower), lowest_(lowest),
           shallow_drop_(low_ground::drop_within(low_ground::shallow_gain, job.options)),
           nearby_drop_(low_ground::drop_within(low_ground::nearby_gain, job.options)) {
@@ -81,7 +87,7 @@ private:
 
     ELEVATION_INLINE void reveal_pit(const Viewer& viewer, Tile pit) const {
         if (job_.tables == nullptr || passes_blockers(job_.tiers, viewer.tile, pit)) {
-            mark_seen(job_.visible, pit);
+            mark_seen(job_, pit);
         }
     }
 
@@ -200,7 +206,7 @@ private:
         return level - ground.floor();
     }
 
-    const SightJob<Visible>& job_;
+    const SightJob& job_;
     low_ground::LowerColumns lower_;
     std::int32_t lowest_;
     std::int32_t shallow_drop_;
@@ -213,27 +219,25 @@ private:
     District districts_[district_slots];
 };
 
-template <class Visible>
-ELEVATION_INLINE ShadowJob shadow_job(const SightJob<Visible>& job, Tile eye, std::int32_t reach, Shadows& out) {
-    return {&job.tiers, eye, smaller(reach, Shadows::longest_reach), false, 0, 0, job.tables, &out};
+ELEVATION_INLINE ShadowJob shadow_job(const SightJob& job, Tile eye, std::int32_t reach, Shadows& out) {
+    return {&job.tiers, eye, smaller(reach, Shadows::longest_reach), false, 0, 0, job.tables, &out, job.scalar_shadows};
 }
 
 /// Reveals the tiles of `box` that are in range, and for which `is_clear(tile)`.
-template <class Visible, class IsClear>
-ELEVATION_INLINE void reveal_in_range(SightJob<Visible> job, const Viewer viewer, Rect box, const IsClear& is_clear) {
+template <class IsClear>
+ELEVATION_INLINE void reveal_in_range(SightJob job, const Viewer viewer, Rect box, const IsClear& is_clear) {
     job.tiers.sight_blockers = {};
     for (std::int32_t y = box.y0; y < box.y1; ++y) {
         for (std::int32_t x = box.x0; x < box.x1; ++x) {
             if (sees(job.tiers, viewer, {x, y}, job.options) && is_clear(Tile{x, y})) {
-                mark_seen(job.visible, {x, y});
+                mark_seen(job, {x, y});
             }
         }
     }
 }
 
 /// As far as the viewer sees ground that lies `drop` levels down.
-template <class Visible>
-void reveal_tile_by_tile(const SightJob<Visible>& job, const Viewer viewer, std::int32_t drop) {
+inline void reveal_tile_by_tile(const SightJob& job, const Viewer viewer, std::int32_t drop) {
     const std::int32_t reach = sight_reach(viewer, drop, job.options);
     const Rect box = Rect::at(viewer.tile).grown(reach).clipped(job.area);
     if (job.tables == nullptr || viewer.flying || box.empty()) {
@@ -248,9 +252,8 @@ void reveal_tile_by_tile(const SightJob<Visible>& job, const Viewer viewer, std:
     });
 }
 
-template <class Visible>
-void run_scalar(const SightJob<Visible>& job) {
-    FloorFinder<Visible> floors{job, 0, low_ground::lower_columns};
+inline void run_scalar(const SightJob& job) {
+    FloorFinder floors{job, 0, low_ground::lower_columns};
     for (std::size_t i = 0; i < job.viewer_count; ++i) {
         if (const Viewer& viewer = job.viewers[i]; job.tiers.size.contains(viewer.tile)) {
             reveal_tile_by_tile(job, viewer, floors.drop_for(viewer, job.tiers.level_at(viewer.tile)));

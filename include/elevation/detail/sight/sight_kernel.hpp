@@ -189,8 +189,8 @@ ELEVATION_INLINE void apply_stencil(const Strip strip, Grid<std::uint8_t> visibl
 
 /// Applies a stencil in strips of `Width` columns. The area is at least that wide.
 template <std::int32_t Width, Needs Need, class Visible>
-ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& stencil, Tile at, std::uint8_t floor,
-                                   const Shadows* shadows = nullptr) {
+ELEVATION_INLINE void apply_strips(const SightJob& job, Visible visible, const Stencil& stencil, Tile at,
+                                   std::uint8_t floor, const Shadows* shadows = nullptr) {
     static constexpr std::uint8_t flat[64]{};
     const Grid<const std::uint8_t> level = job.tiers.level;
     const std::int32_t y = larger(at.y - stencil.reach, job.area.y0);
@@ -209,21 +209,21 @@ ELEVATION_INLINE void apply_strips(const SightJob<Visible>& job, const Stencil& 
                                     floor,
                                     Need == Needs::shadows ? shadows->rows + (Shadows::middle + y - at.y) : nullptr,
                                     x - at.x},
-                                   job.visible);
+                                   visible);
     }
 }
 
 /// For a viewer on the ground of a map with sight blockers.
 template <class Visible>
-ELEVATION_NOINLINE void reveal_past_blockers(const SightJob<Visible>& job, const Viewer& viewer, const Stencil& stencil,
-                                             std::uint8_t floor) {
+ELEVATION_NOINLINE void reveal_past_blockers(const SightJob& job, Visible visible, const Viewer& viewer,
+                                             const Stencil& stencil, std::uint8_t floor) {
     if (stencil.reach > Shadows::longest_reach) {
-        return reveal_tile_by_tile(job, viewer, job.tiers.level_at(viewer.tile) - floor);
+        return job.tile_by_tile(job, viewer, job.tiers.level_at(viewer.tile) - floor);
     }
     if (!Rect::at(viewer.tile).grown(stencil.reach).clipped(job.area).empty()) {
         Shadows shadows;
         run_vector(shadow_job(job, viewer.tile, stencil.reach, shadows));
-        apply_strips<vector_width, Needs::shadows>(job, stencil, viewer.tile, floor, &shadows);
+        apply_strips<vector_width, Needs::shadows>(job, visible, stencil, viewer.tile, floor, &shadows);
     }
 }
 
@@ -264,24 +264,16 @@ inline void lower_columns(Grid<const std::uint8_t> level, std::uint8_t* lowest) 
     }
 }
 
-} // namespace elevation::detail::inline ELEVATION_ISA::seeing
-
-namespace elevation::detail::inline ELEVATION_ISA {
-
 template <class Visible>
-void run_vector(const SightJob<Visible>& shared) {
-    constexpr std::int32_t narrow = seeing::vector_width;
+void reveal_all(const SightJob& shared, const Visible visible) {
+    constexpr std::int32_t narrow = vector_width;
     constexpr std::int32_t wide = 2 * narrow;
-    const SightJob<Visible> job = shared; // Stores of bytes could change the original, as far as the compiler knows.
+    const SightJob job = shared; // Stores of bytes could change the original, as far as the compiler knows.
     const Size area = job.area.size();
-    if (area.width < narrow) {
-        return run_scalar(shared);
-    }
     // Knowing the lowest ground trims every stencil, which repays the search for it if the army is large enough.
-    const bool trim = area.area() / 512 < job.viewer_count;
-    seeing::Stencils stencils{job.scratch, shared.options};
-    FloorFinder<Visible> floors{shared, trim ? seeing::lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0},
-                                seeing::lower_columns};
+    const bool trim = area.width >= narrow && area.area() / 512 < job.viewer_count;
+    Stencils stencils{job.scratch, shared.options};
+    FloorFinder floors{shared, trim ? lowest_in(job.tiers.level.window(job.area)) : std::uint8_t{0}, lower_columns};
     const std::int32_t narrow_reach = area.width < wide ? INT32_MAX : (narrow - 1) / 2;
     // All the work for a viewer waits on the level of its own tile, which on a large map is far from the core.
     constexpr std::size_t lead = 4;
@@ -297,22 +289,29 @@ void run_vector(const SightJob<Visible>& shared) {
         const std::uint8_t level = job.tiers.level_at(viewer.tile);
         const auto drop = static_cast<std::uint8_t>(floors.drop_for(viewer, level));
         const auto floor = static_cast<std::uint8_t>(level - drop);
-        const seeing::Stencil& stencil = stencils.find(viewer, drop);
-        if (stencil.centre == nullptr) {
-            reveal_tile_by_tile(shared, viewer, drop);
+        const Stencil& stencil = stencils.find(viewer, drop);
+        if (stencil.centre == nullptr || area.width < narrow) {
+            job.tile_by_tile(shared, viewer, drop);
         } else if (job.tables != nullptr && !viewer.flying) {
-            seeing::reveal_past_blockers(shared, viewer, stencil, floor);
+            reveal_past_blockers(shared, visible, viewer, stencil, floor);
         } else if (stencil.sees_every_level) {
-            seeing::apply_strips<narrow, seeing::Needs::every_level>(job, stencil, viewer.tile, floor);
+            apply_strips<narrow, Needs::every_level>(job, visible, stencil, viewer.tile, floor);
         } else if (stencil.reach > narrow_reach) {
-            seeing::apply_strips<wide, seeing::Needs::nothing>(job, stencil, viewer.tile, floor);
+            apply_strips<wide, Needs::nothing>(job, visible, stencil, viewer.tile, floor);
         } else {
-            seeing::apply_strips<narrow, seeing::Needs::nothing>(job, stencil, viewer.tile, floor);
+            apply_strips<narrow, Needs::nothing>(job, visible, stencil, viewer.tile, floor);
         }
     }
 }
 
+} // namespace elevation::detail::inline ELEVATION_ISA::seeing
+
+namespace elevation::detail::inline ELEVATION_ISA {
+
+inline void run_vector(const SightJob& job) {
+    job.bytes.empty() ? seeing::reveal_all(job, job.bits) : seeing::reveal_all(job, job.bytes);
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA
 
-ELEVATION_KERNEL(SightBitsJob);
-ELEVATION_KERNEL(SightBytesJob);
+ELEVATION_KERNEL(SightJob);

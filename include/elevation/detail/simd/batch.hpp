@@ -132,6 +132,24 @@ ELEVATION_INLINE void leave_vectors() {
 
 #include <elevation/detail/base/restore_macros.hpp>
 
+namespace elevation::detail::inline ELEVATION_ISA {
+
+/// The body of `run_compiled`.
+template <class Job>
+ELEVATION_INLINE void run_kernel([[maybe_unused]] const Job& job) {
+#if defined(ELEVATION_DISPATCH_X86)
+    constexpr bool is_called = native_backend != Backend::avx512 || !NarrowJob<Job>;
+#else
+    constexpr bool is_called = true;
+#endif
+    if constexpr (is_called) {
+        run_vector(job);
+        leave_vectors();
+    }
+}
+
+} // namespace elevation::detail::inline ELEVATION_ISA
+
 // Stands before a short loop that GCC would leave rolled. Other compilers decide for themselves.
 #if defined(__GNUC__) && !defined(__clang__)
 #define ELEVATION_UNROLL(count) _Pragma(ELEVATION_QUOTE_TOKENS(GCC unroll count))
@@ -145,8 +163,7 @@ ELEVATION_INLINE void leave_vectors() {
 #elif defined(ELEVATION_KERNELS_APART)
 template <elevation::Backend, class Job>
 void elevation::detail::run_compiled(const Job& job) {
-    run_vector(job);
-    leave_vectors();
+    run_kernel(job);
 }
 #define ELEVATION_KERNEL(...)                                                                                          \
     template void elevation::detail::run_compiled<elevation::detail::native_backend>(                                  \
