@@ -214,14 +214,9 @@ inline Status count(FogState& fog, FogViewer& owner, std::int32_t change, Worksp
     return count_floor(fog, owner, lookout_of(fog, owner.viewer, owner.floor), change, workspace);
 }
 
-/// Moves a viewer in one pass if it can, and returns whether it did. `Shaded` is whether shadows fall on it.
-template <bool Shaded>
-bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
+/// `step`, once the move is known to be short.
+ELEVATION_NOINLINE inline bool step_anywhere(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     const Tile from = owner.viewer.tile;
-    if (!fog.size.contains(from) || !fog.size.contains(to) || magnitude(to.x - from.x) > short_move ||
-        magnitude(to.y - from.y) > short_move) {
-        return false;
-    }
     const Viewer moved{to, owner.viewer.radius_256ths, owner.viewer.flying};
     const GroundInReach ground{fog.ground, fog.sight, moved};
     const Lookout after = lookout_of(fog, moved, ground.floor());
@@ -242,7 +237,7 @@ bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
         return false;
     }
     const Rect box = box_of(fog, from, before.reach).joined(box_of(fog, to, after.reach));
-    if constexpr (Shaded) {
+    if (fog_shadows::fall_on(fog, moved)) {
         const Shadows& left = fog_shadows::old_shadows(fog, owner, before.reach, backend);
         const Shadows& entered = fog_shadows::new_shadows(fog, moved, after.reach, backend);
         dispatch(backend, ShadedFogJob{stencil_job(fog, owner, &before, &after, box), shade_over(box, from, left),
@@ -257,9 +252,44 @@ bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
     return true;
 }
 
-inline bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
-    return fog_shadows::fall_on(fog, owner.viewer) ? step<true>(fog, owner, to, backend)
-                                                   : step<false>(fog, owner, to, backend);
+/// The usual move: in the open, by a viewer whose floor is the map's lowest ground. Returns whether it could.
+ELEVATION_INLINE bool step_over_lowest(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
+    const Viewer viewer = owner.viewer;
+    const Tile from = viewer.tile;
+    const std::uint8_t* const levels = fog.levels.data();
+    const std::uint8_t left = levels[from.y * fog.stride + from.x];
+    const std::uint8_t entered = levels[to.y * fog.stride + to.x];
+    const std::uint8_t lowest = low_ground::lowest_of_all(fog.ground);
+    const std::int64_t range = sight_range(viewer, larger(left, entered) - lowest, fog.sight);
+    const auto reach = static_cast<std::int32_t>(range / sight_unit);
+    if (range - viewer.radius_256ths > low_ground::shallow_gain || reach > stencil_reach ||
+        fog.highest - lowest > stencil_levels || owner.has_pits || (owner.floor != lowest && !viewer.flying)) {
+        return false;
+    }
+    const Tile first{larger(smaller(from.x, to.x) - reach, 0), larger(smaller(from.y, to.y) - reach, 0)};
+    const Size size{smaller(larger(from.x, to.x) + reach + 1, fog.size.width) - first.x,
+                    smaller(larger(from.y, to.y) + reach + 1, fog.size.height) - first.y};
+    const std::int8_t* const stencil = stencil_of(fog, owner);
+    const auto side = [&](Tile eye, std::uint8_t level) {
+        return FogSide{stencil + ((first.y - eye.y) * fog_stencil_stride + (first.x - eye.x)), level, 0, 255};
+    };
+    const std::ptrdiff_t offset = first.y * fog.stride + first.x;
+    dispatch(backend, FogJob{levels + offset, fog.cells.data() + owner.team * fog.stride * fog.size.height + offset,
+                             fog.stride, size, side(from, left), side(to, entered), false});
+    owner.viewer.tile = to;
+    owner.floor = viewer.flying ? entered : lowest;
+    return true;
+}
+
+/// Moves a viewer in one pass if it can, and returns whether it did.
+ELEVATION_INLINE bool step(FogState& fog, FogViewer& owner, Tile to, Backend backend) {
+    const Tile from = owner.viewer.tile;
+    if (!fog.size.contains(from) || !fog.size.contains(to) || magnitude(to.x - from.x) > short_move ||
+        magnitude(to.y - from.y) > short_move) {
+        return false;
+    }
+    return (!fog_shadows::fall_on(fog, owner.viewer) && step_over_lowest(fog, owner, to, backend)) ||
+           step_anywhere(fog, owner, to, backend);
 }
 
 ELEVATION_INLINE std::uint8_t blocker_at(const Tiers& tiers, Tile tile) {

@@ -8,8 +8,7 @@
 
 namespace elevation::detail::inline ELEVATION_ISA {
 
-ELEVATION_INLINE void recount_lanes(std::int16_t* cells, WindowBatch<std::int8_t> doubled_changes) {
-    const WindowBatch<std::int16_t> change = xsimd::bitwise_cast<std::int16_t>(doubled_changes) >> 8;
+ELEVATION_INLINE void recount_lanes(std::int16_t* cells, WindowBatch<std::int16_t> change) {
     store_window(cells, larger(load_window(cells), change) + change);
 }
 
@@ -55,8 +54,8 @@ ELEVATION_INLINE void recount_window(const FogJob& job, const FogShade shade_bef
                 sees = unshaded(sees, shade_after.from(x, y));
             }
             const Bytes change = saw - sees;
-            recount_lanes(cells, xsimd::zip_lo(change, change));
-            recount_lanes(cells + window_lanes<std::int16_t>, xsimd::zip_hi(change, change));
+            recount_lanes(cells, widened_half<0>(change));
+            recount_lanes(cells + window_lanes<std::int16_t>, widened_half<1>(change));
             levels += stride;
             cells += stride;
         }

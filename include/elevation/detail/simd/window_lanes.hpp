@@ -32,6 +32,17 @@ struct WindowLanes {
     static ELEVATION_INLINE std::uint64_t bits(Flag flag) { return top_bits(Value{flag.data}); }
 };
 
+/// The first or the second half of the lanes, each twice as wide.
+template <int Half>
+[[nodiscard]] ELEVATION_INLINE WindowBatch<std::int16_t> widened_half(WindowBatch<std::int8_t> bytes) {
+#if ELEVATION_X86_BITS >= 256
+    return _mm256_cvtepi8_epi16(Half == 0 ? _mm256_castsi256_si128(bytes) : _mm256_extracti128_si256(bytes, 1));
+#else
+    return xsimd::bitwise_cast<std::int16_t>(Half == 0 ? xsimd::zip_lo(bytes, bytes) : xsimd::zip_hi(bytes, bytes)) >>
+           8;
+#endif
+}
+
 /// 0xFF in each lane whose bit is set, and 0 in the others: the reverse of `top_bits`.
 [[nodiscard]] ELEVATION_INLINE WindowBatch<std::uint8_t> bytes_of_bits(std::uint64_t bits) {
     using Bytes = WindowBatch<std::uint8_t>;
