@@ -17,7 +17,7 @@ namespace detail {
 /// Every block starts on a cache line, which is also the widest vector.
 inline constexpr std::size_t block_alignment = 64;
 
-[[nodiscard]] inline void* acquire(const Allocator& allocator, std::size_t size) {
+[[nodiscard]] ELEVATION_NOINLINE inline void* acquire(const Allocator& allocator, std::size_t size) {
     if (size > static_cast<std::size_t>(PTRDIFF_MAX) - block_alignment) {
         return nullptr;
     }
@@ -25,7 +25,7 @@ inline constexpr std::size_t block_alignment = 64;
                                          : ::operator new (size, std::align_val_t{block_alignment}, std::nothrow);
 }
 
-inline void release(const Allocator& allocator, void* memory, std::size_t size) {
+ELEVATION_NOINLINE inline void release(const Allocator& allocator, void* memory, std::size_t size) noexcept {
     if (memory == nullptr) {
         return;
     }

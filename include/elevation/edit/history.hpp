@@ -74,7 +74,7 @@ public:
     [[nodiscard]] ELEVATION_API Status restore(std::span<const std::byte> snapshot);
 
 private:
-    friend Status detail::prepare_restore(History& history, std::span<const std::byte> snapshot);
+    friend ELEVATION_API Status detail::prepare_restore(History& history, std::span<const std::byte> snapshot);
 
     [[nodiscard]] ELEVATION_API Status note(const EditableGround& ground, Rect area, std::uint32_t kinds);
     [[nodiscard]] ELEVATION_API Status require_memory() const;

@@ -64,6 +64,16 @@ template <Number T>
     return (count + step - 1) / step;
 }
 
+/// Rounds down. `divisor` is above 0.
+[[nodiscard]] ELEVATION_INLINE constexpr std::int64_t divide_down(std::int64_t value, std::int64_t divisor) {
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+/// Halves round up.
+[[nodiscard]] ELEVATION_INLINE constexpr std::int64_t divide_nearest(std::int64_t value, std::int64_t divisor) {
+    return divide_down(2 * value + divisor, 2 * divisor);
+}
+
 template <Number T>
 [[nodiscard]] ELEVATION_INLINE constexpr T round_up(T count, T step) {
     return divide_up(count, step) * step;

@@ -10,15 +10,6 @@ namespace elevation::detail::inline ELEVATION_ISA::shots {
 
 inline constexpr std::int64_t tile_width = 256;
 
-/// Rounds down. `divisor` is above 0.
-[[nodiscard]] ELEVATION_INLINE constexpr std::int64_t divide_down(std::int64_t value, std::int64_t divisor) {
-    return value / divisor - (value % divisor < 0 ? 1 : 0);
-}
-
-[[nodiscard]] ELEVATION_INLINE constexpr std::int64_t divide_nearest(std::int64_t value, std::int64_t divisor) {
-    return divide_down(2 * value + divisor, 2 * divisor);
-}
-
 /// The column or row of a coordinate. The map's far edge belongs to its last tile.
 [[nodiscard]] ELEVATION_INLINE constexpr std::int32_t tile_holding(std::int32_t coordinate, std::int32_t tiles) {
     return coordinate == tiles * tile_width ? tiles - 1 : coordinate >> 8;
