@@ -273,18 +273,12 @@ ELEVATION_INLINE std::int32_t columns_for(std::int32_t reach) {
     return 2 * (reach < quadrant_side<std::uint16_t> ? quadrant_side<std::uint16_t> : quadrant_side<std::uint32_t>);
 }
 
-template <template <class> class Lanes>
-void cast(const ShadowJob& job) {
-    if (job.reach < quadrant_side<std::uint16_t>) {
-        Caster<Lanes, std::uint16_t>{job, job.tables->narrow}.cast();
-    } else {
-        Caster<Lanes, std::uint32_t>{job, job.tables->wide}.cast();
-    }
-}
-
 } // namespace shading
 
-inline void run_scalar(const ShadowJob& job) { shading::cast<shading::WindowLane>(job); }
+/// The wide table serves every reach. Only vectors gain enough from the narrow one to repay compiling it.
+inline void run_scalar(const ShadowJob& job) {
+    shading::Caster<shading::WindowLane, std::uint32_t>{job, job.tables->wide}.cast();
+}
 
 } // namespace ELEVATION_ISA
 } // namespace elevation::detail

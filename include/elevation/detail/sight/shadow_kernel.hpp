@@ -8,7 +8,13 @@
 namespace elevation::detail::inline ELEVATION_ISA {
 
 inline void run_vector(const ShadowJob& job) {
-    job.tiers->size.width < shading::columns_for(job.reach) ? job.scalar(job) : shading::cast<WindowLanes>(job);
+    if (job.tiers->size.width < shading::columns_for(job.reach)) {
+        job.scalar(job);
+    } else if (job.reach < quadrant_side<std::uint16_t>) {
+        shading::Caster<WindowLanes, std::uint16_t>{job, job.tables->narrow}.cast();
+    } else {
+        shading::Caster<WindowLanes, std::uint32_t>{job, job.tables->wide}.cast();
+    }
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA
