@@ -1,4 +1,4 @@
-// A step of `WaterSimulation`, in integers, to the same bits. docs/shaders.md gives the order of the passes.
+// A step of `WaterSimulation`, in integers, to the same bits. docs/gpu.md gives the order of the passes.
 //
 // The grids have a rim of one cell round the samples, which stands for the world beyond the map, and walls beyond that:
 // at least one more column and one more row. Depths and beds are in 1/65,536 metre.
