@@ -190,7 +190,7 @@ ElvStatus elv_live_map_snapshot(ElvContext* context, ElvLiveMap* live, ElvLiveSn
                    [&] { return live->value.snapshot(snapshot->value); });
 }
 
-ElvStatus elv_live_map_restore(ElvContext* context, ElvLiveMap* live, const ElvLiveSnapshot* snapshot) {
+ElvStatus elv_live_map_restore_snapshot(ElvContext* context, ElvLiveMap* live, const ElvLiveSnapshot* snapshot) {
     return edit_live(context, live, {{"snapshot", snapshot}},
                      [&](LiveMap& map, Workspace& workspace) { return map.restore(snapshot->value, workspace); });
 }

@@ -106,7 +106,8 @@ ElvStatus elv_landmarks_snapshot(ElvContext* context, const ElvLandmarks* landma
     });
 }
 
-ElvStatus elv_landmarks_restore(ElvContext* context, ElvLandmarks* landmarks, const void* snapshot, size_t count) {
+ElvStatus elv_landmarks_restore_snapshot(ElvContext* context, ElvLandmarks* landmarks, const void* snapshot,
+                                         size_t count) {
     return attempt(context, {{"landmarks", landmarks}, array("snapshot", snapshot, count)},
                    [&] { return landmarks->value.restore(bytes_of(snapshot, count)); });
 }
@@ -217,7 +218,8 @@ ElvStatus elv_path_search_snapshot(ElvContext* context, const ElvPathSearch* sea
     });
 }
 
-ElvStatus elv_path_search_restore(ElvContext* context, ElvPathSearch* search, const void* snapshot, size_t count) {
+ElvStatus elv_path_search_restore_snapshot(ElvContext* context, ElvPathSearch* search, const void* snapshot,
+                                           size_t count) {
     return attempt(context, {{"search", search}, array("snapshot", snapshot, count)},
                    [&] { return search->value.restore(bytes_of(snapshot, count)); });
 }

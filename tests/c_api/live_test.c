@@ -275,14 +275,14 @@ static void a_tick_is_rolled_back_and_saved(void) {
     OK(elv_live_map_fog(context, live, &fog));
     OK(elv_live_map_spread(context, live, &spread));
     OK(elv_live_snapshot_create(context, &snapshot));
-    FAILS(elv_live_map_restore(context, live, snapshot), ELV_INVALID_ARGUMENT, "is empty");
+    FAILS(elv_live_map_restore_snapshot(context, live, snapshot), ELV_INVALID_ARGUMENT, "is empty");
     OK(elv_live_map_snapshot(context, live, snapshot));
     EXPECT(elv_live_snapshot_size_bytes(snapshot) > WIDTH * HEIGHT && elv_live_map_scratch_bytes(live) > 0);
     const uint64_t id = play_a_tick(fog, spread);
     expect_played(1);
 
     const long before = allocations;
-    OK(elv_live_map_restore(context, live, snapshot));
+    OK(elv_live_map_restore_snapshot(context, live, snapshot));
     expect_played(0);
     EXPECT(play_a_tick(fog, spread) == id);
     OK(elv_live_map_snapshot(context, live, snapshot));

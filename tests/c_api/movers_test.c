@@ -193,7 +193,7 @@ static void indexes_know_the_terrace(ElvLandmarks* landmarks, ElvJumpPoints* poi
     EXPECT(next[0].cost == 0);
     set_ramp(1);
     OK(elv_jump_points_update(context, points, mover, NULL));
-    OK(elv_landmarks_restore(context, landmarks, saved, sizeof saved));
+    OK(elv_landmarks_restore_snapshot(context, landmarks, saved, sizeof saved));
     EXPECT(elv_landmarks_revision(landmarks) == revision && allocations == before);
 }
 
@@ -243,10 +243,10 @@ static void routes_span_ticks(void) {
     const ElvPathResult first = found;
     EXPECT(found.outcome == ELV_PATH_OUTCOME_GOAL && found.cost == 27);
     SAME(expected, *elv_path_search_route(search, &count));
-    OK(elv_path_search_restore(context, search, saved, sizeof saved));
+    OK(elv_path_search_restore_snapshot(context, search, saved, sizeof saved));
     OK(elv_resume_path(context, mover, search, &options, &found, sizeof found));
     SAME(found, first);
-    OK(elv_path_search_restore(context, search, saved, sizeof saved));
+    OK(elv_path_search_restore_snapshot(context, search, saved, sizeof saved));
     EXPECT(elv_path_search_update(search, &ramp) == 1);
     OK(elv_resume_path(context, mover, search, &options, &found, sizeof found));
     EXPECT(found.expanded == first.expanded + 1 && allocations == before);

@@ -54,7 +54,7 @@ namespace ElevationTests
                 live.Snapshot(context, open);
                 live.Place(context, new() { Area = Rect.At(new(3, 0)) });
                 blocked = Route(0);
-                live.Restore(context, open);
+                live.RestoreSnapshot(context, open);
                 restored = Route(1);
             }
             Frame();
@@ -65,7 +65,7 @@ namespace ElevationTests
             View<Place> route = live.Search(context, 0).Route;
             live.Fog(context).Add(context, 0, new Viewer(default, Library.SightUnit));
             Expect.Equal(default, route[0]);
-            live.Restore(context, open);
+            live.RestoreSnapshot(context, open);
             Expect.Throws<InvalidOperationException>(() => _ = route[0]);
         }
 

@@ -90,7 +90,7 @@ ELV_API ElvStatus elv_live_map_snapshot(ElvContext* context, ElvLiveMap* live, E
 
 /* Goes back, or forward, to a snapshot of this map, or of one with the same size, scales, layers and options. Every id
  * then means what it did, and undo does what it would have. On the same map it allocates nothing. */
-ELV_API ElvStatus elv_live_map_restore(ElvContext* context, ElvLiveMap* live, const ElvLiveSnapshot* snapshot);
+ELV_API ElvStatus elv_live_map_restore_snapshot(ElvContext* context, ElvLiveMap* live, const ElvLiveSnapshot* snapshot);
 
 ELV_END
 

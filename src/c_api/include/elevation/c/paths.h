@@ -57,8 +57,8 @@ ELV_API ElvStatus elv_landmarks_rules_out(ElvContext* context, const ElvLandmark
 ELV_API size_t elv_landmarks_snapshot_bytes(const ElvLandmarks* landmarks);
 ELV_API ElvStatus elv_landmarks_snapshot(ElvContext* context, const ElvLandmarks* landmarks,
                                          ELV_ARRAY(capacity) void* out, size_t capacity);
-ELV_API ElvStatus elv_landmarks_restore(ElvContext* context, ElvLandmarks* landmarks,
-                                        ELV_ARRAY(count) const void* snapshot, size_t count);
+ELV_API ElvStatus elv_landmarks_restore_snapshot(ElvContext* context, ElvLandmarks* landmarks,
+                                                 ELV_ARRAY(count) const void* snapshot, size_t count);
 
 /* For jump-point search: how far a route can run from each tile of the ground before it may need to turn. It has
  * nothing to do with jumps off cliffs. It takes 16 bytes a tile, and holds no pointer to the mover. */
@@ -151,8 +151,8 @@ ELV_API size_t elv_path_search_memory_bytes(const ElvPathSearch* search);
 ELV_API size_t elv_path_search_snapshot_bytes(const ElvPathSearch* search);
 ELV_API ElvStatus elv_path_search_snapshot(ElvContext* context, const ElvPathSearch* search,
                                            ELV_ARRAY(capacity) void* out, size_t capacity);
-ELV_API ElvStatus elv_path_search_restore(ElvContext* context, ElvPathSearch* search,
-                                          ELV_ARRAY(count) const void* snapshot, size_t count);
+ELV_API ElvStatus elv_path_search_restore_snapshot(ElvContext* context, ElvPathSearch* search,
+                                                   ELV_ARRAY(count) const void* snapshot, size_t count);
 
 ELV_END
 
