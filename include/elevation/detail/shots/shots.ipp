@@ -70,7 +70,7 @@ ELEVATION_API std::optional<std::int32_t> ground_height_256ths(const ShotGround&
     }
     const std::int64_t height =
         solid.height(x_256ths - tile.x * tile_width, y_256ths - tile.y * tile_width, tile_width);
-    return static_cast<std::int32_t>(-divide_down(-height, tile_width));
+    return static_cast<std::int32_t>(-detail::divide_down(-height, tile_width));
 }
 
 ELEVATION_API Result<Shot> ballistic_shot(FinePoint from, FinePoint velocity, std::int32_t gravity_256ths,
@@ -83,8 +83,8 @@ ELEVATION_API Result<Shot> ballistic_shot(FinePoint from, FinePoint velocity, st
     const std::int64_t twice_the_fall = gravity_256ths * time * time;
     const std::int64_t x = from.x_256ths + velocity.x_256ths * time;
     const std::int64_t y = from.y_256ths + velocity.y_256ths * time;
-    const std::int64_t z = from.z_256ths + velocity.z_256ths * time - divide_nearest(twice_the_fall, 2);
-    const std::int64_t arc = divide_nearest(twice_the_fall, 8);
+    const std::int64_t z = from.z_256ths + velocity.z_256ths * time - detail::divide_nearest(twice_the_fall, 2);
+    const std::int64_t arc = detail::divide_nearest(twice_the_fall, 8);
     if (const Status status = require_point(x, y, z); !status) {
         return status.error().within("after ", ticks, " ticks");
     }
@@ -102,7 +102,8 @@ ELEVATION_API FinePoint point_along(const Shot& shot, std::int32_t step, std::in
     const std::int32_t whole = detail::clamped(steps, 1, most_steps);
     const Moment at{detail::clamped(step, 0, whole), whole};
     const auto between = [&at](std::int32_t from, std::int32_t to, std::int64_t lift) {
-        return from + static_cast<std::int32_t>(divide_nearest(tile_width * (to - from) * at.part + lift, at.scale()));
+        return from +
+               static_cast<std::int32_t>(detail::divide_nearest(tile_width * (to - from) * at.part + lift, at.scale()));
     };
     return {between(shot.from.x_256ths, shot.to.x_256ths, 0), between(shot.from.y_256ths, shot.to.y_256ths, 0),
             between(shot.from.z_256ths, shot.to.z_256ths, lift_of(shot.arc_256ths, at))};
