@@ -9,6 +9,7 @@ use_dotnet() {
         return 1
     fi
     export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_LTTNG=0 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    export DOTNET_TieredPGO=0 DOTNET_gcServer=0 # The compiler ends too soon for either to pay.
     local sdks=("$DOTNET_ROOT"/sdk/8.*)
     dotnet_sdk="${sdks[-1]}"
 }

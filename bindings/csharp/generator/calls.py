@@ -4,10 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from forms import Api, is_opaque, lent, pointee
+from forms import CALLBACKS, Api, Form, is_opaque, lent, pointee
 from headers import Function, Value
-from names import block, camel, document, paragraphs, pascal, prefix_of, type_name, verbatim
+from homes import STRUCTS, home_of
+from names import block, camel, document, paragraphs, pascal, prefix_of, singular, type_name, verbatim
 from structs import shared_length
+
+# Their arrays are one thing, such as a line, so an overload for one value would mislead.
+NOT_BATCHES = (
+    "elv_drape_line",
+    "elv_draped_line_size",
+    "elv_links_create",
+    "elv_live_map_set_links",
+    "elv_map_set_expansions",
+    "elv_map_set_starts",
+)
+
+# Handles that live on inside the one that the call makes, and so must their callbacks.
+SHARED = ("elv_world_create's `storage`",)
 
 
 def raw_function(api: Api, function: Function) -> list[str]:
@@ -19,25 +33,6 @@ def raw_function(api: Api, function: Function) -> list[str]:
         "[DllImport(FileName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]",
         f"public static extern {api.raw(function.result)} {function.name}({parameters});",
     ]
-
-
-@dataclass(frozen=True)
-class Home:
-    """Where a function belongs: `elv_fog_move` is `Fog.Move`, and `elv_pick` is `Context.Pick`."""
-
-    type: str
-    name: str
-    this: Value | None
-
-
-def home_of(api: Api, function: Function) -> Home:
-    handles = [each for each in function.parameters if api.is_handle(each.base)]
-    for handle in sorted(handles, key=lambda each: (-len(each.base), each.stars)):
-        if function.name.startswith(prefix := prefix_of(handle.base)):
-            this = handle if handle.stars == 1 and "or_null" not in handle.marks else None
-            return Home(type_name(handle.base), pascal(function.name.removeprefix(prefix)), this)
-    context = next((each for each in handles if each.base == "ElvContext"), None)
-    return Home("Context" if context else "Library", pascal(function.name.removeprefix("elv_")), context)
 
 
 @dataclass(frozen=True)
@@ -57,6 +52,15 @@ class Result:
     name: str
     type: str
     expression: str
+
+
+def result_name(value: Value, kind: str) -> str:
+    """Its name in a tuple."""
+    return kind if value.name == "out" else pascal(value.name)
+
+
+def local_for(output: Value) -> str:
+    return f"{camel(output.name).lstrip('@')}Raw"
 
 
 class Method:
@@ -132,9 +136,10 @@ class Method:
         optional = "or_null" in value.marks
         kind = form.type if optional else form.type.removesuffix("?")
         if value is not self.home.this:
-            passed = f"in {kind}" if api.is_mirrored(value.base) else kind
+            is_object = api.is_handle(value.base) or value.base in ("char", *CALLBACKS)
+            passed = f"in {kind}" if api.is_mirrored(value.base) and not is_object else kind
             self.parameters.append(Parameter(value, passed, "default" * optional))
-            if not optional and (api.is_handle(value.base) or value.base == "char"):
+            if not optional and is_object:
                 self.before.append(f"Call.Require({name}, nameof({name}));")
         return form.to_c.format(name)
 
@@ -163,27 +168,30 @@ class Method:
     def read(self, pointer: Value, raw: str) -> str:
         if self.points_inside(pointer) and not self.owner:
             raise pointer.refuse("it points into memory, and the call takes no handle that could own that")
-        return self.api.form(pointee(pointer)).from_c.format(raw, owner=self.owner or "null")
+        return self.written(pointer).from_c.format(raw, owner=self.owner or "null")
+
+    def written(self, pointer: Value) -> Form:
+        return self.api.form(replace(pointee(pointer), comment=self.function.comment or self.function.shared_comment))
 
     def output(self, value: Value) -> str:
         if value.stars > 1:
             raise value.refuse("cannot bind a pointer to a pointer, other than a handle's")
-        name, form = camel(value.name), self.api.form(pointee(value))
-        raw = f"{name.lstrip('@')}Raw"
+        name, form, raw = self.name_of(value), self.written(value), local_for(value)
         if "in_out" in value.marks:
-            self.parameters.append(Parameter(value, f"ref {form.type}"))
+            if value is not self.home.this:
+                self.parameters.append(Parameter(value, f"ref {form.type}"))
             self.before.append(f"{self.api.raw(pointee(value))} {raw} = {form.to_c.format(name)};")
             self.read_back(value, raw)
         else:
             self.before.append(f"{self.api.raw(pointee(value))} {raw} = default;")
             if self.api.is_sized(value.base):
                 self.before.append(f"{raw}.size = (uint)sizeof({value.base});")
-            self.results.append(Result(value.name, form.type, self.read(value, raw)))
+            self.results.append(Result(result_name(value, form.type), form.type, self.read(value, raw)))
         return f"&{raw}"
 
     def read_back(self, value: Value, raw: str) -> None:
         """A grid that the call has pointed elsewhere is its handle's, and the others keep their owners."""
-        name, now = camel(value.name), camel(value.name + "_now")
+        name, now = self.name_of(value), camel(value.name + "_now")
         self.after.append(f"{self.api.form(pointee(value)).type} {now} = {self.read(value, raw)};")
         for field in self.api.structs[value.base].fields if self.points_inside(value) else []:
             if field.base == "ElvGrid" and not field.stars:
@@ -207,7 +215,7 @@ class Method:
         local = f"{pointer.lstrip('@')}Handle"
         self.made = self.made or local
         self.after.append(f"{name}{'?' * optional} {local} = {f'{pointer} == null ? null : ' * optional}{made};")
-        return Result(value.name, name + "?" * optional, local)
+        return Result(result_name(value, name), name + "?" * optional, local)
 
     def keep(self, arguments: list[str]) -> None:
         """What is marked ELV_KEPT is converted first, so that all that the call holds by then can be handed on."""
@@ -221,11 +229,22 @@ class Method:
         if kept:
             self.before.append("int kept = call.Held;")
             self.after.append(f"call.HandOn(kept, {self.made or self.owner});")
+        for value in self.function.parameters:
+            if value.where in SHARED:
+                self.after.append(f"{self.made}.KeepAllOf({self.name_of(value)});")
+
+    def has_counted(self) -> str:
+        """An exception would hide the count that a call gives when it lacks room, so an empty span only counts."""
+        rooms = [each for each in self.function.parameters if each.marks.get("array") == "capacity"]
+        counts = [each for each in self.function.parameters if each.base == "size_t" and each.stars]
+        return f", {camel(rooms[0].name)}.IsEmpty && {local_for(counts[0])} != 0" if rooms and counts else ""
 
     def finish(self, call: str) -> str:
         api, result = self.api, self.function.result
         if result.base == "ElvStatus" and self.context:  # Without one a status is an answer, and no failure.
-            return f"{self.context}.Check({call});"
+            return f"call.Finish({self.context}, {call}{self.has_counted()});"
+        if "call." in call:
+            self.after.insert(0, "call.Finish();")
         if result.base == "void" and not result.stars:
             return f"{call};"
         if "array" in result.marks:
@@ -241,16 +260,18 @@ class Method:
         else:
             form = api.form(result)
             returned = Result("result", form.type, form.from_c.format("result") + "!" * (form.type == "string"))
-        self.results.insert(0, replace(returned, name="result"))
+        self.results.insert(0, replace(returned, name="Result"))
         return f"{api.raw(result)} result = {call};"
 
     def returned(self) -> str:
         if len(self.results) < 2:
             return self.results[0].type if self.results else "void"
-        return f"({', '.join(f'{each.type} {pascal(camel(each.name))}' for each in self.results)})"
+        return f"({', '.join(f'{each.type} {each.name}' for each in self.results)})"
 
     def head(self, returned: str, parameters: list[Parameter] | None) -> str:
-        head = f"public {'static ' * (self.home.this is None)}{returned} {self.home.name}"
+        this = self.home.this
+        modifier = "static " if this is None else "readonly " * (this.const and self.home.type in STRUCTS)
+        head = f"public {modifier}{returned} {self.home.name}"
         if parameters is None:
             return head
         listed: list[str] = []
@@ -291,6 +312,7 @@ class Method:
         is_batch = len(spans) > 1 or any(each.value.name.endswith("s") for each in spans)
         if (
             not is_batch
+            or self.function.name in NOT_BATCHES
             or len(written) == len(spans)
             or len(written) + bool(written and self.results) > 1
             or any(each.default or each.value.base in ("void", "char") for each in spans)
@@ -302,9 +324,13 @@ class Method:
                 parameters.append(each)
                 arguments.append("ref " * each.type.startswith("ref ") + each.name)
                 continue
-            arguments.append(f"MemoryMarshal.CreateSpan(ref {each.name}, 1)")
+            one = each
             if each not in written:
-                parameters.append(replace(each, type="ref " * (not each.value.const) + each.element))
+                one = replace(each, type="ref " * (not each.value.const) + each.element)
+                if all(other.value.name != singular(each.value.name) for other in self.parameters):
+                    one = replace(one, value=replace(each.value, name=singular(each.value.name)))
+                parameters.append(one)
+            arguments.append(f"MemoryMarshal.CreateSpan(ref {one.name}, 1)")
         call = f"{self.home.name}({', '.join(arguments)});"
         if written:
             returned, answer = written[0].element, written[0].name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -37,6 +38,10 @@ ENUM_NAMES = {
     "ELV_VIEWER": "ViewerFlags",
 }
 
+# What stands for a struct of callbacks, and for a field that is one. Callbacks.cs has the code.
+CALLBACKS = {"ElvHorizonSource": "HorizonSource", "ElvPageCallbacks": "IPageReader", "ElvRayCaster": "RayCast"}
+CALLBACK_FIELDS = {"ElvErosionOptions's `progress`": "ErosionProgress"}
+
 
 @dataclass(frozen=True)
 class Form:
@@ -66,7 +71,8 @@ class Api:
                 if prefix in self.enums:
                     raise UnbindableError(f"{enum.constants[0].name}: another enum has the prefix {prefix}")
                 self.enums[prefix] = enum
-        self.names = {**NUMBERS, **{name: type_name(name) for name in self.structs}}
+        self.names = {**NUMBERS, **{name: type_name(name) for name in self.structs}, **CALLBACKS}
+        self.names["SIZE_MAX"] = "long.MaxValue"
         del self.names["float"], self.names["double"]
         for prefix, enum in self.enums.items():
             self.names[prefix] = self.enum_name(prefix)
@@ -117,7 +123,7 @@ class Api:
         """Whether C# has a struct of its own for it, which holds on to what the one from C would point at."""
         fields = self.structs[name].fields if name in self.structs else []
         points = any((each.stars and not is_opaque(each)) or self.is_mirrored(each.base) for each in fields)
-        return name == "ElvGrid" or self.is_sized(name) or points
+        return name == "ElvGrid" or name in CALLBACKS or self.is_sized(name) or points
 
     def defaults_of(self, name: str) -> Function | None:
         return next((each for each in self.functions if is_defaults(each) and each.parameters[0].base == name), None)
@@ -125,7 +131,8 @@ class Api:
     def raw(self, value: Value) -> str:
         """Its type in the raw declarations."""
         if value.length:
-            return f"{pascal(self.raw(replace(value, length=0)))}Array{value.length}"
+            element = self.raw(replace(value, length=0))
+            return f"{element if value.base in self.structs else pascal(element)}Array{value.length}"
         if value.base in self.structs:
             is_raw = self.is_handle(value.base) or self.is_mirrored(value.base)
             return (value.base if is_raw else type_name(value.base)) + "*" * value.stars
@@ -153,7 +160,7 @@ class Api:
         if value.length:
             return Form(raw)
         if value.base == "ElvGrid":
-            grid = grid_type(value.comment)
+            grid = grid_type(value)
             return Form(grid, "call.Use({0})", f"new {grid}({{0}}, {{owner}})")
         if self.is_mirrored(value.base):
             return Form(type_name(raw), "{0}.ToNative(call)", f"new {type_name(raw)}({{0}}, {{owner}})")
@@ -165,7 +172,7 @@ class Api:
             return Form(self.enum_name(prefix), f"checked(({raw}){{0}})", f"({self.enum_name(prefix)}){{0}}")
         if value.base == "size_t":
             number = "long" if {"bytes", "budget", "memory"} & set(value.name.split("_")) else "int"
-            return Form(number, "checked((nuint){0})", f"checked(({number}){{0}})")
+            return Form(number, "Call.Size({0})", f"checked(({number}){{0}})")
         return Form(raw)
 
     def pointer_form(self, value: Value) -> Form:
@@ -173,14 +180,17 @@ class Api:
         raw, optional = self.raw(value), "or_null" in value.marks
         if "array" in value.marks or value.stars > 1:
             raise value.refuse("cannot bind this pointer here")
+        if callback := CALLBACKS.get(value.base) or CALLBACK_FIELDS.get(value.where):
+            return Form(f"{callback}?", "Callbacks.ToNative(call, {0})", "null")
         if is_opaque(value):
             return Form("IntPtr", "(void*){0}", "(IntPtr){0}")
         if value.base == "char" and value.const:
             return Form("string?" if optional else "string", "call.Text({0})", "Call.String({0})")
         if self.is_handle(value.base):
-            use = "Use" if value.const else "Remake" if "remade" in value.marks else "Change"
+            use = "Use" if value.const else "Enter" if value.base == "ElvContext" else "Change"
+            moves = ", movesGrids: true" * ("remade" in value.marks)
             from_c = f"{{0}} == null ? null : {lent(value, '{0}', '{owner}!')}"
-            return Form(f"{type_name(value.base)}?", f"({raw})call.{use}({{0}})", from_c)
+            return Form(f"{type_name(value.base)}?", f"({raw})call.{use}({{0}}{moves})", from_c)
         if not value.const or value.base not in {*self.structs, *NUMBERS}:
             raise value.refuse("a pointer that is written needs ELV_ARRAY here")
         one = self.form(pointee(value))
@@ -195,12 +205,15 @@ def lent(handle: Value, pointer: str, owner: str) -> str:
     return f"{owner}.Lend({pointer}, isConst: {str(handle.const).lower()}, {wrap})"
 
 
-def grid_type(comment: str) -> str:
-    """A field's grid has a type if a sentence of its comment begins with one, and it names no other."""
+def grid_type(grid: Value) -> str:
+    """That of a field or a result is the one that its comment names. An argument's is checked by the call."""
+    if grid.const:
+        return "AnyGrid"
     types = {**NUMBERS, "ElvPaint": "Paint"}
-    named = {word.strip(".,:;") for word in comment.split()} & types.keys()
-    first = {sentence.removeprefix("An ").split(" ")[0].strip(".,:;") for sentence in comment.split(". ")}
-    return f"Grid<{types[named.pop()]}>" if len(named) == 1 and named <= first else "AnyGrid"
+    named = set(re.findall(r"\w+", grid.comment)) & types.keys()
+    if not named:
+        raise grid.refuse("its comment must name the type of its values")
+    return f"Grid<{types[named.pop()]}>" if len(named) == 1 else "AnyGrid"
 
 
 def member_name(constant: Constant, prefix: str) -> str:

@@ -11,9 +11,16 @@ KEYWORDS = """abstract as base bool byte catch checked class decimal delegate ev
     protected public readonly ref sbyte sealed stackalloc string this throw true try typeof uint ulong unchecked
     unsafe ushort using virtual"""
 
+CAPITALS = {word.lower(): word for word in ("GeoJson", "Terrain3D", "UInt", "UInt8", "UInt16", "UInt32", "XY")}
+SINGULARS = {"distances_256ths": "distance_256ths", "focuses": "focus", "vertices": "vertex"}
+
 
 def pascal(name: str) -> str:
-    return "".join(word.capitalize() for word in name.split("_"))
+    return "".join(CAPITALS.get(word.lower(), word.capitalize()) for word in name.split("_"))
+
+
+def singular(name: str) -> str:
+    return SINGULARS.get(name, name.removesuffix("s"))
 
 
 def camel(name: str) -> str:

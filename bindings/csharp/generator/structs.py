@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from forms import Api, Form, member_name
+from forms import Api, Form, is_opaque, member_name
 from headers import Constant, Struct, Value
 from names import block, camel, document, paragraphs, pascal, type_name, verbatim
 
@@ -83,7 +83,19 @@ def plain_struct(api: Api, struct: Struct) -> list[str]:
         base = f" : IEquatable<{name}>"
         members += equality(name, [public for _, public, _ in shown])
     head = block(f"public unsafe partial struct {name}{base}", paragraphs(members))
-    return [*document(struct.comment, api.names), "[Serializable, StructLayout(LayoutKind.Sequential)]", *head]
+    attributes = f"[{'Serializable, ' * is_open(api, struct)}StructLayout(LayoutKind.Sequential)]"
+    return [*document(struct.comment, api.names), attributes, *head]
+
+
+def is_open(api: Api, struct: Struct) -> bool:
+    """Whether all of it is in public fields. Unity would save the others as zeros, and say nothing."""
+    return all(
+        api.form(each).is_same
+        and not each.length
+        and (each.base not in api.structs or is_open(api, api.structs[each.base]))
+        for each in struct.fields
+        if not is_reserved(each)
+    )
 
 
 def equality(name: str, fields: list[str]) -> list[list[str]]:
@@ -140,7 +152,7 @@ def mirrored_struct(api: Api, struct: Struct) -> list[str]:
             # An array that was never set keeps the library's default, which an empty one replaces.
             is_set = " || ".join(f"!{own}.Equals(default)" for _, own in counted)
             writes += block(f"if ({is_set})", given) if defaults and struct.name not in api.written else given
-        elif not is_reserved(field):
+        elif not (is_reserved(field) or (is_opaque(field) and field.name == "user")):  # A delegate has its own.
             form, comment, stored = field_form(api, struct, field), document(field.comment, api.names), public
             if defaults and not field.stars and field.base != "ElvGrid":
                 stored = camel(field.name)

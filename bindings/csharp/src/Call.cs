@@ -2,35 +2,82 @@
 using System;
 using System.Buffers;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Elevation
 {
     /// <summary>Holds, pins or copies all that one call into the library is given, until that call returns. Each thread
-    /// uses the same one again, so it makes no garbage.</summary>
+    /// has a chain of them, for calls from within callbacks, and uses those again, so they make no garbage.</summary>
     internal sealed unsafe class Call : IDisposable
     {
         [ThreadStatic]
-        private static Call? spare;
+        private static Call? idle;
 
+        private readonly Call? outer;
+        private readonly int thread = Environment.CurrentManagedThreadId;
         private readonly List<Handle> held = new(32);
+        private readonly List<(Handle Handle, bool MovesGrids)> changing = new(8);
         private readonly List<MemoryHandle> pins = new(8);
         private readonly List<Layer<byte>> blocks = new();
+        private Call? inner;
+        private Context? entered;
+        private ExceptionDispatchInfo? failure;
         private int block;
         private int used;
+
+        private Call(Call? outer) => this.outer = outer;
+
+        /// <summary>The one from within which the library is calling back.</summary>
+        public static Call? Running => idle?.outer;
+
+        /// <summary>One that no handle keeps.</summary>
+        public Delegate? Callback { get; set; }
+
+        public bool HasFailed => failure != null;
 
         public int Held => held.Count;
 
         public static Call Begin()
         {
-            Call call = spare ?? new Call();
-            spare = null;
+            Call call = idle ?? new Call(null);
+            idle = call.inner ??= new Call(call);
             return call;
+        }
+
+        /// <summary>For what a callback threw. The first is the cause.</summary>
+        public void Fail(Exception thrown) => failure ??= ExceptionDispatchInfo.Capture(thrown);
+
+        /// <summary>Once the library has returned. Views go stale only now, so a call may be given those of the handle
+        /// that it changes.</summary>
+        public void Finish()
+        {
+            foreach ((Handle handle, bool movesGrids) in changing)
+            {
+                handle.NoteChange(movesGrids);
+            }
+            changing.Clear();
+            failure?.Throw();
+        }
+
+        /// <summary>With <paramref name="hasCounted"/> it was given no room, and has said how much it needs.</summary>
+        public void Finish(Context context, Status status, bool hasCounted = false)
+        {
+            Finish();
+            if (status != Status.Ok && !(hasCounted && status == Status.SizeMismatch))
+            {
+                throw new ElevationException(status, context.ErrorMessage);
+            }
         }
 
         public void Dispose()
         {
+            if (entered != null)
+            {
+                Volatile.Write(ref entered.User, null);
+            }
             foreach (Handle each in held)
             {
                 each.DangerousRelease();
@@ -40,9 +87,30 @@ namespace Elevation
                 each.Dispose();
             }
             held.Clear();
+            changing.Clear();
             pins.Clear();
-            block = used = 0;
-            spare = this;
+            (entered, failure, Callback, block, used) = (null, null, null, 0, 0);
+            idle = this;
+        }
+
+        /// <summary>Two threads in one context would share its scratch memory.</summary>
+        public void* Enter(Context context)
+        {
+            void* pointer = Use(context);
+            Call? user = Interlocked.CompareExchange(ref context.User, this, null);
+            if (user == null)
+            {
+                entered = context;
+            }
+            else if (user.thread != thread)
+            {
+                throw new InvalidOperationException("another thread is using this Context: keep one for each thread");
+            }
+            else if (user.Callback is ErosionProgress)
+            {
+                throw new InvalidOperationException("this Context is eroding: give the progress callback another");
+            }
+            return pointer;
         }
 
         public void* Use(Handle? handle)
@@ -52,6 +120,7 @@ namespace Elevation
                 return null;
             }
             handle.RequireAlive();
+            outer?.RequireNotChanging(handle.Owner);
             // The grids of a terrain mostly have one owner.
             if (held.Count == 0 || held[held.Count - 1] != handle.Owner)
             {
@@ -62,22 +131,15 @@ namespace Elevation
             return (void*)handle.DangerousGetHandle();
         }
 
-        /// <summary>For a handle whose arrays the call may move.</summary>
-        public void* Change(Handle? handle)
+        /// <summary>For a handle whose arrays the call may move, and perhaps its grids too.</summary>
+        public void* Change(Handle? handle, bool movesGrids = false)
         {
-            handle?.NoteChange();
-            return Use(handle);
-        }
-
-        /// <summary>For one whose grids it may move too.</summary>
-        public void* Remake(Handle? handle)
-        {
-            void* pointer = Change(handle);
             if (handle != null)
             {
-                ++handle.Owner.GridMoves;
+                handle.RequireChangeable();
+                changing.Add((handle, movesGrids));
             }
-            return pointer;
+            return Use(handle);
         }
 
         public Native.ElvGrid Use(in AnyGrid grid)
@@ -141,6 +203,10 @@ namespace Elevation
             {
                 return null;
             }
+            if (text.Contains('\0'))
+            {
+                throw new ArgumentException("the text holds a zero character, at which the library would end it");
+            }
             int length = Encoding.UTF8.GetByteCount(text);
             byte* bytes = Room<byte>(length + 1);
             Encoding.UTF8.GetBytes(text.AsSpan(), new Span<byte>(bytes, length));
@@ -149,6 +215,10 @@ namespace Elevation
         }
 
         public static string? String(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);
+
+        /// <summary>So <c>long.MaxValue</c> is no limit on 32 bits either.</summary>
+        public static nuint Size(long size) =>
+            checked((nuint)(IntPtr.Size == 4 ? Math.Min(size, uint.MaxValue) : size));
 
         public static int Index(int index, int length) => (uint)index < (uint)length
             ? index
@@ -171,6 +241,19 @@ namespace Elevation
             {
                 throw new ArgumentException($"{name} has room for {length} values, and needs {wanted}", name);
             }
+        }
+
+        private void RequireNotChanging(Handle owner)
+        {
+            foreach ((Handle handle, _) in changing)
+            {
+                if (handle.Owner == owner)
+                {
+                    throw new InvalidOperationException(
+                        $"a callback cannot use the {owner.GetType().Name} that its caller is changing");
+                }
+            }
+            outer?.RequireNotChanging(owner);
         }
     }
 }

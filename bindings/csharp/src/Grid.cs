@@ -10,11 +10,11 @@ namespace Elevation
     {
         private static readonly GridType type = Type.GetTypeCode(typeof(T)) switch
         {
-            TypeCode.Byte or TypeCode.Boolean => GridType.Uint8,
+            TypeCode.Byte or TypeCode.Boolean => GridType.UInt8,
             TypeCode.Int16 => GridType.Int16,
-            TypeCode.UInt16 => GridType.Uint16,
+            TypeCode.UInt16 => GridType.UInt16,
             TypeCode.Int32 => GridType.Int32,
-            TypeCode.UInt32 => GridType.Uint32,
+            TypeCode.UInt32 => GridType.UInt32,
             TypeCode.Single => GridType.Float,
             _ => typeof(T) == typeof(Paint) ? GridType.Paint : 0,
         };
@@ -100,6 +100,17 @@ namespace Elevation
             for (int y = 0; y < Height; ++y)
             {
                 Row(y).CopyTo(values.Slice(y * Width));
+            }
+            GC.KeepAlive(any.Owner);
+        }
+
+        /// <summary>Fills it from rows with no gaps, south first.</summary>
+        public void CopyFrom(ReadOnlySpan<T> values)
+        {
+            Call.RequireSame(values.Length, nameof(values), checked(Width * Height));
+            for (int y = 0; y < Height; ++y)
+            {
+                values.Slice(y * Width, Width).CopyTo(Row(y));
             }
             GC.KeepAlive(any.Owner);
         }

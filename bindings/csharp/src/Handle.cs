@@ -50,14 +50,22 @@ namespace Elevation
             }
         }
 
-        internal void NoteChange()
+        internal void RequireChangeable()
         {
             if (isConst)
             {
                 throw new InvalidOperationException(
                     $"this {GetType().Name} is lent only to be read: change it through its {Owner.GetType().Name}");
             }
+        }
+
+        internal void NoteChange(bool movesGrids)
+        {
             ++changes;
+            if (movesGrids)
+            {
+                ++Owner.GridMoves;
+            }
         }
 
         internal void RequireAlive()
@@ -104,6 +112,10 @@ namespace Elevation
                 kept = kept.Append(other).ToArray();
             }
         }
+
+        /// <summary>For a handle that shares the native memory of <paramref name="other"/>, and so calls back whatever
+        /// that does, even after it is disposed of.</summary>
+        internal void KeepAllOf(Handle other) => Array.ForEach(other.kept, Keep);
 
         private protected virtual void Destroy() { }
 

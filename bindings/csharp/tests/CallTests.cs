@@ -24,6 +24,7 @@ namespace ElevationTests
             context.CanStep(terrain, Array.Empty<Tile>(), Array.Empty<Tile>(), Array.Empty<bool>());
             Expect.Refuses("map", () => context.EncodeElev(null!));
             Expect.Throws<ArgumentNullException>(() => map.Terrain(null!));
+            Expect.Throws<ArgumentException>(() => context.SetBackend("scalar\0"));
             Expect.Throws<OverflowException>(() => context.Reserve(-1));
         }
 
@@ -62,6 +63,8 @@ namespace ElevationTests
             terrain.Level[2, 1] = 0;
             Expect.Equal(0, levels[2]);
             Expect.True(context.CanStep(terrain, new Tile(1, 1), new Tile(2, 1)));
+            terrain.Level.CopyFrom(new byte[] { 1, 2, 3, 4, 5, 6 });
+            Expect.Equal("4 5 6 9 1 2 3 9", string.Join(" ", levels));
         }
 
         public static void OptionalPointersMayBeLeftOut(Context context)

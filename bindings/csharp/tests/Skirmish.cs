@@ -44,7 +44,7 @@ namespace ElevationTests
             regions = Regions.Create(context, terrain);
             fog = Fog.Create(context, terrain, new() { Teams = Players });
             creep = Spread.Create(context, terrain.Width, terrain.Height);
-            creepKinds = creep.Grid(context).As<byte>();
+            creepKinds = creep.Grid(context);
 
             for (int number = 0; number < Players; ++number)
             {

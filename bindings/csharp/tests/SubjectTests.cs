@@ -108,23 +108,16 @@ namespace ElevationTests
             Expect.Equal(before + 2, map.Terrain(context).Smooth[0, 0]);
         }
 
-        public static void ATraceCallsBackAndPassesAnExceptionOn(Context context)
-        {
-            TracedTile[] tiles = new TracedTile[2];
-            RayCast westOnly = (from, _) => from.X < 1 ? new Point3(from.X, from.Y, 0.5) : null;
-            Expect.Equal(4ul, context.Trace(westOnly, null, tiles, 2));
-            Expect.Equal((0.5f, 0, 15), (tiles[0].Heights[3], (int)tiles[0].Missed, (int)tiles[1].Missed));
-            Expect.Throws<ArgumentOutOfRangeException>(() => tiles[0].Heights[4] = 0);
-            RayCast broken = (_, _) => throw new TimeoutException();
-            Expect.Throws<TimeoutException>(() => context.Trace(broken, null, tiles, 2));
-        }
-
         public static void AnArrayInAStructGoesBothWays(Context context, Map map)
         {
             byte[] system = Encoding.UTF8.GetBytes("LOCAL_CS[]");
             map.SetGeoreference(context, new() { StepX = 30, StepY = 30, System = system });
             using Map copy = Map.CreateEmpty(context, 4, 4, Layers.None);
             copy.SetGeoreference(context, map.Georeference(context));
+            Georeference moved = copy.Georeference(context);
+            moved.West = 500;
+            copy.SetGeoreference(context, moved);
+            Expect.Throws<InvalidOperationException>(() => moved.System.ToArray());
             Expect.Equal("LOCAL_CS[]", Encoding.UTF8.GetString(copy.Georeference(context).System.Span));
         }
 
@@ -172,7 +165,17 @@ namespace ElevationTests
                 Expect.Equal((5, -3.0), (road.Directions.Width, road.SeaLevel));
             }
             Expect.Throws<ObjectDisposedException>(() => _ = road.Directions[0, 0]);
-            Expect.Equal(0, road.Water.As<float>()[0, 0]);
+            Expect.Equal(0, road.Water[0, 0]);
+        }
+
+        public static void AStructHasTheCallsThatAreNamedForIt(Context context)
+        {
+            DirtyRects dirty = default;
+            dirty.Add(context, Rect.At(new(1, 2)));
+            dirty.Add(context, area: Rect.At(new(900, 2)));
+            Expect.Equal((2u, new Rect(1, 2, 901, 3)), (dirty.Count, dirty.Bounds(context)));
+            CameraView view = CameraView.Orthographic(context, new(new(5, 5, 9), new(0, 1, 0)), 4, 2, 2);
+            Expect.Equal(new Point3(5, 5, 9), view.RayThrough(context, new Point2(1, 1)).Origin);
         }
 
         private static LiveMap NewLiveMap(Context context)

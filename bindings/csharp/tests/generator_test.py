@@ -21,6 +21,7 @@ REFUSALS = {
     "typedef struct ElvCat ElvCat;" + CALL.format("ElvCat** out"): "there is no elv_cat_destroy",
     "ELV_API const ElvTile* elv_try(void);": "a pointer that is returned needs ELV_ARRAY",
     "typedef struct ElvCat { uint32_t lives : 4; } ElvCat;": "ElvCat: a struct may hold only whole, named fields",
+    "typedef struct ElvCat { ElvGrid fur; } ElvCat;": "ElvCat's `fur`: its comment must name the type of its values",
     "union ElvCat { float f; };": "cannot bind the RecordDecl ElvCat",
     "#define ELV_TWICE(x) (2 * (x))": "C# has no macros",
 }

@@ -88,8 +88,8 @@ ELV_API void elv_dig_jobs_defaults(ElvDigJobs* jobs, uint32_t size);
 typedef struct ElvDigOptions {
     uint32_t size;
     uint32_t reserved;
-    double clearance; /* How far above and below a conduit digging must stay: 0 to 10,000. */
-    ElvGrid water_table;
+    double clearance;    /* How far above and below a conduit digging must stay: 0 to 10,000. */
+    ElvGrid water_table; /* float. */
     ELV_ARRAY(around_count) const ElvConduit* around; /* Known, and left whole: the work goes round or joins them. */
     size_t around_count;
     ELV_ARRAY(through_count) const ElvConduit* through; /* Known, and cut where they are in the way. */

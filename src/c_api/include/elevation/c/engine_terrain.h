@@ -26,7 +26,7 @@ typedef struct ElvEngineTerrainSettings {
     ElvPoint3 position;         /* Unity's Position, Unreal's Location, or Terrain3D's Import Position. */
     ElvPoint3 origin;           /* Of the engine's ElvFrame. */
     ElvGrid heights;            /* float, in metres, the south row first. */
-    ElvGrid r16_rows;           /* The same in the importer's order, for elv_encode_r16. */
+    ElvGrid r16_rows;           /* float: the same in the importer's order, for elv_encode_r16. */
 } ElvEngineTerrainSettings;
 
 typedef struct ElvEngineTerrain ElvEngineTerrain;

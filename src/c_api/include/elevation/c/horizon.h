@@ -94,7 +94,8 @@ ELV_API ElvStatus elv_horizon_pick(ElvContext* context, const ElvHorizon* horizo
 
 #define ELV_HORIZON_TEXTURE_SIDE 131 /* In texels: 128 quads, and one more on each side. */
 
-/* A view of one layer of an R32F array, only to be read, that lasts as long as the horizon: heights in tiles. */
+/* A view of one layer of an R32F array, only to be read, that lasts as long as the horizon: a float for each
+ * height, in tiles. */
 ELV_API ElvStatus elv_horizon_texture(ElvContext* context, const ElvHorizon* horizon, uint32_t index, ElvGrid* out);
 ELV_API uint32_t elv_horizon_texture_count(const ElvHorizon* horizon);
 

@@ -19,8 +19,8 @@ typedef struct ElvSurfaceWaterOptions {
     double river_runoff; /* Cubic metres a year that make a river. */
     double wet_depth;    /* The metres from which the depths below count as open water. */
     /* Where the water really is, in place of a guess from the ground. Set at most one. */
-    ElvGrid depths_65536ths; /* int32_t, in 1/65,536 metre, as a water simulation has them. */
-    ElvGrid depths_in_metres;
+    ElvGrid depths_65536ths;  /* int32_t, in 1/65,536 metre, as a water simulation has them. */
+    ElvGrid depths_in_metres; /* float. */
 } ElvSurfaceWaterOptions;
 
 typedef struct ElvWaterTableOptions {
@@ -31,8 +31,8 @@ typedef struct ElvWaterTableOptions {
     double max_depth;       /* Metres. */
     double reach;           /* Metres from open water at which it no longer draws the table; cut to 64 cells. */
     double sea_level;       /* Land above it drains no lower. NaN: no sea, or that of an ElvLand's water. */
-    ElvGrid drainage;       /* Multiplies `transmissivity`. Absent: 1. */
-    ElvGrid natural_ground; /* Before any grading. Absent: the heights, or the first that an ElvLand saw. */
+    ElvGrid drainage;       /* float: multiplies `transmissivity`. Absent: 1. */
+    ElvGrid natural_ground; /* float: before any grading. Absent: the heights, or the first that an ElvLand saw. */
 } ElvWaterTableOptions;
 
 typedef struct ElvBuildabilityOptions {
@@ -44,7 +44,7 @@ typedef struct ElvBuildabilityOptions {
     double max_flood_depth; /* Metres of flood from which nothing is built. */
     double max_pollution;   /* From which nothing is built. NaN: pollution does not count. */
     ElvGrid protected_land; /* uint8_t, non-zero where nothing may be built. */
-    ElvGrid pollution;      /* Of the ground. If it is absent an ElvLand takes its own. */
+    ElvGrid pollution;      /* float, of the ground. If it is absent an ElvLand takes its own. */
 } ElvBuildabilityOptions;
 
 typedef struct ElvPollutionSource {
@@ -70,7 +70,7 @@ typedef struct ElvLandValueOptions {
     double view_reach;     /* Metres to the farthest ground that blocks or makes a view. */
     double pollution_loss; /* The share of its value that wholly polluted ground loses. */
     /* The game's own market, which multiplies the value. These two grids may instead have a value for each tile. */
-    ElvGrid demand;                                  /* Absent: 1. */
+    ElvGrid demand;                                  /* float. Absent: 1. */
     ElvGrid zoning;                                  /* uint8_t: the number of a zone. Absent: 0. */
     ELV_ARRAY(zone_count) const double* zone_demand; /* For up to 256 zones. Those beyond it have 1. */
     size_t zone_count;

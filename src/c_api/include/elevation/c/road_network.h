@@ -15,16 +15,16 @@ ELV_BEGIN
 /* In an underground the roads' tunnels have the ids from this up, in the order of the network's structures. */
 #define ELV_FIRST_ROAD_CONDUIT 2097152
 
-/* What else is known of the ground. Each grid is absent, or has a float for each height unless it says otherwise. */
+/* What else is known of the ground. Each grid is absent, or has a value for each height. */
 typedef struct ElvRoadGround {
     uint32_t size;
     ELV_BITS(ELV_BLOCKED_BY) uint32_t stops; /* The bits of `blocked` that a road must bore under or keep off. */
     double sea_level;                        /* No roadway is lower. NaN: there is no sea. */
-    ElvGrid water;      /* The surface of rivers and lakes, as elv_write_water has it: NaN where it is dry. */
-    ElvGrid ponds;      /* Likewise, of water that a road must stay above but may fill in. */
-    ElvGrid directions; /* uint8_t: where water flows. With `runoff`, they give the streams. */
-    ElvGrid runoff;
-    ElvGrid water_table; /* Its depth, as an ElvLand has it. */
+    ElvGrid water;       /* float: the surface of rivers and lakes, as elv_write_water has it: NaN where it is dry. */
+    ElvGrid ponds;       /* float: likewise, of water that a road must stay above but may fill in. */
+    ElvGrid directions;  /* uint8_t: where water flows. With `runoff`, they give the streams. */
+    ElvGrid runoff;      /* float. */
+    ElvGrid water_table; /* float: its depth, as an ElvLand has it. */
 } ElvRoadGround;
 
 ELV_API void elv_road_ground_defaults(ElvRoadGround* road_ground, uint32_t size);

@@ -16,7 +16,7 @@ typedef struct ElvSiteInputs {
     ELV_BITS(ELV_BLOCKED_BY) uint32_t stops;   /* The bits of the ground's `blocked` that keep a building off. */
     uint32_t reserved;
     ElvGrid buildability; /* float for each height, as an ElvLand has it. */
-    ElvGrid water_table;  /* Likewise. */
+    ElvGrid water_table;  /* float, likewise. */
     ElvGrid roads;        /* uint8_t for each tile, as elv_mark_roads writes it. Its tiles are locked too. */
 } ElvSiteInputs;
 

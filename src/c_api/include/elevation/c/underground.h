@@ -151,8 +151,8 @@ ELV_API ElvStatus elv_read_voxels(ElvContext* context, const ElvUnderground* und
 typedef struct ElvSectionOptions {
     uint32_t size;
     uint32_t reserved;
-    double spacing; /* The most metres between strips. NaN: half a column, which misses no line. */
-    ElvGrid water_table;
+    double spacing;      /* The most metres between strips. NaN: half a column, which misses no line. */
+    ElvGrid water_table; /* float. */
 } ElvSectionOptions;
 
 typedef struct ElvSectionStrip {

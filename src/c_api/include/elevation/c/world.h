@@ -47,7 +47,7 @@ ELV_API ElvStatus elv_world_create_page(ElvContext* context, ElvWorld* world, ui
                                         ELV_OR_NULL const ElvGrid* paint);
 
 /* This cannot be undone, and it clears the history. */
-ELV_API ElvStatus elv_world_delete_page(ElvContext* context, ElvWorld* world, uint32_t key);
+ELV_API ElvStatus elv_world_delete_page(ElvContext* context, ELV_REMADE ElvWorld* world, uint32_t key);
 
 enum { ELV_PAGE_STATE_ABSENT = 0, ELV_PAGE_STATE_STORED = 1, ELV_PAGE_STATE_LOADED = 2, ELV_PAGE_STATE_DAMAGED = 3 };
 
@@ -102,8 +102,9 @@ typedef struct ElvStreamReport {
 
 /* Loads pages in range of a focus, nearest first, and unloads those beyond. At most `budget` pages come or go, and
  * SIZE_MAX is no limit. Only a bad argument is an error: a page that cannot be read or saved is an event. */
-ELV_API ElvStatus elv_world_stream(ElvContext* context, ElvWorld* world, ELV_ARRAY(count) const ElvPoint2* focuses,
-                                   size_t count, size_t budget, ELV_OR_NULL ElvStreamReport* report, uint32_t size);
+ELV_API ElvStatus elv_world_stream(ElvContext* context, ELV_REMADE ElvWorld* world,
+                                   ELV_ARRAY(count) const ElvPoint2* focuses, size_t count, size_t budget,
+                                   ELV_OR_NULL ElvStreamReport* report, uint32_t size);
 
 /* What happened between the last two calls of elv_world_stream, and in the last. They last until the next. */
 ELV_API ELV_ARRAY(count) const ElvPageEvent* elv_world_events(const ElvWorld* world, size_t* count);
@@ -137,15 +138,15 @@ ELV_API ElvStatus elv_world_pick(ElvContext* context, ElvWorld* world, ELV_ARRAY
 typedef struct ElvWorldGrids {
     uint32_t size;
     uint32_t reserved;
-    ElvGrid smooth;
-    ElvGrid centres;
-    ElvGrid holes;
-    ElvGrid blocked;
-    ElvGrid level;
-    ElvGrid ramp;
-    ElvGrid sight_blockers;
-    ElvGrid unbuildable;
-    ElvGrid paint; /* ElvPaint. */
+    ElvGrid smooth;         /* float. */
+    ElvGrid centres;        /* float. */
+    ElvGrid holes;          /* uint8_t. */
+    ElvGrid blocked;        /* uint8_t. */
+    ElvGrid level;          /* uint8_t. */
+    ElvGrid ramp;           /* uint8_t. */
+    ElvGrid sight_blockers; /* uint8_t. */
+    ElvGrid unbuildable;    /* uint8_t. */
+    ElvGrid paint;          /* ElvPaint. */
 } ElvWorldGrids;
 
 ELV_API void elv_world_grids_defaults(ElvWorldGrids* grids, uint32_t size);
