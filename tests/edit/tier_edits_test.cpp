@@ -48,9 +48,9 @@ TEST_CASE("an edit names the layer that it lacks, and layers are added all or no
     map.size = {6, 5};
     CHECK(must(remove_blocker(map, everywhere)).empty());
     CHECK(must(destroy_ramp(map, everywhere)).empty());
-    CHECK(fails(set_level(map, everywhere, 0), ErrorCode::size_mismatch, "add_layers({.level = true})"));
-    CHECK(fails(carve_ramp(map, everywhere), ErrorCode::size_mismatch, "add_layers({.ramp = true})"));
-    CHECK(fails(place_blocker(map, everywhere), ErrorCode::size_mismatch, "add_layers({.blocked = true})"));
+    CHECK(fails(set_level(map, everywhere, 0), ErrorCode::size_mismatch, "level is absent: first make that layer"));
+    CHECK(fails(carve_ramp(map, everywhere), ErrorCode::size_mismatch, "ramp is absent: first make that layer"));
+    CHECK(fails(place_blocker(map, everywhere), ErrorCode::size_mismatch, "blocked is absent: first make that layer"));
 
     CountingAllocator memory{.refuse_after = 1};
     CHECK(fails(map.add_layers({.level = true, .holes = true}, memory.hook()), ErrorCode::out_of_memory, "no memory"));

@@ -27,7 +27,7 @@ inline Status require_brush(const CliffBrush& brush) {
     ELEVATION_TRY(require_in_range("level", brush.level.value_or(0), 0, 255));
     ELEVATION_TRY(require_in_range("max_step", brush.max_step, 1, 255));
     if (brush.tool == CliffTool::set && !brush.level) {
-        return Error{ErrorCode::invalid_argument, "level is absent, and CliffTool::set needs one"};
+        return Error{ErrorCode::invalid_argument, "level is absent, and the tool `set` needs one"};
     }
     const Size size = brush.area.size();
     if (brush.round && larger(size.width, size.height) > max_side) {
@@ -39,7 +39,7 @@ inline Status require_brush(const CliffBrush& brush) {
 inline Status require_ground(const EditableGround& ground, const CliffBrush& brush) {
     if (ground.level.empty() || (brush.marks_faces && ground.blocked.empty())) {
         const char* const name = ground.level.empty() ? "level" : "blocked";
-        return Error{ErrorCode::size_mismatch, name, " is absent: first call Map::add_layers({.", name, " = true})"};
+        return Error{ErrorCode::size_mismatch, name, " is absent: first make that layer with add_layers"};
     }
     ELEVATION_TRY(require_grids(ground));
     ELEVATION_TRY(require_grid("level", ground.level, ground.tiles()));

@@ -9,7 +9,7 @@ namespace elevation {
 ELEVATION_API Status validate(const EditableGround& ground) {
     if (ground.heights.empty()) {
         return Error{ErrorCode::size_mismatch, "heights is absent, so there is nothing to shape: give the ground some, "
-                                               "as Map::add_layers({.smooth = true}) does"};
+                                               "as add_layers does for `smooth`"};
     }
     return detail::require_grids(ground);
 }

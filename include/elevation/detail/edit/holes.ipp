@@ -8,7 +8,7 @@ namespace detail {
 ELEVATION_API Status require_holes(const EditableGround& ground) {
     if (ground.holes.empty()) {
         return Error{ErrorCode::size_mismatch, "holes is absent: give the ground a layer of ", ground.tiles(),
-                     " zeros, as Map::add_layers({.holes = true}) does"};
+                     " zeros, as add_layers does for `holes`"};
     }
     return {};
 }

@@ -10,7 +10,7 @@ namespace detail::inline ELEVATION_ISA {
 
 inline Status require_layer(const char* name, const Layer<std::uint8_t>& layer) {
     if (layer.empty()) {
-        return Error{ErrorCode::size_mismatch, name, " is absent: first call Map::add_layers({.", name, " = true})"};
+        return Error{ErrorCode::size_mismatch, name, " is absent: first make that layer with add_layers"};
     }
     return {};
 }

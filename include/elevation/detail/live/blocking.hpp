@@ -36,7 +36,7 @@ inline Status require_blocker(const Blocker& blocker, const Tiers& tiers) {
                      tiers.size};
     }
     if (blocker.blocks_sight && tiers.sight_blockers.empty()) {
-        return Error{ErrorCode::size_mismatch, "sight_blockers is absent: name it in LiveOptions::layers"};
+        return Error{ErrorCode::size_mismatch, "sight_blockers is absent: name it in the options' `layers`"};
     }
     return {};
 }

@@ -150,7 +150,7 @@ ELEVATION_API Status LiveMap::update(Rect dirty, Workspace& workspace) {
 ELEVATION_API Status LiveMap::require_history() const {
     ELEVATION_TRY(require_sound());
     if (!history_) {
-        return Error{ErrorCode::invalid_argument, "this live map has no history: set LiveOptions::history_bytes"};
+        return Error{ErrorCode::invalid_argument, "this live map has no history: set the options' `history_bytes`"};
     }
     return {};
 }

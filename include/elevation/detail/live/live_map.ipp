@@ -128,7 +128,7 @@ ELEVATION_API Status LiveMap::require_sound() const {
     if (terrain_.size != size() || terrain_.blocked.empty() ||
         terrain_.sight_blockers.empty() != sight_blockers_.empty()) {
         return Error{ErrorCode::size_mismatch,
-                     "the terrain's size or layers have changed: name the layers in LiveOptions::layers instead"};
+                     "the terrain's size or layers have changed: name them in the options' `layers` instead"};
     }
     if ((has_fog() && fog_.size() != size()) || (has_spread() && spread_.size() != size())) {
         return Error{ErrorCode::size_mismatch, "the fog or the spread was replaced by one that is not ", size()};

@@ -48,7 +48,7 @@ inline Status require_own_links(std::span<const Link> links, Size size) {
     for (const Link& link : links) {
         ELEVATION_TRY(validate(link, size));
         if (link.from.deck != 0 || link.to.deck != 0 || link.kind == link_kind::jump) {
-            const char* const fault = link.kind == link_kind::jump ? "MoverKind::jumps makes the links of kind jump"
+            const char* const fault = link.kind == link_kind::jump ? "the kind's `jumps` makes the links of kind jump"
                                                                    : "a live map has no decks";
             return Error{ErrorCode::invalid_argument, fault}.within("the link from ", link.from.tile, " to ",
                                                                     link.to.tile);

@@ -183,7 +183,7 @@ ELEVATION_API Status LiveMap::snapshot(LiveSnapshot& out) {
 ELEVATION_API Status LiveMap::restore(const LiveSnapshot& saved, Workspace& workspace) {
     ELEVATION_TRY(prepare(workspace));
     if (saved.empty()) {
-        return Error{ErrorCode::invalid_argument, "the snapshot is empty: LiveMap::snapshot writes one"};
+        return Error{ErrorCode::invalid_argument, "the snapshot is empty: nothing has been written to it"};
     }
     if (saved.shape_ != shape()) {
         return Error{ErrorCode::size_mismatch,

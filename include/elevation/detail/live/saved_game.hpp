@@ -88,7 +88,7 @@ inline Status require_kinds(const SavedGame& saved, std::size_t kinds) {
             return Error{ErrorCode::size_mismatch,
                          "the saved game has weights or links for mover ",
                          kind,
-                         ", and LiveOptions::movers has ",
+                         ", and the options' `movers` has ",
                          kinds,
                          " kinds"};
         }

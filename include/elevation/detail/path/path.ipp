@@ -21,7 +21,7 @@ namespace detail::inline ELEVATION_ISA {
                      state.marks.size(),
                      " places, and the mover has ",
                      places,
-                     ": make it with PathSearch::create"};
+                     ": create it for this mover"};
     }
     if (options.landmarks != nullptr && options.landmarks->place_count() != places) {
         return Error{ErrorCode::size_mismatch, "landmarks are for ", options.landmarks->place_count(),

@@ -155,7 +155,7 @@ private:
     ELEVATION_TRY(validate(plan.grading, ground));
     if (plan.blocks != 0 && ground.blocked.empty()) {
         return Error{ErrorCode::size_mismatch, "blocked is absent, and the building is to block its tiles: add the "
-                                               "layer with Map::add_layers, or set BuildingDesign::blocks to 0"};
+                                               "layer with add_layers, or set the building's `blocks` to 0"};
     }
     Rect area{};
     for (const Tile tile : plan.tiles) {
