@@ -8,6 +8,17 @@
 #include <elevation/underground/dig_history.hpp>
 
 namespace elevation {
+namespace detail::inline ELEVATION_ISA::underground {
+
+inline Status reserve_replay(RunStore& store, std::span<const DigLog::Change> changes, bool forward) {
+    std::size_t runs = 0;
+    for (const DigLog::Change& change : changes) {
+        runs += forward ? change.after : change.before;
+    }
+    return changes.empty() ? Status{} : store.reserve(changes.size(), runs);
+}
+
+} // namespace detail::inline ELEVATION_ISA::underground
 
 ELEVATION_API Result<DigHistory> DigHistory::create(std::size_t budget, Allocator allocator) {
     DigHistory made;
@@ -56,11 +67,7 @@ ELEVATION_API Result<Rect> DigHistory::replay(Underground& underground, const Ed
     detail::RunStore& store = underground.internal().blocks;
     if (!changes.empty()) {
         ELEVATION_TRY(require_in_step(store, forward ? stroke.hash_before : stroke.hash_after));
-        std::size_t runs = 0;
-        for (const detail::DigLog::Change& change : changes) {
-            runs += forward ? change.after : change.before;
-        }
-        ELEVATION_TRY(store.reserve(changes.size(), runs));
+        ELEVATION_TRY(reserve_replay(store, changes, forward));
     }
     Rect tiles = stroke.tiles;
     for (std::size_t i = 0; i < stroke.surface_strokes; ++i) {
@@ -92,6 +99,10 @@ ELEVATION_API Result<Rect> DigHistory::cancel_stroke(Underground& underground, c
     using namespace detail::underground;
     const std::uint64_t closed = log_.last_number;
     ELEVATION_TRY(require_fit(underground.internal(), ground.heights));
+    // Room for the undo comes first: once the stroke is closed, a second call would find nothing to cancel.
+    const std::span<const detail::DigLog::Change> open =
+        std::span{log_.changes.data(), log_.changes.size()}.last(log_.open.count);
+    ELEVATION_TRY(reserve_replay(underground.internal().blocks, open, false));
     ELEVATION_TRY(end_stroke(ground));
     Result<Rect> changed = log_.last_number == closed ? Rect{} : undo(underground, ground);
     if (changed && log_.last_number != closed) {
