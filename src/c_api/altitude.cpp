@@ -256,7 +256,7 @@ ElvStatus elv_bake_flight_surface(ElvContext* context, const ElvTerrain* terrain
                           const Result<ElvFlightOptions> given = read_sized("options", options, elv_flight_defaults);
                           ELEVATION_TRY(given);
                           return bake_flight_surface(surface, *wet, grid_of<float, Corner>(*out), context->workspace,
-                                                     {given->clearance, static_cast<std::uint8_t>(given->ignored)});
+                                                     {given->clearance, reasons_of(given->ignored)});
                       });
 }
 

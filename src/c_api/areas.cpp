@@ -2,7 +2,7 @@
 #include <elevation/tactics/areas.hpp>
 #include <elevation/tiers/plateau_graph.hpp>
 
-#include "bridge.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -45,23 +45,14 @@ ElvPass for_c(const Pass& pass) {
 
 template <class Part, class Converted>
 Status convert(std::span<const Part> parts, Buffer<Converted>& out, Allocator allocator) {
-    out = Buffer<Converted>{allocator};
-    ELEVATION_TRY(out.reserve(parts.size()));
-    for (const Part& part : parts) {
-        ELEVATION_TRY(out.push_back(for_c(part)));
-    }
-    return {};
+    return assign(out, convert_all<Converted>("part", parts, allocator, [](const Part& part) { return for_c(part); }));
 }
 
 /// Exposes one span of the part with this number.
 template <class To, class Part, class From>
 const To* expose_of(std::span<const Part> parts, std::uint32_t number, std::span<const From> Part::*field,
                     std::size_t* count) {
-    const std::span<const From> values = number < parts.size() ? parts[number].*field : std::span<const From>{};
-    if (count != nullptr) {
-        *count = values.size();
-    }
-    return as_span_of<const To>(values.data(), values.size()).data();
+    return expose<To>(number < parts.size() ? parts[number].*field : std::span<const From>{}, count);
 }
 
 /// None if there is no graph.
@@ -179,20 +170,13 @@ void elv_wall_off_defaults(ElvWallOffOptions* options, uint32_t size) {
 }
 
 ElvStatus elv_wall_off(ElvContext* context, const ElvTerrain* terrain, const ElvAreaGraph* graph, uint32_t pass,
-                       ElvTile* out, size_t capacity, const ElvWallOffOptions* options, size_t* written) {
-    return attempt_on(context, tiers_of(terrain), {{"graph", graph}, array("out", out, capacity), {"written", written}},
-                      [&](const Tiers& tiers) -> Status {
-                          const Result<ElvWallOffOptions> given = read_sized("options", options, elv_wall_off_defaults);
-                          ELEVATION_TRY(given);
-                          const Result<Buffer<Tile>> wall =
-                              wall_off(tiers, graph->value.graph, pass, context->workspace,
-                                       {given->reach, given->firm_only != 0});
-                          ELEVATION_TRY(wall);
-                          ELEVATION_TRY(detail::require_room_for("out", capacity, wall->size()));
-                          for (std::size_t i = 0; i < wall->size(); ++i) {
-                              out[i] = for_c((*wall)[i]);
-                          }
-                          *written = wall->size();
-                          return {};
-                      });
+                       ElvTile* out, size_t capacity, const ElvWallOffOptions* options, size_t* found) {
+    return attempt_on(context, tiers_of(terrain), {{"graph", graph}}, [&](const Tiers& tiers) -> Status {
+        const Result<ElvWallOffOptions> given = read_sized("options", options, elv_wall_off_defaults);
+        ELEVATION_TRY(given);
+        const Result<Buffer<Tile>> wall =
+            wall_off(tiers, graph->value.graph, pass, context->workspace, {given->reach, given->firm_only != 0});
+        ELEVATION_TRY(wall);
+        return copy_found<Tile>(*wall, out, capacity, found);
+    });
 }

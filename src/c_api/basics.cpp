@@ -1,4 +1,4 @@
-#include "bridge.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -20,12 +20,9 @@ Result<Surface> unchecked_surface(const ElvTerrain* given) {
                                {"sight_blockers", &terrain->sight_blockers, ELV_TYPE_UINT8},
                                {"unbuildable", &terrain->unbuildable, ELV_TYPE_UINT8}}));
     using Byte = const std::uint8_t;
-    const Tiers tiers{{terrain->width, terrain->height},
-                      grid_of<Byte>(terrain->level),
-                      grid_of<Byte>(terrain->ramp),
-                      grid_of<Byte>(terrain->blocked),
-                      static_cast<std::uint8_t>(terrain->stops),
-                      grid_of<Byte>(terrain->sight_blockers),
+    const Tiers tiers{{terrain->width, terrain->height},  grid_of<Byte>(terrain->level),
+                      grid_of<Byte>(terrain->ramp),       grid_of<Byte>(terrain->blocked),
+                      reasons_of(terrain->stops),         grid_of<Byte>(terrain->sight_blockers),
                       grid_of<Byte>(terrain->unbuildable)};
     return Surface{tiers,
                    grid_of<const float, Corner>(terrain->smooth),
@@ -162,8 +159,6 @@ ElvStatus elv_reserve(ElvContext* context, size_t bytes) {
     return attempt(context, {}, [&] { return context->workspace.reserve(bytes); });
 }
 
-const void* elv_bytes_data(const ElvBytes* bytes, size_t* count) {
-    return expose<std::byte>(bytes == nullptr ? nullptr : &bytes->value, count);
-}
+const void* elv_bytes_data(const ElvBytes* bytes, size_t* count) { return expose<std::byte>(held_by(bytes), count); }
 
 void elv_bytes_destroy(ElvBytes* bytes) { destroy(bytes); }

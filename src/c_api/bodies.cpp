@@ -1,5 +1,6 @@
 #include <elevation/move/body.hpp>
 
+#include "arrays.hpp"
 #include "movers.hpp"
 
 using namespace elevation;

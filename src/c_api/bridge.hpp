@@ -172,6 +172,11 @@ Result<Sized> read_sized(const char* name, const Sized* given, void (*defaults)(
             return too_new(name, "`reserved`");
         }
     }
+    if constexpr (requires { whole.reserved_2; }) {
+        if (whole.reserved_2 != 0) {
+            return too_new(name, "`reserved_2`");
+        }
+    }
     return whole;
 }
 
@@ -182,14 +187,18 @@ std::span<To> as_span_of(From* first, std::size_t count) {
     return {reinterpret_cast<To*>(first), count};
 }
 
-/// For a getter of an array. `values` is null if the handle was.
-template <class To, class From>
-const To* expose(const Buffer<From>* values, std::size_t* count) {
-    if (count != nullptr) {
-        *count = values == nullptr ? 0 : values->size();
-    }
-    return values == nullptr ? nullptr : as_span_of<const To>(values->data(), values->size()).data();
+/// What a handle holds, or null.
+template <class Owner>
+auto* held_by(Owner* owner) {
+    return owner == nullptr ? nullptr : &owner->value;
 }
+
+inline constexpr ElvGrid absent_grid{};
+
+inline const ElvGrid* or_absent(const ElvGrid* grid) { return grid == nullptr ? &absent_grid : grid; }
+
+/// From ELV_BLOCKED_BY bits. Those above a byte name no reason and are dropped, so that `~` makes a mask.
+inline std::uint8_t reasons_of(std::uint32_t bits) { return static_cast<std::uint8_t>(bits); }
 
 template <class Enum>
 Result<Enum> enumerator(const char* name, std::int32_t number, Enum last) {
@@ -238,7 +247,8 @@ inline Status report(const Result<Rect>& tiles, ElvRect* out) {
 }
 
 /// C has no optional, so NaN stands for none.
-inline std::optional<double> unless_missing(double value) {
+template <std::floating_point T>
+std::optional<T> unless_missing(T value) {
     return is_missing(value) ? std::nullopt : std::optional{value};
 }
 
@@ -254,29 +264,6 @@ ElvStatus attempt_on(ElvContext* context, Result<View> view, std::initializer_li
         ELEVATION_TRY(view);
         return work(*view);
     });
-}
-
-/// Writes `answer(value)` for each of `count` values, which C++ knows as `Value`.
-template <class Value, class Given, class Out, class Answer>
-Status answer_each(const Given* values, std::size_t count, Out* out, Answer answer) {
-    for (std::size_t i = 0; i < count; ++i) {
-        out[i] = answer(detail::same_bits<Value>(values[i]));
-    }
-    return {};
-}
-
-/// Writes `answer(tiers, from, to)` for each pair of tiles.
-template <class Answer>
-ElvStatus answer_pairs(ElvContext* context, const ElvTerrain* terrain, const ElvTile* from, const ElvTile* to,
-                       std::size_t count, std::uint8_t* out, Answer answer) {
-    return attempt_on(context, tiers_of(terrain),
-                      {array("from", from, count), array("to", to, count), array("out", out, count)},
-                      [&](const Tiers& tiers) {
-                          for (std::size_t i = 0; i < count; ++i) {
-                              out[i] = answer(tiers, tile_of(from[i]), tile_of(to[i])) ? 1 : 0;
-                          }
-                          return Status{};
-                      });
 }
 
 } // namespace elevation::c

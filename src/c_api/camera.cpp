@@ -1,6 +1,7 @@
 #include <elevation/detail/shape/arguments.hpp>
 #include <elevation/surface/view.hpp>
 
+#include "arrays.hpp"
 #include "surface.hpp"
 
 using namespace elevation;
@@ -31,15 +32,6 @@ ElvStatus make_view(ElvContext* context, const ElvRay* gaze, double extent, Size
 template <class Pixel, class Given>
 Grid<Pixel> picture_of(Given* pixels, Size size) {
     return {as_span_of<Pixel>(pixels, 0).data(), size};
-}
-
-/// What C names as `reserved` is padding to C++.
-void clear_reserved(Grid<ElvHit> hits) {
-    for (std::int32_t y = 0; y < hits.height(); ++y) {
-        for (std::int32_t x = 0; x < hits.width(); ++x) {
-            std::memset(hits[{x, y}].reserved, 0, sizeof(ElvHit::reserved));
-        }
-    }
 }
 
 } // namespace
@@ -84,7 +76,10 @@ ElvStatus elv_pick_view(ElvContext* context, const ElvTerrain* terrain, const El
             const ViewPixels out{{depths, size}, picture_of<Tile>(tiles, size), picture_of<Hit>(hits, size)};
             const PickViewOptions wanted{rect_of(&given->pixels), given->max_distance, rect_of(&given->area)};
             ELEVATION_TRY(pick_view(surface, index->value, camera, out, context->workspace, wanted));
-            clear_reserved(Grid<ElvHit>{hits, size}.window(wanted.pixels));
+            const Grid<ElvHit> written = Grid<ElvHit>{hits, size}.window(wanted.pixels);
+            for (std::int32_t y = 0; y < written.height(); ++y) {
+                clear_reserved(written.row(y), static_cast<std::size_t>(written.width()));
+            }
             return {};
         });
 }

@@ -1,4 +1,5 @@
 #include "decks.hpp"
+#include "arrays.hpp"
 
 #include <elevation/detail/base/scratch.hpp>
 
@@ -23,18 +24,11 @@ ElvStatus attempt_on_floors(ElvContext* context, const ElvFloorSurface* floors, 
             if (!surface) {
                 return surface.error().within("floor ", i);
             }
-            const PickIndex* const index = floors[i].index == nullptr ? nullptr : &floors[i].index->value;
+            const PickIndex* const index = held_by(floors[i].index);
             converted[i] = {*surface, index, tile_of(floors[i].origin)};
         }
         return work(std::span<const FloorSurface>{converted, count});
     });
-}
-
-/// What C names as `reserved` is padding in C++.
-template <class To, class From>
-void write_cleared(const From& value, To& out) {
-    std::memcpy(&out, &value, sizeof(out));
-    std::memset(out.reserved, 0, sizeof(out.reserved));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include <elevation/underground/dig.hpp>
 
+#include "arrays.hpp"
 #include "underground.hpp"
 
 using namespace elevation;
@@ -195,7 +196,7 @@ uint64_t elv_dig_history_stroke_number(const ElvDigHistory* history) {
 void elv_dig_jobs_defaults(ElvDigJobs* jobs, uint32_t size) { write_sized({}, jobs, size); }
 
 void elv_dig_defaults(ElvDigOptions* options, uint32_t size) {
-    write_sized({size, 0, DigOptions{}.clearance, {}, nullptr, 0, nullptr, 0, nullptr}, options, size);
+    write_sized({size, 0, DigOptions{}.clearance, {}, nullptr, 0, nullptr, 0, nullptr, 0}, options, size);
 }
 
 ElvStatus elv_plan_dig(ElvContext* context, const ElvUnderground* underground, const ElvGround* ground,

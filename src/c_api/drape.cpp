@@ -38,7 +38,7 @@ Result<std::size_t> drape_for_c(const Surface& surface, const Quad& quad, std::s
 } // namespace
 
 void elv_drape_defaults(ElvDrapeOptions* options, uint32_t size) {
-    write_sized({size, 0, DrapeOptions{}.lift, nullptr}, options, size);
+    write_sized({size, 0, DrapeOptions{}.lift, nullptr, 0}, options, size);
 }
 
 ElvStatus elv_drape_quad(ElvContext* context, const ElvTerrain* terrain, const ElvQuad* quad, ElvDrapedVertex* out,

@@ -19,9 +19,6 @@ ElvStatus edit_map(ElvContext* context, ElvMap* map, const ElvRect* area, ElvRec
                    [&] { return report(edit(map->value, rect_of(area), rest...), dirty); });
 }
 
-/// As for an ElvTerrain's `stops`, the bits above a byte name no reason.
-std::uint8_t byte_of(std::uint32_t reasons) { return static_cast<std::uint8_t>(reasons); }
-
 } // namespace
 
 Result<CliffBrush> elevation::c::cliff_brush_of(const ElvCliffBrush* brush) {
@@ -58,41 +55,41 @@ ElvStatus elv_map_ground(ElvContext* context, ElvMap* map, ElvGround* out, uint3
 
 ElvStatus elv_set_level(ElvContext* context, ElvMap* map, const ElvRect* area, int32_t level, ElvHistory* history,
                         ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, set_level, level, history_of(history));
+    return edit_map(context, map, area, dirty, set_level, level, held_by(history));
 }
 
 ElvStatus elv_carve_ramp(ElvContext* context, ElvMap* map, const ElvRect* area, uint32_t stops, ElvHistory* history,
                          ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, carve_ramp, byte_of(stops), history_of(history));
+    return edit_map(context, map, area, dirty, carve_ramp, reasons_of(stops), held_by(history));
 }
 
 ElvStatus elv_destroy_ramp(ElvContext* context, ElvMap* map, const ElvRect* area, ElvHistory* history, ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, destroy_ramp, history_of(history));
+    return edit_map(context, map, area, dirty, destroy_ramp, held_by(history));
 }
 
 ElvStatus elv_place_blocker(ElvContext* context, ElvMap* map, const ElvRect* area, uint32_t reasons,
                             ElvHistory* history, ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, place_blocker, byte_of(reasons), history_of(history));
+    return edit_map(context, map, area, dirty, place_blocker, reasons_of(reasons), held_by(history));
 }
 
 ElvStatus elv_remove_blocker(ElvContext* context, ElvMap* map, const ElvRect* area, uint32_t reasons,
                              ElvHistory* history, ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, remove_blocker, byte_of(reasons), history_of(history));
+    return edit_map(context, map, area, dirty, remove_blocker, reasons_of(reasons), held_by(history));
 }
 
 ElvStatus elv_place_sight_blocker(ElvContext* context, ElvMap* map, const ElvRect* area, ElvHistory* history,
                                   ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, place_sight_blocker, history_of(history));
+    return edit_map(context, map, area, dirty, place_sight_blocker, held_by(history));
 }
 
 ElvStatus elv_remove_sight_blocker(ElvContext* context, ElvMap* map, const ElvRect* area, ElvHistory* history,
                                    ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, remove_sight_blocker, history_of(history));
+    return edit_map(context, map, area, dirty, remove_sight_blocker, held_by(history));
 }
 
 ElvStatus elv_fell(ElvContext* context, ElvMap* map, const ElvRect* area, uint32_t reasons, ElvHistory* history,
                    ElvRect* dirty) {
-    return edit_map(context, map, area, dirty, fell, byte_of(reasons), history_of(history));
+    return edit_map(context, map, area, dirty, fell, reasons_of(reasons), held_by(history));
 }
 
 void elv_cliff_brush_defaults(ElvCliffBrush* brush, uint32_t size) {
@@ -107,20 +104,20 @@ ElvStatus elv_sculpt_cliffs(ElvContext* context, const ElvGround* ground, const 
     return attempt_on(context, ground_of(ground), {{"brush", brush}}, [&](const Ground& land) -> Status {
         const Result<CliffBrush> dab = cliff_brush_of(brush);
         ELEVATION_TRY(dab);
-        return report(sculpt_cliffs(land, *dab, context->workspace, history_of(history)), dirty);
+        return report(sculpt_cliffs(land, *dab, context->workspace, held_by(history)), dirty);
     });
 }
 
 ElvStatus elv_punch_holes(ElvContext* context, const ElvGround* ground, const ElvRect* area, ElvHistory* history,
                           ElvRect* dirty) {
     return attempt_on(context, ground_of(ground), {{"area", area}}, [&](const Ground& land) {
-        return report(punch_holes(land, rect_of(area), history_of(history)), dirty);
+        return report(punch_holes(land, rect_of(area), held_by(history)), dirty);
     });
 }
 
 ElvStatus elv_repair_holes(ElvContext* context, const ElvGround* ground, const ElvRect* area, ElvHistory* history,
                            ElvRect* dirty) {
     return attempt_on(context, ground_of(ground), {{"area", area}}, [&](const Ground& land) {
-        return report(repair_holes(land, rect_of(area), history_of(history)), dirty);
+        return report(repair_holes(land, rect_of(area), held_by(history)), dirty);
     });
 }

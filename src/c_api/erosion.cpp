@@ -62,7 +62,7 @@ ElvStatus elv_erode(ElvContext* context, const ElvGround* ground, const ElvErosi
                     ElvErosionReport* out, uint32_t size) {
     return attempt_on(context, ground_of(ground), {}, [&](const Ground& land) {
         return erode_and_report(land, options, out, size, [&](const ErosionOptions& wanted) {
-            return erode(land, context->workspace, wanted, history_of(history));
+            return erode(land, context->workspace, wanted, held_by(history));
         });
     });
 }
@@ -80,7 +80,7 @@ ElvStatus elv_erode_dab(ElvContext* context, const ElvGround* ground, const ElvE
         const Result<ErosionBrush> dab = erosion_brush_of(brush);
         ELEVATION_TRY(dab);
         return erode_and_report(land, options, out, size, [&](const ErosionOptions& wanted) {
-            return erode(land, *dab, context->workspace, wanted, history_of(history));
+            return erode(land, *dab, context->workspace, wanted, held_by(history));
         });
     });
 }

@@ -1,6 +1,7 @@
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/foundation.hpp>
 
+#include "arrays.hpp"
 #include "movement.hpp"
 
 using namespace elevation;

@@ -127,11 +127,13 @@ void elv_warcraft_files_defaults(ElvWarcraftFiles* files, uint32_t size) { write
 
 ElvStatus elv_decode_warcraft(ElvContext* context, const ElvWarcraftFiles* files, const ElvReadOptions* options,
                               ElvWarnings* warnings, ElvMap** out) {
-    return attempt_to_read(context, {{"files", files}}, options, out, [&](ReadOptions wanted) -> Result<Map> {
-        const Result<WarcraftFiles> parts = files_of(files);
-        ELEVATION_TRY(parts);
-        wanted.warnings = warnings_of(warnings);
-        return decode_warcraft(*parts, wanted, context->allocator);
+    return with_warnings(warnings, [&] {
+        return attempt_to_read(context, {{"files", files}}, options, out, [&](ReadOptions wanted) -> Result<Map> {
+            const Result<WarcraftFiles> parts = files_of(files);
+            ELEVATION_TRY(parts);
+            wanted.warnings = held_by(warnings);
+            return decode_warcraft(*parts, wanted, context->allocator);
+        });
     });
 }
 

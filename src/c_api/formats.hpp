@@ -16,6 +16,15 @@ inline std::optional<HeightRange> range_of(const ElvHeightRange& range) {
                                                            : std::optional{HeightRange{range.low, range.high}};
 }
 
-inline Buffer<Error>* warnings_of(ElvWarnings* warnings) { return warnings == nullptr ? nullptr : &warnings->value; }
+/// Takes back the warnings of a `call` that fails, as it can when all is done but the handle.
+template <class Call>
+ElvStatus with_warnings(ElvWarnings* warnings, Call call) {
+    const std::size_t before = elv_warnings_count(warnings);
+    const ElvStatus status = call();
+    if (status != ELV_OK && warnings != nullptr) {
+        warnings->value.truncate(before);
+    }
+    return status;
+}
 
 } // namespace elevation::c

@@ -1,4 +1,5 @@
 #include "ground.hpp"
+#include "arrays.hpp"
 
 #include <elevation/core/samples.hpp>
 #include <elevation/survey/contours.hpp>
@@ -9,6 +10,10 @@ using namespace elevation::c;
 
 static_assert(sizeof(ElvPaint) == sizeof(Paint) && offsetof(ElvPaint, weights) == offsetof(Paint, weights));
 static_assert(ELV_PAINT_TOTAL == paint_total);
+static_assert(ELV_SLOPE_CLASS_MODERATE == static_cast<int>(SlopeClass::moderate) &&
+              ELV_SLOPE_CLASS_CHALLENGING == static_cast<int>(SlopeClass::challenging) &&
+              ELV_SLOPE_CLASS_SEVERE == static_cast<int>(SlopeClass::severe) &&
+              ELV_SLOPE_CLASS_MISSING == static_cast<int>(SlopeClass::missing));
 static_assert(offsetof(ElvGradedSample, row) == offsetof(GradedSample, row) &&
               offsetof(ElvGradedSample, before) == offsetof(GradedSample, before) &&
               offsetof(ElvGradedSample, after) == offsetof(GradedSample, after));
@@ -22,8 +27,6 @@ struct ContoursForC {
 struct ElvContours : Handle<ContoursForC> {};
 
 namespace {
-
-constexpr double none = missing_height;
 
 Result<ContoursForC> converted(Result<Contours> found) {
     ELEVATION_TRY(found);
@@ -61,7 +64,7 @@ Result<Ground> elevation::c::ground_of(const ElvGround* ground) {
                    .holes = grid_of<std::uint8_t>(given->holes),
                    .blocked = grid_of<std::uint8_t>(given->blocked),
                    .locked = grid_of<const std::uint8_t>(given->locked),
-                   .locked_by = static_cast<std::uint8_t>(given->locked_by),
+                   .locked_by = reasons_of(given->locked_by),
                    .level = grid_of<std::uint8_t>(given->level),
                    .ramp = grid_of<std::uint8_t>(given->ramp),
                    .sight_blockers = grid_of<std::uint8_t>(given->sight_blockers),
@@ -126,7 +129,7 @@ void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
                  usual.speed,
                  usual.rate,
                  usual.seconds,
-                 none,
+                 missing_height,
                  usual.seed,
                  usual.feature_size,
                  usual.dab_number,
@@ -137,12 +140,11 @@ void elv_brush_defaults(ElvBrush* brush, uint32_t size) {
 
 ElvStatus elv_sculpt(ElvContext* context, const ElvGround* ground, const ElvBrush* brush, const ElvPoint2* centres,
                      size_t count, ElvHistory* history, ElvRect* dirty) {
-    return attempt_on(context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
-                      [&](const Ground& land) {
-                          return dab_each(brush_of(brush), {centres, count}, dirty, [&](const Brush& dab) {
-                              return sculpt(land, dab, context->workspace, history_of(history));
-                          });
-                      });
+    return attempt_on(
+        context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)}, [&](const Ground& land) {
+            return dab_each(brush_of(brush), {centres, count}, dirty,
+                            [&](const Brush& dab) { return sculpt(land, dab, context->workspace, held_by(history)); });
+        });
 }
 
 ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground, const ElvGrid* out, const ElvRect* area) {
@@ -160,9 +162,16 @@ ElvStatus elv_update_slope(ElvContext* context, const ElvGround* ground, const E
     });
 }
 
+ElvStatus elv_slope_class(ElvContext* context, const float* slopes, size_t count, uint8_t* out) {
+    return answer_batch(context, {array("slopes", slopes, count)}, count, out,
+                        [&](std::size_t i) { return static_cast<std::uint8_t>(slope_class(slopes[i])); });
+}
+
 void elv_contour_defaults(ElvContourOptions* options, uint32_t size) {
     const ContourOptions usual;
-    write_sized({size, usual.max_points, usual.interval, usual.base, none, none}, options, size);
+    write_sized(
+        {size, usual.max_points, usual.interval, usual.base, missing_height, missing_height, usual.max_heights, 0},
+        options, size);
 }
 
 ElvStatus elv_find_contours(ElvContext* context, const ElvGround* ground, const ElvContourOptions* options,
@@ -174,6 +183,7 @@ ElvStatus elv_find_contours(ElvContext* context, const ElvGround* ground, const 
                                     .base = given->base,
                                     .lowest = unless_missing(given->lowest),
                                     .highest = unless_missing(given->highest),
+                                    .max_heights = given->max_heights,
                                     .max_points = given->max_points};
         return hand_over(*context, converted(find_contours(land.heights, context->workspace, wanted)), out);
     });
@@ -201,7 +211,7 @@ void elv_grading_defaults(ElvGradingOptions* options, uint32_t size) {
                  usual.prices.fill,
                  usual.prices.wet_cut,
                  usual.prices.haul,
-                 none,
+                 missing_height,
                  {},
                  {}},
                 options, size);
@@ -242,7 +252,7 @@ ElvStatus elv_earthworks_bill(ElvContext* context, const ElvEarthworks* plan, El
     return attempt(context, {{"plan", plan}, {"out", out}}, [&] {
         const Bill& bill = plan->value.bill;
         return report_sized({size, bill.exposes_groundwater, bill.flood_risk, bill.needs_retaining_wall, 0, bill.cut,
-                             bill.fill, bill.wet_cut, bill.cost, plan->value.pad_height.value_or(none),
+                             bill.fill, bill.wet_cut, bill.cost, plan->value.pad_height.value_or(missing_height),
                              detail::same_bits<ElvRect>(plan->value.area)},
                             out, size);
     });
@@ -260,7 +270,7 @@ ElvStatus elv_earthworks_validate(ElvContext* context, const ElvEarthworks* plan
 ElvStatus elv_apply_earthworks(ElvContext* context, const ElvEarthworks* plan, const ElvGround* ground,
                                ElvHistory* history, ElvRect* dirty) {
     return attempt_on(context, ground_of(ground), {{"plan", plan}}, [&](const Ground& land) {
-        return report(apply_earthworks(plan->value, land, history_of(history)), dirty);
+        return report(apply_earthworks(plan->value, land, held_by(history)), dirty);
     });
 }
 

@@ -47,6 +47,4 @@ inline ElvGrid view_of(Grid<Paint> paint) {
     return {paint.row(0), paint.width(), paint.height(), paint.stride(), ELV_TYPE_PAINT, 0};
 }
 
-inline History* history_of(ElvHistory* history) { return history == nullptr ? nullptr : &history->value; }
-
 } // namespace elevation::c

@@ -1,6 +1,7 @@
 #include <elevation/world/hills.hpp>
 #include <elevation/world/horizon.hpp>
 
+#include "arrays.hpp"
 #include "lod.hpp"
 #include "page_stores.hpp"
 #include "world.hpp"
@@ -89,7 +90,7 @@ ElvStatus elv_horizon_stream(ElvContext* context, ElvHorizon* horizon, ElvWorld*
 }
 
 const ElvHorizonChange* elv_horizon_changes(const ElvHorizon* horizon, size_t* count) {
-    return expose_reported(horizon == nullptr ? std::span<const ElvHorizonChange>{} : horizon->changes, count);
+    return expose<ElvHorizonChange>(horizon == nullptr ? std::span<const ElvHorizonChange>{} : horizon->changes, count);
 }
 
 void elv_horizon_clear(ElvHorizon* horizon) {
@@ -100,9 +101,9 @@ void elv_horizon_clear(ElvHorizon* horizon) {
 }
 
 ElvStatus elv_horizon_select(ElvContext* context, const ElvHorizon* horizon, const ElvFrustum* frustum,
-                             ElvHorizonPatch* out, size_t capacity, size_t* found) {
-    return attempt(context, {{"horizon", horizon}, array("out", out, capacity), {"found", found}}, [&] {
-        return assign(*found, horizon->value.select(frustum_of(frustum), as_span_of<HorizonPatch>(out, capacity)));
+                             ElvHorizonPatch* out, size_t capacity, size_t* written) {
+    return attempt(context, {{"horizon", horizon}, array("out", out, capacity), {"written", written}}, [&] {
+        return assign(*written, horizon->value.select(frustum_of(frustum), as_span_of<HorizonPatch>(out, capacity)));
     });
 }
 

@@ -2,7 +2,6 @@
 
 #include <elevation/survey/layers.hpp>
 
-#include "conversions.hpp"
 #include "drainage.hpp"
 
 using namespace elevation;
@@ -15,8 +14,6 @@ static_assert(offsetof(ElvPollutionSource, reach) == offsetof(PollutionSource, r
               offsetof(ElvPollutionSource, strength) == offsetof(PollutionSource, strength));
 
 namespace {
-
-constexpr double none = missing_height;
 
 Result<SurfaceWaterOptions> options_of(const ElvSurfaceWaterOptions* options, Placement placement) {
     const Result<ElvSurfaceWaterOptions> given = read_sized("water options", options, elv_surface_water_defaults);
@@ -110,18 +107,22 @@ Result<LandInputs> inputs_of(const ElvGround* ground, const ElvLandInputs* input
 
 void elv_surface_water_defaults(ElvSurfaceWaterOptions* options, uint32_t size) {
     const SurfaceWaterOptions usual;
-    write_sized({size, 0, none, usual.lake_depth, usual.river_runoff, usual.wet_depth, {}, {}}, options, size);
+    write_sized({size, 0, missing_height, usual.lake_depth, usual.river_runoff, usual.wet_depth, {}, {}}, options,
+                size);
 }
 
 void elv_water_table_defaults(ElvWaterTableOptions* options, uint32_t size) {
     const WaterTableOptions usual;
-    write_sized({size, 0, usual.transmissivity, usual.decay_depth, usual.max_depth, usual.reach, none, {}, {}}, options,
-                size);
+    write_sized(
+        {size, 0, usual.transmissivity, usual.decay_depth, usual.max_depth, usual.reach, missing_height, {}, {}},
+        options, size);
 }
 
 void elv_buildability_defaults(ElvBuildabilityOptions* options, uint32_t size) {
     const BuildabilityOptions usual;
-    write_sized({size, 0, usual.easy_slope, usual.max_slope, none, usual.max_flood_depth, none, {}, {}}, options, size);
+    write_sized(
+        {size, 0, usual.easy_slope, usual.max_slope, missing_height, usual.max_flood_depth, missing_height, {}, {}},
+        options, size);
 }
 
 void elv_water_pollution_defaults(ElvWaterPollutionOptions* options, uint32_t size) {

@@ -1,4 +1,5 @@
 #include "links.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -12,13 +13,6 @@ namespace {
 constexpr std::span<const Link> no_links;
 
 } // namespace
-
-const ElvLink* elevation::c::expose_links(std::span<const Link> links, std::size_t* count) {
-    if (count != nullptr) {
-        *count = links.size();
-    }
-    return as_span_of<const ElvLink>(links.data(), links.size()).data();
-}
 
 ElvStatus elv_links_create(ElvContext* context, int32_t width, int32_t height, const ElvLink* links, size_t count,
                            ElvLinks** out) {
@@ -52,19 +46,21 @@ ElvStatus elv_links_add(ElvContext* context, ElvLinks* links, const ElvLink* add
 size_t elv_links_scratch_bytes(size_t count) { return Links::scratch_bytes(count); }
 
 const ElvLink* elv_links_all(const ElvLinks* links, size_t* count) {
-    return expose_links(links == nullptr ? no_links : links->value.all(), count);
+    return expose<ElvLink>(links == nullptr ? no_links : links->value.all(), count);
 }
 
 const ElvLink* elv_links_all_by_end(const ElvLinks* links, size_t* count) {
-    return expose_links(links == nullptr ? no_links : links->value.all_by_end(), count);
+    return expose<ElvLink>(links == nullptr ? no_links : links->value.all_by_end(), count);
 }
 
 const ElvLink* elv_links_from(const ElvLinks* links, const ElvPlace* place, size_t* count) {
-    return expose_links(links == nullptr || place == nullptr ? no_links : links->value.from(place_of(*place)), count);
+    return expose<ElvLink>(links == nullptr || place == nullptr ? no_links : links->value.from(place_of(*place)),
+                           count);
 }
 
 const ElvLink* elv_links_into(const ElvLinks* links, const ElvPlace* place, size_t* count) {
-    return expose_links(links == nullptr || place == nullptr ? no_links : links->value.into(place_of(*place)), count);
+    return expose<ElvLink>(links == nullptr || place == nullptr ? no_links : links->value.into(place_of(*place)),
+                           count);
 }
 
 ElvStatus elv_links_shortcuts(ElvContext* context, const ElvLinks* links, ElvShortcuts* out, uint32_t size) {

@@ -15,7 +15,4 @@ static_assert(offsetof(ElvLink, to) == offsetof(Link, to) && offsetof(ElvLink, c
 
 inline Place place_of(const ElvPlace& place) { return {tile_of(place.tile), place.deck}; }
 
-/// For a getter of an array of links.
-const ElvLink* expose_links(std::span<const Link> links, std::size_t* count);
-
 } // namespace elevation::c

@@ -1,4 +1,5 @@
 #include "live.hpp"
+#include "arrays.hpp"
 
 #include <elevation/live/changes.hpp>
 #include <elevation/live/live_options.hpp>
@@ -25,7 +26,7 @@ Result<MoverKind> kind_of(const ElvMoverKind* kind) {
     const Result<ElvMoverKind> given = read_sized("its kind", kind, elv_mover_kind_defaults);
     ELEVATION_TRY(given);
     ELEVATION_TRY(require_all({{"weights", &given->weights, ELV_TYPE_UINT8}}));
-    MoverKind wanted{.stops = static_cast<std::uint8_t>(given->stops),
+    MoverKind wanted{.stops = reasons_of(given->stops),
                      .side = given->side,
                      .climb_cost = given->climb_cost,
                      .weights = grid_of<const std::uint8_t>(given->weights),
@@ -68,7 +69,7 @@ Result<LiveMap> live_map_of(ElvContext& context, const Map& map, const ElvLiveOp
     LiveOptions wanted{.movers = kinds,
                        .pick_index = given.pick_index != 0,
                        .spread = given.spread != 0,
-                       .spread_stops = static_cast<std::uint8_t>(given.spread_stops),
+                       .spread_stops = reasons_of(given.spread_stops),
                        .history_bytes = given.history_bytes,
                        .blockers = given.blockers,
                        .viewers = given.viewers,

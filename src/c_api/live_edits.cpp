@@ -25,8 +25,8 @@ ElvStatus edit_live(ElvContext* context, ElvLiveMap* live, std::initializer_list
 Result<Blocker> blocker_of(const ElvBlocker* blocker) {
     const Result<ElvBlocker> given = read_sized("blocker", blocker, elv_blocker_defaults);
     ELEVATION_TRY(given);
-    return Blocker{rect_of(&given->area), static_cast<std::uint8_t>(given->reasons),
-                   static_cast<std::uint8_t>(given->lifts), given->blocks_sight != 0};
+    return Blocker{rect_of(&given->area), reasons_of(given->reasons), reasons_of(given->lifts),
+                   given->blocks_sight != 0};
 }
 
 ElvBlocker converted(const Blocker& blocker) {
@@ -84,7 +84,7 @@ ElvStatus elv_live_map_set_level(ElvContext* context, ElvLiveMap* live, const El
 ElvStatus elv_live_map_carve_ramp(ElvContext* context, ElvLiveMap* live, const ElvRect* area, uint32_t stops,
                                   ElvRect* dirty) {
     return edit_live(context, live, {{"area", area}}, [&](LiveMap& map, Workspace& workspace) {
-        return report(map.carve_ramp(rect_of(area), workspace, static_cast<std::uint8_t>(stops)), dirty);
+        return report(map.carve_ramp(rect_of(area), workspace, reasons_of(stops)), dirty);
     });
 }
 
@@ -118,7 +118,7 @@ ElvStatus elv_live_map_repair_holes(ElvContext* context, ElvLiveMap* live, const
 ElvStatus elv_live_map_fell(ElvContext* context, ElvLiveMap* live, const ElvRect* area, uint32_t reasons,
                             ElvRect* dirty) {
     return edit_live(context, live, {{"area", area}}, [&](LiveMap& map, Workspace& workspace) {
-        return report(map.fell(rect_of(area), workspace, static_cast<std::uint8_t>(reasons)), dirty);
+        return report(map.fell(rect_of(area), workspace, reasons_of(reasons)), dirty);
     });
 }
 

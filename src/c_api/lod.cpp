@@ -1,4 +1,5 @@
 #include "lod.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -66,10 +67,10 @@ size_t elv_lod_tree_max_patches(const ElvLodTree* tree) { return tree == nullptr
 int32_t elv_lod_tree_patch_quads(const ElvLodTree* tree) { return tree == nullptr ? 0 : tree->value.patch_quads(); }
 
 ElvStatus elv_lod_tree_select(ElvContext* context, const ElvLodTree* tree, const ElvPoint3* eye,
-                              const ElvFrustum* frustum, ElvLodPatch* out, size_t capacity, size_t* count) {
-    return attempt(context, {{"tree", tree}, {"eye", eye}, array("out", out, capacity), {"count", count}}, [&] {
-        return assign(*count, tree->value.select(detail::same_bits<Point3>(*eye), frustum_of(frustum),
-                                                 as_span_of<LodPatch>(out, capacity)));
+                              const ElvFrustum* frustum, ElvLodPatch* out, size_t capacity, size_t* written) {
+    return attempt(context, {{"tree", tree}, {"eye", eye}, array("out", out, capacity), {"written", written}}, [&] {
+        return assign(*written, tree->value.select(detail::same_bits<Point3>(*eye), frustum_of(frustum),
+                                                   as_span_of<LodPatch>(out, capacity)));
     });
 }
 

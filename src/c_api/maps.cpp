@@ -1,4 +1,5 @@
 #include "maps.hpp"
+#include "arrays.hpp"
 
 #include <elevation/formats/elev.hpp>
 #include <elevation/formats/warcraft.hpp>

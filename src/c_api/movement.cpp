@@ -1,4 +1,5 @@
 #include "movement.hpp"
+#include "arrays.hpp"
 
 #include <elevation/tiers/clearance.hpp>
 #include <elevation/tiers/coverage.hpp>

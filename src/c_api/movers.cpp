@@ -1,4 +1,5 @@
 #include "movers.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -30,7 +31,7 @@ Status require_floors(Mover mover, Rect area) {
 Result<JumpOptions> elevation::c::jump_options_of(const ElvJumpOptions* options) {
     const Result<ElvJumpOptions> given = read_sized("the jump options", options, elv_jump_defaults);
     ELEVATION_TRY(given);
-    return JumpOptions{given->down, given->up, given->gap, static_cast<std::uint8_t>(given->over), given->cost};
+    return JumpOptions{given->down, given->up, given->gap, reasons_of(given->over), given->cost};
 }
 
 void elv_floor_defaults(ElvFloor* floor, uint32_t size) { write_sized(ElvFloor{}, floor, size); }
@@ -44,9 +45,8 @@ ElvStatus elv_mover_create(ElvContext* context, const ElvFloor* ground, const El
                            ElvMover** out) {
     return attempt_on(context, read_sized("options", options, elv_mover_defaults), {{"ground", ground}, {"out", out}},
                       [&](const ElvMoverOptions& given) -> Status {
-                          Mover mover{.links = given.links == nullptr ? nullptr : &given.links->value,
-                                      .climb_cost = given.climb_cost,
-                                      .side = given.side};
+                          Mover mover{
+                              .links = held_by(given.links), .climb_cost = given.climb_cost, .side = given.side};
                           ELEVATION_TRY(assign(mover.ground, floor_of("ground", ground)));
                           ELEVATION_TRY(require_floors(mover, everywhere));
                           return hand_over(*context, Result<Mover>{mover}, out);
@@ -81,7 +81,7 @@ int32_t elv_mover_floor_count(const ElvMover* mover) { return mover == nullptr ?
 
 const ElvLink* elv_mover_links(const ElvMover* mover, size_t* count) {
     const bool has_links = mover != nullptr && mover->value.links != nullptr;
-    return expose_links(has_links ? mover->value.links->all() : std::span<const Link>{}, count);
+    return expose<ElvLink>(has_links ? mover->value.links->all() : std::span<const Link>{}, count);
 }
 
 ElvStatus elv_mover_can_stand(ElvContext* context, const ElvMover* mover, const ElvPlace* places, size_t count,

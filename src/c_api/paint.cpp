@@ -35,7 +35,7 @@ ElvStatus elv_paint_material(ElvContext* context, const ElvGround* ground, const
     return attempt_on(context, ground_of(ground), {{"brush", brush}, array("centres", centres, count)},
                       [&](const Ground& land) {
                           return dab_each(paint_brush_of(brush), {centres, count}, dirty, [&](const PaintBrush& dab) {
-                              return paint_material(land, dab, context->workspace, history_of(history));
+                              return paint_material(land, dab, context->workspace, held_by(history));
                           });
                       });
 }
@@ -68,7 +68,7 @@ ElvStatus elv_bake_splat_map(ElvContext* context, const ElvGrid* paint, uint32_t
 
 ElvStatus elv_store_paint(ElvContext* context, ElvMap* map, const ElvGrid* paint) {
     return attempt(context, {{"map", map}, {"paint", paint, ELV_TYPE_PAINT}},
-                   [&] { return store_paint(map->value, grid_of<const Paint>(*paint)); });
+                   [&] { return store_paint(ready_for_chunk(*context, *map), grid_of<const Paint>(*paint)); });
 }
 
 ElvStatus elv_load_paint(ElvContext* context, const ElvMap* map, const ElvGrid* out) {

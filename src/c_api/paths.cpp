@@ -1,4 +1,5 @@
 #include "paths.hpp"
+#include "arrays.hpp"
 
 #include <elevation/move/goal.hpp>
 
@@ -13,11 +14,6 @@ static_assert(ELV_PATH_OUTCOME_NONE == static_cast<int>(PathOutcome::none) &&
 
 namespace {
 
-template <class T>
-const T* value_of(const Handle<T>* handle) {
-    return handle == nullptr ? nullptr : &handle->value;
-}
-
 /// Reports `search(options)`. The report's size is checked first, since a search that has ended cannot be asked again.
 template <class Search>
 ElvStatus run_search(ElvContext* context, std::initializer_list<Named> required, const ElvPathOptions* options,
@@ -26,9 +22,9 @@ ElvStatus run_search(ElvContext* context, std::initializer_list<Named> required,
         context, read_sized("options", options, elv_path_defaults), required,
         [&](const ElvPathOptions& given) -> Status {
             ELEVATION_TRY(require_sizeof<ElvPathResult>("out", "'s size", size));
-            const Result<PathResult> found = search(PathOptions{.landmarks = value_of(given.landmarks),
-                                                                .jump_points = value_of(given.jump_points),
-                                                                .regions = value_of(given.regions),
+            const Result<PathResult> found = search(PathOptions{.landmarks = held_by(given.landmarks),
+                                                                .jump_points = held_by(given.jump_points),
+                                                                .regions = held_by(given.regions),
                                                                 .or_nearest = given.or_nearest != 0,
                                                                 .budget = given.budget});
             ELEVATION_TRY(found);

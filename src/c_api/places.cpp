@@ -2,6 +2,7 @@
 #include <elevation/formats/chunks.hpp>
 #include <elevation/formats/reshape.hpp>
 
+#include "arrays.hpp"
 #include "formats.hpp"
 #include "storage.hpp"
 
@@ -69,10 +70,12 @@ ElvStatus elv_world_file_set_place(ElvContext* context, ElvPageStorage* file, in
 
 ElvStatus elv_crop_map(ElvContext* context, const ElvMap* map, const ElvRect* area, ElvWarnings* warnings,
                        ElvMap** out) {
-    return attempt(context, {{"map", map}, {"area", area}, {"out", out}}, [&] {
-        return hand_over(*context,
-                         crop_map(map->value, rect_of(area), {.warnings = warnings_of(warnings)}, context->allocator),
-                         out);
+    return with_warnings(warnings, [&] {
+        return attempt(context, {{"map", map}, {"area", area}, {"out", out}}, [&] {
+            return hand_over(*context,
+                             crop_map(map->value, rect_of(area), {.warnings = held_by(warnings)}, context->allocator),
+                             out);
+        });
     });
 }
 
@@ -80,16 +83,18 @@ void elv_resample_defaults(ElvResampleOptions* options, uint32_t size) { write_s
 
 ElvStatus elv_resample_map(ElvContext* context, const ElvMap* map, int32_t width, int32_t height,
                            const ElvResampleOptions* options, ElvWarnings* warnings, ElvMap** out) {
-    return attempt_on(
-        context, read_sized("options", options, elv_resample_defaults), {{"map", map}, {"out", out}},
-        [&](const ElvResampleOptions& given) {
-            ResampleOptions wanted{.limits = context->limits, .warnings = warnings_of(warnings)};
-            if (given.has_extent != 0) {
-                wanted.extent = {detail::same_bits<Point2>(given.south_west),
-                                 detail::same_bits<Point2>(given.north_east)};
-            }
-            return hand_over(*context, resample_map(map->value, {width, height}, wanted, context->allocator), out);
-        });
+    return with_warnings(warnings, [&] {
+        return attempt_on(
+            context, read_sized("options", options, elv_resample_defaults), {{"map", map}, {"out", out}},
+            [&](const ElvResampleOptions& given) {
+                ResampleOptions wanted{.limits = context->limits, .warnings = held_by(warnings)};
+                if (given.has_extent != 0) {
+                    wanted.extent = {detail::same_bits<Point2>(given.south_west),
+                                     detail::same_bits<Point2>(given.north_east)};
+                }
+                return hand_over(*context, resample_map(map->value, {width, height}, wanted, context->allocator), out);
+            });
+    });
 }
 
 ElvStatus elv_find_chunk(ElvContext* context, const ElvMap* map, const char* tag, ElvBytes** out) {
@@ -104,7 +109,7 @@ ElvStatus elv_find_chunk(ElvContext* context, const ElvMap* map, const char* tag
 
 ElvStatus elv_set_chunk(ElvContext* context, ElvMap* map, const char* tag, const void* payload, size_t count) {
     return attempt(context, {{"map", map}, {"tag", tag}, array("payload", payload, count)},
-                   [&] { return set_chunk(map->value, tag, bytes_of(payload, count)); });
+                   [&] { return set_chunk(ready_for_chunk(*context, *map), tag, bytes_of(payload, count)); });
 }
 
 ElvStatus elv_remove_chunk(ElvContext* context, ElvMap* map, const char* tag) {

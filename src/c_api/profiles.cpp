@@ -1,6 +1,7 @@
 #include <elevation/survey/roads.hpp>
 #include <elevation/survey/snapping.hpp>
 
+#include "arrays.hpp"
 #include "ground.hpp"
 
 using namespace elevation;
@@ -17,15 +18,9 @@ static_assert(ELV_SNAP_GRID == static_cast<int>(SnapKind::grid) &&
 static_assert(offsetof(ElvStation, distance) == offsetof(Station, distance) &&
               offsetof(ElvStation, height) == offsetof(Station, height));
 
-namespace {
-
-constexpr double none = missing_height;
-
-} // namespace
-
 double elv_max_grade_of(int32_t kind) {
     const Result<RoadClass> known = enumerator("kind", kind, RoadClass::unpaved);
-    return known ? max_grade_of(*known) : none;
+    return known ? max_grade_of(*known) : missing_height;
 }
 
 ElvStatus elv_ground_profile(ElvContext* context, const ElvGround* ground, const ElvPoint2* centreline, size_t count,
@@ -38,32 +33,26 @@ ElvStatus elv_ground_profile(ElvContext* context, const ElvGround* ground, const
 }
 
 const ElvStation* elv_profile_stations(const ElvProfile* profile, size_t* count) {
-    return expose<ElvStation>(profile == nullptr ? nullptr : &profile->value, count);
+    return expose<ElvStation>(held_by(profile), count);
 }
 
 void elv_profile_destroy(ElvProfile* profile) { destroy(profile); }
 
 ElvStatus elv_steep_stretches(ElvContext* context, const ElvStation* profile, size_t count, double max_grade,
                               ElvSteepStretch* out, size_t capacity, size_t* found) {
-    return attempt(context, {array("profile", profile, count), array("out", out, capacity), {"found", found}},
-                   [&]() -> Status {
-                       const Result<Buffer<SteepStretch>> steep =
-                           steep_stretches(as_span_of<const Station>(profile, count), max_grade, context->allocator);
-                       ELEVATION_TRY(steep);
-                       *found = steep->size();
-                       if (steep->size() > capacity) {
-                           return Error{ErrorCode::size_mismatch, "out has room for ", capacity,
-                                        " stretches, and there are ", steep->size()};
-                       }
-                       for (const SteepStretch& stretch : *steep) {
-                           *out++ = {stretch.first, stretch.last, stretch.steepest};
-                       }
-                       return {};
-                   });
+    return attempt(context, {array("profile", profile, count)}, [&]() -> Status {
+        const Result<Buffer<SteepStretch>> steep =
+            steep_stretches(as_span_of<const Station>(profile, count), max_grade, context->allocator);
+        ELEVATION_TRY(steep);
+        return copy_found(*steep, steep->size(), out, capacity, found, [](const SteepStretch& stretch) {
+            return ElvSteepStretch{stretch.first, stretch.last, stretch.steepest};
+        });
+    });
 }
 
 void elv_profile_defaults(ElvProfileOptions* options, uint32_t size) {
-    write_sized({size, 0, ProfileOptions{}.max_grade, none, none, none, none}, options, size);
+    write_sized({size, 0, ProfileOptions{}.max_grade, missing_height, missing_height, missing_height, missing_height},
+                options, size);
 }
 
 ElvStatus elv_fit_profile(ElvContext* context, const ElvStation* ground, size_t count, const ElvProfileOptions* options,
@@ -105,35 +94,41 @@ ElvStatus elv_follow_contour(ElvContext* context, const ElvGround* ground, const
 }
 
 const ElvPoint2* elv_centreline_points(const ElvCentreline* centreline, size_t* count) {
-    return expose<ElvPoint2>(centreline == nullptr ? nullptr : &centreline->value, count);
+    return expose<ElvPoint2>(held_by(centreline), count);
 }
 
 void elv_centreline_destroy(ElvCentreline* centreline) { destroy(centreline); }
 
 void elv_snap_defaults(ElvSnapOptions* options, uint32_t size) {
     const SnapOptions usual;
-    write_sized({size, 0, usual.tolerance, none, {usual.grid_origin.x, usual.grid_origin.y}, none, usual.base}, options,
-                size);
+    write_sized({size,
+                 0,
+                 usual.tolerance,
+                 missing_height,
+                 {usual.grid_origin.x, usual.grid_origin.y},
+                 missing_height,
+                 usual.base},
+                options, size);
 }
 
 ElvStatus elv_snap(ElvContext* context, const ElvGround* ground, const ElvPoint2* points, size_t count, ElvSnap* out,
                    const ElvSnapOptions* options) {
-    return attempt_on(context, ground_of(ground),
-                      {array("points", points, count), array("out", out, count), {"options", options}},
-                      [&](const Ground& land) -> Status {
-                          const Result<ElvSnapOptions> given = read_sized("options", options, elv_snap_defaults);
-                          ELEVATION_TRY(given);
-                          const SnapOptions wanted{.tolerance = given->tolerance,
-                                                   .grid_spacing = unless_missing(given->grid_spacing),
-                                                   .grid_origin = detail::same_bits<Point2>(given->grid_origin),
-                                                   .interval = unless_missing(given->interval),
-                                                   .base = given->base};
-                          for (const Point2 point : as_span_of<const Point2>(points, count)) {
-                              const Result<Snap> found = snap(land.heights, land.cell_size, point, wanted);
-                              ELEVATION_TRY(found);
-                              *out++ = {detail::same_bits<ElvPoint2>(found->point), found->height.value_or(none),
-                                        static_cast<std::int32_t>(found->kind), 0};
-                          }
-                          return {};
-                      });
+    return attempt_on(
+        context, ground_of(ground), {array("points", points, count), array("out", out, count), {"options", options}},
+        [&](const Ground& land) -> Status {
+            const Result<ElvSnapOptions> given = read_sized("options", options, elv_snap_defaults);
+            ELEVATION_TRY(given);
+            const SnapOptions wanted{.tolerance = given->tolerance,
+                                     .grid_spacing = unless_missing(given->grid_spacing),
+                                     .grid_origin = detail::same_bits<Point2>(given->grid_origin),
+                                     .interval = unless_missing(given->interval),
+                                     .base = given->base};
+            for (const Point2 point : as_span_of<const Point2>(points, count)) {
+                const Result<Snap> found = snap(land.heights, land.cell_size, point, wanted);
+                ELEVATION_TRY(found);
+                *out++ = {detail::same_bits<ElvPoint2>(found->point), found->height.value_or(missing_height),
+                          static_cast<std::int32_t>(found->kind), 0};
+            }
+            return {};
+        });
 }

@@ -2,6 +2,7 @@
 #include <elevation/render/normal_map.hpp>
 #include <elevation/render/patch_mesh.hpp>
 
+#include "arrays.hpp"
 #include "surface.hpp"
 
 using namespace elevation;

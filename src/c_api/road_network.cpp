@@ -1,5 +1,6 @@
 #include <elevation/city/road_decks.hpp>
 
+#include "arrays.hpp"
 #include "decks.hpp"
 #include "links.hpp"
 #include "road_plans.hpp"
@@ -32,7 +33,7 @@ Result<RoadGround> road_ground_of(const ElvUnderground* underground, const ElvGr
     ELEVATION_TRY(assign(all.ponds, floats_over(*land, "ponds", &given->ponds)));
     ELEVATION_TRY(assign(all.runoff, floats_over(*land, "runoff", &given->runoff)));
     ELEVATION_TRY(assign(all.water_table, floats_over(*land, "water_table", &given->water_table)));
-    ELEVATION_TRY(assign(all.stops, byte_of("stops", given->stops)));
+    all.stops = reasons_of(given->stops);
     return all;
 }
 
@@ -43,29 +44,17 @@ Status require_road(const ElvRoadNetwork& network, std::size_t road) {
     return {};
 }
 
-template <class From, class To, class Convert = RoadPartForC>
-Status copy_parts(std::span<const From> parts, To* out, std::size_t capacity, std::size_t* count,
-                  Convert convert = {}) {
-    ELEVATION_TRY(require_all({array("out", out, capacity), {"count", count}}));
-    *count = parts.size();
-    if (capacity == 0) {
-        return {};
-    }
-    if (parts.size() > capacity) {
-        return Error{ErrorCode::size_mismatch, "out has room for ", capacity, ", and there are ", parts.size()};
-    }
-    for (const From& part : parts) {
-        *out++ = convert(part);
-    }
-    return {};
+template <class From, class To>
+Status copy_parts(std::span<const From> parts, To* out, std::size_t capacity, std::size_t* found) {
+    return copy_found(parts, parts.size(), out, capacity, found, RoadPartForC{});
 }
 
 template <class From, class To>
 ElvStatus copy_list(ElvContext* context, const ElvRoadNetwork* network,
                     std::span<const From> (RoadNetwork::*list)() const, To* out, std::size_t capacity,
-                    std::size_t* count) {
+                    std::size_t* found) {
     return attempt(context, {{"network", network}},
-                   [&] { return copy_parts((network->value.*list)(), out, capacity, count); });
+                   [&] { return copy_parts((network->value.*list)(), out, capacity, found); });
 }
 
 } // namespace
@@ -154,31 +143,31 @@ ElvStatus elv_road_network_road(ElvContext* context, const ElvRoadNetwork* netwo
 }
 
 ElvStatus elv_road_network_stations_of(ElvContext* context, const ElvRoadNetwork* network, size_t road,
-                                       ElvRoadStation* out, size_t capacity, size_t* count) {
+                                       ElvRoadStation* out, size_t capacity, size_t* found) {
     return attempt(context, {{"network", network}}, [&]() -> Status {
         ELEVATION_TRY(require_road(*network, road));
-        return copy_parts(network->value.stations_of(road), out, capacity, count);
+        return copy_parts(network->value.stations_of(road), out, capacity, found);
     });
 }
 
 ElvStatus elv_road_network_structures(ElvContext* context, const ElvRoadNetwork* network, ElvRoadStructure* out,
-                                      size_t capacity, size_t* count) {
-    return copy_list(context, network, &RoadNetwork::structures, out, capacity, count);
+                                      size_t capacity, size_t* found) {
+    return copy_list(context, network, &RoadNetwork::structures, out, capacity, found);
 }
 
 ElvStatus elv_road_network_piers(ElvContext* context, const ElvRoadNetwork* network, ElvPier* out, size_t capacity,
-                                 size_t* count) {
-    return copy_list(context, network, &RoadNetwork::piers, out, capacity, count);
+                                 size_t* found) {
+    return copy_list(context, network, &RoadNetwork::piers, out, capacity, found);
 }
 
 ElvStatus elv_road_network_culverts(ElvContext* context, const ElvRoadNetwork* network, ElvRoadCulvert* out,
-                                    size_t capacity, size_t* count) {
-    return copy_list(context, network, &RoadNetwork::culverts, out, capacity, count);
+                                    size_t capacity, size_t* found) {
+    return copy_list(context, network, &RoadNetwork::culverts, out, capacity, found);
 }
 
 ElvStatus elv_road_network_crossings(ElvContext* context, const ElvRoadNetwork* network, ElvRoadCrossing* out,
-                                     size_t capacity, size_t* count) {
-    return copy_list(context, network, &RoadNetwork::crossings, out, capacity, count);
+                                     size_t capacity, size_t* found) {
+    return copy_list(context, network, &RoadNetwork::crossings, out, capacity, found);
 }
 
 ElvStatus elv_make_road_deck(ElvContext* context, const ElvRoadNetwork* network, size_t structure, int32_t side,
@@ -190,12 +179,11 @@ ElvStatus elv_make_road_deck(ElvContext* context, const ElvRoadNetwork* network,
 }
 
 ElvStatus elv_make_road_links(ElvContext* context, const ElvRoadNetwork* network, int32_t side, ElvLink* out,
-                              size_t capacity, size_t* count) {
+                              size_t capacity, size_t* found) {
     return attempt(context, {{"network", network}}, [&]() -> Status {
         const Result<Buffer<Link>> links = make_road_links(network->value, side, context->allocator);
         ELEVATION_TRY(links);
-        return copy_parts<Link>(*links, out, capacity, count,
-                                [](const Link& link) { return detail::same_bits<ElvLink>(link); });
+        return copy_found<Link>(*links, out, capacity, found);
     });
 }
 
@@ -206,7 +194,7 @@ ElvStatus elv_mark_roads(ElvContext* context, const ElvRoadNetwork* network, con
 
 ElvStatus elv_store_roads(ElvContext* context, ElvMap* map, const ElvRoadNetwork* network) {
     return attempt(context, {{"map", map}, {"network", network}},
-                   [&] { return store_roads(map->value, network->value); });
+                   [&] { return store_roads(ready_for_chunk(*context, *map), network->value); });
 }
 
 ElvStatus elv_load_roads(ElvContext* context, const ElvMap* map, ElvRoadNetwork** out) {

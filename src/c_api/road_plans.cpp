@@ -1,4 +1,5 @@
 #include "road_plans.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -172,6 +173,7 @@ void elv_road_defaults(ElvRoadOptions* options, uint32_t size) {
                  prices.culvert,
                  nullptr,
                  nullptr,
+                 0,
                  0},
                 options, size);
 }

@@ -1,7 +1,7 @@
 #include <elevation/tactics/quantise.hpp>
 #include <elevation/tactics/shots.hpp>
 
-#include "bridge.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;
@@ -49,7 +49,7 @@ ElvImpact impact_for_c(const Impact& impact) {
 
 ElvStatus elv_quantise_smooth(ElvContext* context, const ElvTerrain* terrain, const ElvGrid* smooth_256ths,
                               const ElvGrid* centres_256ths, const ElvRect* area) {
-    const ElvGrid centres = centres_256ths == nullptr ? ElvGrid{} : *centres_256ths;
+    const ElvGrid& centres = *or_absent(centres_256ths);
     return attempt_on(context, surface_of(terrain),
                       {{"smooth_256ths", smooth_256ths, ELV_TYPE_INT32}, {"centres_256ths", &centres, ELV_TYPE_INT32}},
                       [&](const Surface& surface) {

@@ -1,4 +1,5 @@
 #include "sight.hpp"
+#include "arrays.hpp"
 
 #include <elevation/detail/shape/arguments.hpp>
 #include <elevation/tiers/bit_grid.hpp>
@@ -95,6 +96,19 @@ ElvStatus elv_reveal_bits(ElvContext* context, const ElvTerrain* terrain, const 
                           const Size size = bit_words(tiers.size);
                           ELEVATION_TRY(detail::require_room_for("words", word_count, size.area()));
                           return reveal_army(*context, tiers, viewers, count, BitGrid{{words, size}}, options, area);
+                      });
+}
+
+ElvStatus elv_sight_range(ElvContext* context, const ElvViewer* viewers, size_t count, int32_t drop, int64_t* out,
+                          const ElvSightOptions* options) {
+    return attempt_on(context, sight_options_of(options), {array("viewers", viewers, count), array("out", out, count)},
+                      [&](const SightOptions& sight) -> Status {
+                          ELEVATION_TRY(validate(sight));
+                          ELEVATION_TRY(convert_army(*context, viewers, count));
+                          for (const Viewer& viewer : context->viewers) {
+                              *out++ = sight_range(viewer, drop, sight);
+                          }
+                          return {};
                       });
 }
 

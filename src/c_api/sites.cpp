@@ -1,5 +1,6 @@
 #include <elevation/city/sites.hpp>
 
+#include "arrays.hpp"
 #include "underground.hpp"
 
 using namespace elevation;
@@ -31,7 +32,7 @@ Result<SiteInputs> site_inputs_of(const ElvUnderground* underground, const ElvGr
     ELEVATION_TRY(assign(known.buildability, floats_over(*land, "buildability", &given->buildability)));
     ELEVATION_TRY(assign(known.water_table, floats_over(*land, "water_table", &given->water_table)));
     ELEVATION_TRY(assign(known.soil, dig_material_of("soil", given->soil)));
-    ELEVATION_TRY(assign(known.tiers.stops, byte_of("stops", given->stops)));
+    known.tiers.stops = reasons_of(given->stops);
     return known;
 }
 
@@ -41,7 +42,7 @@ Result<BuildingDesign> building_of(const ElvBuildingDesign* building) {
     ELEVATION_TRY(require_all({array("outline", given->outline, given->outline_count)}));
     BuildingDesign design{as_span_of<const Point2>(given->outline, given->outline_count), given->bearing, given->load,
                           given->basement};
-    ELEVATION_TRY(assign(design.blocks, byte_of("blocks", given->blocks)));
+    design.blocks = reasons_of(given->blocks);
     return design;
 }
 
@@ -104,7 +105,8 @@ void elv_site_defaults(ElvSiteOptions* options, uint32_t size) {
                        usual.prices.footing,
                        usual.prices.pile,
                        usual.prices.waterproofing,
-                       nullptr};
+                       nullptr,
+                       0};
     write_figures(usual.strength, all.strength);
     write_sized(all, options, size);
 }
@@ -197,7 +199,7 @@ const ElvGradedSample* elv_site_plan_grading(const ElvSitePlan* plan, size_t* co
 ElvStatus elv_build_site(ElvContext* context, const ElvSitePlan* plan, const ElvGround* ground, ElvHistory* history,
                          ElvRect* dirty) {
     return attempt_on(context, ground_of(ground), {{"plan", plan}}, [&](const Ground& land) {
-        return report(build_site(plan->value, land, history_of(history)), dirty);
+        return report(build_site(plan->value, land, held_by(history)), dirty);
     });
 }
 

@@ -1,4 +1,5 @@
 #include "spread.hpp"
+#include "arrays.hpp"
 
 using namespace elevation;
 using namespace elevation::c;

@@ -4,6 +4,7 @@
 #include <elevation/surface/hillshade.hpp>
 #include <elevation/surface/lips.hpp>
 
+#include "arrays.hpp"
 #include "movement.hpp"
 
 using namespace elevation;
@@ -26,13 +27,6 @@ ElvLip lip_for_c(const std::optional<Lip>& lip) {
             detail::same_bits<ElvFloat3>(lip->normal),
             1,
             {}};
-}
-
-const std::uint8_t* expose_table(std::span<const std::uint8_t> table, std::size_t* count) {
-    if (count != nullptr) {
-        *count = table.size();
-    }
-    return table.data();
 }
 
 Result<TileKinds> kinds_of(const ElvGrid* kinds, std::uint8_t bits) {
@@ -102,8 +96,12 @@ ElvStatus elv_lip_at(ElvContext* context, const ElvTerrain* terrain, const ElvTi
                       });
 }
 
-const uint8_t* elv_autotile_neighbours(size_t* count) { return expose_table(autotile_neighbours, count); }
-const uint8_t* elv_autotile_codes(size_t* count) { return expose_table(autotile_codes, count); }
+const uint8_t* elv_autotile_neighbours(size_t* count) {
+    return expose<std::uint8_t>(std::span<const std::uint8_t>{autotile_neighbours}, count);
+}
+const uint8_t* elv_autotile_codes(size_t* count) {
+    return expose<std::uint8_t>(std::span<const std::uint8_t>{autotile_codes}, count);
+}
 
 ElvStatus elv_autotile_at(ElvContext* context, const ElvTerrain* terrain, const ElvTile* tiles, size_t count,
                           uint8_t* out) {

@@ -1,4 +1,5 @@
 #include "storage.hpp"
+#include "arrays.hpp"
 
 #include <elevation/world/world.hpp>
 
@@ -52,8 +53,19 @@ Status hand_over_store(const ElvContext& context, Result<Store> store, ElvPageSt
     return {};
 }
 
-Status hand_over_file(const ElvContext& context, Result<WorldFile> file, ElvPageStorage** out) {
-    return hand_over_store(context, std::move(file), out, [](const WorldFile& kept) { return kept.storage(); });
+/// The handle is made first, so that no lack of memory leaves a new file behind.
+template <class Open>
+Status hand_over_file(const ElvContext& context, ElvPageStorage** out, Open open) {
+    ElvPageStorage* made = nullptr;
+    ELEVATION_TRY(hand_over(context, Result<AnyStore>{AnyStore{}}, &made));
+    Result<WorldFile> file = open();
+    if (!file) {
+        destroy(made);
+        return file.error();
+    }
+    made->calls = made->value.emplace<WorldFile>(*std::move(file)).storage();
+    *out = made;
+    return {};
 }
 
 Result<CallbackStore> store_of(const ElvPageCallbacks* callbacks, Allocator allocator) {
@@ -93,18 +105,6 @@ ElvStatus change_storage(ElvContext* context, ElvPageStorage* storage, std::int3
         }
         return change(storage->calls);
     });
-}
-
-Status copy_out(const void* values, std::size_t count, std::size_t width, void* out, std::size_t capacity,
-                std::size_t* found) {
-    *found = count;
-    if (count > capacity) {
-        return Error{ErrorCode::size_mismatch, "out has room for ", capacity, ", and needs it for ", count};
-    }
-    if (count != 0) {
-        std::memcpy(out, values, count * width);
-    }
-    return {};
 }
 
 Result<Buffer<PageKey>> keys_in(const AnyStore& store, std::int32_t level, Allocator allocator) {
@@ -205,24 +205,24 @@ ElvStatus elv_page_storage_scale(ElvContext* context, const ElvPageStorage* stor
 
 ElvStatus elv_page_storage_pages(ElvContext* context, const ElvPageStorage* storage, int32_t level, uint32_t* out,
                                  size_t capacity, size_t* found) {
-    static_assert(sizeof(PageKey) == sizeof(*out));
-    return attempt(context, {{"storage", storage}, array("out", out, capacity), {"found", found}}, [&]() -> Status {
+
+    return attempt(context, {{"storage", storage}}, [&]() -> Status {
         const Result<Buffer<PageKey>> keys = keys_in(storage->value, level, context->allocator);
         ELEVATION_TRY(keys);
-        return copy_out(keys->data(), keys->size(), sizeof(PageKey), out, capacity, found);
+        return copy_found(*keys, keys->size(), out, capacity, found, [](PageKey key) { return key.bits(); });
     });
 }
 
 ElvStatus elv_page_storage_read(ElvContext* context, ElvPageStorage* storage, uint32_t key, int32_t level, void* out,
                                 size_t capacity, size_t* found) {
-    return attempt(context, {{"storage", storage}, array("out", out, capacity), {"found", found}}, [&]() -> Status {
+    return attempt(context, {{"storage", storage}}, [&]() -> Status {
         const PageStorage& calls = storage->calls;
         const PageKey page = PageKey::from_bits(key);
         ELEVATION_TRY(require_stored(calls, page, level));
         const Result<std::span<const std::byte>> bytes =
             level == 0 ? calls.read(calls.context, page) : calls.coarse.read(calls.coarse.context, page, level);
         ELEVATION_TRY(bytes);
-        return copy_out(bytes->data(), bytes->size(), 1, out, capacity, found);
+        return copy_found(*bytes, static_cast<std::byte*>(out), capacity, found);
     });
 }
 
@@ -270,17 +270,18 @@ ElvStatus elv_world_file_create(ElvContext* context, const char* path, const Elv
                       [&](const WorldFileOptions& wanted) -> Status {
                           const Result<WorldScale> units = scale_of(scale);
                           ELEVATION_TRY(units);
-                          return hand_over_file(*context, WorldFile::create(path, *units, wanted, context->allocator),
-                                                out);
+                          return hand_over_file(*context, out, [&] {
+                              return WorldFile::create(path, *units, wanted, context->allocator);
+                          });
                       });
 }
 
 ElvStatus elv_world_file_open(ElvContext* context, const char* path, const ElvWorldFileOptions* options,
                               ElvPageStorage** out) {
-    return attempt_on(context, file_options_of(options), {{"path", path}, {"out", out}},
-                      [&](const WorldFileOptions& wanted) {
-                          return hand_over_file(*context, WorldFile::open(path, wanted, context->allocator), out);
-                      });
+    return attempt_on(
+        context, file_options_of(options), {{"path", path}, {"out", out}}, [&](const WorldFileOptions& wanted) {
+            return hand_over_file(*context, out, [&] { return WorldFile::open(path, wanted, context->allocator); });
+        });
 }
 
 ElvStatus elv_world_file_compact(ElvContext* context, ElvPageStorage* file) {

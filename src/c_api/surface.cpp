@@ -1,4 +1,5 @@
 #include "surface.hpp"
+#include "arrays.hpp"
 
 #include <elevation/surface/height.hpp>
 #include <elevation/surface/pick.hpp>
@@ -14,16 +15,6 @@ static_assert(offsetof(ElvHit, distance) == offsetof(Hit, distance) && offsetof(
               offsetof(ElvHit, from_behind) == offsetof(Hit, from_behind));
 
 namespace {
-
-/// What C names as `reserved` is padding to the C++ call that `wrote` the values.
-template <class Value>
-Status clear_reserved(const Status& wrote, Value* values, std::size_t count) {
-    ELEVATION_TRY(wrote);
-    for (Value& value : std::span{values, count}) {
-        std::memset(value.reserved, 0, sizeof(value.reserved));
-    }
-    return {};
-}
 
 template <class Value, class Given, class Convert>
 ElvStatus convert_each(ElvContext* context, const ElvFrame* frame, Given* values, std::size_t count, Convert convert) {
@@ -62,9 +53,7 @@ Result<Frame> elevation::c::frame_of(const ElvFrame* frame) {
 Result<PickOptions> elevation::c::pick_options_of(const ElvPickOptions* options) {
     const Result<ElvPickOptions> given = read_sized("options", options, elv_pick_defaults);
     ELEVATION_TRY(given);
-    if (given->reserved_2 != 0) {
-        return too_new("options", "`reserved_2`");
-    }
+
     return PickOptions{given->max_distance, rect_of(&given->area), given->coherent != 0};
 }
 
@@ -79,10 +68,11 @@ Result<MeshOptions> elevation::c::mesh_options_of(const ElvMeshOptions* options)
 ElvStatus elv_heights_at(ElvContext* context, const ElvTerrain* terrain, const ElvPoint2* points, size_t count,
                          ElvHeight* out) {
     return attempt_on(context, surface_of(terrain), {array("points", points, count), array("out", out, count)},
-                      [&](const Surface& surface) {
-                          const Status wrote = heights_at(surface, as_span_of<const Point2>(points, count),
-                                                          as_span_of<Height>(out, count), context->workspace);
-                          return clear_reserved(wrote, out, count);
+                      [&](const Surface& surface) -> Status {
+                          ELEVATION_TRY(heights_at(surface, as_span_of<const Point2>(points, count),
+                                                   as_span_of<Height>(out, count), context->workspace));
+                          clear_reserved(out, count);
+                          return {};
                       });
 }
 
@@ -127,9 +117,10 @@ ElvStatus elv_pick(ElvContext* context, const ElvTerrain* terrain, const ElvPick
                       [&](const Surface& surface) -> Status {
                           const Result<PickOptions> wanted = pick_options_of(options);
                           ELEVATION_TRY(wanted);
-                          const Status wrote = pick(surface, index->value, as_span_of<const Ray>(rays, count),
-                                                    as_span_of<Hit>(out, count), context->workspace, *wanted);
-                          return clear_reserved(wrote, out, count);
+                          ELEVATION_TRY(pick(surface, index->value, as_span_of<const Ray>(rays, count),
+                                             as_span_of<Hit>(out, count), context->workspace, *wanted));
+                          clear_reserved(out, count);
+                          return {};
                       });
 }
 

@@ -7,6 +7,7 @@
 #include <elevation/generate/traced_levels.hpp>
 #include <elevation/generate/tracing.hpp>
 
+#include "arrays.hpp"
 #include "maps.hpp"
 #include "surface.hpp"
 
@@ -24,10 +25,6 @@ static_assert(offsetof(ElvStartReport, own_tiles) == offsetof(StartReport, own_t
 namespace {
 
 Result<Symmetry> symmetry_of(std::int32_t number) { return enumerator("symmetry", number, Symmetry::dihedral); }
-
-std::optional<float> height_unless_missing(float height) {
-    return is_missing(height) ? std::nullopt : std::optional{height};
-}
 
 template <class T>
 Result<Grid<T>> rows_of(std::span<T> tiles, std::int32_t width) {
@@ -63,19 +60,10 @@ int32_t elv_allows_symmetry(int32_t symmetry, int32_t width, int32_t height) {
 
 ElvStatus elv_orbit_of(ElvContext* context, const ElvTile* tile, int32_t symmetry, int32_t width, int32_t height,
                        ElvTile* out, size_t capacity, size_t* found) {
-    return attempt_on(context, symmetry_of(symmetry), {{"tile", tile}, array("out", out, capacity), {"found", found}},
-                      [&](Symmetry known) -> Status {
-                          const Orbit orbit = orbit_of(tile_of(*tile), known, {width, height});
-                          *found = orbit.count;
-                          if (orbit.count > capacity) {
-                              return Error{ErrorCode::size_mismatch, "out has room for ", capacity,
-                                           " tiles, and there are ", orbit.count};
-                          }
-                          for (const Tile image : orbit) {
-                              *out++ = {image.x, image.y};
-                          }
-                          return {};
-                      });
+    return attempt_on(context, symmetry_of(symmetry), {{"tile", tile}}, [&](Symmetry known) {
+        const Orbit orbit = orbit_of(tile_of(*tile), known, {width, height});
+        return copy_found<Tile>({orbit.tiles.data(), orbit.count}, out, capacity, found);
+    });
 }
 
 ElvStatus elv_erode_terraces(ElvContext* context, const ElvGrid* level) {
@@ -158,7 +146,7 @@ ElvStatus elv_terrace(ElvContext* context, const ElvTerrain* relief, const ElvTe
     return attempt_on(context, surface_of(relief), {{"out", out}}, [&](const Surface& surface) -> Status {
         const Result<ElvTerracingOptions> given = read_sized("options", options, elv_terracing_defaults);
         ELEVATION_TRY(given);
-        const TerracingOptions wanted{given->levels, height_unless_missing(given->tier_height), given->ramp_share,
+        const TerracingOptions wanted{given->levels, unless_missing(given->tier_height), given->ramp_share,
                                       given->ramp_width};
         return hand_over(*context, terrace(surface, context->workspace, wanted), out);
     });
@@ -192,9 +180,7 @@ ElvStatus elv_trace(ElvContext* context, const ElvRayCaster* caster, const ElvFr
             ELEVATION_TRY(tiles);
             const Result<std::uint64_t> misses = trace(cast, *tiles, wanted);
             ELEVATION_TRY(misses);
-            for (ElvTracedTile& tile : std::span{out, count}) {
-                std::memset(tile.reserved, 0, sizeof(tile.reserved));
-            }
+            clear_reserved(out, count);
             if (missed != nullptr) {
                 *missed = *misses;
             }
@@ -213,7 +199,7 @@ ElvStatus elv_levels_from_trace(ElvContext* context, const ElvTracedTile* traced
         {array("traced", traced, count), {"out", out}}, [&](const ElvTracedLevelOptions& given) -> Status {
             const Result<Grid<const TracedTile>> tiles = rows_of(as_span_of<const TracedTile>(traced, count), width);
             ELEVATION_TRY(tiles);
-            const TracedLevelOptions wanted{given.levels, height_unless_missing(given.tier_height)};
+            const TracedLevelOptions wanted{given.levels, unless_missing(given.tier_height)};
             return hand_over(*context, levels_from_trace(*tiles, wanted, context->allocator), out);
         });
 }

@@ -1,4 +1,5 @@
 #include "travel.hpp"
+#include "arrays.hpp"
 
 #include <elevation/move/moves.hpp>
 #include <elevation/move/travel_distance.hpp>
@@ -24,21 +25,14 @@ ElvMove move_or_stay(const std::optional<Move>& move, const ElvPlace& at) {
 template <class Find>
 ElvStatus list_moves(ElvContext* context, const ElvMover* mover, const ElvPlace* place, ElvMove* out,
                      std::size_t capacity, std::size_t* found, Find find) {
-    return attempt(
-        context, {{"mover", mover}, {"place", place}, array("out", out, capacity), {"found", found}}, [&]() -> Status {
-            const auto moves = find(mover->value, place_of(*place));
-            *found = 0;
-            for (auto rest = moves; !rest.empty(); ++rest) {
-                ++*found;
-            }
-            if (*found > capacity) {
-                return Error{ErrorCode::size_mismatch, "out has room for ", capacity, " moves, and there are ", *found};
-            }
-            for (const Move move : moves) {
-                *out++ = converted(move);
-            }
-            return {};
-        });
+    return attempt(context, {{"mover", mover}, {"place", place}}, [&] {
+        const auto moves = find(mover->value, place_of(*place));
+        std::size_t count = 0;
+        for (auto rest = moves; !rest.empty(); ++rest) {
+            ++count;
+        }
+        return copy_found(moves, count, out, capacity, found, converted);
+    });
 }
 
 template <class Search>

@@ -1,4 +1,5 @@
 #include "underground.hpp"
+#include "arrays.hpp"
 
 #include <elevation/underground/borehole.hpp>
 #include <elevation/underground/readings.hpp>
@@ -303,7 +304,7 @@ ElvStatus elv_find_hardness(ElvContext* context, const ElvUnderground* undergrou
 
 ElvStatus elv_store_underground(ElvContext* context, ElvMap* map, const ElvUnderground* underground) {
     return attempt(context, {{"map", map}, {"underground", underground}},
-                   [&] { return store_underground(map->value, underground->value); });
+                   [&] { return store_underground(ready_for_chunk(*context, *map), underground->value); });
 }
 
 ElvStatus elv_load_underground(ElvContext* context, const ElvMap* map, ElvUnderground** out) {

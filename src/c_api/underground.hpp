@@ -5,7 +5,6 @@
 #include <elevation/underground/materials.hpp>
 #include <elevation/underground/volume.hpp>
 
-#include "conversions.hpp"
 #include "ground.hpp"
 
 struct ElvUnderground : elevation::c::Handle<elevation::Underground> {};

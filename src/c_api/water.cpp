@@ -1,4 +1,5 @@
 #include "water.hpp"
+#include "arrays.hpp"
 
 #include <elevation/water/seasons.hpp>
 
@@ -32,17 +33,16 @@ struct ElvWeatherSchedule : Handle<ScheduleForC> {};
 
 namespace {
 
-constexpr std::int32_t usual_placement = -1;
-
 Result<WaterOptions> water_options_of(const ElvWaterOptions* options) {
     const Result<ElvWaterOptions> given = read_sized("options", options, elv_water_defaults);
     ELEVATION_TRY(given);
     WaterOptions wanted{.cell_size = unless_missing(given->cell_size),
                         .roughness_1000ths = given->roughness_1000ths,
                         .flow_depth = given->flow_depth};
-    ELEVATION_TRY(assign(wanted.open, byte_of("open", given->open)));
-    ELEVATION_TRY(detail::require_in_range("placement", given->placement, usual_placement, ELV_AT_TILE_CENTRES));
-    if (given->placement != usual_placement) {
+    ELEVATION_TRY(detail::require_in_range("open", given->open, 0, ELV_WATER_EXIT_ALL));
+    wanted.open = static_cast<std::uint8_t>(given->open);
+    ELEVATION_TRY(detail::require_in_range("placement", given->placement, ELV_USUAL_PLACEMENT, ELV_AT_TILE_CENTRES));
+    if (given->placement != ELV_USUAL_PLACEMENT) {
         wanted.placement = static_cast<Placement>(given->placement);
     }
     return wanted;
@@ -94,23 +94,11 @@ Result<ScheduleForC> schedule_of(const ElvWeatherScheduleOptions& given, Allocat
     return schedule;
 }
 
-/// Writes `answer(simulation, asked)` for each of an array.
-template <class Asked, class Out, class Answer>
-ElvStatus ask_water(ElvContext* context, const ElvWaterSimulation* water, const char* name, const Asked* asked,
-                    std::size_t count, Out* out, Answer answer) {
-    return attempt(context, {{"water", water}, array(name, asked, count), array("out", out, count)}, [&] {
-        for (std::size_t i = 0; i < count; ++i) {
-            out[i] = answer(water->value, asked[i]);
-        }
-        return Status{};
-    });
-}
-
 } // namespace
 
 void elv_water_defaults(ElvWaterOptions* options, uint32_t size) {
     const WaterOptions usual;
-    write_sized({size, usual_placement, missing_height, usual.roughness_1000ths, usual.flow_depth, usual.open, 0},
+    write_sized({size, ELV_USUAL_PLACEMENT, missing_height, usual.roughness_1000ths, usual.flow_depth, usual.open, 0},
                 options, size);
 }
 
@@ -195,9 +183,8 @@ ElvStatus elv_water_simulation_remove(ElvContext* context, ElvWaterSimulation* w
 
 ElvStatus elv_water_simulation_litres_per_second(ElvContext* context, const ElvWaterSimulation* water,
                                                  const uint64_t* ids, size_t count, int64_t* out) {
-    return ask_water(context, water, "ids", ids, count, out, [](const WaterSimulation& simulation, std::uint64_t id) {
-        return simulation.litres_per_second(WaterworkId{id});
-    });
+    return answer_batch(context, {{"water", water}, array("ids", ids, count)}, count, out,
+                        [&](std::size_t i) { return water->value.litres_per_second(WaterworkId{ids[i]}); });
 }
 
 ElvStatus elv_water_simulation_set_depths(ElvContext* context, ElvWaterSimulation* water, const ElvGrid* depths) {
@@ -253,18 +240,16 @@ ElvStatus elv_water_simulation_info(ElvContext* context, const ElvWaterSimulatio
 
 ElvStatus elv_water_simulation_has_ground(ElvContext* context, const ElvWaterSimulation* water, const ElvTile* samples,
                                           size_t count, uint8_t* out) {
-    return ask_water(
-        context, water, "samples", samples, count, out,
-        [](const WaterSimulation& simulation, ElvTile sample) { return simulation.has_ground(tile_of(sample)); });
+    return answer_batch(context, {{"water", water}, array("samples", samples, count)}, count, out,
+                        [&](std::size_t i) { return water->value.has_ground(tile_of(samples[i])); });
 }
 
 ElvStatus elv_water_simulation_currents_at(ElvContext* context, const ElvWaterSimulation* water, const ElvTile* samples,
                                            size_t count, ElvWaterCurrent* out) {
-    return ask_water(context, water, "samples", samples, count, out,
-                     [](const WaterSimulation& simulation, ElvTile sample) {
-                         const WaterCurrent current = simulation.current_at(tile_of(sample));
-                         return ElvWaterCurrent{current.east_mm_per_second, current.north_mm_per_second};
-                     });
+    return answer_batch(context, {{"water", water}, array("samples", samples, count)}, count, out, [&](std::size_t i) {
+        const WaterCurrent current = water->value.current_at(tile_of(samples[i]));
+        return ElvWaterCurrent{current.east_mm_per_second, current.north_mm_per_second};
+    });
 }
 
 ElvStatus elv_water_simulation_ledger(ElvContext* context, const ElvWaterSimulation* water, ElvWaterLedger* out,

@@ -5,7 +5,7 @@
 #include <elevation/water/waterworks.hpp>
 #include <elevation/water/weather.hpp>
 
-#include "conversions.hpp"
+#include "bridge.hpp"
 
 struct ElvWaterSimulation : elevation::c::Handle<elevation::WaterSimulation> {};
 

@@ -3,6 +3,7 @@
 #include <elevation/water/rivers.hpp>
 #include <elevation/water/wading.hpp>
 
+#include "arrays.hpp"
 #include "surface.hpp"
 #include "water.hpp"
 
@@ -31,7 +32,7 @@ Result<WaterMeshOptions> water_mesh_options_of(const ElvWaterMeshOptions* option
 
 ElvRiver river_for_c(const River& river) {
     return {static_cast<std::uint32_t>(river.first), static_cast<std::uint32_t>(river.count),
-            river.joins ? static_cast<std::int32_t>(*river.joins) : -1};
+            river.joins ? static_cast<std::int32_t>(*river.joins) : ELV_NO_RIVER};
 }
 
 ElvRiverStation river_station_for_c(const RiverStation& station) {
@@ -109,7 +110,7 @@ ElvStatus elv_write_flow_texture(ElvContext* context, const ElvWaterSimulation* 
 
 void elv_water_mesh_defaults(ElvWaterMeshOptions* options, uint32_t size) {
     const WaterMeshOptions usual;
-    write_sized({size, 0, usual.least_depth, detail::same_bits<ElvRect>(usual.area), nullptr}, options, size);
+    write_sized({size, 0, usual.least_depth, detail::same_bits<ElvRect>(usual.area), nullptr, 0}, options, size);
 }
 
 ElvStatus elv_water_mesh_size(ElvContext* context, const ElvWaterSimulation* water, const ElvWaterMeshOptions* options,

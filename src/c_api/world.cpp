@@ -1,4 +1,5 @@
 #include "world.hpp"
+#include "arrays.hpp"
 
 #include <elevation/world/page.hpp>
 #include <elevation/world/stream_report.hpp>
@@ -70,7 +71,7 @@ ElvStatus elv_world_create(ElvContext* context, ElvPageStorage* storage, const E
                                                     .max_focuses = given.max_focuses,
                                                     .history_bytes = static_cast<std::size_t>(
                                                         detail::smaller<std::uint64_t>(given.history_bytes, SIZE_MAX)),
-                                                    .locked_by = static_cast<std::uint8_t>(given.locked_by),
+                                                    .locked_by = reasons_of(given.locked_by),
                                                     .limits = context->limits,
                                                     .paint = given.paint != 0,
                                                     .sight_blockers = given.sight_blockers != 0,
@@ -90,7 +91,7 @@ size_t elv_world_pool_pages(const ElvWorld* world) { return world == nullptr ? 0
 
 ElvStatus elv_world_create_page(ElvContext* context, ElvWorld* world, uint32_t key, const ElvTerrain* source,
                                 const ElvTile* origin, const ElvGrid* paint) {
-    const ElvGrid mixes = paint == nullptr ? ElvGrid{} : *paint;
+    const ElvGrid& mixes = *or_absent(paint);
     return attempt_on(context, source == nullptr ? Result<Surface>{Surface{}} : surface_of(source),
                       {{"world", world}, {"paint", &mixes, ELV_TYPE_PAINT}}, [&](const Surface& surface) {
                           return world->value.create_page(PageKey::from_bits(key), surface,
@@ -153,12 +154,9 @@ ElvStatus elv_world_stream(ElvContext* context, ElvWorld* world, const ElvPoint2
         ELEVATION_TRY(require_report(report, size));
         const Result<StreamReport> done = world->value.stream(as_span_of<const Point2>(focuses, count), budget);
         ELEVATION_TRY(done);
-        // What C names as `reserved` is padding in the world's own array.
         const std::span<ElvPageEvent> events =
             as_span_of<ElvPageEvent>(const_cast<PageEvent*>(done->events.data()), done->events.size());
-        for (ElvPageEvent& event : events) {
-            std::memset(event.reserved, 0, sizeof(event.reserved));
-        }
+        clear_reserved(events.data(), events.size());
         world->events = events;
         report_stream(*context, *done, report, size);
         return {};
@@ -166,7 +164,7 @@ ElvStatus elv_world_stream(ElvContext* context, ElvWorld* world, const ElvPoint2
 }
 
 const ElvPageEvent* elv_world_events(const ElvWorld* world, size_t* count) {
-    return expose_reported(world == nullptr ? std::span<const ElvPageEvent>{} : world->events, count);
+    return expose<ElvPageEvent>(world == nullptr ? std::span<const ElvPageEvent>{} : world->events, count);
 }
 
 ElvStatus elv_world_flush(ElvContext* context, ElvWorld* world) {
@@ -207,8 +205,7 @@ ElvStatus elv_world_can_step(ElvContext* context, const ElvWorld* world, const E
     return attempt(
         context, {{"world", world}, array("from", from, count), array("to", to, count), array("out", out, count)}, [&] {
             for (std::size_t i = 0; i < count; ++i) {
-                out[i] =
-                    world->value.can_step(tile_of(from[i]), tile_of(to[i]), static_cast<std::uint8_t>(stops)) ? 1 : 0;
+                out[i] = world->value.can_step(tile_of(from[i]), tile_of(to[i]), reasons_of(stops)) ? 1 : 0;
             }
             return Status{};
         });

@@ -2,6 +2,7 @@
 
 #include <elevation/world/world.hpp>
 
+#include "arrays.hpp"
 #include "storage.hpp"
 #include "surface.hpp"
 
@@ -27,15 +28,6 @@ void report_stream(ElvContext& context, const Report& done, ElvStreamReport* out
                 size);
 }
 
-/// For a getter of the array that the last such report had.
-template <class T>
-const T* expose_reported(std::span<const T> values, std::size_t* count) {
-    if (count != nullptr) {
-        *count = values.size();
-    }
-    return values.data();
-}
-
 /// Writes the hit that `pick_one(ray, options, index)` gives for each ray.
 template <class PickOne>
 Status pick_each(std::span<const ElvRay> rays, ElvHit* out, const ElvPickOptions* options, PickOne pick_one) {
@@ -44,8 +36,7 @@ Status pick_each(std::span<const ElvRay> rays, ElvHit* out, const ElvPickOptions
     for (std::size_t i = 0; i < rays.size(); ++i) {
         const Picked picked = pick_one(detail::same_bits<Ray>(rays[i]), *wanted, i);
         ELEVATION_TRY(picked.status);
-        std::memcpy(&out[i], &picked.hit, sizeof(ElvHit));
-        std::memset(out[i].reserved, 0, sizeof(out[i].reserved));
+        write_cleared(picked.hit, out[i]);
     }
     return {};
 }

@@ -20,6 +20,15 @@ foreach(name IN LISTS tests)
 endforeach()
 target_compile_definitions(test_c_formats PRIVATE ELEVATION_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
+# A later field would lie in any padding, and only a 32-bit target that aligns doubles to 8 has some where others do not.
+find_program(ELEVATION_CLANG clang)
+if(ELEVATION_CLANG)
+    add_test(NAME c_padding
+             COMMAND "${ELEVATION_CLANG}" --target=wasm32 -ffreestanding -fsyntax-only -Wpadded -Werror
+                     -Xclang -fdump-record-layouts-complete -xc -I. elevation/elevation.h
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/src/c_api/include")
+endif()
+
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
     message(STATUS "Skipping the test of the C interface from ctypes: there is no Python")

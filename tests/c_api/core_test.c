@@ -214,6 +214,12 @@ static void a_plane_is_surveyed_graded_and_sculpted(void) {
     ground.cell_size = 10;
     OK(elv_measure_slope(context, &ground, &slope_grid, NULL));
     NEAR(slope[5][5], 10);
+    const float slopes[5] = {4.9F, 10, 15, 15.1F, NAN};
+    uint8_t classes[5];
+    OK(elv_slope_class(context, slopes, 5, classes));
+    EXPECT(classes[0] == ELV_SLOPE_CLASS_FLAT && classes[1] == ELV_SLOPE_CLASS_MODERATE &&
+           classes[2] == ELV_SLOPE_CLASS_CHALLENGING && classes[3] == ELV_SLOPE_CLASS_SEVERE &&
+           classes[4] == ELV_SLOPE_CLASS_MISSING);
 
     ElvContourOptions spacing;
     ElvContours* contours = NULL;
@@ -225,6 +231,8 @@ static void a_plane_is_surveyed_graded_and_sculpted(void) {
     EXPECT(count == 2 && lines[1].height == 12.5 && !lines[1].closed);
     NEAR(elv_contours_points(contours, NULL)[lines[1].first].x, 12.5);
     elv_contours_destroy(contours);
+    spacing.max_heights = 1;
+    FAILS(elv_find_contours(context, &ground, &spacing, &contours), ELV_TOO_LARGE, "heights");
 
     const ElvPoint2 square[4] = {{8, 8}, {12, 8}, {12, 12}, {8, 12}};
     ElvHistory* history = NULL;

@@ -2,6 +2,8 @@
 
 static int passed;
 static int failed;
+static long until_refusal; /* Counts down to the allocation that is refused. 0: none is to be. */
+static int has_refused;
 long live_blocks;
 long allocations;
 ElvContext* context;
@@ -13,8 +15,26 @@ void expect(int holds, const char* what, int line) {
     }
 }
 
+void refuse_after(long spared) {
+    until_refusal = spared + 1;
+    has_refused = 0;
+}
+
+int was_refused(ElvStatus status, const char* what, int line) {
+    until_refusal = 0;
+    if (has_refused && status == ELV_OUT_OF_MEMORY) {
+        return 1;
+    }
+    expect(status == ELV_OK, what, line);
+    return 0;
+}
+
 /* The distance back to what malloc gave is kept in the byte before the block. */
 static void* allocate(void* user, size_t size, size_t alignment) {
+    if (until_refusal != 0 && --until_refusal == 0) {
+        has_refused = 1;
+        return NULL;
+    }
     unsigned char* raw = malloc(size + alignment);
     const size_t skip = alignment - (uintptr_t)raw % alignment;
     raw[skip - 1] = (unsigned char)skip;

@@ -16,11 +16,25 @@ extern long allocations; /* In all, to show that a call makes none. */
 void begin(void);
 int finish(void); /* The exit status: whether anything failed or leaked. */
 void expect(int holds, const char* what, int line);
+void refuse_after(long spared);
+int was_refused(ElvStatus status, const char* what, int line); /* If not, it expects ELV_OK. */
 
 #define EXPECT(condition) expect((condition), #condition, __LINE__)
-#define OK(call) EXPECT((call) == ELV_OK)
+
 #define FAILS(call, status, words) EXPECT((call) == (status) && strstr(elv_error_message(context), (words)) != NULL)
 #define NEAR(a, b) EXPECT((a) - (b) < 1e-3 && (b) - (a) < 1e-3)
+
+/* The call is first made with each of its allocations refused in turn. It must say so, and leave all as it was. */
+#define OK(call)                                                                                                       \
+    do {                                                                                                               \
+        long spared = 0;                                                                                               \
+        do {                                                                                                           \
+            refuse_after(spared++);                                                                                    \
+        } while (was_refused((call), #call, __LINE__));                                                                \
+    } while (0)
+
+/* For a call that carries on when memory runs out. */
+#define OK_WITH_MEMORY(call) EXPECT((call) == ELV_OK)
 
 /* The call refuses when `options.field` alone is out of range, and names it. */
 #define NAMES(defaults, field, value, call)                                                                            \

@@ -175,7 +175,9 @@ static void parts_of_a_map_keep_their_place(const char* path) {
     FAILS(elv_map_set_georeference(context, map, &place), ELV_INVALID_ARGUMENT, "step_y");
     place.step_y = 10;
     OK(elv_map_set_georeference(context, map, &place));
+    const long blocks = live_blocks;
     OK(elv_set_chunk(context, map, "Mine", TEXT("gold")));
+    EXPECT(live_blocks == blocks + 1);
     OK(elv_find_chunk(context, map, "Mine", &chunk));
     EXPECT(take_holding(chunk, "gold"));
 

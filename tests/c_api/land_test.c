@@ -222,7 +222,7 @@ static void a_road_is_fitted_over_the_pit(void) {
 
     ElvSteepStretch steep[7];
     EXPECT(elv_max_grade_of(ELV_ROAD_CLASS_LOCAL) == 12 && isnan(elv_max_grade_of(6)));
-    FAILS(elv_steep_stretches(context, stations, count, 12, NULL, 0, &found), ELV_SIZE_MISMATCH, "room for 0");
+    OK(elv_steep_stretches(context, stations, count, 12, NULL, 0, &found));
     OK(elv_steep_stretches(context, stations, count, 12, steep, 7, &found));
     EXPECT(found > 0 && steep[0].first == 2 && steep[found - 1].last == 4);
     NEAR(steep[found - 1].steepest, 50);

@@ -163,10 +163,10 @@ static void the_horizon_shows_pages_and_hills(void) {
     ElvStreamReport report;
     size_t count = 0;
     hills.feature_size = 1;
-    OK(elv_horizon_stream(context, horizon, world, &eye, SIZE_MAX, &report, sizeof report));
+    OK_WITH_MEMORY(elv_horizon_stream(context, horizon, world, &eye, SIZE_MAX, &report, sizeof report));
     EXPECT(report.trouble == ELV_INVALID_ARGUMENT && report.pending > 0);
     hills.feature_size = 50;
-    OK(elv_horizon_stream(context, horizon, world, &eye, SIZE_MAX, &report, sizeof report));
+    OK_WITH_MEMORY(elv_horizon_stream(context, horizon, world, &eye, SIZE_MAX, &report, sizeof report));
     const ElvHorizonChange* changes = elv_horizon_changes(horizon, &count);
     EXPECT(report.trouble == ELV_OK && report.pending == 0 && count > 0 && changes[0].texels.x1 > 0);
     EXPECT(elv_horizon_exact_distance(horizon) > 30 && elv_horizon_patch_quads(horizon) == 16);

@@ -93,7 +93,7 @@ static void houses(void) {
     FAILS(try_site(NULL, &building, NULL, &bill), ELV_IMPOSSIBLE, "blocked");
     ElvSiteInputs inputs;
     elv_site_inputs_defaults(&inputs, sizeof inputs);
-    inputs.stops = 0;
+    inputs.stops = ~16U;
     OK(try_site(&inputs, &building, NULL, &bill));
 
     ElvUnderground* below = NULL;

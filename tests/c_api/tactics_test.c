@@ -70,7 +70,10 @@ static void a_gap_between_trees_is_a_pass(void) {
     ElvWallOffOptions walling;
     ElvTile wall[3];
     elv_wall_off_defaults(&walling, sizeof walling);
-    FAILS(elv_wall_off(context, &terrain, graph, 0, wall, 2, NULL, &count), ELV_SIZE_MISMATCH, "for 3");
+    FAILS(elv_wall_off(context, &terrain, graph, 0, wall, 2, NULL, &count), ELV_SIZE_MISMATCH, "there are 3");
+    count = 0;
+    OK(elv_wall_off(context, &terrain, graph, 0, NULL, 0, NULL, &count));
+    EXPECT(count == 3);
     FAILS(elv_wall_off(context, &terrain, graph, 1, wall, 3, NULL, &count), ELV_INVALID_ARGUMENT, "pass is 1");
     OK(elv_wall_off(context, &terrain, graph, 0, wall, 3, &walling, &count));
     EXPECT(count == 3 && wall[0].y == 5 && wall[2].y == 7);

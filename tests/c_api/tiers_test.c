@@ -128,6 +128,9 @@ static void trees_hide_and_fog_rolls_back(void) {
     sight.bias_up_256ths = -1;
     FAILS(elv_sees(context, &terrain, viewers, tiles, 2, answers, &sight), ELV_INVALID_ARGUMENT, "bias_up");
     sight.bias_up_256ths = 9;
+    int64_t range = 0;
+    OK(elv_sight_range(context, viewers, 1, -2, &range, &sight));
+    EXPECT(range == viewers[0].radius_256ths - 18);
     OK(elv_fog_create(context, &terrain, &options, &sight, &fog));
     options.teams = sight.bias_up_256ths = 0;
     OK(elv_fog_options(context, fog, &options, sizeof options));

@@ -271,7 +271,7 @@ static void the_file_is_read_and_copied(const char* path) {
     EXPECT(scale.tier_height == 3 && scale.smooth_scale == 1 && scale.cell_size == 8);
     OK(elv_page_storage_pages(context, file, 1, keys, 2, &count));
     OK(elv_validate_page(context, file, keys[0], 1));
-    FAILS(elv_page_storage_pages(context, file, 0, keys, 1, &count), ELV_SIZE_MISMATCH, "for 2");
+    FAILS(elv_page_storage_pages(context, file, 0, keys, 1, &count), ELV_SIZE_MISMATCH, "there are 2");
     OK(elv_page_storage_pages(context, file, 0, keys, 2, &count));
     FAILS(elv_page_storage_erase(context, file, keys[0], 0), ELV_INVALID_ARGUMENT, "only be read");
 

@@ -124,10 +124,10 @@ typedef struct ElvWallOffOptions {
 ELV_API void elv_wall_off_defaults(ElvWallOffOptions* options, uint32_t size);
 
 /* Writes the fewest tiles that close a pass when they are blocked, and their number. The terrain is the graph's, and
- * may have gained buildings since. With too little room, the error says how many there are. It allocates. */
+ * may have gained buildings since. It allocates. */
 ELV_API ElvStatus elv_wall_off(ElvContext* context, const ElvTerrain* terrain, const ElvAreaGraph* graph, uint32_t pass,
                                ELV_ARRAY(capacity) ElvTile* out, size_t capacity,
-                               ELV_OR_NULL const ElvWallOffOptions* options, size_t* written);
+                               ELV_OR_NULL const ElvWallOffOptions* options, size_t* found);
 
 ELV_END
 

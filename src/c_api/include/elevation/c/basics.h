@@ -37,6 +37,10 @@
 
 ELV_BEGIN
 
+/* A call that fills an array of yours takes its `capacity`, and too little is ELV_SIZE_MISMATCH. If it has `found`,
+ * that gets the list's length even then, and a `capacity` of 0 only counts. If it has `written`, a call of its own
+ * tells how much room it needs. */
+
 typedef int32_t ElvStatus;
 enum {
     ELV_OK = 0,

@@ -95,6 +95,7 @@ typedef struct ElvDigOptions {
     ELV_ARRAY(through_count) const ElvConduit* through; /* Known, and cut where they are in the way. */
     size_t through_count;
     ELV_OR_NULL const ElvDigPrices* prices;
+    size_t reserved_2;
 } ElvDigOptions;
 
 ELV_API void elv_dig_defaults(ElvDigOptions* options, uint32_t size);

@@ -11,6 +11,7 @@ typedef struct ElvDrapeOptions {
     uint32_t reserved;
     double lift;                       /* Tiles above the ground, so that the two do not fight in the depth buffer. */
     ELV_OR_NULL const ElvFrame* frame; /* The space and winding of the output. The input is always in the map's. */
+    size_t reserved_2;
 } ElvDrapeOptions;
 
 ELV_API void elv_drape_defaults(ElvDrapeOptions* options, uint32_t size);

@@ -137,8 +137,21 @@ ELV_API ElvStatus elv_measure_slope(ElvContext* context, const ElvGround* ground
                                     ELV_OR_NULL const ElvRect* area);
 
 /* Follows an edit to the tiles of `dirty`. `written` gets the tiles that it wrote again, and may be null. */
-ELV_API ElvStatus elv_update_slope(ElvContext* context, const ElvGround* ground, const ElvRect* dirty,
+ELV_API ElvStatus elv_update_slope(ElvContext* context, const ElvGround* ground, ELV_OR_NULL const ElvRect* dirty,
                                    const ElvGrid* out, ELV_OR_NULL ElvRect* written);
+
+/* How hard ground is to build on. */
+enum {
+    ELV_SLOPE_CLASS_FLAT = 0,        /* Under 5%. */
+    ELV_SLOPE_CLASS_MODERATE = 1,    /* Up to 10%. */
+    ELV_SLOPE_CLASS_CHALLENGING = 2, /* Up to 15%. */
+    ELV_SLOPE_CLASS_SEVERE = 3,
+    ELV_SLOPE_CLASS_MISSING = 4 /* No ground. */
+};
+
+/* The class of each slope, in percent. */
+ELV_API ElvStatus elv_slope_class(ElvContext* context, ELV_ARRAY(count) const float* slopes, size_t count,
+                                  ELV_ARRAY(count) ELV_ONE_OF(ELV_SLOPE_CLASS) uint8_t* out);
 
 typedef struct ElvContourOptions {
     uint32_t size;
@@ -147,6 +160,8 @@ typedef struct ElvContourOptions {
     double base;
     double lowest; /* NaN: no bound. */
     double highest;
+    uint32_t max_heights; /* More distinct heights than this are an error, as are more points than `max_points`. */
+    uint32_t reserved;
 } ElvContourOptions;
 
 /* Higher ground is on its left. */

@@ -74,11 +74,11 @@ typedef struct ElvHorizonPatch {
     ElvCorner texel; /* Where in that texture the height of `origin` is. A quad is one texel. */
 } ElvHorizonPatch;
 
-/* Writes the patches that cover the ground in `frustum`, or with none all of it, and their number to `found`.
+/* Writes the patches that cover the ground in `frustum`, or with none all of it, and their number to `written`.
  * elv_horizon_max_patches is always room enough. */
 ELV_API ElvStatus elv_horizon_select(ElvContext* context, const ElvHorizon* horizon,
                                      ELV_OR_NULL const ElvFrustum* frustum, ELV_ARRAY(capacity) ElvHorizonPatch* out,
-                                     size_t capacity, size_t* found);
+                                     size_t capacity, size_t* written);
 ELV_API size_t elv_horizon_max_patches(const ElvHorizon* horizon);
 ELV_API int32_t elv_horizon_patch_quads(const ElvHorizon* horizon);
 

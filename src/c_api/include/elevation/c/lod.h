@@ -51,17 +51,17 @@ typedef struct ElvLodTree ElvLodTree;
 ELV_API ElvStatus elv_lod_tree_create(ElvContext* context, const ElvTerrain* terrain,
                                       ELV_OR_NULL const ElvLodOptions* options, ElvLodTree** out);
 ELV_API ElvStatus elv_lod_tree_update(ElvContext* context, ElvLodTree* tree, const ElvTerrain* terrain,
-                                      const ElvRect* dirty);
+                                      ELV_OR_NULL const ElvRect* dirty);
 ELV_API void elv_lod_tree_destroy(ElvLodTree* tree);
 
 /* Room enough for any selection. */
 ELV_API size_t elv_lod_tree_max_patches(const ElvLodTree* tree);
 ELV_API int32_t elv_lod_tree_patch_quads(const ElvLodTree* tree);
 
-/* Writes the `count` patches that cover the ground in `frustum`, or with none all of it, nearer ones mostly first. */
+/* Writes the patches that cover the ground in `frustum`, or with none all of it, nearer ones mostly first. */
 ELV_API ElvStatus elv_lod_tree_select(ElvContext* context, const ElvLodTree* tree, const ElvPoint3* eye,
                                       ELV_OR_NULL const ElvFrustum* frustum, ELV_ARRAY(capacity) ElvLodPatch* out,
-                                      size_t capacity, size_t* count);
+                                      size_t capacity, size_t* written);
 
 /* Where each of a patch's vertices, given as its column and row, is drawn: what the vertex shader computes. Those
  * beyond the map fold onto its edge. z is NaN beside a missing height. */

@@ -74,12 +74,14 @@ ELV_API ElvStatus elv_bake_clearance(ElvContext* context, const ElvTerrain* terr
                                      ELV_OR_NULL const ElvRect* area);
 
 /* Each follows an edit to the tiles of `dirty`. `written` gets the tiles that it wrote again, and may be null. */
-ELV_API ElvStatus elv_update_exits(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty,
+ELV_API ElvStatus elv_update_exits(ElvContext* context, const ElvTerrain* terrain, ELV_OR_NULL const ElvRect* dirty,
                                    const ElvGrid* out, ELV_OR_NULL ElvRect* written);
 ELV_API ElvStatus elv_update_footprint_exits(ElvContext* context, const ElvTerrain* terrain, int32_t side,
-                                             const ElvRect* dirty, const ElvGrid* out, ELV_OR_NULL ElvRect* written);
+                                             ELV_OR_NULL const ElvRect* dirty, const ElvGrid* out,
+                                             ELV_OR_NULL ElvRect* written);
 ELV_API ElvStatus elv_update_clearance(ElvContext* context, const ElvTerrain* terrain, int32_t limit,
-                                       const ElvRect* dirty, const ElvGrid* out, ELV_OR_NULL ElvRect* written);
+                                       ELV_OR_NULL const ElvRect* dirty, const ElvGrid* out,
+                                       ELV_OR_NULL ElvRect* written);
 
 #define ELV_UNREACHABLE UINT32_MAX
 #define ELV_UNREACHABLE_16 UINT16_MAX /* In a grid of uint16_t. */
@@ -131,13 +133,13 @@ typedef struct ElvRegions ElvRegions;
 
 ELV_API ElvStatus elv_regions_create(ElvContext* context, const ElvTerrain* terrain, ElvRegions** out);
 ELV_API ElvStatus elv_regions_update(ElvContext* context, ElvRegions* regions, const ElvTerrain* terrain,
-                                     const ElvRect* dirty);
+                                     ELV_OR_NULL const ElvRect* dirty);
 
 /* From baked exits, uint8_t, such as a big unit's. A tile with no exit is in no region, and a one-way step is an error.
  * `dirty` is what the update of those exits wrote. */
 ELV_API ElvStatus elv_regions_create_from_exits(ElvContext* context, const ElvGrid* exits, ElvRegions** out);
 ELV_API ElvStatus elv_regions_update_from_exits(ElvContext* context, ElvRegions* regions, const ElvGrid* exits,
-                                                const ElvRect* dirty);
+                                                ELV_OR_NULL const ElvRect* dirty);
 
 ELV_API void elv_regions_destroy(ElvRegions* regions);
 ELV_API uint32_t elv_regions_count(const ElvRegions* regions);

@@ -40,8 +40,8 @@ typedef struct ElvSteepStretch {
     double steepest; /* Its worst grade in percent: positive uphill. */
 } ElvSteepStretch;
 
-/* Writes the stretches that climb or fall by more than `max_grade` percent, and their number to `found`, which is
- * set even if they do not fit. One for each station is always room enough. */
+/* Writes the stretches that climb or fall by more than `max_grade` percent, and their number to `found`.
+ * One for each station is always room enough. */
 ELV_API ElvStatus elv_steep_stretches(ElvContext* context, ELV_ARRAY(count) const ElvStation* profile, size_t count,
                                       double max_grade, ELV_ARRAY(capacity) ElvSteepStretch* out, size_t capacity,
                                       size_t* found);

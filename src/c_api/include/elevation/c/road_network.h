@@ -85,29 +85,27 @@ ELV_API ElvStatus elv_road_network_info(ElvContext* context, const ElvRoadNetwor
 ELV_API ElvStatus elv_road_network_road(ElvContext* context, const ElvRoadNetwork* network, size_t road, ElvRoad* out,
                                         uint32_t size);
 
-/* Each copies a list, in the order of the roads. `count` gets its length, even if that is over `capacity`, which is
- * ELV_SIZE_MISMATCH. With a `capacity` of 0 they only count. */
+/* Each copies a list, in the order of the roads, and writes its length to `found`. */
 ELV_API ElvStatus elv_road_network_stations_of(ElvContext* context, const ElvRoadNetwork* network, size_t road,
-                                               ELV_ARRAY(capacity) ElvRoadStation* out, size_t capacity, size_t* count);
+                                               ELV_ARRAY(capacity) ElvRoadStation* out, size_t capacity, size_t* found);
 ELV_API ElvStatus elv_road_network_structures(ElvContext* context, const ElvRoadNetwork* network,
                                               ELV_ARRAY(capacity) ElvRoadStructure* out, size_t capacity,
-                                              size_t* count);
+                                              size_t* found);
 ELV_API ElvStatus elv_road_network_piers(ElvContext* context, const ElvRoadNetwork* network,
-                                         ELV_ARRAY(capacity) ElvPier* out, size_t capacity, size_t* count);
+                                         ELV_ARRAY(capacity) ElvPier* out, size_t capacity, size_t* found);
 ELV_API ElvStatus elv_road_network_culverts(ElvContext* context, const ElvRoadNetwork* network,
-                                            ELV_ARRAY(capacity) ElvRoadCulvert* out, size_t capacity, size_t* count);
+                                            ELV_ARRAY(capacity) ElvRoadCulvert* out, size_t capacity, size_t* found);
 ELV_API ElvStatus elv_road_network_crossings(ElvContext* context, const ElvRoadNetwork* network,
-                                             ELV_ARRAY(capacity) ElvRoadCrossing* out, size_t capacity, size_t* count);
+                                             ELV_ARRAY(capacity) ElvRoadCrossing* out, size_t capacity, size_t* found);
 
 /* A bridge or a tunnel as units travel it: a small map, and where that lies. Give a mover all of them in order, so that
  * structure i is its deck i + 1. `side` is that of your largest unit, in tiles. */
 ELV_API ElvStatus elv_make_road_deck(ElvContext* context, const ElvRoadNetwork* network, size_t structure, int32_t side,
                                      ElvMap** deck, ElvTile* origin);
 
-/* The steps on and off those decks for a unit of `side` tiles, to use in place of elv_bake_landings. They are copied as
- * the lists above are. */
+/* The steps on and off those decks for a unit of `side` tiles, to use in place of elv_bake_landings. */
 ELV_API ElvStatus elv_make_road_links(ElvContext* context, const ElvRoadNetwork* network, int32_t side,
-                                      ELV_ARRAY(capacity) ElvLink* out, size_t capacity, size_t* count);
+                                      ELV_ARRAY(capacity) ElvLink* out, size_t capacity, size_t* found);
 
 /* Writes a uint8_t for each tile: 1 where a road or a bridge covers any part of it, and otherwise 0. */
 ELV_API ElvStatus elv_mark_roads(ElvContext* context, const ElvRoadNetwork* network, const ElvGrid* out);

@@ -75,6 +75,7 @@ typedef struct ElvRoadOptions {
     ELV_OR_NULL const ElvDigPrices* earth_prices;       /* With no underground, all that is dug is clay. */
     ELV_ARRAY(through_count) const ElvConduit* through; /* The lines and tunnels that it may cut. */
     size_t through_count;
+    size_t reserved_2;
 } ElvRoadOptions;
 
 ELV_API void elv_road_defaults(ElvRoadOptions* options, uint32_t size);

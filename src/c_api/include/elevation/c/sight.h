@@ -39,6 +39,12 @@ ELV_API ElvStatus elv_reveal_bits(ElvContext* context, const ElvTerrain* terrain
                                   ELV_ARRAY(word_count) ELV_IN_OUT uint64_t* words, size_t word_count,
                                   ELV_OR_NULL const ElvSightOptions* options, ELV_OR_NULL const ElvRect* area);
 
+/* How far each viewer sees tiles that lie `drop` levels below it, or above if that is negative, in 1/256 tile. Below 0
+ * it sees none of them. */
+ELV_API ElvStatus elv_sight_range(ElvContext* context, ELV_ARRAY(count) const ElvViewer* viewers, size_t count,
+                                  int32_t drop, ELV_ARRAY(count) int64_t* out,
+                                  ELV_OR_NULL const ElvSightOptions* options);
+
 /* Whether each viewer sees its tile: that is within range, and not behind one of the terrain's sight blockers. */
 ELV_API ElvStatus elv_sees(ElvContext* context, const ElvTerrain* terrain, ELV_ARRAY(count) const ElvViewer* viewers,
                            ELV_ARRAY(count) const ElvTile* tiles, size_t count, ELV_ARRAY(count) ELV_BOOL uint8_t* out,
@@ -94,7 +100,8 @@ ELV_API ElvStatus elv_fog_viewer(ElvContext* context, const ElvFog* fog, ELV_ARR
 ELV_API ElvStatus elv_fog_explore(ElvContext* context, ElvFog* fog, int32_t team, ELV_OR_NULL const ElvRect* area);
 
 /* Follows an edit to the levels or the sight blockers of `dirty`. */
-ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain, const ElvRect* dirty);
+ELV_API ElvStatus elv_fog_update(ElvContext* context, ElvFog* fog, const ElvTerrain* terrain,
+                                 ELV_OR_NULL const ElvRect* dirty);
 
 /* One way: allies call it twice. */
 ELV_API ElvStatus elv_fog_share_sight(ElvContext* context, ElvFog* fog, int32_t from_team, int32_t to_team,

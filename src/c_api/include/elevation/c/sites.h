@@ -50,6 +50,7 @@ typedef struct ElvSiteOptions {
     double pile_price;                   /* A metre of pile, which carries 500 kN. */
     double waterproofing_price;          /* A square metre of floor or wall below the water table. */
     ELV_OR_NULL const ElvDigPrices* earth_prices;
+    size_t reserved_2;
 } ElvSiteOptions;
 
 ELV_API void elv_site_defaults(ElvSiteOptions* options, uint32_t size);

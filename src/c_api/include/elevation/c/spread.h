@@ -35,7 +35,7 @@ ELV_API ElvStatus elv_spread_step(ElvContext* context, ElvSpread* spread, const 
 
 /* Follows an edit to the tiles of `dirty`, at once: it leaves ground that was cut off, and fills what came in reach. */
 ELV_API ElvStatus elv_spread_update(ElvContext* context, ElvSpread* spread, const ElvTerrain* terrain,
-                                    const ElvRect* dirty, ELV_OR_NULL ElvRect* changed);
+                                    ELV_OR_NULL const ElvRect* dirty, ELV_OR_NULL ElvRect* changed);
 
 /* The `kinds` of all the sources that cover each tile: 0 if there are none, and off the map. */
 ELV_API ElvStatus elv_spread_at(ElvContext* context, const ElvSpread* spread, ELV_ARRAY(count) const ElvTile* tiles,

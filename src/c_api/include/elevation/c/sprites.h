@@ -12,7 +12,7 @@ ELV_API ElvStatus elv_bake_lips(ElvContext* context, const ElvTerrain* terrain, 
                                 ELV_OR_NULL const ElvRect* area);
 
 /* Each update here follows an edit to the tiles of `dirty`. `written` gets the tiles that it wrote again. */
-ELV_API ElvStatus elv_update_lips(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty,
+ELV_API ElvStatus elv_update_lips(ElvContext* context, const ElvTerrain* terrain, ELV_OR_NULL const ElvRect* dirty,
                                   const ElvGrid* out, ELV_OR_NULL ElvRect* written);
 
 /* One of the mesh's walls, for drawing each cliff as deep as it is. */
@@ -45,7 +45,7 @@ ELV_API ElvStatus elv_autotile_at(ElvContext* context, const ElvTerrain* terrain
                                   size_t count, ELV_ARRAY(count) uint8_t* out);
 ELV_API ElvStatus elv_bake_autotiles(ElvContext* context, const ElvTerrain* terrain, const ElvGrid* out,
                                      ELV_OR_NULL const ElvRect* area);
-ELV_API ElvStatus elv_update_autotiles(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty,
+ELV_API ElvStatus elv_update_autotiles(ElvContext* context, const ElvTerrain* terrain, ELV_OR_NULL const ElvRect* dirty,
                                        const ElvGrid* out, ELV_OR_NULL ElvRect* written);
 
 /* The same for a grid of water, creep, roads or ground types, uint8_t. A tile merges with those that agree with it in
@@ -56,7 +56,7 @@ ELV_API ElvStatus elv_autotile_at_from_kinds(ElvContext* context, const ElvGrid*
 ELV_API ElvStatus elv_bake_autotiles_from_kinds(ElvContext* context, const ElvGrid* kinds, uint8_t bits,
                                                 const ElvGrid* out, ELV_OR_NULL const ElvRect* area);
 ELV_API ElvStatus elv_update_autotiles_from_kinds(ElvContext* context, const ElvGrid* kinds, uint8_t bits,
-                                                  const ElvRect* dirty, const ElvGrid* out,
+                                                  ELV_OR_NULL const ElvRect* dirty, const ElvGrid* out,
                                                   ELV_OR_NULL ElvRect* written);
 
 /* What is drawn within one row of tiles, first to last. Any other number up to 255 may go between or after these. */
@@ -88,7 +88,7 @@ ELV_API void elv_hillshade_defaults(ElvHillshadeOptions* options, uint32_t size)
  * sun. `out` is the map's size times `pixels_per_tile`. */
 ELV_API ElvStatus elv_hillshade(ElvContext* context, const ElvTerrain* terrain, const ElvGrid* out,
                                 ELV_OR_NULL const ElvHillshadeOptions* options);
-ELV_API ElvStatus elv_update_hillshade(ElvContext* context, const ElvTerrain* terrain, const ElvRect* dirty,
+ELV_API ElvStatus elv_update_hillshade(ElvContext* context, const ElvTerrain* terrain, ELV_OR_NULL const ElvRect* dirty,
                                        const ElvGrid* out, ELV_OR_NULL const ElvHillshadeOptions* options,
                                        ELV_OR_NULL ElvRect* written);
 

@@ -72,7 +72,7 @@ ELV_API void elv_page_storage_destroy(ElvPageStorage* storage);
 ELV_API ElvStatus elv_page_storage_scale(ElvContext* context, const ElvPageStorage* storage, ElvWorldScale* out,
                                          uint32_t size);
 
-/* Writes the keys of one level, in order, for a file or memory. `found` gets their number, even if they do not fit. */
+/* Writes the keys of one level, in order, for a file or memory. `found` gets their number. */
 ELV_API ElvStatus elv_page_storage_pages(ElvContext* context, const ElvPageStorage* storage, int32_t level,
                                          ELV_ARRAY(capacity) uint32_t* out, size_t capacity, size_t* found);
 

@@ -42,7 +42,7 @@ typedef struct ElvPickIndex ElvPickIndex;
 
 ELV_API ElvStatus elv_pick_index_create(ElvContext* context, const ElvTerrain* terrain, ElvPickIndex** out);
 ELV_API ElvStatus elv_pick_index_update(ElvContext* context, ElvPickIndex* index, const ElvTerrain* terrain,
-                                        const ElvRect* dirty);
+                                        ELV_OR_NULL const ElvRect* dirty);
 ELV_API void elv_pick_index_destroy(ElvPickIndex* index);
 ELV_API size_t elv_pick_index_memory_bytes(const ElvPickIndex* index);
 
@@ -129,7 +129,7 @@ ELV_API ElvStatus elv_write_mesh_with_uvs(ElvContext* context, const ElvTerrain*
                                           ELV_OR_NULL const ElvMeshOptions* options, ELV_OR_NULL ElvMeshSize* written);
 
 /* The tiles whose triangles or normals an edit to `dirty` may have changed: mesh each chunk that meets them again. */
-ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, const ElvRect* dirty, ElvRect* out);
+ELV_API ElvStatus elv_mesh_area_of(ElvContext* context, ELV_OR_NULL const ElvRect* dirty, ElvRect* out);
 
 /* A mesh that owns its memory, for exporters and colliders. It is made within the context's limits. */
 typedef struct ElvMesh ElvMesh;

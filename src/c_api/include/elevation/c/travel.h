@@ -19,8 +19,7 @@ typedef struct ElvMove {
 } ElvMove;
 
 /* The moves out of a place, or into it, for a pathfinder of your own: up to eight steps, from the east anticlockwise,
- * and then the links that are open. `found` gets how many there are, also when that is over `capacity`, which is
- * ELV_SIZE_MISMATCH. */
+ * and then the links that are open. `found` gets how many there are. */
 ELV_API ElvStatus elv_moves_from(ElvContext* context, const ElvMover* mover, const ElvPlace* place,
                                  ELV_ARRAY(capacity) ElvMove* out, size_t capacity, size_t* found);
 ELV_API ElvStatus elv_moves_into(ElvContext* context, const ElvMover* mover, const ElvPlace* place,

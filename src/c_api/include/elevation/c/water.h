@@ -22,9 +22,12 @@ enum {
     ELV_WATER_EXIT_ALL = 31
 };
 
+/* Tile centres if the terrain has levels, and otherwise corners. */
+#define ELV_USUAL_PLACEMENT (-1)
+
 typedef struct ElvWaterOptions {
     uint32_t size;
-    ELV_ONE_OF(ELV_AT) int32_t placement; /* -1: tile centres if the terrain has levels, and otherwise corners. */
+    ELV_ONE_OF(ELV_AT) int32_t placement; /* Or ELV_USUAL_PLACEMENT. */
     double cell_size;                     /* Metres: 0.05 to 10,000. NaN: the map's, or else 1 / `smooth_scale`. */
     int32_t roughness_1000ths;            /* Manning's n: 1 to 1,000. Concrete is 13, a river 35 and a wood 100. */
     int32_t flow_depth; /* The metres of depth that flow, which set the time step: 2, 4, 8, 16, 32 or 64. */

@@ -48,6 +48,7 @@ typedef struct ElvWaterMeshOptions {
     double least_depth;                /* Water thinner than this many metres is drawn dry. */
     ElvRect area;                      /* Areas that share no tile share no triangle, and meet exactly. */
     ELV_OR_NULL const ElvFrame* frame; /* Of the output. */
+    size_t reserved_2;
 } ElvWaterMeshOptions;
 
 ELV_API void elv_water_mesh_defaults(ElvWaterMeshOptions* options, uint32_t size);
@@ -86,10 +87,12 @@ typedef struct ElvRiverStation {
     uint32_t reserved;
 } ElvRiverStation;
 
+#define ELV_NO_RIVER (-1)
+
 typedef struct ElvRiver {
     uint32_t first; /* Its first station. They run downstream, about a cell apart. */
     uint32_t count;
-    int32_t joins; /* The earlier river that its last station lies on, or -1. */
+    int32_t joins; /* The earlier river that its last station lies on, or ELV_NO_RIVER. */
 } ElvRiver;
 
 typedef struct ElvRivers ElvRivers;
