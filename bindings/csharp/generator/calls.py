@@ -59,10 +59,6 @@ def result_name(value: Value, kind: str) -> str:
     return kind if value.name == "out" else pascal(value.name)
 
 
-def local_for(output: Value) -> str:
-    return f"{camel(output.name).lstrip('@')}Raw"
-
-
 class Method:
     """Sorts a function's parameters into those that C# passes, those that it returns, and those that it works out."""
 
@@ -176,7 +172,8 @@ class Method:
     def output(self, value: Value) -> str:
         if value.stars > 1:
             raise value.refuse("cannot bind a pointer to a pointer, other than a handle's")
-        name, form, raw = self.name_of(value), self.written(value), local_for(value)
+        name, form = self.name_of(value), self.written(value)
+        raw = f"{camel(value.name).lstrip('@')}Raw"
         if "in_out" in value.marks:
             if value is not self.home.this:
                 self.parameters.append(Parameter(value, f"ref {form.type}"))
@@ -233,16 +230,10 @@ class Method:
             if value.where in SHARED:
                 self.after.append(f"{self.made}.KeepAllOf({self.name_of(value)});")
 
-    def has_counted(self) -> str:
-        """An exception would hide the count that a call gives when it lacks room, so an empty span only counts."""
-        rooms = [each for each in self.function.parameters if each.marks.get("array") == "capacity"]
-        counts = [each for each in self.function.parameters if each.base == "size_t" and each.stars]
-        return f", {camel(rooms[0].name)}.IsEmpty && {local_for(counts[0])} != 0" if rooms and counts else ""
-
     def finish(self, call: str) -> str:
         api, result = self.api, self.function.result
         if result.base == "ElvStatus" and self.context:  # Without one a status is an answer, and no failure.
-            return f"call.Finish({self.context}, {call}{self.has_counted()});"
+            return f"call.Finish({self.context}, {call});"
         if "call." in call:
             self.after.insert(0, "call.Finish();")
         if result.base == "void" and not result.stars:

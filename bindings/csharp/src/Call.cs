@@ -62,11 +62,10 @@ namespace Elevation
             failure?.Throw();
         }
 
-        /// <summary>With <paramref name="hasCounted"/> it was given no room, and has said how much it needs.</summary>
-        public void Finish(Context context, Status status, bool hasCounted = false)
+        public void Finish(Context context, Status status)
         {
             Finish();
-            if (status != Status.Ok && !(hasCounted && status == Status.SizeMismatch))
+            if (status != Status.Ok)
             {
                 throw new ElevationException(status, context.ErrorMessage);
             }
