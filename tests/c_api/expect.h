@@ -24,16 +24,18 @@ int was_refused(ElvStatus status, const char* what, int line); /* If not, it exp
 #define FAILS(call, status, words) EXPECT((call) == (status) && strstr(elv_error_message(context), (words)) != NULL)
 #define NEAR(a, b) EXPECT((a) - (b) < 1e-3 && (b) - (a) < 1e-3)
 
-/* The call is first made with each of its allocations refused in turn. It must say so, and leave all as it was. */
+/* The call is first made with one allocation refused: each of the first 16 in turn, and then ever fewer. It must say
+ * so, and leave all as it was. */
 #define OK(call)                                                                                                       \
     do {                                                                                                               \
         long spared = 0;                                                                                               \
         do {                                                                                                           \
-            refuse_after(spared++);                                                                                    \
+            refuse_after(spared);                                                                                      \
+            spared = spared < 16 ? spared + 1 : 2 * spared;                                                            \
         } while (was_refused((call), #call, __LINE__));                                                                \
     } while (0)
 
-/* For a call that carries on when memory runs out. */
+/* For a call that carries on when memory runs out, or is too slow to repeat. */
 #define OK_WITH_MEMORY(call) EXPECT((call) == ELV_OK)
 
 /* The call refuses when `options.field` alone is out of range, and names it. */

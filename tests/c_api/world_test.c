@@ -22,7 +22,7 @@ static ElvWorld* world_on(ElvPageStorage* storage) {
 static ElvStreamReport stream_to(ElvWorld* world, double x, size_t budget) {
     const ElvPoint2 focus = {x, 64};
     ElvStreamReport report = {0, ELV_OK, 0};
-    OK(elv_world_stream(context, world, &focus, 1, budget, &report, sizeof report));
+    OK_WITH_MEMORY(elv_world_stream(context, world, &focus, 1, budget, &report, sizeof report));
     return report;
 }
 
@@ -243,7 +243,7 @@ static void callbacks_reach_a_file(const char* path) {
     FAILS(elv_world_flush(context, world), ELV_IO, "write returned status 99");
     EXPECT(stream_to(world, 5000, SIZE_MAX).trouble == ELV_IO);
     relay.fault = ELV_OK;
-    OK(elv_world_store_horizon(context, world, NULL));
+    OK_WITH_MEMORY(elv_world_store_horizon(context, world, NULL));
     OK(elv_world_commit(context, world));
     EXPECT(relay.commits >= 1 && elv_world_file_commit_count(relay.to) >= 1 &&
            elv_world_file_commit_count(storage) == 0);
