@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <set>
 #include <sstream>
 
@@ -59,7 +60,8 @@ void check_cropped_exports(const std::string& path) {
         CAPTURE(path, name);
         const Printed printed = program.run(fmt::format("export \"{}\" -o {} --area {},{},{}x{}", path, name, first.x,
                                                         first.y, tiles.width, tiles.height));
-        REQUIRE(printed.err.empty());
+        const bool has_two_steps = file_text(program.path(name)).find("\ndx ") != std::string::npos;
+        REQUIRE((has_two_steps ? printed.err.find("has dx and dy") != std::string::npos : printed.err.empty()));
         gdal(program, "gdal_translate -q -ot Float32 -co GEOTIFF_VERSION=1.1 " + name + " back.tif");
         const Heightmap back = must(load_heightmap(program.path("back.tif")));
         const Georeference& found = back.georeference;
@@ -141,10 +143,57 @@ TEST_CASE("GDAL finds a known height at a known place, and knows what the height
     CHECK(program.run("contours " + survey("degrees.tif") + " --wgs84 -o c.svg").is_failure("only for GeoJSON"));
 }
 
+TEST_CASE("water lies on the ground that it ran over, and so does a layer on request") {
+    const Program program;
+    program.output_of("import " + survey("int16_strips.tif") + " --area 2,3,9x9 -o m.elev");
+    program.output_of("water m.elev --seconds 1 --deepest deepest.asc -o depth.asc");
+    program.output_of("layer m.elev smooth --georeference -o corners.asc");
+    program.output_of("layer m.elev exits --georeference -o tiles.asc");
+    for (const std::string name : {"depth.asc", "deepest.asc", "corners.asc", "tiles.asc"}) {
+        CAPTURE(name);
+        const std::string info = gdal(program, "gdalinfo " + name);
+        CHECK(info.find("UTM zone 33N") != std::string::npos);
+        CHECK(info.find("Center      (  500210.000, 4000240.000)") != std::string::npos);
+    }
+    program.output_of("water m.elev --seconds 1 --depth depth.asc -o depth.asc");
+
+    program.output_of("layer m.elev exits -o plain.asc");
+    CHECK(
+        file_text(program.path("plain.asc")).starts_with("ncols 9\nnrows 9\nxllcorner 0\nyllcorner 0\ncellsize 30\n"));
+    CHECK(!std::filesystem::exists(program.path("plain.prj")));
+    CHECK(program.run("layer m.elev exits -o tiles.asc").err.find("tiles.prj was there before") != std::string::npos);
+    CHECK(program.run("layer " + survey("grey16.png") + " exits --georeference -o x.asc").is_failure("where it lies"));
+    CHECK(
+        program.run("layer " + survey("feet_up.tif") + " smooth --georeference -o x.asc").is_failure("not in metres"));
+}
+
+TEST_CASE("a grid and its .prj are replaced together or not at all") {
+    const Program program;
+    const std::string command = "export " + survey("int16_strips.tif") + " -o ";
+    put_file(program.path("a.asc"), "old");
+    put_file(program.path("b.prj"), "old");
+    std::filesystem::create_directory(program.path("a.prj"));
+    for (const char* const name : {"b.asc", "c.asc"}) {
+        std::filesystem::create_directory(program.path(name));
+    }
+    CHECK(program.run(command + "a.asc").is_failure("a.prj"));
+    CHECK(program.run(command + "b.asc").is_failure("b.asc"));
+    CHECK(program.run(command + "c.asc").is_failure("c.asc"));
+    CHECK(file_text(program.path("a.asc")) + file_text(program.path("b.prj")) == "oldold");
+    CHECK(!std::filesystem::exists(program.path("c.prj")));
+
+    // A source keeps the .prj that it came with, and may still be exported twice beside itself.
+    put_file(program.path("d.tif"), file_bytes(survey("int16_strips.tif")));
+    program.output_of("export d.tif -o d.asc");
+    program.output_of("export d.tif -o d.asc");
+    put_file(program.path("d.prj"), "EPSG:32633");
+    CHECK(program.run("water d.tif --seconds 1 -o d.asc").is_failure("belongs to the file being read"));
+}
+
 TEST_CASE("one command takes the ground around a place, in square cells, from the tiles that it lies across") {
     const Program program;
     program.output_of("export " + survey("degrees.tif") + " --area 0,0,9x17 -o west.tif");
-    program.output_of("export " + survey("degrees.tif") + " --area 9,0,9x17 -o east.asc");
+    REQUIRE(program.run("export " + survey("degrees.tif") + " --area 9,0,9x17 -o east.asc").status == 0);
     program.output_of("import west.tif east.asc --around 10.0095,60 --width 640 --resample 33 -o town.elev");
     const Map town = must(load_map(program.path("town.elev")));
     CHECK((town.size == Size{32, 32} && std::abs(town.cell_size - 20) < 1e-9 && town.cell_aspect == 1));
@@ -187,6 +236,17 @@ TEST_CASE("the commands read a world as they do the map that it was made from") 
     std::set<std::string> pieces = vertices_in(program.path("west.obj"));
     pieces.merge(vertices_in(program.path("east.obj")));
     CHECK((pieces == vertices_in(program.path("all.obj"))));
+
+    for (const std::string map_name : {"m.elev", "m.world"}) {
+        CAPTURE(map_name);
+        REQUIRE(program.run("mesh " + map_name + " --area 100,1,4x4 --resample 9 -o " + map_name + ".obj").status == 0);
+        CHECK(vertices_in(program.path(map_name + ".obj")).size() >= 81);
+        for (const std::string area : {"141,0,2x2", "500,0,2x2", "5,5,0x0"}) {
+            CHECK(program.run("mesh " + map_name + " --area " + area + " -o x.obj").is_failure("which has 140 x 9"));
+        }
+    }
+    CHECK(program.run("mesh " + survey("plane.asc") + " --area 0,0,2x2 --resample 5 -o x.obj")
+              .err.find("counts the 4x4 tiles") != std::string::npos);
 
     CHECK(program.run("export m.world --max-side 100 -o x.png").is_failure("take less with --area"));
     CHECK(program.run("export m.world --map 1 -o x.png").is_failure("map 1 has no pages"));

@@ -8,6 +8,7 @@
 #include "maps/file_format.hpp"
 #include "place.hpp"
 #include "projection.hpp"
+#include "system/file_system.hpp"
 
 namespace elevation {
 namespace {
@@ -68,24 +69,49 @@ private:
 
 } // namespace
 
-Status save_asc(std::string_view path, Samples<const float> heights, const Georeference& place, Allocator allocator) {
-    ELEVATION_TRY(detail::require_placed(place));
-    const std::string extension = detail::extension_of(path);
+AscOptions detail::asc_options_of(const Georeference& place) {
+    const bool square = magnitude(place.step_x - place.step_y) <= place.step_x * 1e-10;
+    return {.cell_size = place.step_x,
+            .origin = {place.west, place.south},
+            .cell_size_y = square ? std::nullopt : std::optional{place.step_y}};
+}
+
+Result<Buffer<std::byte>> detail::encode_prj(const Georeference& place, Allocator allocator) {
     // The text of an SRTM tile's system is fit for the file as it is, so that needs no PROJ.
-    std::string system = detail::system_text(place);
-    ELEVATION_TRY(system.empty() || system == detail::wgs84_text ? Status{}
-                                                                 : assign(system, detail::prj_text_of(system)));
-    if (!system.empty() && extension == ".prj") {
+    std::string system = system_text(place);
+    ELEVATION_TRY(system.empty() || system == wgs84_text ? Status{} : assign(system, prj_text_of(system)));
+    Buffer<std::byte> prj{allocator};
+    ELEVATION_TRY(prj.assign(std::as_bytes(std::span{system})));
+    return prj;
+}
+
+Status detail::write_asc_and_prj(std::string_view path, const Result<Buffer<std::byte>>& grid,
+                                 std::span<const std::byte> prj, Allocator allocator) {
+    if (prj.empty() || !grid) {
+        return write_file(path, grid);
+    }
+    ELEVATION_TRY(require_path(path));
+    const std::string extension = extension_of(path);
+    if (extension == ".prj") {
         return Error{ErrorCode::invalid_argument, path, ": the grid and its system would have the same name"};
     }
-    const bool square = detail::magnitude(place.step_x - place.step_y) <= place.step_x * 1e-10;
-    const AscOptions options{.cell_size = place.step_x,
-                             .origin = {place.west, place.south},
-                             .cell_size_y = square ? place.step_x : place.step_y};
-    ELEVATION_TRY(write_file(path, encode_asc(heights, options, allocator)));
-    return system.empty() ? Status{}
-                          : write_file(std::string{path.substr(0, path.size() - extension.size())} + ".prj",
-                                       std::as_bytes(std::span{system}));
+    const std::string prj_path = std::string{path.substr(0, path.size() - extension.size())} + ".prj";
+    // Two files cannot be replaced at once. Writing the old one again finds what would stop it, and changes nothing.
+    if (kind_of(prj_path) != PathKind::absent) {
+        Buffer<std::byte> old{allocator};
+        ELEVATION_TRY(assign(old, read_file(prj_path, {}, allocator)));
+        ELEVATION_TRY(write_file(prj_path, old));
+    }
+    ELEVATION_TRY(write_file(path, grid));
+    return write_file(prj_path, prj);
+}
+
+Status save_asc(std::string_view path, Samples<const float> heights, const Georeference& place, Allocator allocator) {
+    ELEVATION_TRY(detail::require_placed(place));
+    Buffer<std::byte> prj{allocator};
+    ELEVATION_TRY(assign(prj, detail::encode_prj(place, allocator)));
+    return detail::write_asc_and_prj(path, encode_asc(heights, detail::asc_options_of(place), allocator), prj,
+                                     allocator);
 }
 
 Result<Buffer<std::byte>> encode_wgs84_geojson(const Contours& contours, const Georeference& place,

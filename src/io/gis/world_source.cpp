@@ -52,7 +52,7 @@ public:
         frame.cell_size = world_.scale().cell_size;
         frame.cell_aspect = place.cell_aspect;
         frame.georeference = std::move(place.georeference);
-        const bool well_inside = part.area.clipped(bounds.grown(-page_side)) == part.area;
+        const bool well_inside = !part.area.empty() && part.area.clipped(bounds.grown(-page_side)) == part.area;
         return well_inside ? Status{} : naming(path, trim_bounds());
     }
 

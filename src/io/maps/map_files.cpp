@@ -136,8 +136,8 @@ Result<T> load(std::string_view path, const ReadOptions& options, Allocator allo
                Result<T> (*decode)(const Source&, Allocator)) {
     if (is_world_file(path)) {
         return Error{ErrorCode::unsupported, path,
-                     ": it is a streamed world, not a map: use `elevation world info` or `elevation world render`, or "
-                     "WorldFile::open"};
+                     ": it is a streamed world, not a map: use `elevation world info`, `elevation world render` or "
+                     "`elevation import`, or WorldFile::open"};
     }
     Buffer<std::byte> bytes;
     detail::SidecarFiles sidecars{allocator};

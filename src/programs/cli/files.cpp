@@ -67,9 +67,12 @@ Map read_any_map(const MapArgument& map) {
     std::optional<Progress> progress{std::in_place, "reading"};
     Result<Map> read = load_map(map.path, reading);
     progress.reset();
-    // A heightmap is reshaped as it is read. A whole map refuses that, and must be read first.
+    // A heightmap is reshaped as it is read. A whole map refuses that, and must be read first, unless it
+    // came down a pipe and is gone.
+    std::error_code unknown;
     const bool reshapes = reading.fill_gaps || reading.square_cells || reading.resample != Size{};
-    if (!read && reshapes && std::string_view{read.error().message()}.ends_with(" is for heightmaps")) {
+    if (!read && reshapes && std::string_view{read.error().message()}.ends_with(" is for heightmaps") &&
+        std::filesystem::is_regular_file(path_of(map.path), unknown)) {
         return read_part(map).map;
     }
     warn_of(warnings, map.path);

@@ -61,6 +61,13 @@ void warn_if_clipped(Rect asked, Rect taken) {
     }
 }
 
+void require_tiles(Rect area, Size map, const std::string& path) {
+    if (area.clipped(Rect::of(map)).empty()) {
+        throw std::runtime_error{
+            fmt::format("{}: the area holds no tile of the map, which has {} x {}", path, map.width, map.height)};
+    }
+}
+
 } // namespace
 
 void add_map_paths(Command& command, MapArgument& map, const std::string& name, Occurs occurs) {
@@ -121,11 +128,21 @@ Map part_of(Map whole, const MapArgument& map) {
 MapToMesh read_map_to_mesh(const MapArgument& map) {
     MapArgument source = map;
     const Rect area = map.part.area;
-    if (is_one_map(map) && !map.part.around) {
+    const bool resamples = map.reading.square_cells || map.reading.resample != Size{};
+    // The first release resampled a heightmap before it took the area, and scripts rely on that.
+    const bool is_heightmap = !has_extension(map.path, {".elev", ".w3e", ".w3x", ".w3m", ".map"});
+    if (is_one_map(map) && !map.part.around && (!resamples || is_heightmap)) {
         source.part.area = everywhere;
-        return {read_map_as_tiles(source), area};
+        Map whole = read_map_as_tiles(source);
+        if (resamples && area != everywhere) {
+            warn(fmt::format("--area counts the {}x{} tiles of the resampled heightmap. To resample only the area, "
+                             "import it first.",
+                             whole.size.width, whole.size.height));
+        }
+        require_tiles(area, whole.size, map.path);
+        return {std::move(whole), area};
     }
-    if (map.part.around || map.reading.square_cells || map.reading.resample != Size{}) {
+    if (map.part.around || resamples) {
         return {read_part(map).map};
     }
     // Walls and normals at the edge depend on the tiles beyond it.
@@ -133,6 +150,9 @@ MapToMesh read_map_to_mesh(const MapArgument& map) {
     MapPart part = load_with_warnings(source);
     const Rect read = tiles_of(part.extent);
     const Rect taken = area.clipped(read);
+    if (taken.empty()) {
+        return {read_part(map).map}; // Which fails, and says where the tiles are.
+    }
     return {std::move(part.map), Rect::at({taken.x0 - read.x0, taken.y0 - read.y0}, taken.size()),
             part.extent.south_west};
 }

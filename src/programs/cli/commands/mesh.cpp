@@ -109,7 +109,7 @@ void add_mesh(Command& program) {
     command.value("--tile-size", "UNITS", "The width of a tile [1, or 100 for unreal]", arguments.tile_size);
     command.flag("--metres", "At the ground's true size: in metres, or centimetres for unreal", arguments.metres);
     command.only_for("--tile-size", "a mesh without --metres", [&arguments] { return !arguments.metres; });
-    command.value("--max-error", "UNITS", "Simplify it, to within this height of the ground everywhere",
+    command.value("--max-error", "UNITS", "Simplify it, to within this height of the ground, in the mesh's own units",
                   arguments.max_error);
     command.flag("--no-uvs", "Leave out the texture coordinates", arguments.no_uvs);
     arguments.map.part.ground_only = true;

@@ -1,13 +1,11 @@
 #include <elevation/city/network.hpp>
-#include <elevation/formats/asc.hpp>
 #include <elevation/formats/chunks.hpp>
-#include <elevation/io.hpp>
 #include <elevation/water/readings.hpp>
 #include <elevation/water/seasons.hpp>
 
 #include "cli/commands/commands.hpp"
 #include "cli/depth_file.hpp"
-#include "cli/files.hpp"
+#include "cli/gis_export.hpp"
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>
@@ -131,21 +129,23 @@ void run_water(const WaterArguments& arguments) {
     require_another_file(arguments.deepest.value_or(""), arguments.output);
     require_another_file(arguments.deepest.value_or(""), arguments.depth.value_or(""));
     const Map map = read_map(arguments.map);
+    const AscOutput depth_file = asc_in_place(arguments.map, map, arguments.output);
+    const AscOutput deepest_file =
+        arguments.deepest ? asc_in_place(arguments.map, map, *arguments.deepest) : AscOutput{};
     Workspace workspace;
     WaterSimulation water = starting_water(map, arguments, workspace);
     const Layer<std::int32_t> deepest = let_water_run(water, arguments, workspace);
 
     const Progress progress{"writing"};
-    const AscOptions options{.cell_size = map.cell_size > 0 ? map.cell_size : 1};
     Depths depths{must(Layer<float>::create(water.size())), water.depths().placement()};
     must(write_water(water, {.depth = depths.samples()}));
-    must(write_file(arguments.output, encode_asc(depths.samples(), options)));
+    depth_file.write(encode_asc(depths.samples(), depth_file.options));
     if (arguments.deepest) {
         for (std::size_t i = 0; i < deepest.cells().size(); ++i) {
             float& metres = depths.metres.cells()[i];
             metres = is_missing(metres) ? metres : static_cast<float>(deepest.cells()[i]) / water_units_per_metre;
         }
-        must(write_file(*arguments.deepest, encode_asc(depths.samples(), options)));
+        deepest_file.write(encode_asc(depths.samples(), deepest_file.options));
     }
 }
 

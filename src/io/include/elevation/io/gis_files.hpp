@@ -4,6 +4,7 @@
 // is otherwise refused as `unsupported`.
 
 #include <elevation/core/map.hpp>
+#include <elevation/formats/asc.hpp>
 #include <elevation/io/config.hpp>
 #include <elevation/survey/contours.hpp>
 
@@ -20,7 +21,7 @@ namespace elevation {
 encode_geotiff(Samples<const float> heights, const Georeference& place, Allocator allocator = {});
 
 /// Writes an ESRI ASCII grid in its place, and its system, if it has one, to a `.prj` of the same name. The heights are
-/// as for `encode_geotiff`. Each file is written whole or not at all, the grid first.
+/// as for `encode_geotiff`. If either file cannot be replaced, both stay as they were.
 [[nodiscard]] ELEVATION_IO_API Status save_asc(std::string_view path, Samples<const float> heights,
                                                const Georeference& place, Allocator allocator = {});
 
@@ -29,4 +30,18 @@ encode_geotiff(Samples<const float> heights, const Georeference& place, Allocato
 [[nodiscard]] ELEVATION_IO_API Result<Buffer<std::byte>>
 encode_wgs84_geojson(const Contours& contours, const Georeference& place, Allocator allocator = {});
 
+namespace detail {
+
+// The steps of `save_asc`, for a grid of any type.
+
+[[nodiscard]] ELEVATION_IO_API AscOptions asc_options_of(const Georeference& place);
+
+/// Empty if `place` has no system.
+[[nodiscard]] ELEVATION_IO_API Result<Buffer<std::byte>> encode_prj(const Georeference& place, Allocator allocator);
+
+/// Writes no `.prj` if `prj` is empty.
+[[nodiscard]] ELEVATION_IO_API Status write_asc_and_prj(std::string_view path, const Result<Buffer<std::byte>>& grid,
+                                                        std::span<const std::byte> prj, Allocator allocator);
+
+} // namespace detail
 } // namespace elevation
