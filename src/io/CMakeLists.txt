@@ -12,7 +12,12 @@ set(elevation_optional_targets "")
 macro(elevation_optional option package target found)
     set(${found} OFF)
     if(${option})
-        find_package(${package} CONFIG QUIET GLOBAL)
+        block(SCOPE_FOR VARIABLES)
+            # Debian's Imath, which OpenEXR looks for, reports its absent Python binding in spite of QUIET. Warnings and
+            # errors still show.
+            set(CMAKE_MESSAGE_LOG_LEVEL NOTICE)
+            find_package(${package} CONFIG QUIET GLOBAL)
+        endblock()
         if(TARGET ${target})
             set(${found} ON)
             list(APPEND elevation_optional_packages ${package})
