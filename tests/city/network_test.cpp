@@ -246,7 +246,19 @@ TEST_CASE("a saved network still loads, and a damaged one is refused") {
     const std::vector<std::byte> saved = file_bytes(fixture("town.roads"));
     must(set_chunk(map, roads_tag, saved));
     const RoadNetwork roads = must(load_roads(map));
-    CHECK((roads.roads().size() == 2 && roads.structures().size() == 2 && roads.crossings().size() == 1));
+    REQUIRE((roads.roads().size() == 2 && roads.structures().size() == 2 && roads.piers().size() == 2 &&
+             roads.culverts().size() == 1 && roads.crossings().size() == 1));
+    const Road& highway = roads.roads()[0];
+    CHECK((highway.kind == RoadClass::highway && highway.standard == RoadStandard{8, 14, 2000}));
+    CHECK((highway.bill.tunnelled == 8190 && highway.bill.pavement_cost == 621'600));
+    CHECK(roads.stations_of(0).back() == RoadStation{{39, 6}, 740, double{100.3F}, double{100.3F}, Roadway::ground});
+    CHECK(roads.structures()[0] == RoadStructure{0, 15, 25, true, 1'869'420});
+    const Pier& pier = roads.piers()[0];
+    CHECK((pier.at.y == 6 && std::lround(pier.distance) == 503 && std::lround(pier.top - pier.foot) == 44));
+    const Waterwork& pipe = roads.culverts()[0].pipe;
+    CHECK((pipe.at == Tile{3, 8} && pipe.to == Tile{4, 8} && pipe.width_mm == 1200 && pipe.height_mm == 900));
+    CHECK((roads.culverts()[0].cost == 9000 && roads.roads()[1].bill.culvert_cost == 9000));
+    CHECK(roads.crossings()[0] == RoadCrossing{1, 6, 0, 3, 0});
     CHECK(fails(load_roads(map, {.max_bytes = 1000}), ErrorCode::too_large, "limit of 1000"));
     for (std::size_t length = 0; length < saved.size(); length += 37) {
         must(set_chunk(map, roads_tag, std::span{saved}.first(length)));

@@ -189,8 +189,9 @@ TEST_CASE("sight blockers, unbuildable tiles and water depth have chunks of thei
     map.sight_blockers = counting<std::uint8_t>(map.size, 'a');
     map.unbuildable = counting<std::uint8_t>(map.size, 'c');
     map.water_depth_256ths = counting<std::uint16_t>(map.size, 0x6665);
-    const FileBytes file = file_of(
-        {head(2, 1), chunk("SGHT", bytes_of("ab")), chunk("NBLD", bytes_of("cd")), chunk("WDEP", bytes_of("efff"))});
+    const FileBytes file = file_bytes(fixture("elev/0.2-layers.elev"));
+    CHECK(file == file_of({head(2, 1), chunk("SGHT", bytes_of("ab")), chunk("NBLD", bytes_of("cd")),
+                           chunk("WDEP", bytes_of("efff"))}));
     CHECK(bytes_of(must(encode_elev(map))) == file);
     check_same(must(must(decode_elev(file)).clone()), map);
     CHECK(fails(decode_elev(file_of({head(2, 1), chunk("WDEP", bytes_of("ef"))})), ErrorCode::corrupt, "WDEP"));

@@ -289,6 +289,7 @@ TEST_CASE("a damaged chunk of paint is refused before anything is allocated, or 
     must(store_paint(map, {tiles.data(), map.size}));
     const std::vector<std::byte> stored = file_bytes(fixture("path.paint"));
     REQUIRE(std::ranges::equal(must(find_chunk(map, paint_tag)), stored));
+    CHECK(std::ranges::equal(must(load_paint(map)).cells(), tiles));
     const auto loads = [&map](std::span<const std::byte> bytes) {
         CountingAllocator memory;
         must(set_chunk(map, paint_tag, bytes));

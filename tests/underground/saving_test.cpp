@@ -31,6 +31,9 @@ TEST_CASE("the underground goes through an .elev file, and its bytes never chang
     CHECK(std::ranges::equal(below.borehole(loaded.smooth, {1.2, 0.8}).intervals(),
                              plot.borehole({1.2, 0.8}).intervals()));
     CHECK(std::ranges::equal(must(find_chunk(loaded, underground_tag)), file_bytes(fixture("street.underground"))));
+    const Borehole start = below.borehole(loaded.smooth, {0.25, 0.25});
+    CHECK(std::ranges::count(start.intervals(), BoreholeInterval{97'000, 97'500, DigMaterial::gas_main, 7}) == 1);
+    CHECK(std::ranges::count(start.intervals(), BoreholeInterval{97'500, 100'000, DigMaterial::fill}) == 1);
     CHECK(fails(load_underground(loaded, {.max_bytes = 100}), ErrorCode::too_large, "limit of 100"));
     plot.map.size = {4, 2};
     CHECK(fails(load_underground(plot.map), ErrorCode::size_mismatch, "is for 3 x 2 tiles"));
