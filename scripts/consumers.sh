@@ -42,7 +42,7 @@ use_static_archive() {
         'find_package(elevation REQUIRED COMPONENTS gpu)' >"$outside/no-gpu/CMakeLists.txt"
     local said
     said=$(cmake -S "$outside/no-gpu" -B "$outside/no-gpu" -G Ninja "-DCMAKE_PREFIX_PATH=$outside/static" 2>&1) || true
-    [[ $said == *"gpu was not built"* ]]
+    [[ $said == *"gpu was not built"* && $said != *Imath* ]]
 }
 
 use_moved_shared_install() {
@@ -59,6 +59,41 @@ use_as_subproject() {
     game subproject elevation -DWAY=FetchContent "-DURL=file://$PWD" "-DTAG=$(git rev-parse HEAD)" -DCMAKE_UNITY_BUILD=ON
     game subproject elevation -DWAY=add_subdirectory
 }
+
+# With no remote: what is installed stands in for ConanCenter's packages.
+use_conan() (
+    conda_forge conan conan=2.26 || have conan || {
+        echo "dev: skipping Conan, which needs micromamba to install" >&2
+        return
+    }
+    conan=$(PATH="$packages/conan/bin:$PATH" command -v conan)
+    export CONAN_HOME="$outside/conan-home" XSIMD_PREFIX="$packages/essentials" CCACHE_BASEDIR="$outside"
+    mkdir "$CONAN_HOME"
+    echo '{"remotes": []}' >"$CONAN_HOME/remotes.json"
+    quietly "$conan" profile detect
+    # With the flags of build/release, and so not Conan's -m64, the compiler's cache has the library already.
+    cat >"$outside/profile" <<EOF
+include(default)
+[settings]
+compiler.cppstd=20
+[platform_tool_requires]
+cmake/$(cmake --version | awk '{ print $3; exit }')
+[conf]
+tools.build:jobs=$jobs
+tools.cmake.cmake_layout:test_folder=$outside/conan-games
+tools.cmake.cmaketoolchain:generator=Ninja
+tools.cmake.cmaketoolchain:extra_variables={"CMAKE_CXX_FLAGS_INIT": "", "ELEVATION_WERROR": {"value": "${CI:+ON}", "cache": True, "type": "BOOL"}}
+EOF
+    for package in xsimd/14.2.0 zlib/1.2.13 libpng/1.6.39 libtiff/4.5.0 expat/2.5.0 stormlib/9.22 proj/9.1.1 \
+        libgeotiff/1.7.1 openexr/3.1.5 meshoptimizer/0.18; do
+        quietly "$conan" export "$outside/conan/stand_in" --name "${package%/*}" --version "${package#*/}"
+    done
+    create() {
+        quietly "$conan" create . --no-remote --build=missing --profile "$outside/profile" "${@/#/--options=elevation/*:}"
+    }
+    create
+    create with_c=False with_io=True with_exr=True with_simplify=True
+)
 
 use_single_header() (
     single >/dev/null
@@ -115,7 +150,7 @@ consumers() {
     trap 'rm -rf "$outside"' EXIT
     cp -r tests/consumers/* tests/header_only/engine_macros.hpp "$outside"
     local way
-    (($#)) || set -- use_static_archive use_moved_shared_install use_as_subproject use_single_header \
+    (($#)) || set -- use_static_archive use_moved_shared_install use_as_subproject use_conan use_single_header \
         use_single_parts use_each_header_alone keep_headers_light
     for way in "$@"; do
         echo "consumers: ${way//_/ }"

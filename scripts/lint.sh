@@ -32,6 +32,10 @@ lint_python() {
     if conda_forge mypy mypy; then PATH="$packages/mypy/bin:$PATH"; fi
     if have mypy; then
         mypy --strict --no-error-summary --cache-dir build/mypy bindings/csharp/{generator,tests}/*.py
+        local recipe # They share a name, and Conan has no types.
+        for recipe in conanfile.py tests/consumers/conan/{,stand_in/}conanfile.py; do
+            mypy --strict --no-error-summary --cache-dir build/mypy --ignore-missing-imports --allow-subclassing-any "$recipe"
+        done
     else
         echo "dev: skipping mypy, which needs micromamba to install" >&2
     fi
