@@ -39,7 +39,7 @@
 #include <elevation/formats/chunks.hpp>
 #include <elevation/formats/contour_files.hpp>
 #include <elevation/formats/elev.hpp>
-#include <elevation/formats/engine_terrain.hpp>
+#include <elevation/formats/fitted_terrain.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/heightmap.hpp>
 #include <elevation/formats/mesh_files.hpp>

@@ -254,21 +254,21 @@ static void grids_are_encoded(void) {
 
 static void a_map_fits_an_importer(void) {
     ElvMap* map = sloping_map();
-    ElvEngineTerrain* fitted = NULL;
-    ElvEngineTerrainOptions options;
-    ElvEngineTerrainSettings settings;
-    elv_engine_terrain_defaults(&options, sizeof options);
+    ElvFittedTerrain* fitted = NULL;
+    ElvFitTerrainOptions options;
+    ElvFittedTerrainSettings settings;
+    elv_fit_terrain_defaults(&options, sizeof options);
     options.range.low = -50;
     options.range.high = 50;
     ((float*)terrain_of(map).smooth.data)[1] = NAN;
     EXPECT(elv_fit_terrain(context, map, ELV_TERRAIN_IMPORTER_UNITY, &options, &fitted) != ELV_OK);
     options.fill_gaps = 1;
     OK(elv_fit_terrain(context, map, ELV_TERRAIN_IMPORTER_UNITY, &options, &fitted));
-    OK(elv_engine_terrain_settings(context, fitted, &settings, sizeof settings));
+    OK(elv_fitted_terrain_settings(context, fitted, &settings, sizeof settings));
     EXPECT(settings.heights.width == 33 && settings.scale.x == 40 && settings.scale.z == 20);
     NEAR(settings.scale.y, 100.0 * 65536 / 65535);
     EXPECT(settings.position.y == -50 && at(settings.r16_rows, 32, 32) == 28);
-    elv_engine_terrain_destroy(fitted);
+    elv_fitted_terrain_destroy(fitted);
     FAILS(elv_fit_terrain(context, map, 3, NULL, &fitted), ELV_INVALID_ARGUMENT, "importer is 3");
     elv_map_destroy(map);
 }

@@ -5,9 +5,9 @@ set(releases 9fc4678)
 find_package(Git QUIET)
 foreach(release IN LISTS releases)
     set(old "${CMAKE_CURRENT_BINARY_DIR}/${release}")
-    if(NOT EXISTS "${old}/README.md")
+    if(NOT EXISTS "${old}/src/picture")
         execute_process(COMMAND "${GIT_EXECUTABLE}" archive -o "${old}.tar" ${release} README.md docs examples
-                                src/c_api/include tests/c_api tests/portability
+                                src/c_api/include src/picture src/program tests/c_api tests/portability
                         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" RESULT_VARIABLE failed ERROR_QUIET)
         if(failed)
             elevation_skip_test(released_${release} "git does not have commit ${release}")
@@ -17,6 +17,12 @@ foreach(release IN LISTS releases)
     endif()
 
     elevation_test_manual(released_${release}_manual "${old}")
+
+    # Each says `using namespace elevation`, so a new name that is also one of theirs stops the build.
+    file(GLOB examples "${old}/examples/*.cpp")
+    add_library(released_${release}_examples OBJECT ${examples})
+    target_include_directories(released_${release}_examples PRIVATE "${old}/src")
+    target_link_libraries(released_${release}_examples PRIVATE elevation::io fmt::fmt elevation_unoptimised)
 
     add_executable(released_${release}_hashes "${old}/tests/portability/main.cpp")
     target_include_directories(released_${release}_hashes PRIVATE "${old}")

@@ -22,7 +22,7 @@ void print_setting(std::string_view name, std::initializer_list<double> numbers)
     print_setting(name, value);
 }
 
-void print_for_unity(const EngineTerrain& terrain) {
+void print_for_unity(const FittedTerrain& terrain) {
     fmt::print("In Unity's Terrain Settings, choose Import Raw and set:\n");
     print_setting("Depth", "Bit 16");
     print_setting("Resolution", std::to_string(terrain.heights.size().width));
@@ -37,7 +37,7 @@ void print_for_unity(const EngineTerrain& terrain) {
     }
 }
 
-void print_for_unreal(const EngineTerrain& terrain) {
+void print_for_unreal(const FittedTerrain& terrain) {
     const Size size = terrain.heights.size();
     const std::int32_t side = terrain.section_quads * terrain.component_sections;
     fmt::print("In Unreal's Landscape mode, choose Import from File and set:\n");
@@ -50,7 +50,7 @@ void print_for_unreal(const EngineTerrain& terrain) {
     print_setting("Overall Resolution", fmt::format("{}, {}", size.width, size.height));
 }
 
-void print_for_terrain3d(const EngineTerrain& terrain, bool is_r16) {
+void print_for_terrain3d(const FittedTerrain& terrain, bool is_r16) {
     fmt::print("On the Importer in addons/terrain_3d/tools/importer.tscn, set:\n");
     print_setting("Region Size", fmt::format("{} or more", terrain.region_size));
     print_setting("Vertex Spacing", {terrain.scale.x});
@@ -79,10 +79,9 @@ void require_format_for(TerrainImporter importer, const std::string& output) {
     }
 }
 
-void export_for(TerrainImporter importer, const Map& map, const EngineTerrainOptions& options,
-                const std::string& output) {
+void export_for(TerrainImporter importer, const Map& map, const FitTerrainOptions& options, const std::string& output) {
     const bool is_exr = has_extension(output, {".exr"});
-    EngineTerrain terrain;
+    FittedTerrain terrain;
     {
         const Progress progress{"writing"};
         terrain = must_with_flags(fit_terrain(map, importer, options));

@@ -2,7 +2,7 @@
 
 // `export --for`: a heightmap for an engine's terrain, and what to type into its importer.
 
-#include <elevation/formats/engine_terrain.hpp>
+#include <elevation/formats/fitted_terrain.hpp>
 
 #include <string>
 
@@ -12,7 +12,6 @@ namespace elevation::cli {
 void require_format_for(TerrainImporter importer, const std::string& output);
 
 /// Writes the file, and prints the settings.
-void export_for(TerrainImporter importer, const Map& map, const EngineTerrainOptions& options,
-                const std::string& output);
+void export_for(TerrainImporter importer, const Map& map, const FitTerrainOptions& options, const std::string& output);
 
 } // namespace elevation::cli

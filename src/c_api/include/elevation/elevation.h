@@ -20,9 +20,9 @@
 #include <elevation/c/drainage.h>
 #include <elevation/c/drape.h>
 #include <elevation/c/edits.h>
-#include <elevation/c/engine_terrain.h>
 #include <elevation/c/erosion.h>
 #include <elevation/c/exports.h>
+#include <elevation/c/fitted_terrain.h>
 #include <elevation/c/footprints.h>
 #include <elevation/c/formats.h>
 #include <elevation/c/ground.h>

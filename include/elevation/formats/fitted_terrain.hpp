@@ -15,14 +15,14 @@ enum class TerrainImporter : std::uint8_t {
     terrain3d = 2, ///< Godot's add-on. Up to 16,384 samples a side, on square cells of 0.25 to 100 m.
 };
 
-struct EngineTerrainOptions {
+struct FitTerrainOptions {
     std::optional<HeightRange> range{}; ///< The metres that 0 and 65535 stand for. Absent: the lowest and the highest.
     bool fill_gaps = false;             ///< Fills holes and missing heights, which are otherwise an error.
     Limits limits{};
 };
 
 /// The samples to write, and the numbers to type into the importer. Those are in the engine's own axes and units.
-struct EngineTerrain {
+struct FittedTerrain {
     CornerLayer<float> heights{}; ///< In metres, the south row first. For `encode_png16` and `encode_exr`.
     HeightRange range{};          ///< For `encode_r16` and `encode_png16`. Also Terrain3D's R16 Range.
     bool north_first = false;     ///< The order in which the importer reads the rows of an R16.
@@ -48,12 +48,11 @@ struct EngineTerrain {
 /// importer takes is kept. Any other is resampled up to the next that it takes, or down to its largest, and the ground
 /// keeps its true width and length: for Terrain3D to within half a cell. A tile of a map with no `cell_size` is a metre
 /// wide. A heightmap has no walls, so a cliff becomes a slope one tile wide.
-[[nodiscard]] ELEVATION_API Result<EngineTerrain> fit_terrain(const Map& map, TerrainImporter importer,
-                                                              const EngineTerrainOptions& options = {},
-                                                              Allocator allocator = {});
+[[nodiscard]] ELEVATION_API Result<FittedTerrain>
+fit_terrain(const Map& map, TerrainImporter importer, const FitTerrainOptions& options = {}, Allocator allocator = {});
 
 } // namespace elevation
 
 #if ELEVATION_WITH_DEFINITIONS
-#include <elevation/detail/terrains/engine_terrain.ipp>
+#include <elevation/detail/terrains/fitted_terrain.ipp>
 #endif

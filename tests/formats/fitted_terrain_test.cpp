@@ -1,6 +1,6 @@
 // tests/cli/engines_test.cpp reads the files back by each importer's rule.
 
-#include <elevation/formats/engine_terrain.hpp>
+#include <elevation/formats/fitted_terrain.hpp>
 #include <elevation/formats/mesh_files.hpp>
 
 #include "support/maps.hpp"
@@ -42,7 +42,7 @@ TEST_CASE("a size that an importer takes is kept, and any other grows to the nex
 TEST_CASE("a terrain has the levels in metres, and says what it cannot hold") {
     Map map = draw({"0022", "0022"});
     map.cell_size = 3;
-    const EngineTerrain terrain = must(fit_terrain(map, TerrainImporter::terrain3d));
+    const FittedTerrain terrain = must(fit_terrain(map, TerrainImporter::terrain3d));
     CHECK(terrain.range == HeightRange{0, 6});
     CHECK((terrain.heights[{1, 1}] == 0 && terrain.heights[{3, 1}] == 6));
     CHECK(must(fit_terrain(flat_ground({2, 2}), TerrainImporter::unity)).scale.y > 0);

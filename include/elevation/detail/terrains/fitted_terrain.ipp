@@ -1,7 +1,7 @@
 #pragma once
 
 #include <elevation/detail/formats/height_scale.hpp>
-#include <elevation/formats/engine_terrain.hpp>
+#include <elevation/formats/fitted_terrain.hpp>
 #include <elevation/formats/gaps.hpp>
 #include <elevation/formats/resample.hpp>
 #include <elevation/surface/height.hpp>
@@ -25,7 +25,7 @@ inline Size unity_quads(Size tiles) {
 }
 
 /// Also settles the sections.
-inline Size unreal_quads(Size tiles, EngineTerrain& terrain) {
+inline Size unreal_quads(Size tiles, FittedTerrain& terrain) {
     constexpr std::int32_t most_components = 32;
     const std::int32_t longest = larger(tiles.width, tiles.height);
     // In the order in which the importer looks for an exact fit.
@@ -46,7 +46,7 @@ inline Size unreal_quads(Size tiles, EngineTerrain& terrain) {
 }
 
 /// Also settles the spacing and the regions, 16 of which lie on each side of the origin.
-inline Result<Size> terrain3d_quads(Size tiles, Extent extent, EngineTerrain& terrain) {
+inline Result<Size> terrain3d_quads(Size tiles, Extent extent, FittedTerrain& terrain) {
     constexpr double most_quads = 16383;
     const double longest = larger(extent.east, extent.north);
     if (longest > 100 * most_quads) {
@@ -101,7 +101,7 @@ inline Status require_no_gaps(CornerGrid<const float> ground) {
 }
 
 /// Each importer's rule for a sample's place, solved for its settings.
-inline void place(EngineTerrain& terrain, TerrainImporter importer, Size quads, Extent extent) {
+inline void place(FittedTerrain& terrain, TerrainImporter importer, Size quads, Extent extent) {
     const double step = (terrain.range.high - terrain.range.low) / UINT16_MAX;
     terrain.north_first = importer != TerrainImporter::unity;
     if (importer == TerrainImporter::unity) { // It divides a sample by 65536.
@@ -120,8 +120,8 @@ inline void place(EngineTerrain& terrain, TerrainImporter importer, Size quads, 
 } // namespace terrains
 } // namespace detail::inline ELEVATION_ISA
 
-ELEVATION_API Result<EngineTerrain> fit_terrain(const Map& map, TerrainImporter importer,
-                                                const EngineTerrainOptions& options, Allocator allocator) {
+ELEVATION_API Result<FittedTerrain> fit_terrain(const Map& map, TerrainImporter importer,
+                                                const FitTerrainOptions& options, Allocator allocator) {
     namespace terrains = detail::terrains;
     ELEVATION_TRY(detail::require_in_range("importer", static_cast<std::int64_t>(importer), 0, 2));
     ELEVATION_TRY(validate(map.surface()));
@@ -131,7 +131,7 @@ ELEVATION_API Result<EngineTerrain> fit_terrain(const Map& map, TerrainImporter 
     const double stretch = std::sqrt(map.cell_aspect);
     const terrains::Extent extent{map.size.width * cell_size * stretch, map.size.height * cell_size / stretch};
 
-    EngineTerrain terrain;
+    FittedTerrain terrain;
     Size quads;
     if (importer == TerrainImporter::terrain3d) {
         ELEVATION_TRY(assign(quads, terrains::terrain3d_quads(map.size, extent, terrain)));

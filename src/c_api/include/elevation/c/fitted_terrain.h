@@ -1,6 +1,6 @@
 /* A map's ground as the heightmap that an engine's own terrain imports. */
-#ifndef ELEVATION_C_ENGINE_TERRAIN_H
-#define ELEVATION_C_ENGINE_TERRAIN_H
+#ifndef ELEVATION_C_FITTED_TERRAIN_H
+#define ELEVATION_C_FITTED_TERRAIN_H
 
 #include <elevation/c/formats.h>
 
@@ -8,15 +8,15 @@ ELV_BEGIN
 
 enum { ELV_TERRAIN_IMPORTER_UNITY = 0, ELV_TERRAIN_IMPORTER_UNREAL = 1, ELV_TERRAIN_IMPORTER_TERRAIN3D = 2 };
 
-typedef struct ElvEngineTerrainOptions {
+typedef struct ElvFitTerrainOptions {
     uint32_t size;
     ELV_BOOL int32_t fill_gaps; /* Holes and missing heights are otherwise an error. */
     ElvHeightRange range;       /* The metres that 0 and 65535 stand for. NaN: the lowest and the highest. */
-} ElvEngineTerrainOptions;
+} ElvFitTerrainOptions;
 
 /* The samples to write, and the numbers to type into the importer, in the engine's own axes and units. The views last
- * as long as their ElvEngineTerrain. */
-typedef struct ElvEngineTerrainSettings {
+ * as long as their ElvFittedTerrain. */
+typedef struct ElvFittedTerrainSettings {
     uint32_t size;
     int32_t section_quads;      /* Unreal's Section Size. */
     int32_t component_sections; /* Its Sections Per Component: 1 for 1 x 1, or 2 for 2 x 2. */
@@ -27,19 +27,19 @@ typedef struct ElvEngineTerrainSettings {
     ElvPoint3 origin;           /* Of the engine's ElvFrame. */
     ElvGrid heights;            /* float, in metres, the south row first. */
     ElvGrid r16_rows;           /* float: the same in the importer's order, for elv_encode_r16. */
-} ElvEngineTerrainSettings;
+} ElvFittedTerrainSettings;
 
-typedef struct ElvEngineTerrain ElvEngineTerrain;
+typedef struct ElvFittedTerrain ElvFittedTerrain;
 
-ELV_API void elv_engine_terrain_defaults(ElvEngineTerrainOptions* options, uint32_t size);
+ELV_API void elv_fit_terrain_defaults(ElvFitTerrainOptions* options, uint32_t size);
 
 /* Fits a map's ground, levels included, to a size that an importer takes. A cliff becomes a slope one tile wide. */
 ELV_API ElvStatus elv_fit_terrain(ElvContext* context, const ElvMap* map,
                                   ELV_ONE_OF(ELV_TERRAIN_IMPORTER) int32_t importer,
-                                  ELV_OR_NULL const ElvEngineTerrainOptions* options, ElvEngineTerrain** out);
-ELV_API ElvStatus elv_engine_terrain_settings(ElvContext* context, const ElvEngineTerrain* terrain,
-                                              ElvEngineTerrainSettings* out, uint32_t size);
-ELV_API void elv_engine_terrain_destroy(ElvEngineTerrain* terrain);
+                                  ELV_OR_NULL const ElvFitTerrainOptions* options, ElvFittedTerrain** out);
+ELV_API ElvStatus elv_fitted_terrain_settings(ElvContext* context, const ElvFittedTerrain* terrain,
+                                              ElvFittedTerrainSettings* out, uint32_t size);
+ELV_API void elv_fitted_terrain_destroy(ElvFittedTerrain* terrain);
 
 ELV_END
 
