@@ -12,14 +12,14 @@ static_assert(ELV_MAX_FLOW_LINKS == max_flow_links);
 
 namespace {
 
-ElvMove converted(const Move& move) {
+ElvMove move_for_c(const Move& move) {
     const bool is_step = move.link == nullptr;
     return {detail::same_bits<ElvPlace>(move.place), move.cost, is_step ? ELV_MOVE_KIND_STEP : ELV_MOVE_KIND_LINK,
             static_cast<std::int32_t>(move.direction), is_step ? 0 : move.link->kind};
 }
 
 ElvMove move_or_stay(const std::optional<Move>& move, const ElvPlace& at) {
-    return move ? converted(*move) : ElvMove{at, 0, ELV_MOVE_KIND_NONE, 0, 0};
+    return move ? move_for_c(*move) : ElvMove{at, 0, ELV_MOVE_KIND_NONE, 0, 0};
 }
 
 template <class Find>
@@ -31,7 +31,7 @@ ElvStatus list_moves(ElvContext* context, const ElvMover* mover, const ElvPlace*
         for (auto rest = moves; !rest.empty(); ++rest) {
             ++count;
         }
-        return copy_found(moves, count, out, capacity, found, converted);
+        return copy_found(moves, count, out, capacity, found, move_for_c);
     });
 }
 

@@ -19,6 +19,7 @@ foreach(name IN LISTS tests)
     add_test(NAME c_${name} COMMAND test_c_${name})
 endforeach()
 target_compile_definitions(test_c_formats PRIVATE ELEVATION_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+add_test(NAME c_coverage COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/coverage.cmake")
 
 # A later field would lie in any padding, and only a 32-bit target that aligns doubles to 8 has some where others do not.
 find_program(ELEVATION_CLANG clang)
