@@ -20,10 +20,6 @@ Town town_on(const char* name, Tile corner) {
             }};
 }
 
-double ground_of(const Town& town, Point2 at) {
-    return must(ground_profile(town.map.smooth, 1, Centreline{at, {at.x < 1 ? 2.0 : 0.0, at.y}}))[0].height;
-}
-
 } // namespace
 
 TEST_CASE("a road costs the same on the same triangles, cut five times finer") {

@@ -25,6 +25,7 @@ std::int32_t build_at_random(Town& town, std::uint64_t seed, std::int32_t count)
         }
         const Result<RoadPlan> plan = town.plan(RoadClass{static_cast<std::uint8_t>(random.between(0, 5))}, line);
         if (plan) {
+            CHECK(most_moved(*plan, town.map.cell_size, 2).first < RoadOptions{}.max_fill + 1e-3);
             must(town.roads.build(*plan, town.ground, &town.history));
         } else {
             CHECK(fails(plan, ErrorCode::impossible, ": at ("));
@@ -215,6 +216,14 @@ TEST_CASE("random roads keep their promises after all are built, are saved, and 
             must(town.roads.redo(town.ground, town.history));
         }
         CHECK(town.bytes() == built);
+    }
+}
+
+TEST_CASE("random roads across a gorge keep their promises") {
+    for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+        Town town{{44, 24}, 10, [](double x, double y) { return 100 - 70 * bump(x + y / 4, 25, 4); }};
+        CHECK(build_at_random(town, seed, 8) >= 3);
+        CHECK((!town.roads.piers().empty() && keeps_its_promises(town)));
     }
 }
 

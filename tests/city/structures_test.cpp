@@ -129,6 +129,52 @@ TEST_CASE("a road may join another in a tunnel, and one under a bridge moves the
     CHECK(std::ranges::equal(town.roads.piers(), first.piers));
 }
 
+TEST_CASE("an embankment does not run on down a gorge, and piers stand on the ground as each road leaves it") {
+    const auto wedge = [](double x, double middle) { return std::max(1 - std::abs(x - middle) / 7, 0.0); };
+    const auto land = [&](double x, double) { return 100 + 70 * wedge(x, 20) - 60 * wedge(x, 45); };
+    Town town{{60, 24}, 10, land};
+    const RoadPlan first = town.build(
+        {.kind = RoadClass::highway, .centreline = Centreline{{2, 8}, {58, 8}}, .standard = RoadStandard{8, 12, 2000}});
+    CHECK(std::abs(ground_of(town, {46.5, 8}) - land(46.5, 8)) < 1e-3);
+    CHECK((!first.piers.empty() && keeps_its_promises(town)));
+
+    // Roads under the bridge: through a pier, beside it, and in a trench.
+    const Pier pier = first.piers.back();
+    std::size_t refooted = 0;
+    for (const auto& [aside, rise] : {std::pair{0.0, 0.0}, {0.8, 0.0}, {-0.8, 0.0}, {0.0, -9.0}}) {
+        const double x = pier.at.x + aside;
+        const std::vector<RoadPin> pins{{{x, 1}, land(x, 8) + rise}, {{x, 20}, land(x, 8) + rise}};
+        const RoadPlan under = town.build({RoadClass::local, Centreline{{x, 1}, {x, 20}}, pins},
+                                          {.max_cut = 12, .bridges = false, .tunnels = rise < 0});
+        CHECK(keeps_its_promises(town));
+        CHECK((town.roads.piers().back().at == pier.at) == (aside != 0));
+        refooted += aside != 0 ? under.moved_piers.size() : 0;
+        must(town.roads.undo(town.ground, town.history));
+        CHECK(std::ranges::equal(town.roads.piers(), first.piers));
+    }
+    CHECK(refooted >= 2);
+}
+
+TEST_CASE("on a hillside that is steeper than its side slopes, a road has a wall at each edge") {
+    Town town{{100, 70}, 2, [](double, double y) { return 2.4 * y; }};
+    const RoadPlan plan = must(town.plan(RoadClass::local, {{5, 35}, {95, 35}}, {.bridges = false, .tunnels = false}));
+    CHECK(most_moved(plan, 2, 2) == std::pair{0.0, 0.0});
+    // The ground climbs 9.6 m across the roadway. The walls stand 0.46 m out, where the slopes have lost 0.4 m more.
+    CHECK(std::abs(plan.road.bill.wall_cost / (180 * 10 * 300) - 1) < 0.01);
+}
+
+TEST_CASE("a steep bridge has all its piers") {
+    Town town{{24, 6}, 20, [](double x, double) { return 100 + 3.8 * x - (x > 2 && x < 22 ? 80 : 0); }};
+    const RoadPlan plan = town.build(RoadClass::unpaved, {{0, 3}, {24, 3}});
+    REQUIRE(plan.structures.size() == 1);
+    const double length =
+        plan.stations[plan.structures[0].last].distance - plan.stations[plan.structures[0].first].distance;
+    REQUIRE(plan.piers.size() + 1 == static_cast<std::size_t>(std::ceil(length / 40)));
+    for (std::size_t i = 1; i < plan.piers.size(); ++i) {
+        CHECK(plan.piers[i].distance - plan.piers[i - 1].distance < 40.001);
+    }
+}
+
 TEST_CASE("a big unit turns at a junction in a tunnel") {
     Town town{{100, 80}, 5, [](double x, double y) { return 100 + 70 * bump(x, 50, 12) * bump(y, 24, 28); }};
     town.build(RoadClass::freeway, {{4, 24}, {96, 24}});

@@ -118,8 +118,49 @@ inline bool is_under_water(const Town& town, const RoadStation& station) {
            station.height < town.ground.sea_level.value_or(-1e9);
 }
 
+inline double ground_of(const Town& town, Point2 at) {
+    return must(ground_profile(town.map.smooth, 1, Centreline{at, {at.x < 1 ? 2.0 : 0.0, at.y}}))[0].height;
+}
+
+/// What is wrong with a pier, or nothing.
+inline const char* fault_of(const Town& town, const Pier& pier) {
+    for (std::size_t number = 0; number < town.roads.roads().size(); ++number) {
+        const double reach = town.roads.roads()[number].standard.width / 2 / town.map.cell_size;
+        for (const RoadStation& station : town.roads.stations_of(number)) {
+            if (std::hypot(station.at.x - pier.at.x, station.at.y - pier.at.y) < reach &&
+                station.height + 4 < pier.top && station.height + 12 > pier.foot) {
+                return "a road runs through it";
+            }
+        }
+    }
+    return std::abs(std::min(ground_of(town, pier.at), pier.top) - pier.foot) > 0.01 ? "it is off the ground" : nullptr;
+}
+
+/// The most that a plan raises, and lowers, a sample that is over `tiles` from the edge of its road on the ground.
+inline std::pair<double, double> most_moved(const RoadPlan& plan, double cell_size, double tiles) {
+    const double reach = plan.road.standard.width / 2 / cell_size + tiles;
+    std::pair<double, double> most{};
+    for (const GradedSample& sample : plan.grading.samples) {
+        const auto is_near = [&](const RoadStation& station) {
+            return station.kind == Roadway::ground &&
+                   std::hypot(station.at.x - sample.column, station.at.y - sample.row) <= reach;
+        };
+        const double rise = sample.after - sample.before;
+        if ((rise > most.first || -rise > most.second) && std::ranges::none_of(plan.stations, is_near)) {
+            most = {std::max(most.first, rise), std::max(most.second, -rise)};
+        }
+    }
+    return most;
+}
+
 /// The first promise that a road of the town breaks, or nothing.
 inline std::string broken_promise(const Town& town) {
+    for (const Pier& pier : town.roads.piers()) {
+        if (const char* const fault = fault_of(town, pier)) {
+            return "the pier of road " + std::to_string(pier.road) + " at " + std::to_string(pier.distance) +
+                   " m: " + fault;
+        }
+    }
     for (std::size_t number = 0; number < town.roads.roads().size(); ++number) {
         const RoadStandard standard = town.roads.roads()[number].standard;
         const std::span<const RoadStation> road = town.roads.stations_of(number);

@@ -47,7 +47,8 @@ struct RoadDrainage {
     }
 };
 
-/// A pier of an earlier bridge that stands in a new road's way, and is built again beside it.
+/// A pier of an earlier bridge, as a new road leaves it: built again beside the road if it stood in its way, or in the
+/// same place with a new `foot` if the road's earthworks move the ground there.
 struct MovedPier {
     std::uint32_t index = 0; ///< In `RoadNetwork::piers`.
     Pier pier{};

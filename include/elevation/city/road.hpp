@@ -74,7 +74,7 @@ struct RoadOptions {
     RoadPrices prices{};
     double cut_slope = 100; ///< Percent at which the sides of a cutting rise; above 0.
     double fill_slope = 50; ///< Percent at which the sides of an embankment fall; above 0.
-    double max_reach = 50;  ///< A side slope that has not met the ground this far from the road ends in a wall.
+    double max_reach = 50;  ///< A side slope that would not meet the ground this far out ends at its lowest wall.
     double max_cut = 30;    ///< The deepest cutting, and the deepest trench for a covered tunnel.
     double max_fill = 25;   ///< The highest embankment.
 

@@ -146,25 +146,18 @@ private:
         }
     }
 
-    /// Each side slope runs out until it first meets the ground, or ends in a wall.
     template <class Sum>
     void measure_earthworks(const Stake& stake, double rise, Sum& sum) const {
         for (std::size_t strip = 0; strip < roadway_strips; ++strip) {
             move_earth(stake, stake.section[strip] - rise, width_ / roadway_strips, sum);
         }
-        const double cut = options_.cut_slope / 100;
-        const double fill = options_.fill_slope / 100;
         for (const std::size_t first : {roadway_strips, roadway_strips + side_strips}) {
-            double edge = 0;
-            double depth = 1;
-            for (std::size_t strip = 0; strip < side_strips && depth != 0; ++strip) {
-                const double out = edge + strips_[strip] / 2;
-                const double ground = stake.section[first + strip];
-                depth = ground - clamped(ground, rise - fill * out, rise + cut * out);
-                move_earth(stake, depth, strips_[strip], sum);
-                edge += strips_[strip];
+            const SideSlope slope = run_out(options_, strips_, rise,
+                                            [&](std::size_t strip, double) { return stake.section[first + strip]; });
+            for (std::size_t strip = 0; strip < slope.strips; ++strip) {
+                move_earth(stake, slope.depths[strip], strips_[strip], sum);
             }
-            sum.pay(&RoadBill::wall_cost, magnitude(depth) * stake.length * prices_.wall);
+            sum.pay(&RoadBill::wall_cost, slope.wall * stake.length * prices_.wall);
         }
     }
 
@@ -192,7 +185,7 @@ private:
     double width_;
     double separation_;
     double most_miss_;
-    std::array<double, side_strips> strips_;
+    StripWidths strips_;
     double spoil_price_ = 0;
 };
 

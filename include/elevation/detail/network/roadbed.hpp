@@ -26,7 +26,8 @@ Status for_stretches(std::size_t count, const Belongs& belongs, const Visit& vis
 class Roadbed {
 public:
     Roadbed(Corridor& corridor, std::span<const RoadStation> stations)
-        : corridor_(corridor), stations_(stations), fit_(corridor, stations) {}
+        : corridor_(corridor), stations_(stations), strips_(side_strip_widths(corridor.options.max_reach)),
+          fit_(corridor, stations) {}
 
     /// Sets `after` for the bed and the shoulders.
     Status lay() {
@@ -117,6 +118,34 @@ private:
         for_samples_under(corridor_.heights, stations_[leg].at, stations_[leg + 1].at, corridor_.half_width, level);
     }
 
+    /// Whether a sample lies beyond the end of a stretch's side slope. `outside` is its tiles from the roadway. Round
+    /// the end of a stretch, a slope that would not meet the ground is not begun: the abutment or the portal holds it.
+    [[nodiscard]] bool is_past_slope(Tile at, double outside, std::size_t first, std::size_t last) const {
+        const Point2 point = point_of(at);
+        std::size_t leg = first;
+        corridor_.legs.for_legs_near(point, point, outside + corridor_.half_width, [&](std::size_t other) {
+            leg = other > first && other < last && gap_to(other, at) < gap_to(leg, at) ? other : leg;
+        });
+        const RoadStation& from = stations_[leg];
+        const RoadStation& to = stations_[leg + 1];
+        const double share = closest_share(from.at, to.at, point);
+        const Point2 origin = part_way(from.at, to.at, share);
+        const double height = blend(from.height, to.height, share);
+        const double ground = corridor_.heights.cells()[at];
+        const RoadOptions& options = corridor_.options;
+        const double metres = outside * corridor_.cell;
+        if (Range{-options.fill_slope * metres, options.cut_slope * metres}.holds(100 * (ground - height), 0)) {
+            return false; // It is the slope from a higher or a lower leg that comes here.
+        }
+        double known = ground;
+        const SideSlope slope = run_out(options, strips_, height, [&](std::size_t, double out) {
+            const double way = (corridor_.half_width + out / corridor_.cell) / (corridor_.half_width + outside);
+            return known = ground_at(corridor_.heights, part_way(origin, point, way)).value_or(known);
+        });
+        const bool is_round_end = (leg == first && share == 0) || (leg + 1 == last && share == 1);
+        return metres > slope.reach || (is_round_end && slope.wall > 0);
+    }
+
     Status spread(const survey::RoadShape& shape, std::size_t first, std::size_t last) {
         Buffer<Tile> front{corridor_.allocator};
         Status status;
@@ -129,12 +158,15 @@ private:
             const bool is_level = sample.role > Role::slope;
             if (grade.outside * corridor_.cell >
                     larger(corridor_.options.max_reach, is_level ? 2 * corridor_.cell : 0) ||
-                (!is_level && (sample.held_as != Role::none || grade.height == sample.after))) {
+                (!is_level && (sample.held_as != Role::none || grade.height == sample.after ||
+                               is_past_slope(at, grade.outside, first, last)))) {
                 return;
             }
             if (!is_level) {
                 Sample& sloped = surveyed(corridor_, at);
-                sloped.after = sloped.limits.nearest_to(grade.height);
+                const Range allowed{sloped.before - corridor_.options.max_cut,
+                                    sloped.before + corridor_.options.max_fill};
+                sloped.after = sloped.limits.nearest_to(allowed.nearest_to(grade.height));
                 sloped.role = Role::slope;
             }
             keep_failure(status, front.push_back(at));
@@ -151,6 +183,7 @@ private:
 
     Corridor& corridor_;
     std::span<const RoadStation> stations_;
+    StripWidths strips_;
     BedFit fit_;
 };
 

@@ -54,11 +54,15 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
     return !is_kept(corridor.ground, tile_at(at.at));
 }
 
-/// Whether a pier stands on the roadway of a road that passes under its bridge.
-[[nodiscard]] inline bool is_in_the_way(const Pier& pier, const RoadStation& from, const RoadStation& to, double width,
-                                        double cell) {
-    return !is_tunnel(from.kind) && from.height < pier.top &&
-           distance_to_segment(from.at, to.at, pier.at) * cell < width / 2 + pier_room;
+/// Whether a pier stands on a leg of a road that passes under its bridge. Only a bore with its full cover passes under
+/// the pier itself.
+[[nodiscard]] inline bool is_in_the_way(const Corridor& corridor, const Pier& pier, const RoadStation& from,
+                                        const RoadStation& to, double width) {
+    const double height = blend(from.height, to.height, closest_share(from.at, to.at, pier.at));
+    const bool is_below_foot = from.kind == Roadway::bored_tunnel && to.kind == Roadway::bored_tunnel &&
+                               height + corridor.separation + corridor.options.bore_cover <= pier.foot;
+    return !is_below_foot && height + corridor.options.headroom / 2 < pier.top &&
+           distance_to_segment(from.at, to.at, pier.at) * corridor.cell < width / 2 + pier_room;
 }
 
 [[nodiscard]] inline bool blocks_a_road(const Corridor& corridor, const RoadPlan& plan, const Pier& pier) {
@@ -66,7 +70,7 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
     corridor.legs.for_legs_near(
         pier.at, pier.at, corridor.half_width + pier_room / corridor.cell, [&](std::size_t leg) {
             blocks |=
-                is_in_the_way(pier, plan.stations[leg], plan.stations[leg + 1], corridor.standard.width, corridor.cell);
+                is_in_the_way(corridor, pier, plan.stations[leg], plan.stations[leg + 1], corridor.standard.width);
         });
     return blocks;
 }
@@ -77,15 +81,20 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
         Rect::at(tile_at(pier.at)), pier_room / corridor.cell, [&](std::uint32_t number, const Road& road) {
             const std::span<const RoadStation> other = corridor.roads.stations_of(number);
             for (std::size_t i = 0; i + 1 < other.size(); ++i) {
-                blocks |= is_in_the_way(pier, other[i], other[i + 1], road.standard.width, corridor.cell);
+                blocks |= is_in_the_way(corridor, pier, other[i], other[i + 1], road.standard.width);
             }
         });
     return blocks;
 }
 
+/// On the ground as the new road leaves it. Where that reaches the deck, it has no height.
+[[nodiscard]] inline Pier footed(const Corridor& corridor, Pier pier) {
+    pier.foot = smaller(ground_at(corridor.heights, pier.at) ? corridor.ground_after(pier.at) : pier.foot, pier.top);
+    return pier;
+}
+
 [[nodiscard]] inline Pier pier_under(const Corridor& corridor, std::uint32_t road, const RoadStation& at) {
-    return {road, at.at, at.distance, ground_at(corridor.heights, at.at).value_or(at.ground),
-            at.height - corridor.options.deck_depth};
+    return footed(corridor, {road, at.at, at.distance, at.ground, at.height - corridor.options.deck_depth});
 }
 
 /// Evenly, but for a step aside from what is in the way. A span grows where that is not enough.
@@ -109,35 +118,46 @@ inline Status place_piers(const Corridor& corridor, const Pricing& pricing, Road
     return {};
 }
 
+/// The nearest place along its bridge where an earlier pier is in no road's way.
+inline Result<Pier> step_aside(const Corridor& corridor, const RoadPlan& plan, const Pier& pier) {
+    const std::span<const RoadStation> bridge = corridor.roads.stations_of(pier.road);
+    for (std::int32_t step = 2; step <= 8 * corridor.options.max_span; ++step) {
+        const std::int32_t metres = step % 2 == 0 ? step / 2 : -(step / 2);
+        const double distance = clamped(pier.distance + metres, 0.0, bridge.back().distance);
+        const Pier moved = pier_under(corridor, pier.road, station_at(bridge, distance));
+        if (!blocks_a_road(corridor, plan, moved) && !blocks_an_earlier_road(corridor, moved)) {
+            return moved;
+        }
+    }
+    return Error{ErrorCode::impossible,
+                 "at (",
+                 rounded(pier.at.x),
+                 ", ",
+                 rounded(pier.at.y),
+                 "), a pier of road ",
+                 pier.road,
+                 " is in its way, and has no other place within 4 times max_span"};
+}
+
+/// An earlier pier in the road's way is built again beside it. One whose ground the road moves gets a new foot, and the
+/// road pays for what that adds to it.
 inline Status move_piers(const Corridor& corridor, const Pricing& pricing, RoadPlan& plan) {
     const std::span<const Pier> piers = corridor.roads.piers();
     for (std::uint32_t index = 0; index < piers.size(); ++index) {
-        Pier pier = piers[index];
-        if (!blocks_a_road(corridor, plan, pier)) {
+        const Pier& was = piers[index];
+        const std::optional<double> ground = ground_at(corridor.heights, was.at);
+        const bool is_regraded = ground && magnitude(corridor.ground_after(was.at) - *ground) > 1e-3;
+        Pier pier = is_regraded ? footed(corridor, was) : was;
+        double built = was.foot - pier.foot;
+        if (blocks_a_road(corridor, plan, pier) || (is_regraded && blocks_an_earlier_road(corridor, pier))) {
+            ELEVATION_TRY(assign(pier, step_aside(corridor, plan, pier)));
+            built = pier.top - pier.foot;
+        } else if (pier == was) {
             continue;
         }
-        const std::span<const RoadStation> bridge = corridor.roads.stations_of(pier.road);
-        bool is_clear = false;
-        for (std::int32_t step = 2; !is_clear && step <= 8 * corridor.options.max_span; ++step) {
-            const std::int32_t metres = step % 2 == 0 ? step / 2 : -(step / 2);
-            const double distance = clamped(piers[index].distance + metres, 0.0, bridge.back().distance);
-            pier = pier_under(corridor, pier.road, station_at(bridge, distance));
-            is_clear = !blocks_a_road(corridor, plan, pier) && !blocks_an_earlier_road(corridor, pier);
-        }
-        if (!is_clear) {
-            return Error{ErrorCode::impossible,
-                         "at (",
-                         rounded(piers[index].at.x),
-                         ", ",
-                         rounded(piers[index].at.y),
-                         "), a pier of road ",
-                         pier.road,
-                         " is in its way, and has no other place within 4 times max_span"};
-        }
-        pier.foot = smaller(pier.foot, pier.top);
         ELEVATION_TRY(plan.moved_piers.push_back({index, pier}));
-        plan.road.bill.bridge_cost += pricing.pier(pier.top - pier.foot) *
-                                      corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;
+        plan.road.bill.bridge_cost +=
+            pricing.pier(built) * corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;
     }
     return {};
 }

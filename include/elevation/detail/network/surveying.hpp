@@ -3,22 +3,12 @@
 // Reads the land at each station of a road: its cross-section, its water, and what lies below.
 
 #include <elevation/detail/network/limits.hpp>
+#include <elevation/detail/network/side_slopes.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
-/// The width of a strip of a side slope, in metres. Together they span `max_reach`.
-[[nodiscard]] inline std::array<double, side_strips> side_strip_widths(double reach) {
-    constexpr double growth = 1.25;
-    std::array<double, side_strips> widths{};
-    double width = reach * (growth - 1) / (std::pow(growth, side_strips) - 1);
-    for (double& strip : widths) {
-        strip = std::exchange(width, width * growth);
-    }
-    return widths;
-}
-
 /// Off the map and over missing ground, a section goes on level.
-inline void take_section(const Corridor& corridor, const std::array<double, side_strips>& widths, Stake& stake) {
+inline void take_section(const Corridor& corridor, const StripWidths& widths, Stake& stake) {
     const double width = corridor.standard.width;
     const auto rise_at = [&](double aside, float last) {
         const std::optional<double> height =
@@ -184,7 +174,7 @@ inline void take_conduits(Corridor& corridor, std::size_t station) {
 
 inline Status survey_corridor(Corridor& corridor) {
     Buffer<Stake>& stakes = corridor.stakes;
-    const std::array<double, side_strips> widths = side_strip_widths(corridor.options.max_reach);
+    const StripWidths widths = side_strip_widths(corridor.options.max_reach);
     for (std::size_t i = 0; i < stakes.size(); ++i) {
         Stake& stake = stakes[i];
         const Stake& before = stakes[i == 0 ? 0 : i - 1];

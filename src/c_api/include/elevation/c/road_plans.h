@@ -132,7 +132,7 @@ typedef struct ElvPier {
     double top;      /* The underside of the deck. */
 } ElvPier;
 
-/* A pier of an earlier bridge that stands in a new road's way, and is built again beside it. */
+/* A pier of an earlier bridge, as a new road leaves it: built again beside the road, or with a new foot. */
 typedef struct ElvMovedPier {
     uint32_t index; /* Among the network's piers. */
     uint32_t reserved;
