@@ -157,10 +157,10 @@ TEST_CASE("an embankment does not run on down a gorge, and piers stand on the gr
 
 TEST_CASE("on a hillside that is steeper than its side slopes, a road has a wall at each edge") {
     Town town{{100, 70}, 2, [](double, double y) { return 2.4 * y; }};
-    const RoadPlan plan = must(town.plan(RoadClass::local, {{5, 35}, {95, 35}}, {.bridges = false, .tunnels = false}));
+    const RoadPlan plan = must(town.plan(RoadClass::local, {{0, 35}, {100, 35}}, {.bridges = false, .tunnels = false}));
     CHECK(most_moved(plan, 2, 2) == std::pair{0.0, 0.0});
     // The ground climbs 9.6 m across the roadway. The walls stand 0.46 m out, where the slopes have lost 0.4 m more.
-    CHECK(std::abs(plan.road.bill.wall_cost / (180 * 10 * 300) - 1) < 0.01);
+    CHECK(std::abs(plan.road.bill.wall_cost / (200 * 10 * 300) - 1) < 0.01);
 }
 
 TEST_CASE("a steep bridge has all its piers") {

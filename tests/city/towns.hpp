@@ -89,7 +89,7 @@ inline std::optional<std::pair<double, double>> heights_where_crossed(const Road
 inline const char* fault_under(const Town& town, const RoadStation* leg, double max_grade) {
     const double cell = town.map.cell_size;
     const Buffer<Station> under = must(ground_profile(town.map.smooth, cell, Centreline{leg[0].at, leg[1].at}));
-    const double most_miss = 0.5 + max_grade / 200 * cell;
+    const double most_miss = 0.5 + std::min(max_grade, 12.0) / 200 * cell;
     for (const Station& cut : under) {
         const double share = cut.distance / under.back().distance;
         if (leg[share < 0.5 ? 0 : 1].kind == Roadway::bridge && !is_tunnel(leg[0].kind) && !is_tunnel(leg[1].kind) &&

@@ -54,8 +54,12 @@ public:
             });
         ELEVATION_TRY(status);
         follow_profile();
-        settle(80, true);
-        settle(400, false);
+        // What cannot be had is given up by steps, so that the miss is shared out and no piece takes all its room.
+        for (const double share : {0.15, 0.3, 0.5}) {
+            settle(20, share);
+        }
+        settle(80, 0.8);
+        settle(400, std::nullopt);
         for (Sample& sample : corridor_.samples.all()) {
             sample.laid = smaller(sample.after, sample.before);
             sample.role = sample.role == Role::none && sample.after != sample.before ? Role::slope : sample.role;
@@ -174,8 +178,10 @@ private:
         return Misfit::shared;
     }
 
+    /// A road inherits the miss of those beside it, and adds only a little.
     [[nodiscard]] double room_for(const Piece& piece) const {
-        return corridor_.most_miss() + corridor_.stakes[piece.station].give;
+        const double own = corridor_.most_miss();
+        return larger(own, corridor_.stakes[piece.station].give + own / 2);
     }
 
     /// How far the ground lies over the road at one end.
@@ -220,15 +226,16 @@ private:
         }
     }
 
-    void settle(std::int32_t sweeps, bool near_profile) {
+    /// Each piece is kept within `share` of its room, if that is given.
+    void settle(std::int32_t sweeps, std::optional<double> share) {
         constexpr double overshoot = 1.5; // A long climb at the limit passes a change along too slowly without it.
         bool moved = true;
         for (std::int32_t sweep = 0; sweep < sweeps && moved; ++sweep) {
             moved = false;
             for (const Piece& piece : pieces_) {
-                for (std::size_t end = 0; end < 2 && near_profile; ++end) {
+                for (std::size_t end = 0; end < 2 && share; ++end) {
                     const double miss = miss_of(piece, end);
-                    const double room = 0.8 * room_for(piece);
+                    const double room = *share * room_for(piece);
                     moved |= magnitude(miss) > 1.05 * room &&
                              nudge(piece, piece.weights[end], miss - clamped(miss, -room, room), 0.1, 0.05);
                 }

@@ -32,7 +32,7 @@ public:
 private:
     /// The cost is `endless` if there is no such road.
     Result<Outcome> try_out(const Strategy& strategy) {
-        Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run();
+        Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run(best_.cost);
         had_setbacks_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(), [](const Stake& stake) {
             return stake.misfits > 0 || stake.strictness >= strictest;
         });

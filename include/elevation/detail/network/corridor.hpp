@@ -204,10 +204,11 @@ struct Corridor {
     Samples<const float> heights;
     RoadStandard standard;
     double cell;
-    double grade;      ///< As a fraction.
-    double half_width; ///< In tiles.
-    double spacing;    ///< The most metres between stations.
-    double separation; ///< The least metres between two roadways that pass.
+    double grade;        ///< As a fraction.
+    double half_width;   ///< In tiles.
+    double spacing;      ///< The most metres between stations.
+    double separation;   ///< The least metres between two roadways that pass.
+    double leniency = 1; ///< Multiplies `most_miss`.
 
     Buffer<Stake> stakes;
     LegTree legs;
@@ -219,8 +220,11 @@ struct Corridor {
         return {overlaps.data() + stakes[station].first_overlap, stakes[station].overlap_count};
     }
 
-    /// The metres by which the triangles may miss the roadway.
-    [[nodiscard]] double most_miss() const { return 0.25 + 0.35 * grade * cell; }
+    /// The metres by which the triangles may miss the roadway. A steep road needs more at a bend, but is
+    /// not given it in proportion, or else it would use it all.
+    [[nodiscard]] double most_miss() const {
+        return leniency * (0.25 + 0.27 * clamped(0.12, 0.6 * grade, grade) * cell);
+    }
 
     /// The height of a point once the samples have moved.
     [[nodiscard]] double ground_after(Point2 point) const {

@@ -75,7 +75,8 @@ private:
     struct Side {
         double bound = 0;
         double slack = 0;
-        double force = 0; ///< Its Lagrange multiplier.
+        double force = 0;   ///< Its Lagrange multiplier.
+        double inverse = 0; ///< Of `slack`, during a step.
         double slack_step = 0;
         double force_step = 0;
     };
@@ -159,14 +160,15 @@ private:
             unknowns_[i].band = {pull.stiffness, 0, 0};
             unknowns_[i].step = pull.stiffness * (pull.target - pull.height - unknowns_[i].move);
         }
-        for (const Row& row : rows_) {
+        for (Row& row : rows_) {
             const double value = value_of(row, &Unknown::move);
             double stiffness = row.stiffness;
             double push = -row.stiffness * (row.start + value);
             for (std::size_t i = 0; i < 2; ++i) {
-                const Side& side = row.sides[i];
-                stiffness += side.force / side.slack;
-                push -= signs[i] * (gap + side.force * (signs[i] * value + side.slack - side.bound)) / side.slack;
+                Side& side = row.sides[i];
+                side.inverse = 1 / side.slack;
+                stiffness += side.force * side.inverse;
+                push -= signs[i] * (gap + side.force * (signs[i] * value + side.slack - side.bound)) * side.inverse;
             }
             for (std::size_t a = 0; a < 3; ++a) {
                 Unknown& unknown = unknowns_[row.first + a];
@@ -211,8 +213,11 @@ private:
             for (std::size_t i = 0; i < 2; ++i) {
                 Side& side = row.sides[i];
                 side.slack_step = side.bound - signs[i] * value - side.slack;
-                side.force_step = (gap - side.force * side.slack_step) / side.slack - side.force;
-                overshoot = larger(overshoot, larger(-side.slack_step / side.slack, -side.force_step / side.force));
+                side.force_step = (gap - side.force * side.slack_step) * side.inverse - side.force;
+                overshoot = larger(overshoot, -side.slack_step * side.inverse);
+                if (-side.force_step > overshoot * side.force) {
+                    overshoot = -side.force_step / side.force;
+                }
             }
         }
         const double share = overshoot > 0.99 ? 0.99 / overshoot : 1;

@@ -40,8 +40,9 @@ public:
           curves_(corridor.grade, corridor.standard.curve_radius, bending_cost(corridor), corridor.allocator),
           profile_(corridor.allocator), trial_(corridor.allocator), pulls_(corridor.allocator) {}
 
-    /// Sets the plan's stations.
-    Result<Outcome> run() {
+    /// Sets the plan's stations. Shaping the ground seldom makes a profile cheaper, so one that already costs `to_beat`
+    /// is returned as it is, only to be compared.
+    Result<Outcome> run(double to_beat) {
         pricing_.set_spoil_price(strategy_.spoil_price);
         ELEVATION_TRY(curves_.reserve(corridor_.stakes.size()));
         ELEVATION_TRY(pulls_.resize(corridor_.stakes.size()));
@@ -71,14 +72,17 @@ public:
                 setback = corridor_.impossible_at(*loop, "it can neither meet nor clear itself within its grade of ",
                                                   corridor_.standard.max_grade, "%");
             } else {
+                Outcome outcome = outcome_of(profile_);
+                outcome.first_cost = first_cost;
+                if (outcome.cost >= to_beat) {
+                    return outcome;
+                }
                 Roadbed roadbed{corridor_, take_stations()};
                 ELEVATION_TRY(roadbed.lay());
                 std::optional<std::size_t> misfit = setbacks.learn_from(roadbed.fit());
                 must_search = !setbacks.is_slight();
                 ELEVATION_TRY(misfit ? Status{} : assign(misfit, DeckClearing(corridor_, plan_.stations).run()));
                 if (!misfit) {
-                    Outcome outcome = outcome_of(profile_);
-                    outcome.first_cost = first_cost;
                     return outcome;
                 }
                 setback = corridor_.impossible_at(

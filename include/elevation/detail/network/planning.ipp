@@ -85,11 +85,24 @@ inline Status plan_below(const Corridor& corridor, RoadPlan& plan) {
     return {};
 }
 
+/// Rather than be refused, a road lets the ground miss it by more.
+inline Status choose_profile(Corridor& corridor, RoadPlan& plan) {
+    Status snug = Chooser{corridor, plan}.run();
+    if (snug || snug.error().code() != ErrorCode::impossible) {
+        return snug;
+    }
+    corridor.leniency = 1.6;
+    for (Stake& stake : corridor.stakes) {
+        take_limits(corridor, stake);
+    }
+    return Chooser{corridor, plan}.run();
+}
+
 inline Status draw_up(Corridor& corridor, Workspace& workspace, RoadPlan& plan) {
     ELEVATION_TRY(Staking{corridor}.set_out());
     ELEVATION_TRY(find_encounters(corridor));
     ELEVATION_TRY(survey_corridor(corridor));
-    ELEVATION_TRY(Chooser{corridor, plan}.run());
+    ELEVATION_TRY(choose_profile(corridor, plan));
     Roadbed roadbed{corridor, plan.stations};
     ELEVATION_TRY(roadbed.lay());
     ELEVATION_TRY(roadbed.slope_sides(workspace));

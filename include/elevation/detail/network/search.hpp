@@ -121,12 +121,20 @@ private:
         }
     };
 
-    /// The slope of the chord before, times 4, plus the kind that it ended as.
-    using WayByKind = std::array<std::uint8_t, all_roadways.size()>;
+    /// The ground, a bridge and a tunnel. One kind of tunnel turns into the other for nothing, so here they are one.
+    static constexpr std::size_t kinds = 3;
+
+    using Costs = std::array<double, kinds>;
+    static constexpr Costs no_way{endless, endless, endless};
+
+    /// The slope of the chord before, times `kinds`, plus the kind that it ended as. It is no plain byte, because
+    /// writing one makes the compiler read all else again.
+    enum class Way : std::uint8_t {};
+    using WayByKind = std::array<Way, kinds>;
 
     /// The best ways to a station along one line.
     struct State {
-        CostByKind costs = unreached;
+        Costs costs = no_way;
         WayByKind ways{};
     };
 
@@ -219,26 +227,33 @@ private:
         std::fill_n(next_.begin(), state_count(chord), State{});
         for (std::int32_t from = 0; from <= 2 * steepest_; ++from) {
             const std::int32_t rise = from - steepest_;
-            const std::int32_t end = smaller(last.first + last.count + rise, chord.first + chord.count);
-            for (std::int32_t rung = larger(last.first + rise, chord.first); rung < end; ++rung) {
-                const CostByKind& costs = states_[last.state_of(from, rung - rise)].costs;
-                for (std::size_t kind = 0; kind < costs.size(); ++kind) {
-                    for (std::int32_t to = larger(from - turn_, 0);
-                         costs[kind] < endless && to <= smaller(from + turn_, 2 * steepest_); ++to) {
-                        if (State& next = next_[chord.state_of(to, rung)]; costs[kind] < next.costs[kind]) {
-                            next.costs[kind] = costs[kind];
-                            next.ways[kind] = static_cast<std::uint8_t>(4 * static_cast<std::size_t>(from) + kind);
-                        }
-                    }
+            const std::int32_t first = larger(last.first + rise, chord.first);
+            const std::int32_t count = smaller(last.first + last.count + rise, chord.first + chord.count) - first;
+            for (std::int32_t to = larger(from - turn_, 0); count > 0 && to <= smaller(from + turn_, 2 * steepest_);
+                 ++to) {
+                const State* const before = &states_[last.state_of(from, first - rise)];
+                State* const after = &next_[chord.state_of(to, first)];
+                for (std::int32_t i = 0; i < count; ++i) {
+                    keep_cheaper<0>(before[i], from, after[i]);
+                    keep_cheaper<1>(before[i], from, after[i]);
+                    keep_cheaper<2>(before[i], from, after[i]);
                 }
             }
         }
         std::swap(states_, next_);
     }
 
+    template <std::size_t Kind>
+    static void keep_cheaper(const State& before, std::int32_t slope, State& after) {
+        if (before.costs[Kind] < after.costs[Kind]) {
+            after.costs[Kind] = before.costs[Kind];
+            after.ways[Kind] = static_cast<Way>(kinds * static_cast<std::size_t>(slope) + Kind);
+        }
+    }
+
     /// What a station costs on each line of its chord. A line may stray a little from a window, at a price.
     void set_fares(const Chord& chord, std::size_t station, double share) {
-        std::fill_n(fares_.begin(), state_count(chord), unreached);
+        std::fill_n(fares_.begin(), state_count(chord), no_way);
         const Stake& stake = stakes_[station];
         const double straying = pricing_.straying(stake);
         const std::int32_t base = chord.first - steepest_;
@@ -255,6 +270,8 @@ private:
                 prices_[static_cast<std::size_t>(rung - base)] =
                     window.penalty + pricing_.guide(stake, window.kind, window.heights.nearest_to(rung * rung_));
             }
+            const std::size_t kind = smaller(number_of(window.kind), kinds - 1);
+            const Range inside{window.heights.low / rung_, window.heights.high / rung_};
             for (std::int32_t slope = 0; slope <= 2 * steepest_; ++slope) {
                 const double rise = (slope - steepest_) * share;
                 const std::int32_t whole = floor_of(rise);
@@ -263,11 +280,12 @@ private:
                     smaller(smaller(floor_of(rungs.high - rise) + 1, highest - whole), chord.first + chord.count);
                 for (std::int32_t rung = first; rung < end; ++rung) {
                     const double* const price = &prices_[static_cast<std::size_t>(rung + whole - base)];
-                    const double height = (rung + rise) * rung_;
-                    const double stray =
-                        window.heights.holds(height, 0) ? 0 : stray_from(window.heights, height, rung_);
-                    double& fare = fares_[chord.state_of(slope, rung)][number_of(window.kind)];
-                    fare = smaller(fare, blend(price[0], price[1], rise - whole) + straying * stray);
+                    double own = blend(price[0], price[1], rise - whole);
+                    if (!inside.holds(rung + rise, 0)) {
+                        own += straying * stray_from(window.heights, (rung + rise) * rung_, rung_);
+                    }
+                    double& fare = fares_[chord.state_of(slope, rung)][kind];
+                    fare = smaller(fare, own);
                 }
             }
         }
@@ -277,24 +295,23 @@ private:
     bool pay_fares(const Chord& chord) {
         const double abutment = pricing_.end_of(Roadway::bridge);
         const double portal = pricing_.end_of(Roadway::bored_tunnel);
-        const CostByKind ends{0, abutment, portal, portal};
         double least = endless;
         for (std::size_t i = 0; i < state_count(chord); ++i) {
-            const State last = states_[i];
-            const std::size_t tunnel = last.costs[3] < last.costs[2] ? 3 : 2;
-            std::size_t best = last.costs[1] + abutment < last.costs[0] ? 1 : 0;
-            best = last.costs[tunnel] + portal < last.costs[best] + ends[best] ? tunnel : best;
-            const double out = last.costs[best] + ends[best];
-            if (out >= endless) {
-                continue;
-            }
-            for (std::size_t kind = 0; kind < ends.size(); ++kind) {
-                const std::size_t alike = kind < 2 ? kind : tunnel;
-                const double anew = out + ends[kind];
-                states_[i].costs[kind] = smaller(last.costs[alike], anew) + fares_[i][kind];
-                states_[i].ways[kind] = last.ways[anew < last.costs[alike] ? best : alike];
-                least = smaller(least, states_[i].costs[kind]);
-            }
+            State& state = states_[i];
+            // Every change of kind goes by way of the ground.
+            double out = state.costs[0];
+            Way way = state.ways[0];
+            const auto offer = [](double cost, Way by, double& best, Way& best_by) {
+                best_by = cost < best ? by : best_by;
+                best = smaller(cost, best);
+            };
+            offer(state.costs[1] + abutment, state.ways[1], out, way);
+            offer(state.costs[2] + portal, state.ways[2], out, way);
+            offer(out + abutment, way, state.costs[1], state.ways[1]);
+            offer(out + portal, way, state.costs[2], state.ways[2]);
+            state.ways[0] = way;
+            state.costs = {out + fares_[i][0], state.costs[1] + fares_[i][1], state.costs[2] + fares_[i][2]};
+            least = smaller(least, smaller(state.costs[0], smaller(state.costs[1], state.costs[2])));
         }
         return least < endless;
     }
@@ -302,20 +319,20 @@ private:
     /// Sets the heights.
     void trace_back(Buffer<Choice>& profile) const {
         std::size_t best = 0;
-        for (std::size_t i = 0; i < 4 * state_count(chords_.back()); ++i) {
-            best = states_[i / 4].costs[i % 4] < states_[best / 4].costs[best % 4] ? i : best;
+        for (std::size_t i = 0; i < kinds * state_count(chords_.back()); ++i) {
+            best = states_[i / kinds].costs[i % kinds] < states_[best / kinds].costs[best % kinds] ? i : best;
         }
-        std::size_t kind = best % 4;
-        std::int32_t slope = static_cast<std::int32_t>(best / 4) / chords_.back().count;
-        std::int32_t rung = static_cast<std::int32_t>(best / 4) % chords_.back().count + chords_.back().first;
+        std::size_t kind = best % kinds;
+        std::int32_t slope = static_cast<std::int32_t>(best / kinds) / chords_.back().count;
+        std::int32_t rung = static_cast<std::int32_t>(best / kinds) % chords_.back().count + chords_.back().first;
         for (std::size_t number = chords_.size(); number-- > 0;) {
             const Chord& chord = chords_[number];
             for (std::size_t i = number == 0 ? 0 : chords_[number - 1].end; i < chord.end; ++i) {
                 profile[i].height = (rung + (slope - steepest_) * share_of(i, number)) * rung_;
             }
-            const std::uint8_t way = ways_[chord.ways + chord.state_of(slope, rung)][kind];
-            kind = way % 4U;
-            slope = way / 4;
+            const auto way = static_cast<std::size_t>(ways_[chord.ways + chord.state_of(slope, rung)][kind]);
+            kind = way % kinds;
+            slope = static_cast<std::int32_t>(way / kinds);
             rung -= slope - steepest_;
         }
     }
@@ -335,7 +352,7 @@ private:
     Buffer<State> next_;
     Buffer<WayByKind> ways_;
     Buffer<double> prices_; ///< Of one window, by rung.
-    Buffer<CostByKind> fares_;
+    Buffer<Costs> fares_;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network
