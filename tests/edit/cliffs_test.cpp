@@ -173,7 +173,7 @@ TEST_CASE("an edit of tiers that the history cannot hold changes nothing") {
     const EditableGround ground = EditableGround::of(map);
     CHECK(fails(set_level(map, everywhere, 9, &history), ErrorCode::too_large, "stroke"));
     CHECK(fails(sculpt_cliffs(ground, {.area = everywhere}, workspace, &history), ErrorCode::too_large, "stroke"));
-    CHECK(fails(place_sight_blocker(map, everywhere, &history), ErrorCode::size_mismatch, ".sight_blockers = true"));
+    CHECK(fails(place_sight_blocker(map, everywhere, &history), ErrorCode::size_mismatch, "sight_blockers is absent"));
     CHECK(difference(map, random_map(1, {64, 64})) == same);
     CHECK(history.bytes_used() == 0);
 }
@@ -251,7 +251,7 @@ TEST_CASE("a cliff brush may be round or 255 levels tall, allocates nothing, and
 
     map = {};
     map.size = {600, 2};
-    CHECK(fails(sculpt_cliffs(EditableGround::of(map), {}, workspace), ErrorCode::size_mismatch, ".level = true"));
+    CHECK(fails(sculpt_cliffs(EditableGround::of(map), {}, workspace), ErrorCode::size_mismatch, "level is absent"));
     must(map.add_layers({.level = true}));
     const EditableGround ground = EditableGround::of(map);
     must(workspace.reserve(sculpt_cliffs_scratch_bytes({1, 1}, map.size)));
