@@ -8,12 +8,6 @@ if(ELEVATION_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
-# The libraries can go into a shared one, unless whoever builds a wholly static package says otherwise.
-set(elevation_position_independent ON)
-if(PROJECT_IS_TOP_LEVEL AND DEFINED CMAKE_POSITION_INDEPENDENT_CODE AND NOT BUILD_SHARED_LIBS AND NOT ELEVATION_C)
-    set(elevation_position_independent ${CMAKE_POSITION_INDEPENDENT_CODE})
-endif()
-
 function(elevation_own_target target)
     target_compile_features(${target} PRIVATE cxx_std_20)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${ELEVATION_WERROR})
@@ -27,7 +21,12 @@ endfunction()
 # For the parts that users link: no exceptions, no RTTI, and floats that are rounded as written.
 function(elevation_own_library target)
     elevation_own_target(${target})
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${elevation_position_independent}
+    # They can go into a shared library, unless whoever builds a wholly static package says otherwise.
+    set(position_independent ON)
+    if(PROJECT_IS_TOP_LEVEL AND DEFINED CMAKE_POSITION_INDEPENDENT_CODE AND NOT BUILD_SHARED_LIBS AND NOT ELEVATION_C)
+        set(position_independent ${CMAKE_POSITION_INDEPENDENT_CODE})
+    endif()
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${position_independent}
                                                CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffp-contract=off -fno-math-errno)
