@@ -31,7 +31,9 @@ int was_refused(ElvStatus status, const char* what, int line) {
 
 /* The distance back to what malloc gave is kept in the byte before the block. */
 static void* allocate(void* user, size_t size, size_t alignment) {
-    if (until_refusal != 0 && --until_refusal == 0) {
+    const int is_refused = until_refusal == 1;
+    until_refusal -= until_refusal != 0;
+    if (is_refused) {
         has_refused = 1;
         return NULL;
     }

@@ -1,27 +1,27 @@
 /* The generator's steps, terracing, tracing and altitude. */
 #include "expect.h"
 
-enum { side = 16, corners = side + 1 };
+enum { SIDE = 16, CORNERS = SIDE + 1 };
 
-static float field[corners][corners];
-static uint8_t level[side][side], bytes[side][side];
+static float field[CORNERS][CORNERS];
+static uint8_t level[SIDE][SIDE], bytes[SIDE][SIDE];
 
-static ElvGrid of_corners(void* data) { return grid_of(data, corners, corners, ELV_TYPE_FLOAT); }
-static ElvGrid of_tiles(void* data) { return grid_of(data, side, side, ELV_TYPE_UINT8); }
+static ElvGrid of_corners(void* data) { return grid_of(data, CORNERS, CORNERS, ELV_TYPE_FLOAT); }
+static ElvGrid of_tiles(void* data) { return grid_of(data, SIDE, SIDE, ELV_TYPE_UINT8); }
 static int byte_at(ElvGrid grid, int x, int y) { return ((const uint8_t*)grid.data)[y * grid.stride + x]; }
 static float float_at(ElvGrid grid, int x, int y) { return ((const float*)grid.data)[y * grid.stride + x]; }
 
 static ElvTerrain plain(void) {
     ElvTerrain terrain;
     elv_terrain_defaults(&terrain, sizeof terrain);
-    terrain.width = terrain.height = side;
+    terrain.width = terrain.height = SIDE;
     return terrain;
 }
 
 /* Fills `field` with a slope that climbs to the east. */
 static ElvGrid slope_of(float rise) {
-    for (int i = 0; i < corners * corners; ++i) {
-        field[i / corners][i % corners] = rise * (float)(i % corners);
+    for (int i = 0; i < CORNERS * CORNERS; ++i) {
+        field[i / CORNERS][i % CORNERS] = rise * (float)(i % CORNERS);
     }
     return of_corners(field);
 }
@@ -44,7 +44,7 @@ static void drawn_levels_get_ramps_and_are_assessed(void) {
     ElvTerrain terrain = plain();
     terrain.level = of_tiles(level);
     terrain.ramp = of_tiles(bytes);
-    for (int y = 0; y < side; ++y) {
+    for (int y = 0; y < SIDE; ++y) {
         memset(&level[y][6], 3, 4);
     }
     OK(elv_erode_terraces(context, &terrain.level));
@@ -56,7 +56,7 @@ static void drawn_levels_get_ramps_and_are_assessed(void) {
     options.symmetry = ELV_SYMMETRY_MIRROR_X;
     options.share = 100;
     OK(elv_generate_ramps(context, &terrain, &terrain.ramp, &options, &ramps, sizeof ramps));
-    EXPECT(ramps.regions == 1 && ramps.ramp_tiles == ramps.edge_tiles && ramps.edge_tiles >= 4 * side);
+    EXPECT(ramps.regions == 1 && ramps.ramp_tiles == ramps.edge_tiles && ramps.edge_tiles >= 4 * SIDE);
     options.width = 33;
     FAILS(elv_generate_ramps(context, &terrain, &terrain.ramp, &options, NULL, 0), ELV_INVALID_ARGUMENT, "width is 33");
 
@@ -127,7 +127,7 @@ static void relief_and_scenes_become_levels(void) {
 
     int rays = 0;
     const ElvRayCaster caster = {&rays, cast_at_step};
-    ElvTracedTile traced[4 * side];
+    ElvTracedTile traced[4 * SIDE];
     ElvTraceOptions tracing;
     ElvTracedLevelOptions levels;
     ElvFrame frame;
@@ -137,11 +137,11 @@ static void relief_and_scenes_become_levels(void) {
     elv_frame_defaults(&frame, sizeof frame);
     frame.tile_size = 2;
     tracing.rays = ELV_TRACE_RAYS_CENTRE;
-    OK(elv_trace(context, &caster, &frame, traced, 4 * side, side, &tracing, &missed));
-    EXPECT(rays == 4 * side && missed == 4 && traced[8].heights[3] == 3 && traced[15].missed == 15);
-    FAILS(elv_trace(context, &caster, NULL, traced, 17, side, NULL, NULL), ELV_SIZE_MISMATCH, "rows of 16");
+    OK(elv_trace(context, &caster, &frame, traced, 4 * SIDE, SIDE, &tracing, &missed));
+    EXPECT(rays == 4 * SIDE && missed == 4 && traced[8].heights[3] == 3 && traced[15].missed == 15);
+    FAILS(elv_trace(context, &caster, NULL, traced, 17, SIDE, NULL, NULL), ELV_SIZE_MISMATCH, "rows of 16");
     levels.tier_height = 1.5F;
-    OK(elv_levels_from_trace(context, traced, 4 * side, side, &levels, &map));
+    OK(elv_levels_from_trace(context, traced, 4 * SIDE, SIDE, &levels, &map));
     OK(elv_map_terrain(context, map, &terrain, sizeof terrain));
     EXPECT(terrain.height == 4 && byte_at(terrain.level, 12, 1) == 2 && byte_at(terrain.holes, 15, 1) != 0);
     elv_map_destroy(map);
@@ -233,7 +233,7 @@ static void things_stand_on_an_altitude(void) {
 }
 
 static void water_and_slopes_block_and_flyers_clear_them(void) {
-    static float flight[corners][corners];
+    static float flight[CORNERS][CORNERS];
     const ElvGrid out = of_tiles(level);
     const ElvGrid air = of_corners(flight);
     ElvTerrain terrain = plain();

@@ -1,20 +1,20 @@
 /* Drainage, the land's layers, profiles and snapping. */
 #include "expect.h"
 
-enum { side = 9, samples = side * side };
+enum { SIDE = 9, SAMPLES = SIDE * SIDE };
 
 /* A valley that falls to the south, in cells of 10 m, with a pit 3 m below its outflow at (4, 4). */
-static float heights[side][side];
-static float filled[side][side], runoff[side][side], floats[side][side];
-static uint8_t directions[side][side], bytes[side][side];
+static float heights[SIDE][SIDE];
+static float filled[SIDE][SIDE], runoff[SIDE][SIDE], floats[SIDE][SIDE];
+static uint8_t directions[SIDE][SIDE], bytes[SIDE][SIDE];
 
-static ElvGrid of_floats(void* data) { return grid_of(data, side, side, ELV_TYPE_FLOAT); }
-static ElvGrid of_bytes(void* data) { return grid_of(data, side, side, ELV_TYPE_UINT8); }
+static ElvGrid of_floats(void* data) { return grid_of(data, SIDE, SIDE, ELV_TYPE_FLOAT); }
+static ElvGrid of_bytes(void* data) { return grid_of(data, SIDE, SIDE, ELV_TYPE_UINT8); }
 static float at(ElvGrid grid, int x, int y) { return ((const float*)grid.data)[y * grid.stride + x]; }
 
 static ElvGround valley(void) {
-    for (int y = 0; y < side; ++y) {
-        for (int x = 0; x < side; ++x) {
+    for (int y = 0; y < SIDE; ++y) {
+        for (int x = 0; x < SIDE; ++x) {
             heights[y][x] = (float)(y + 2 * abs(x - 4));
         }
     }
@@ -40,20 +40,20 @@ static void water_runs_down_the_valley(void) {
     OK(elv_find_flow_directions(context, &full, &ways, NAN));
     EXPECT(directions[1][4] < 8 && directions[0][4] == ELV_FLOW_OUTLET);
     OK(elv_accumulate_flow(context, &ways, &out));
-    EXPECT(floats[0][4] == (float)samples);
+    EXPECT(floats[0][4] == (float)SAMPLES);
 
     ElvRainfall rain;
     elv_rainfall_defaults(&rain, sizeof rain);
     rain.depth = 2;
     rain.pattern = out;
-    for (int i = 0; i < samples; ++i) {
-        floats[i / side][i % side] = i == 80 ? 3 : 0;
+    for (int i = 0; i < SAMPLES; ++i) {
+        floats[i / SIDE][i % SIDE] = i == 80 ? 3 : 0;
     }
     OK(elv_accumulate_runoff(context, &ways, 10, &flow, &rain));
     EXPECT(runoff[0][4] == 600);
 
-    uint32_t labels[side][side];
-    const ElvGrid sheds = grid_of(labels, side, side, ELV_TYPE_UINT32);
+    uint32_t labels[SIDE][SIDE];
+    const ElvGrid sheds = grid_of(labels, SIDE, SIDE, ELV_TYPE_UINT32);
     OK(elv_label_watersheds(context, &ways, &sheds));
     EXPECT(labels[8][8] == 4);
     const ElvPoint2 pit = {4, 4};
@@ -67,8 +67,8 @@ static void water_runs_down_the_valley(void) {
 
 static int equals_floats(ElvGrid layer) {
     int same = 1;
-    for (int i = 0; i < samples; ++i) {
-        const float difference = at(layer, i % side, i / side) - floats[i / side][i % side];
+    for (int i = 0; i < SAMPLES; ++i) {
+        const float difference = at(layer, i % SIDE, i / SIDE) - floats[i / SIDE][i % SIDE];
         same &= difference < 1e-4F && difference > -1e-4F;
     }
     return same;
@@ -99,12 +99,12 @@ static void a_land_holds_what_each_call_writes(void) {
     const ElvGround ground = valley();
     const ElvPollutionSource works = {{4, 7}, 30, 0.5};
     const double zone_demand[2] = {1, 3};
-    uint8_t zones[side - 1][side - 1] = {{0}};
+    uint8_t zones[SIDE - 1][SIDE - 1] = {{0}};
     use_defaults();
     water.sea_level = 0.5;
     building.max_slope = 60;
     fouling.potency = 2;
-    value.zoning = grid_of(zones, side - 1, side - 1, ELV_TYPE_UINT8);
+    value.zoning = grid_of(zones, SIDE - 1, SIDE - 1, ELV_TYPE_UINT8);
     value.zone_demand = zone_demand;
     value.zone_count = 2;
     inputs.sources = &works;
@@ -112,7 +112,7 @@ static void a_land_holds_what_each_call_writes(void) {
 
     ElvLand* land = NULL;
     ElvLandLayers all;
-    OK(elv_reserve(context, elv_land_scratch_bytes(side, side)));
+    OK(elv_reserve(context, elv_land_scratch_bytes(SIDE, SIDE)));
     OK(elv_land_create(context, &ground, &inputs, &land));
     OK(elv_land_layers(context, land, &all, sizeof all));
     EXPECT(all.placement == ELV_AT_CORNERS && at(all.filled, 4, 4) == 3 && at(all.water_level, 4, 4) == 3);
@@ -147,9 +147,9 @@ static void a_land_holds_what_each_call_writes(void) {
     NEAR(at(all.land_value, 1, 1), 3 * floats[1][1]);
     EXPECT(changed.x0 <= 1 && changed.x1 >= 2 && allocations == before);
 
-    int32_t depths[side][side] = {{0}};
+    int32_t depths[SIDE][SIDE] = {{0}};
     depths[8][8] = 65536;
-    water.depths_65536ths = grid_of(depths, side, side, ELV_TYPE_INT32);
+    water.depths_65536ths = grid_of(depths, SIDE, SIDE, ELV_TYPE_INT32);
     OK(elv_land_update(context, land, &ground, &inputs, NULL, NULL));
     EXPECT(at(all.water_level, 8, 8) == 17 && isnan(at(all.water_level, 4, 4)));
 

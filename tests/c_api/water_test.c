@@ -1,6 +1,6 @@
 #include "expect.h"
 
-enum { metre = ELV_WATER_UNITS_PER_METRE };
+enum { METRE = ELV_WATER_UNITS_PER_METRE };
 
 /* A valley of 16 x 4 tiles of 10 m, which falls by `fall` metres a tile to the east. */
 static float valley[5][17];
@@ -97,14 +97,14 @@ static void a_pond(void) {
     options.open = 0;
     OK(elv_water_simulation_create(context, &terrain, &options, &water));
 
-    int32_t units[5][17] = {{metre}};
+    int32_t units[5][17] = {{METRE}};
     float metres[5][17] = {{0.5F, NAN}};
     ElvGrid depths = grid_of(units, 17, 5, ELV_TYPE_INT32);
     OK(elv_water_simulation_set_depths(context, water, &depths));
-    EXPECT(elv_water_simulation_volume(water) == metre);
+    EXPECT(elv_water_simulation_volume(water) == METRE);
     const ElvGrid in_metres = grid_of(metres, 17, 5, ELV_TYPE_FLOAT);
     OK(elv_water_simulation_set_depths(context, water, &in_metres));
-    EXPECT(elv_water_simulation_volume(water) == metre / 2);
+    EXPECT(elv_water_simulation_volume(water) == METRE / 2);
     OK(elv_water_simulation_fill_to(context, water, 2000, NULL));
     ElvRect moved;
     OK(elv_water_simulation_step(context, water, 3, &moved));
@@ -112,12 +112,12 @@ static void a_pond(void) {
     OK(elv_water_simulation_info(context, water, &info, sizeof info));
     EXPECT(moved.x1 <= moved.x0 && info.steps_taken == 3 && info.placement == ELV_AT_CORNERS &&
            info.depths.width == 17);
-    EXPECT(((int32_t*)info.depths.data)[4 * info.depths.stride + 16] == 2 * metre && *(int32_t*)info.bed.data == 0);
+    EXPECT(((int32_t*)info.depths.data)[4 * info.depths.stride + 16] == 2 * METRE && *(int32_t*)info.bed.data == 0);
     NEAR(info.cell_size, 10);
     EXPECT(llabs(elv_water_simulation_steps_in(water, 600) * info.step_microseconds - 600000000) <=
            info.step_microseconds);
     OK(elv_record_deepest(context, water, &depths, &(ElvRect){0, 0, 1, 1}));
-    EXPECT(units[1][1] == 2 * metre && units[4][16] == 0);
+    EXPECT(units[1][1] == 2 * METRE && units[4][16] == 0);
     a_pond_is_read(water);
 
     depths.type = ELV_TYPE_UINT8;
@@ -222,7 +222,7 @@ static void seasons(void) {
     OK(elv_water_simulation_fill_to(context, water, 1000, NULL));
     OK(elv_run_schedule(context, schedule, 20, water, &record, NULL));
     OK(elv_water_simulation_weather(context, water, &weather, sizeof weather));
-    EXPECT(deepest[0][0] == metre && weather.rain_um_per_hour > 0);
+    EXPECT(deepest[0][0] == METRE && weather.rain_um_per_hour > 0);
     elv_weather_defaults(&weather, sizeof weather);
     EXPECT(weather.size == sizeof weather && weather.inflow_percent == 100);
     elv_water_simulation_destroy(water);

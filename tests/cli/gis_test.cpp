@@ -239,10 +239,11 @@ TEST_CASE("the commands read a world as they do the map that it was made from") 
 
     for (const std::string map_name : {"m.elev", "m.world"}) {
         CAPTURE(map_name);
-        REQUIRE(program.run("mesh " + map_name + " --area 100,1,4x4 --resample 9 -o " + map_name + ".obj").status == 0);
+        REQUIRE(program.run(fmt::format("mesh {0} --area 100,1,4x4 --resample 9 -o {0}.obj", map_name)).status == 0);
         CHECK(vertices_in(program.path(map_name + ".obj")).size() >= 81);
         for (const std::string area : {"141,0,2x2", "500,0,2x2", "5,5,0x0"}) {
-            CHECK(program.run("mesh " + map_name + " --area " + area + " -o x.obj").is_failure("which has 140 x 9"));
+            CHECK(
+                program.run(fmt::format("mesh {} --area {} -o x.obj", map_name, area)).is_failure("which has 140 x 9"));
         }
     }
     CHECK(program.run("mesh " + survey("plane.asc") + " --area 0,0,2x2 --resample 5 -o x.obj")

@@ -2,6 +2,8 @@
 
 #include "geodesy/geodesy.hpp"
 
+#include <algorithm>
+
 namespace elevation::detail {
 namespace {
 
