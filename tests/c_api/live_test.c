@@ -115,7 +115,9 @@ static void routes_follow_edits(void) {
     const ElvRegions* regions = NULL;
     const ElvMover* infantry = NULL;
     ElvReachability* reach = NULL;
-    ElvGrid exits, clearance, weights;
+    ElvGrid exits;
+    ElvGrid clearance;
+    ElvGrid weights;
     ElvBlocker blocker = blocker_on(gate);
     ElvBlocker read;
     uint64_t id = 0;
