@@ -11,7 +11,7 @@ namespace elevation::detail {
 template <Backend, class Job>
 void run_compiled(const Job& job);
 
-/// A job whose kernel uses no vector wider than 32 bytes says `is_narrow`. Where there are kernels for both, AVX2's
+/// A job whose main loops use no vector wider than 32 bytes says `is_narrow`. Where there are kernels for both, AVX2's
 /// then serves AVX-512 too.
 template <class Job>
 concept NarrowJob = Job::is_narrow;
@@ -21,10 +21,11 @@ inline namespace ELEVATION_ISA {
 template <class Job>
 void dispatch([[maybe_unused]] Backend backend, const Job& job) {
 #if defined(ELEVATION_DISPATCH_X86)
+    constexpr Backend widest = NarrowJob<Job> ? Backend::avx2 : Backend::avx512;
     switch (backend) {
     case Backend::sse2: return run_compiled<Backend::sse2>(job);
     case Backend::avx2: return run_compiled<Backend::avx2>(job);
-    case Backend::avx512: return run_compiled < NarrowJob<Job> ? Backend::avx2 : Backend::avx512 > (job);
+    case Backend::avx512: return run_compiled<widest>(job);
     default: break;
     }
 #elif defined(ELEVATION_KERNELS_APART) && defined(ELEVATION_NATIVE)
