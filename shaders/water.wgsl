@@ -7,13 +7,13 @@ struct Settings {
     size: vec2i,         // In samples, without the rim.
     stride: i32,         // Cells from one row to the next.
     sea: i32,            // The level at which the rim is held. With no sea, `shaft`.
-    most: i32,           // Both the greatest speed and the greatest depth that flows.
+    most: i32,           // The greatest depth that flows, and one more than the greatest speed.
     speed_shift: u32,
     depth_shift: u32,
     product_shift: u32,
-    log_most: i32,
-    log_smoothness: i32,
-    log_least_friction: i32,
+    log_top_speed: i32,
+    log_roughness: i32,
+    least_friction: i32,
     cell_mm: u32,
     rain: vec2i,         // A rate is whole units a step, and 24 bits below the unit.
     evaporation: vec2i,
@@ -135,7 +135,7 @@ fn passage_volume(i: u32, at: i32, to: i32) -> i32 {
     let is_weir = works[i].kind == weir;
     let fall = min(difference, select(head, head / 3, is_weir));
     let opening = select(min(head, works[i].height) * 3 / 5, head * 2 / 3, is_weir);
-    let speed = wide_root(wide_product(u32(fall), 0x80000000u / u32(settings.most + 1)));
+    let speed = wide_root(wide_product(u32(fall), 0x80000000u / u32(settings.most)));
     let per_mm = wide_quotient(wide_product(u32(opening), speed), settings.cell_mm);
     let volume = wide_product(per_mm.x, works[i].width_mm) + vec2u(0u, per_mm.y * works[i].width_mm);
     let capped = i32((min(volume.y, 0x4000u) << 16u) | (volume.x >> 16u));
@@ -220,16 +220,14 @@ fn flow(first: i32, second: i32, speed: i32) -> vec2i {
     let upstream = surface(select(first, second, pushed < 0));
     let deep = clamp(upstream - max(bed[first], bed[second]), 0, settings.most);
 
-    // Manning's friction takes speed^2 / ease, and ease goes as depth to the power of 4/3.
-    let log_depth = rough_log(deep);
-    let ease = log_depth + (log_depth >> 16u) * 21845 + settings.log_smoothness;
-    let log_speed = rough_log(abs(speed));
-    let friction = rough_exp(max(log_speed + min(log_speed - ease, -2 * octave), settings.log_least_friction));
-    let log_fall = rough_log(min(abs(fall), 0xffffff));
-    let limit = rough_exp(clamp(ease + max((log_fall - ease) >> 1u, -2 * octave), 0, settings.log_most));
+    // Manning's friction takes (speed / ease)^2, and ease goes as depth to the power of 2/3.
+    let ease = max((((rough_log(deep) >> 16u) * 43691) & -65536) - settings.log_roughness, 0);
+    let thin = max(ease - 2 * octave, 0);
+    let friction = rough_exp(2 * clamp(rough_log(abs(speed)) - ease, 0, thin));
+    let ahead = select(fall, -fall, pushed < 0);
+    let limit = rough_exp(min(ease + max(rough_log(clamp(ahead, 0, 0xffffff)) >> 1u, thin), settings.log_top_speed));
 
-    let braked = abs(pushed) + min(abs(pushed) - abs(speed), 0);
-    let onward = min(max(braked - friction, 0), limit);
+    let onward = clamp(abs(pushed) + min(ahead, -settings.least_friction) - friction, 0, limit);
     let volume = (u32(onward >> settings.speed_shift) * u32(deep >> settings.depth_shift)) >> settings.product_shift;
     return vec2i(onward, i32(volume)) * select(1, -1, pushed < 0);
 }

@@ -22,9 +22,9 @@ struct WaterSettings {
     std::int32_t speed_shift;
     std::int32_t depth_shift;
     std::int32_t product_shift;
-    std::int32_t log_most;
-    std::int32_t log_smoothness;
-    std::int32_t log_least_friction;
+    std::int32_t log_top_speed;
+    std::int32_t log_roughness;
+    std::int32_t least_friction;
     std::int32_t cell_mm;
     WaterRate rain;
     WaterRate evaporation;
@@ -72,9 +72,9 @@ WaterSettings settings_of(const detail::WaterState& water, std::size_t works) {
             law.speed_shift,
             law.depth_shift,
             law.product_shift,
-            law.log_most,
-            law.log_smoothness,
-            law.log_least_friction,
+            law.log_top_speed,
+            law.log_roughness,
+            law.least_friction,
             water.scale.cell_mm,
             split_rate(detail::water::rate_of_rain(water.scale, water.weather.rain_um_per_hour)),
             split_rate(detail::water::rate_of_rain(water.scale, water.weather.evaporation_um_per_hour)),

@@ -120,7 +120,7 @@ static void the_pinned_flood(void) {
     EXPECT(allocations == before);
     ElvBytes* dirt = NULL;
     OK(elv_pollution_simulation_save(context, pollution, &dirt));
-    EXPECT((elv_water_simulation_hash(water) ^ digest_of(dirt)) == 0xA3EAC0D4A9DF3FE7U);
+    EXPECT((elv_water_simulation_hash(water) ^ digest_of(dirt)) == 0x39D3D8C3BA91DE6EU);
 
     ElvWaterLedger ledger;
     OK(elv_water_simulation_ledger(context, water, &ledger, sizeof ledger));

@@ -149,7 +149,7 @@ inline constexpr Pin pins[]{
     {"sight", hash_sight, 0x44A10FFA3FCC5411U},
     {"skirmish", example::play_skirmish, example::skirmish_hash},
     {"bridge skirmish", example::play_bridge_skirmish, example::bridge_skirmish_hash},
-    {"flood", hash_flood, 0xA3EAC0D4A9DF3FE7U},
+    {"flood", hash_flood, 0x39D3D8C3BA91DE6EU},
 };
 
 } // namespace elevation::test

@@ -175,11 +175,11 @@ TEST_CASE("saved water and pollution open whole, and play on as if they had neve
     restored.pollution = must(PollutionSimulation::restore(pollution, restored.water));
     CHECK((restored.water.cell_size() == 100 && restored.water.steps_taken() == 50));
     CHECK((restored.water.weather().rain_um_per_hour == 5000 && restored.water.weather().sea_level_mm == 400));
-    CHECK(restored.water.ledger() == WaterLedger{0, 2575, 14'795, 49'883, 98, 123, 1});
-    CHECK((restored.water.depths().cells()[{5, 3}] == 4466 && restored.water.volume() == 67'031));
-    CHECK(restored.pollution.ledger() == PollutionLedger{19'757'181, 2, 286'465});
-    CHECK(restored.pollution.in_water().cells()[{5, 3}] == 14'509'435);
-    CHECK(restored.pollution.in_ground().cells()[{5, 3}] == 85'208);
+    CHECK(restored.water.ledger() == WaterLedger{0, 2575, 14'795, 49'835, 98, 123, 1});
+    CHECK((restored.water.depths().cells()[{5, 3}] == 4467 && restored.water.volume() == 66'983));
+    CHECK(restored.pollution.ledger() == PollutionLedger{19'757'181, 2, 286'660});
+    CHECK(restored.pollution.in_water().cells()[{5, 3}] == 14'510'391);
+    CHECK(restored.pollution.in_ground().cells()[{5, 3}] == 85'212);
     for (SavedGame* const playing : {&game, &restored}) {
         playing->play(300);
     }

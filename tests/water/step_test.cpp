@@ -47,14 +47,15 @@ private:
         const Tile upstream = pushed < 0 ? b : a;
         const std::int64_t depth =
             std::clamp(bed_[upstream] + depth_[upstream] - std::max(bed_[a], bed_[b]), 0, law_.most);
-        const std::int64_t ease = log_of(depth) + log_of(depth) / 65536 * 21845 + law_.log_smoothness;
+        const std::int64_t ease = log_of(depth) / 65536 * 43691 / 65536 * 65536 - law_.log_roughness;
         const std::int64_t was = std::abs(speed);
-        const std::int64_t friction =
-            std::max<std::int64_t>(std::min(2 * log_of(was) - ease, log_of(was) - 2 * octave), law_.log_least_friction);
-        const std::int64_t manning = (ease + log_of(std::min<std::int64_t>(std::abs(fall), (1 << 24) - 1))) >> 1;
-        const std::int64_t limit = std::min<std::int64_t>(std::max(manning, ease - 2 * octave), law_.log_most);
-        const std::int64_t braked = std::abs(pushed) < was ? 2 * std::abs(pushed) - was : std::abs(pushed);
-        const std::int64_t next = std::clamp<std::int64_t>(braked - exp_of(friction), 0, exp_of(limit));
+        const std::int64_t friction = std::min(2 * (log_of(was) - ease), 2 * ease - 4 * octave);
+        const std::int64_t climb = std::max<std::int64_t>(was - std::abs(pushed), 0) * (pushed * speed > 0 ? 1 : 0);
+        const std::int64_t drop = climb > 0 ? 0 : std::min<std::int64_t>(std::abs(fall), (1 << 24) - 1);
+        const std::int64_t limit = std::max(ease + log_of(drop) / 2, 2 * ease - 2 * octave);
+        const std::int64_t loss = exp_of(friction) + std::max<std::int64_t>(climb, law_.least_friction);
+        const std::int64_t next =
+            std::clamp<std::int64_t>(std::abs(pushed) - loss, 0, exp_of(std::min(limit, log_of(law_.most - 1))));
         const std::int64_t volume = (next >> law_.speed_shift) * (depth >> law_.depth_shift) >> law_.product_shift;
         speed = static_cast<std::int32_t>(pushed < 0 ? -next : next);
         return static_cast<std::int32_t>(pushed < 0 ? -volume : volume);
@@ -117,13 +118,16 @@ TEST_CASE("every back end moves water as the plain step does, though it skips wh
 }
 
 TEST_CASE("every back end moves a sea as the plain step does, on either side of the depth that flows") {
-    for (const std::int32_t roughness : {35, 1000}) {
-        for (const std::int32_t level_mm : {2100, 3000, 40'000}) {
-            CAPTURE(roughness, level_mm);
-            const WaterOptions options{.roughness_1000ths = roughness, .flow_depth = 2, .open = 0};
+    for (const WaterOptions& options : {WaterOptions{.roughness_1000ths = 35, .flow_depth = 2, .open = 0},
+                                        WaterOptions{.roughness_1000ths = 1000, .flow_depth = 2, .open = 0},
+                                        WaterOptions{.roughness_1000ths = 35, .flow_depth = 8, .open = 0},
+                                        WaterOptions{.roughness_1000ths = 35, .flow_depth = 16, .open = 0}}) {
+        for (const std::int32_t level_percent : {105, 150, 220, 2000}) {
+            CAPTURE(options.roughness_1000ths, options.flow_depth, level_percent);
             const auto start = [&] {
-                WaterSimulation water = splashes(7, {70, 6}, 0.1, 60, options);
-                must(water.fill_to(level_mm));
+                WaterSimulation water =
+                    splashes(7, {70, 6}, 0.3 * options.flow_depth, 30 * options.flow_depth, options);
+                must(water.fill_to(10 * level_percent * options.flow_depth));
                 return water;
             };
             PlainWater plain{start()};
@@ -267,7 +271,7 @@ TEST_CASE("water takes under 24 bytes a sample, and a step allocates nothing") {
     CountingAllocator counter;
     const Map map = level_ground({257, 257}, 10);
     WaterSimulation water = must(WaterSimulation::create(map, {}, counter.hook()));
-    CHECK(counter.peak_bytes < 20 * water.size().area());
+    CHECK(counter.peak_bytes < 21 * water.size().area());
     add_every_work(water);
     Workspace workspace{counter.hook()};
     counter.refuse_after = counter.allocations;

@@ -16,7 +16,7 @@ select_by_sign(Batch<std::int32_t> signs, Batch<std::int32_t> if_negative, Batch
 #endif
 }
 
-/// `values`, negated where `signs` is negative. They must be 0 where it is 0.
+/// `values`, negated where `signs` is negative. Where it is 0, some back ends keep them and some give 0.
 [[nodiscard]] ELEVATION_INLINE Batch<std::int32_t> with_signs(Batch<std::int32_t> values, Batch<std::int32_t> signs) {
 #if ELEVATION_X86_BITS == 256
     return _mm256_sign_epi32(values, signs);

@@ -28,8 +28,10 @@ private:
 
     /// A corner on a cliff stands at its top.
     [[nodiscard]] std::optional<std::int64_t> at_corner(Corner at) const {
-        std::int32_t twelfths = -1;
-        for (int corner = 0; corner < 4; ++corner) {
+        // A plain heightmap need not ask the four tiles round each corner.
+        const bool is_plain = ground_.tiers.level.empty() && ground_.holes.empty();
+        std::int32_t twelfths = is_plain ? 0 : -1;
+        for (int corner = 0; corner < 4 && !is_plain; ++corner) {
             const Tile tile{at.x - (corner & 1), at.y - (corner >> 1)};
             if (ground_.size().contains(tile) && ground_.holes.value_or(tile, 0) == 0) {
                 twelfths = larger(twelfths, tilt_of(ground_.tiers, tile).twelfths[corner]);
@@ -119,9 +121,9 @@ template <class T>
 
 /// Walls everywhere, and no water.
 [[nodiscard]] inline Status allocate(WaterState& state, Allocator allocator) {
-    // One more run than is swept, so that no row reads into the next, which may be another band's.
+    // The sweep looks ahead of its last run, and must not read into the next row, which may be another band's.
     state.runs = divide_up(state.size.width + 2, water_run);
-    state.stride = (state.runs + 1) * water_run;
+    state.stride = (state.runs + 2) * water_run;
     state.words = divide_up(state.runs, 64);
     const std::uint64_t cells =
         static_cast<std::uint64_t>(state.stride) * static_cast<std::uint64_t>(state.size.height + 3);

@@ -156,9 +156,8 @@ struct Crossing {
     const std::size_t own = state.cell(at);
     const std::size_t other = state.cell(moved(at, side_steps[side]));
     const std::int32_t outward = speed_out(state, at, side);
-    const std::int32_t depth = larger(faces.flowing_depth({state.bed[own], surface_of(state, own)},
-                                                          {state.bed[other], surface_of(state, other)}, outward),
-                                      0);
+    const std::int32_t depth = faces.flowing_depth(faces.cell(&state.bed[own], &state.depth[own]),
+                                                   faces.cell(&state.bed[other], &state.depth[other]), outward);
     return {OneCell::with_sign(faces.volume(magnitude(outward), depth), outward), depth};
 }
 

@@ -119,8 +119,8 @@ void write_state(const WaterSimulation& simulation, Writer& out) {
             const bool is_ground = x >= 0 && y >= 0 && bed != hole;
             ELEVATION_TRY(require_in_range("a bed", is_ground ? bed : 0, -highest, highest));
             ELEVATION_TRY(require_in_range("a depth", state.depth[cell], 0, is_ground ? water_brim - bed : 0));
-            ELEVATION_TRY(require_in_range("a speed", state.east[cell], -state.law.most, state.law.most));
-            ELEVATION_TRY(require_in_range("a speed", state.north[cell], -state.law.most, state.law.most));
+            ELEVATION_TRY(require_in_range("a speed", state.east[cell], 1 - state.law.most, state.law.most - 1));
+            ELEVATION_TRY(require_in_range("a speed", state.north[cell], 1 - state.law.most, state.law.most - 1));
         }
     }
     return {};

@@ -2,7 +2,7 @@
 
 // From metres, seconds and litres to the step's own units.
 
-#include <elevation/detail/water/step_job.hpp>
+#include <elevation/detail/water/faces.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::water {
 
@@ -23,19 +23,20 @@ inline constexpr std::int32_t rate_bits = 24;
     const std::int32_t speed_bits = depth_bits + 2;
     const std::int64_t drag = std::int64_t{scale.cell_mm} * scale.roughness_1000ths * scale.roughness_1000ths;
     const std::int32_t log_drag = fine_log(static_cast<std::uint64_t>(drag * gravity_mm)) - fine_log(1'000'000'000'000);
-    const std::int32_t most = (1 << depth_bits) - 1;
+    const std::int32_t log_roughness = (log_drag + 64 * octave / 3 - speed_bits * octave) / 2 + rough_log_of_one / 6;
+    const std::int32_t most = 1 << depth_bits;
     WaterLaw law{.most = most,
                  .speed_shift = depth_bits - 17,
                  .depth_shift = depth_bits - 15,
                  .product_shift = speed_bits + 32 - 2 * depth_bits,
-                 .log_most = rough_log(most),
-                 .log_smoothness = speed_bits * octave - 64 * octave / 3 - log_drag - OneCell::third(rough_log_of_one),
-                 .log_least_friction = rough_log(larger(scale.flow_depth / 4, 2))};
-    const Faces<OneCell> faces{law};
-    for (std::int32_t bit = 1 << (depth_bits - 1); bit != 0; bit /= 2) {
-        law.deep += faces.log_ease(law.deep + bit) - 2 * octave < law.log_most ? bit : 0;
-    }
-    ++law.deep;
+                 .log_top_speed = rough_log(most - 1),
+                 .log_roughness = log_roughness / coarse_step * coarse_step,
+                 .least_friction = larger(scale.flow_depth / 4, 2)};
+    // Water that climbs by half of `most` stops, so between deep cells all of `most` flows. But on very rough ground
+    // even that is thin, and a larger shift drops bits of the speed that `deep_flow` keeps.
+    const bool can_be_deep =
+        2 * Faces<OneCell>{law}.log_ease(most) - 2 * octave >= law.log_top_speed && law.speed_shift <= 2;
+    law.deep = can_be_deep ? most + most / 2 : INT32_MAX;
     return law;
 }
 

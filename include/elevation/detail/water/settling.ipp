@@ -195,11 +195,10 @@ private:
         const std::int32_t base = larger(below, sill);
         const auto carries = [&](std::int32_t rise) {
             const std::int32_t depth = smaller(base + rise - sill, state_.law.most);
-            const std::int32_t ease = faces.log_ease(depth);
-            return faces.volume(faces.speed_of(ease + (faces.log_fall(base + rise - below) - ease) / 2), depth);
+            return faces.volume(faces.manning_speed(faces.log_ease(depth), base + rise - below, 0), depth);
         };
         std::int32_t rise = 0;
-        for (std::int32_t bit = (state_.law.most + 1) / 2; bit != 0 && volume != 0; bit /= 2) {
+        for (std::int32_t bit = state_.law.most / 2; bit != 0 && volume != 0; bit /= 2) {
             rise += carries(rise + bit) < volume ? bit : 0;
         }
         return smaller(base + rise, water_ceiling);

@@ -4,6 +4,7 @@
 // Then what reached the rim or fell down a hole is counted and taken away.
 
 #include <elevation/detail/base/dispatch.hpp>
+#include <elevation/detail/water/step_job.hpp>
 #include <elevation/detail/water/works.hpp>
 #include <elevation/water/simulation.hpp>
 

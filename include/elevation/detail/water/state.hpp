@@ -35,16 +35,16 @@ struct WaterScale {
     std::int64_t litre_rate = 1; ///< The volume that a litre a second brings in a step.
 };
 
-/// The constants of `step_job.hpp`.
+/// The constants of `faces.hpp`.
 struct WaterLaw {
-    std::int32_t most = 0;          ///< Both the greatest speed and the greatest depth that flows.
-    std::int32_t deep = 0;          ///< From this depth, friction takes under a quarter of any speed.
-    std::int32_t speed_shift = 0;   ///< Brings a speed within 17 bits.
-    std::int32_t depth_shift = 0;   ///< Brings a depth within 15.
+    std::int32_t most = 0;          ///< The greatest depth that flows, and one more than the greatest speed.
+    std::int32_t deep = 0;          ///< From this depth in both its cells, a face needs only `deep_flow`.
+    std::int32_t speed_shift = 0;   ///< Brings a speed under 2¹⁷.
+    std::int32_t depth_shift = 0;   ///< Brings a depth within 2¹⁵.
     std::int32_t product_shift = 0; ///< Makes a volume of their product.
-    std::int32_t log_most = 0;
-    std::int32_t log_smoothness = 0;
-    std::int32_t log_least_friction = 0; ///< More than rounding a volume can give back, so that ripples die.
+    std::int32_t log_top_speed = 0;
+    std::int32_t log_roughness = 0;  ///< Coarse.
+    std::int32_t least_friction = 0; ///< More than rounding a volume can give back, so that ripples die.
 };
 
 struct WaterworkState {

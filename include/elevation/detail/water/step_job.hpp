@@ -1,23 +1,10 @@
 #pragma once
 
-// One step of the local-inertial equations (Bates, Horritt and Fewtrell, 2010), with depths in cells and speeds on the
-// faces between them. The units are chosen so that a face takes one multiplication and no division:
-//
-// - A speed of 1 is what a difference of 1 between two surfaces adds in a step, so gravity is an addition.
-// - The step is as long as makes speed × depth a volume after a shift.
-// - Friction is Manning's, in rough logarithms, where its powers are sums.
-//
-// Depth flows only up to `law.most`, so no wave crosses more than half a cell in a step. Speed stops there too, which
-// is a quarter of a cell. So four faces never take more than a cell holds, and no face needs to know of another.
-//
-// Friction always takes something, and volumes round toward zero, so all water comes exactly to rest. A face
-// that moved nothing and kept its speed does the same again until a cell beside it changes. Runs of cells with no
-// change in reach are skipped, which therefore changes no result.
+// One step over a band of rows. A face that moved nothing and kept its speed does the same again until a cell beside it
+// changes. Runs of cells with no change in reach are skipped, which therefore changes no result.
 
 #include <elevation/detail/base/bits.hpp>
-#include <elevation/detail/base/whole_maths.hpp>
-#include <elevation/detail/simd/lanes.hpp>
-#include <elevation/detail/water/state.hpp>
+#include <elevation/detail/water/faces.hpp>
 
 namespace elevation::detail {
 
@@ -47,137 +34,6 @@ struct WaterStepJob {
 inline namespace ELEVATION_ISA {
 namespace water {
 
-struct OneCell : OneLane<std::int32_t> {
-    static ELEVATION_INLINE Value abs(Value value) { return magnitude(value); }
-    static ELEVATION_INLINE Value log(Value value) { return rough_log(value); }
-    static ELEVATION_INLINE Value exp(Value value) { return rough_exp(value); }
-    static ELEVATION_INLINE Value third(Value value) { return (value >> 16) * 21845; }
-    static ELEVATION_INLINE Value shifted_product(Value a, Value b, std::int32_t shift) {
-        return static_cast<Value>(static_cast<std::uint32_t>(a) * static_cast<std::uint32_t>(b) >> shift);
-    }
-    static ELEVATION_INLINE Value by_sign(Value sign, Value if_negative, Value otherwise) {
-        return sign < 0 ? if_negative : otherwise;
-    }
-    static ELEVATION_INLINE Value with_sign(Value value, Value sign) { return sign < 0 ? -value : value; }
-    static ELEVATION_INLINE void fetch(const std::int32_t* /*cells*/) {}
-    static ELEVATION_INLINE Value previous(Value before, Value /*value*/) { return before; }
-};
-
-/// The sums of a face, from a first cell to a second that lies east or north of it. Vectors here and in the
-/// sweep are not `const`, because GCC then keeps copies of them in memory.
-template <class Lanes>
-class Faces {
-public:
-    using Value = typename Lanes::Value;
-
-    struct Cell {
-        Value bed;
-        Value surface;
-    };
-
-    /// A face after gravity, and before friction.
-    struct Push {
-        Value speed; ///< As it was.
-        Value fall;
-        Value pushed;
-        Value depth; ///< Of the water upstream over the higher bed, or below 0.
-    };
-
-    struct Flow {
-        Value speed;
-        Value volume;
-        Value news; ///< Zero if the face moved nothing and kept its speed.
-    };
-
-    ELEVATION_INLINE explicit Faces(const WaterLaw& law) : law_(law), full_ease_(log_ease(Lanes::all(law.most))) {}
-
-    static ELEVATION_INLINE Cell cell(const std::int32_t* bed, const std::int32_t* depth) {
-        Value ground = Lanes::load(bed);
-        return {ground, ground + Lanes::load(depth)};
-    }
-
-    [[nodiscard]] ELEVATION_INLINE Value flowing_depth(Cell first, Cell second, Value speed) const {
-        Value upstream = Lanes::by_sign(speed, second.surface, first.surface);
-        return Lanes::lower(upstream - Lanes::higher(first.bed, second.bed), Lanes::all(law_.most));
-    }
-
-    /// Friction takes speed² / ease in a step, and ease goes as depth to the power of 4/3.
-    [[nodiscard]] ELEVATION_INLINE Value log_ease(Value depth) const {
-        Value log_depth = Lanes::log(depth);
-        return log_depth + Lanes::third(log_depth) + Lanes::all(law_.log_smoothness);
-    }
-
-    /// The logarithm of a difference between surfaces.
-    static ELEVATION_INLINE Value log_fall(Value fall) {
-        return Lanes::log(Lanes::lower(Lanes::abs(fall), Lanes::all((1 << 24) - 1)));
-    }
-
-    [[nodiscard]] ELEVATION_INLINE Value speed_of(Value log) const {
-        return Lanes::exp(Lanes::lower(Lanes::higher(log, Lanes::all(0)), Lanes::all(law_.log_most)));
-    }
-
-    /// Neither is negative.
-    [[nodiscard]] ELEVATION_INLINE Value volume(Value speed, Value depth) const {
-        return Lanes::shifted_product(speed >> law_.speed_shift, depth >> law_.depth_shift, law_.product_shift);
-    }
-
-    [[nodiscard]] ELEVATION_INLINE Push push(Cell first, Cell second, Value speed) const {
-        Value fall = first.surface - second.surface;
-        Value pushed = speed + fall;
-        return {speed, fall, pushed, flowing_depth(first, second, pushed)};
-    }
-
-    /// Friction takes at most a quarter of the speed, so it never overshoots. Water so thin that it should take more
-    /// has no inertia to speak of, and is held to the speed at which friction balances the fall: Manning's.
-    [[nodiscard]] ELEVATION_INLINE Flow flow(Push face) const {
-        Value depth = Lanes::higher(face.depth, Lanes::all(0));
-        Value ease = log_ease(depth);
-        Value log_speed = Lanes::log(Lanes::abs(face.speed));
-        Value friction = log_speed + Lanes::lower(log_speed - ease, Lanes::all(-2 * octave));
-        Value limit = speed_of(ease + Lanes::higher((log_fall(face.fall) - ease) >> 1, Lanes::all(-2 * octave)));
-        return slowed(face, depth, friction, limit);
-    }
-
-    [[nodiscard]] ELEVATION_INLINE bool are_deep(Push a, Push b) const {
-        return Lanes::none(Lanes::lower(a.depth, b.depth) < Lanes::all(law_.deep));
-    }
-
-    /// Whether all the depth that can flow does so between a cell and two beside it, whichever way.
-    [[nodiscard]] ELEVATION_INLINE bool are_full(Cell own, Cell a, Cell b) const {
-        return Lanes::none(Lanes::lower(own.surface, Lanes::lower(a.surface, b.surface)) -
-                               Lanes::higher(own.bed, Lanes::higher(a.bed, b.bed)) <
-                           Lanes::all(law_.most));
-    }
-
-    /// The same as `flow`, where the face is full, and that is deep.
-    [[nodiscard]] ELEVATION_INLINE Flow full_flow(Cell first, Cell second, Value speed) const {
-        Value fall = first.surface - second.surface;
-        return deep_flow({speed, fall, speed + fall, Lanes::all(law_.most)}, full_ease_);
-    }
-
-    /// The same as `flow`, where no speed could make the water count as thin.
-    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(Push face, Value ease) const {
-        Value log_speed = Lanes::log(Lanes::abs(face.speed));
-        return slowed(face, face.depth, log_speed - ease + log_speed, Lanes::all(law_.most));
-    }
-
-private:
-    /// Water that runs uphill is slowed twice as hard as gravity would. No steady flow does so, and without this a lake
-    /// would rock for days.
-    [[nodiscard]] ELEVATION_INLINE Flow slowed(Push face, Value depth, Value log_friction, Value limit) const {
-        Value coasting = Lanes::abs(face.pushed);
-        Value braked = coasting + Lanes::lower(coasting - Lanes::abs(face.speed), Lanes::all(0));
-        Value friction = Lanes::exp(Lanes::higher(log_friction, Lanes::all(law_.log_least_friction)));
-        Value speed = Lanes::lower(Lanes::higher(braked - friction, Lanes::all(0)), limit);
-        Value onward = Lanes::with_sign(speed, face.pushed);
-        Value carried = Lanes::with_sign(volume(speed, depth), face.pushed);
-        return {onward, carried, (onward ^ face.speed) | carried};
-    }
-
-    WaterLaw law_;
-    Value full_ease_;
-};
-
 /// One sweep from south to north, in place: a row's faces are found before it changes, from it and the row above.
 template <class Lanes>
 class Sweep {
@@ -202,6 +58,60 @@ private:
     using Push = typename Faces<Lanes>::Push;
     using Flow = typename Faces<Lanes>::Flow;
 
+    struct Row {
+        const std::int32_t* bed;
+        std::int32_t* depth;
+        std::int32_t* east;
+        std::int32_t* north;
+        const std::int32_t* bed_above;
+        const std::int32_t* depth_above;
+        std::int32_t* from_south;
+        std::int32_t deep;
+
+        [[nodiscard]] ELEVATION_INLINE Push push_east(const Faces<Lanes>& faces, std::ptrdiff_t x) const {
+            return faces.push(faces.cell(bed + x, depth + x), faces.cell(bed + x + 1, depth + x + 1),
+                              Lanes::load(east + x));
+        }
+
+        [[nodiscard]] ELEVATION_INLINE Push push_north(const Faces<Lanes>& faces, std::ptrdiff_t x) const {
+            return faces.push(faces.cell(bed + x, depth + x), faces.cell(bed_above + x, depth_above + x),
+                              Lanes::load(north + x));
+        }
+
+        /// Whether every face of the run from `start` is between deep cells.
+        [[nodiscard]] ELEVATION_INLINE bool is_deep(std::ptrdiff_t start) const {
+            if (depth[start + water_run] < deep) {
+                return false;
+            }
+            Value least = Lanes::lower(Lanes::load(depth + start), Lanes::load(depth_above + start));
+            for (std::ptrdiff_t lane = Lanes::count; lane < water_run; lane += Lanes::count) {
+                least = Lanes::lower(
+                    least, Lanes::lower(Lanes::load(depth + start + lane), Lanes::load(depth_above + start + lane)));
+            }
+            return Lanes::bits(least < Lanes::all(deep)) == 0;
+        }
+    };
+
+    /// A bit for each run of a word in which no face changed, or none at one end.
+    struct Calm {
+        std::uint64_t throughout = 0;
+        std::uint64_t at_west_end = 0;
+        std::uint64_t at_east_end = 0;
+
+        /// `cells` has a bit for each cell of the run whose faces did not change.
+        ELEVATION_INLINE void note(std::ptrdiff_t start, std::uint64_t cells) {
+            const std::size_t bit = static_cast<std::size_t>(start) / water_run % 64;
+            throughout |= (cells + 1) >> water_run << bit;
+            at_west_end |= (cells & 1U) << bit;
+            at_east_end |= (cells >> (water_run - 1) & cells >> (water_run - 2)) << bit;
+        }
+    };
+
+    struct Progress {
+        Value from_west;
+        Calm calm;
+    };
+
     /// A face that is stirred changes its two cells, and in the next step their faces change the cells beyond.
     static ELEVATION_INLINE std::uint64_t awake(const WaterStepJob& job, std::int32_t y, std::ptrdiff_t word) {
         const std::uint64_t* const bits = job.stirred + y * job.words + word;
@@ -221,67 +131,85 @@ private:
         }
     }
 
+    static ELEVATION_INLINE std::uint64_t zeros(Value values) { return Lanes::bits(values == Lanes::all(0)); }
+
+    /// Steps the runs from `start` for as long as they are of one kind, and returns where it stopped. Each kind has a
+    /// function and copies of its own, so that its constants stay in registers. Faces are pushed a vector ahead, which
+    /// hides the wait for their loads.
+    template <bool Deep>
+    static ELEVATION_NOINLINE std::ptrdiff_t flow_while(const Row& given, const Faces<Lanes>& law, std::ptrdiff_t start,
+                                                        std::ptrdiff_t end, Progress& progress) {
+        const Row row = given;
+        const Faces<Lanes> faces = law;
+        Value from_west = progress.from_west;
+        Calm calm = progress.calm;
+        Push ahead = row.push_east(faces, start);
+        Push above = row.push_north(faces, start);
+        do {
+            std::uint64_t still = 0;
+            for (std::ptrdiff_t lane = 0; lane < water_run; lane += Lanes::count) {
+                const std::ptrdiff_t x = start + lane;
+                Flow east = Deep ? faces.deep_flow(ahead) : faces.flow(ahead);
+                ahead = row.push_east(faces, x + Lanes::count);
+                Flow north = Deep ? faces.deep_flow(above) : faces.flow(above);
+                above = row.push_north(faces, x + Lanes::count);
+                Value kept = Lanes::load(row.depth + x) + Lanes::load(row.from_south + x) - east.volume - north.volume;
+                Lanes::store(row.depth + x, kept + Lanes::previous(from_west, east.volume));
+                Lanes::store(row.from_south + x, north.volume);
+                from_west = east.volume;
+
+                // Deep water mostly moves all over. In shallows this branch would be a guess.
+                if (Value moved = east.volume | north.volume; !Deep || zeros(moved) != 0) {
+                    Value sped = (east.speed ^ Lanes::load(row.east + x)) | (north.speed ^ Lanes::load(row.north + x));
+                    still |= zeros(moved | sped) << lane;
+                }
+                Lanes::store(row.east + x, east.speed);
+                Lanes::store(row.north + x, north.speed);
+            }
+            if (!Deep || still != 0) {
+                calm.note(start, still);
+            }
+            start += water_run;
+        } while (start < end && row.is_deep(start) == Deep);
+        progress = {from_west, calm};
+        return start;
+    }
+
     /// Nothing flows to or from a run that sleeps, so what is carried past one, in either direction, is zero.
     static ELEVATION_INLINE void flow_along(const WaterStepJob& job, const Faces<Lanes>& faces, std::int32_t y) {
-        const std::int32_t* const bed = job.bed + y * job.stride;
-        std::int32_t* const depth = job.depth + y * job.stride;
-        std::int32_t* const east = job.east + y * job.stride;
-        std::int32_t* const north = job.north + y * job.stride;
-        const std::int32_t* const bed_above = bed + job.stride;
-        const std::int32_t* const depth_above = y + 1 == job.end_row ? job.depth_above : depth + job.stride;
+        const std::ptrdiff_t first = y * job.stride;
+        const bool is_last = y + 1 == job.end_row;
+        const Row row{job.bed + first,
+                      job.depth + first,
+                      job.east + first,
+                      job.north + first,
+                      job.bed + first + job.stride,
+                      is_last ? job.depth_above : job.depth + first + job.stride,
+                      job.from_south,
+                      job.law.deep};
+        const std::ptrdiff_t next_row = is_last ? 0 : job.stride;
         std::uint64_t* const stirring = job.stirring + y * job.words;
-        const std::ptrdiff_t next_row = y + 1 == job.end_row ? 0 : job.stride;
-        // The depth of one lane rules out most vectors that are not full. On very rough ground, full is not deep.
-        const std::int32_t full = job.law.deep <= job.law.most ? job.law.most : INT32_MAX;
-
-        Value before = Lanes::all(0);
+        Progress progress{Lanes::all(0), {}};
         for (std::ptrdiff_t word = 0; word < job.words; ++word) {
-            std::uint64_t stirred = 0;
-            std::uint64_t at_west_end = 0;
-            std::uint64_t at_east_end = 0;
-            for (std::uint64_t left = awake(job, y, word); left != 0; left &= left - 1) {
-                const std::ptrdiff_t start = (64 * word + std::countr_zero(left)) * water_run;
-                Lanes::fetch(bed_above + next_row + start);
-                Lanes::fetch(depth_above + next_row + start);
-                Lanes::fetch(east + next_row + start);
-                Lanes::fetch(north + next_row + start);
-                std::uint64_t quiet = 0;
-                for (std::int32_t lane = 0; lane < water_run; lane += Lanes::count) {
-                    const std::ptrdiff_t x = start + lane;
-                    Cell own = faces.cell(bed + x, depth + x);
-                    Cell next = faces.cell(bed + x + 1, depth + x + 1);
-                    Cell over = faces.cell(bed_above + x, depth_above + x);
-                    Flow eastward{};
-                    Flow northward{};
-                    if (depth[x] >= full && faces.are_full(own, next, over)) {
-                        eastward = faces.full_flow(own, next, Lanes::load(east + x));
-                        northward = faces.full_flow(own, over, Lanes::load(north + x));
-                    } else {
-                        Push ahead = faces.push(own, next, Lanes::load(east + x));
-                        Push above = faces.push(own, over, Lanes::load(north + x));
-                        if (faces.are_deep(ahead, above)) {
-                            eastward = faces.deep_flow(ahead, faces.log_ease(ahead.depth));
-                            northward = faces.deep_flow(above, faces.log_ease(above.depth));
-                        } else {
-                            eastward = faces.flow(ahead);
-                            northward = faces.flow(above);
-                        }
-                    }
-                    Value gained = Lanes::previous(before, eastward.volume) + Lanes::load(job.from_south + x);
-                    Lanes::store(depth + x, Lanes::load(depth + x) + gained - eastward.volume - northward.volume);
-                    Lanes::store(east + x, eastward.speed);
-                    Lanes::store(north + x, northward.speed);
-                    Lanes::store(job.from_south + x, northward.volume);
-                    before = eastward.volume;
-                    quiet |= Lanes::bits((eastward.news | northward.news) == Lanes::all(0)) << lane;
+            const std::uint64_t runs = awake(job, y, word);
+            progress.calm = {};
+            // Each turn takes a stretch of runs that are awake.
+            for (std::uint64_t left = runs; left != 0; left &= left + (left & (0 - left))) {
+                const int bit = std::countr_zero(left);
+                std::ptrdiff_t start = (64 * word + bit) * water_run;
+                const std::ptrdiff_t end = start + std::ptrdiff_t{water_run} * std::countr_one(left >> bit);
+                Lanes::fetch(row.bed_above + next_row + start);
+                Lanes::fetch(row.depth_above + next_row + start);
+                Lanes::fetch(row.east + next_row + start);
+                Lanes::fetch(row.north + next_row + start);
+                while (start < end) {
+                    start = row.is_deep(start) ? flow_while<true>(row, faces, start, end, progress)
+                                               : flow_while<false>(row, faces, start, end, progress);
                 }
-                const std::uint64_t changed = quiet ^ ((std::uint64_t{1} << water_run) - 1);
-                const std::uint64_t bit = left & (0 - left);
-                stirred |= changed != 0 ? bit : 0;
-                at_west_end |= (changed & 1U) != 0 ? bit : 0;
-                at_east_end |= changed >> (water_run - 2) != 0 ? bit : 0;
             }
-            stirring[word] |= stirred | at_west_end >> 1U | at_east_end << 1U;
+            const std::uint64_t at_west_end = runs & ~progress.calm.at_west_end;
+            const std::uint64_t at_east_end = runs & ~progress.calm.at_east_end;
+            stirring[word] |= (runs & ~progress.calm.throughout) | at_west_end >> 1U | at_east_end << 1U;
             if (word > 0) {
                 stirring[word - 1] |= at_west_end << 63U;
             }

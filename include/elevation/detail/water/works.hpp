@@ -88,7 +88,7 @@ inline constexpr std::int32_t most_inflow_percent = 10'000;
     const std::int64_t fall = smaller(difference, is_weir ? head / 3 : head);
     const std::int64_t opening =
         is_weir ? head * 2 / 3 : smaller<std::int64_t>(head, units_of_mm(work.height_mm)) * 3 / 5;
-    const std::int64_t cells_a_step_65536ths = whole_root((fall << 31) / (state.law.most + 1));
+    const std::int64_t cells_a_step_65536ths = whole_root((fall << 31) / state.law.most);
     const std::int64_t volume = opening * cells_a_step_65536ths / state.scale.cell_mm * work.width_mm >> 16;
     const auto limited = static_cast<std::int32_t>(smaller(volume, smaller(head, difference / 4)));
     const std::int32_t amount = smaller(limited, room_at(state, backward ? work.at : work.to));
