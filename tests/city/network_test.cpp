@@ -78,8 +78,10 @@ TEST_CASE("a road that crosses another meets it or clears it, and never bends it
             REQUIRE(plan.crossings.size() == 1);
             CHECK(plan.crossings[0].is_junction() == (rule == RoadCrossingRule::usual));
             CHECK(plan.structures.size() == (rule == RoadCrossingRule::usual ? 0 : 1));
-            CHECK(std::ranges::equal(must(ground_profile(town.map.smooth, cell, main)), before, {}, &Station::height,
-                                     &Station::height));
+            const auto is_as_it_was = [&](const Station& a, const Station& b) {
+                return std::abs(a.height - b.height) < cell / 100;
+            };
+            CHECK(std::ranges::equal(must(ground_profile(town.map.smooth, cell, main)), before, is_as_it_was));
             CHECK(keeps_its_promises(town));
             must(town.roads.undo(town.ground, town.history));
         }

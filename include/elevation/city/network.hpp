@@ -86,7 +86,9 @@ struct RoadRecord {
     std::size_t moved_piers = 0;
     std::size_t culverts = 0;
     std::size_t crossings = 0;
+    std::size_t graded = 0;
     Rect tiles{};               ///< Around its centreline.
+    Rect works{};               ///< Around the samples that it graded.
     std::uint64_t revision = 0; ///< Never used twice.
     std::uint64_t stroke = 0;   ///< Of the history that it was built in, or 0.
 };
@@ -105,6 +107,7 @@ struct NetworkState {
     Buffer<MovedPier> moved_piers; ///< Each holds the place where its pier is not.
     Buffer<RoadCulvert> culverts;
     Buffer<RoadCrossing> crossings;
+    Buffer<GradedSample> graded; ///< By these, a later road knows the ground as it was.
 
     [[nodiscard]] RoadRecord before(std::size_t road) const { return road == 0 ? RoadRecord{} : records[road - 1]; }
     [[nodiscard]] RoadRecord ends() const { return before(roads.empty() ? 0 : built); }
@@ -113,7 +116,8 @@ struct NetworkState {
 } // namespace detail
 
 /// The roads of one map, numbered from 0 in the order that they were built. A later road never changes the profile of
-/// an earlier one, nor the ground that carries it. Spans last until the next `build`.
+/// an earlier one, and where it moves the ground that carries one, that keeps its grade. Spans last until the next
+/// `build`.
 class RoadNetwork {
 public:
     RoadNetwork() = default;

@@ -106,7 +106,8 @@ ELEVATION_API Result<RoadNetwork> RoadNetwork::create(Size tiles, double cell_si
                    .piers = Buffer<Pier>{allocator},
                    .moved_piers = Buffer<MovedPier>{allocator},
                    .culverts = Buffer<RoadCulvert>{allocator},
-                   .crossings = Buffer<RoadCrossing>{allocator}};
+                   .crossings = Buffer<RoadCrossing>{allocator},
+                   .graded = Buffer<GradedSample>{allocator}};
     return made;
 }
 

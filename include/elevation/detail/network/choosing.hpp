@@ -9,15 +9,17 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
 
 class Chooser {
 public:
-    Chooser(Corridor& corridor, RoadPlan& plan)
-        : corridor_(corridor), plan_(plan), stakes_(corridor.allocator), encounters_(corridor.allocator),
-          stations_(corridor.allocator) {}
+    Chooser(Corridor& corridor, Workspace& workspace, RoadPlan& plan)
+        : corridor_(corridor), workspace_(workspace), plan_(plan), table_(corridor), stakes_(corridor.allocator),
+          encounters_(corridor.allocator), stations_(corridor.allocator) {}
 
     /// Sets the plan's stations, and leaves the corridor's stakes as they were. A refusal is that of the first
     /// strategy.
     Status run() {
+        ELEVATION_TRY(find_hairpins(corridor_));
         ELEVATION_TRY(stakes_.assign(corridor_.stakes));
         ELEVATION_TRY(encounters_.assign(corridor_.encounters));
+        ELEVATION_TRY(table_.measure());
         ELEVATION_TRY(try_escapes({}));
         if (std::any_of(stakes_.begin(), stakes_.end(), [](const Stake& stake) { return stake.twin != no_station; })) {
             ELEVATION_TRY(try_loops());
@@ -32,10 +34,9 @@ public:
 private:
     /// The cost is `endless` if there is no such road.
     Result<Outcome> try_out(const Strategy& strategy) {
-        Result<Outcome> outcome = Planner{corridor_, plan_, strategy}.run(best_.cost);
-        had_setbacks_ = std::any_of(corridor_.stakes.begin(), corridor_.stakes.end(), [](const Stake& stake) {
-            return stake.misfits > 0 || stake.strictness >= strictest;
-        });
+        Planner planner{corridor_, table_, workspace_, plan_, strategy};
+        Result<Outcome> outcome = planner.run(best_.cost);
+        had_setbacks_ |= planner.had_setbacks();
         ELEVATION_TRY(corridor_.stakes.assign(stakes_));
         ELEVATION_TRY(corridor_.encounters.assign(encounters_));
         if (!outcome && outcome.error().code() == ErrorCode::impossible) {
@@ -51,9 +52,18 @@ private:
     }
 
     Status try_escapes(Strategy strategy) {
+        had_setbacks_ = false;
         const Result<Outcome> first = try_out(strategy);
         ELEVATION_TRY(first);
-        if (!had_setbacks_ || first->cost < 1.03 * first->first_cost) {
+        if (first->cost - first->first_cost < 0.03 * (first->cost - first->penalty)) {
+            return {};
+        }
+        if (!corridor_.hairpins.empty() && !strategy.loop) {
+            ELEVATION_TRY(try_out({.yielding = Yielding::later}));
+            ELEVATION_TRY(try_out({.yielding = Yielding::earlier}));
+            strategy.yielding = strategy_.yielding;
+        }
+        if (!had_setbacks_) {
             return {};
         }
         strategy.escape = Escape::structure;
@@ -70,10 +80,10 @@ private:
     /// A junction with itself often saves a bridge. Where nothing has served, either part may be unable to give way.
     Status try_loops() {
         ELEVATION_TRY(try_escapes({.loop = Passing::meet}));
-        for (const double share : {0.5, 0.0, 1.0}) {
+        for (const Yielding yielding : {Yielding::both, Yielding::earlier, Yielding::later}) {
             if (stations_.empty()) {
                 for (const Passing way : {Passing::under, Passing::meet, Passing::over}) {
-                    ELEVATION_TRY(try_out({.loop = way, .later_share = share}));
+                    ELEVATION_TRY(try_out({.loop = way, .yielding = yielding}));
                 }
             }
         }
@@ -95,7 +105,8 @@ private:
         std::optional<Outcome> opposite;
         Strategy strategy = strategy_;
         strategy.spoil_price = same.spoil > 0 ? haul / 2 : -haul / 2;
-        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.cost / 50; ++round) {
+        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > (best_.cost - best_.penalty) / 50;
+             ++round) {
             const Result<Outcome> tilted = try_out(strategy);
             ELEVATION_TRY(tilted);
             if (tilted->cost >= endless) {
@@ -112,14 +123,16 @@ private:
     }
 
     Corridor& corridor_;
+    Workspace& workspace_;
     RoadPlan& plan_;
+    EarthworksTable table_;
     Buffer<Stake> stakes_; ///< As surveyed, as are the encounters.
     Buffer<Encounter> encounters_;
     Buffer<RoadStation> stations_; ///< Of the best so far, as are the next two.
     Outcome best_;
     Strategy strategy_;
     Status refusal_;
-    bool had_setbacks_ = false; ///< In the last try.
+    bool had_setbacks_ = false; ///< Since `try_escapes` began.
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

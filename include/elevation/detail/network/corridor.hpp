@@ -16,11 +16,14 @@ inline constexpr std::size_t roadway_strips = 4;
 inline constexpr std::size_t side_strips = 12;
 
 inline constexpr std::uint32_t no_station = UINT32_MAX;
+inline constexpr std::uint32_t no_corner = UINT32_MAX;
 
 /// The heights from `low` to `high`.
 struct Range {
     double low = -endless;
     double high = endless;
+
+    [[nodiscard]] static Range at(double height) { return {height, height}; }
 
     [[nodiscard]] bool empty() const { return low > high; }
     [[nodiscard]] bool holds(double height, double slack) const {
@@ -48,9 +51,9 @@ struct Stake {
     std::optional<double> pin{};
     std::uint32_t twin = no_station; ///< The earlier station at the same place, where the road crosses itself.
 
-    Point2 left{};     ///< A unit vector.
-    double length = 0; ///< The metres of road that it stands for.
-    double ground = 0;
+    Point2 left{};                                                 ///< A unit vector.
+    double length = 0;                                             ///< The metres of road that it stands for.
+    double ground = 0;                                             ///< As `BuiltGround` has it, like the section.
     double crossfall = 0;                                          ///< Of its bed, rising to the left, as a fraction.
     std::array<float, roadway_strips + 2 * side_strips> section{}; ///< Heights over `ground`: roadway, left, right.
     std::array<EarthLayer, max_strata + 2> strata{};               ///< The last goes down for ever.
@@ -61,19 +64,16 @@ struct Stake {
     double opening = 0;      ///< The square metres of culvert that a stream needs here.
     bool in_river = false;   ///< Too much water for a culvert.
 
-    Range graded{};          ///< Where the samples that may not move let a road on the ground lie.
-    Range snug{};            ///< The part of that in which they hardly miss it.
-    double give = 0;         ///< How far the ground misses the profiles of the roads nearby.
-    bool by_a_road = false;  ///< An earlier one, on the ground, within a few cells.
-    bool is_locked = false;  ///< Some of those samples are locked.
-    bool off_ground = false; ///< The ground cannot carry the road here.
-    bool no_bridge = false;  ///< Nor may a bridge.
-    bool no_tunnel = false;  ///< Nor may a tunnel.
+    Range graded{};                 ///< Where other roads, and samples that may not move, let a road on the ground lie.
+    double crowding = 0;            ///< The most of `crowding_by` any road.
+    std::optional<double> beside{}; ///< The height of the earlier road that crowds it most.
+    bool by_a_road = false;         ///< An earlier one, on the ground, within a few cells.
+    bool is_locked = false;         ///< Some of its samples are locked.
+    bool off_ground = false;        ///< The ground cannot carry the road here.
+    bool no_bridge = false;         ///< Nor may a bridge.
+    bool no_tunnel = false;         ///< Nor may a tunnel.
 
-    // What the planner has learned from profiles that could not be built.
-    std::int32_t misfits = 0;     ///< How many of them the ground could not be shaped to here.
-    double bed = 0;               ///< The height that it came to instead.
-    double bed_pull = 0;          ///< How hard a road on the ground is drawn to that.
+    // What the planner has learned from profiles that could not be built. That also narrows `graded`.
     double least_deck = -endless; ///< A lower bridge would be buried.
     double strictness = 1;        ///< Multiplies the search's price for straying from a window.
 
@@ -107,23 +107,44 @@ struct Encounter {
     std::array<double, 3> penalty{}; ///< For each `Passing`, beyond its price. `endless` forbids it.
 };
 
+/// Two stations of the new road that lie near each other.
+struct HairpinPair {
+    std::uint32_t earlier = 0;
+    std::uint32_t later = 0;
+    double most_rise = 0; ///< From either to the other, if both are on the ground.
+};
+
+/// A leg, with what it needs of its road.
+struct RoadLeg {
+    const RoadStation* stations = nullptr; ///< Its two.
+    std::uint32_t road = 0;
+    double half_width = 0; ///< In tiles.
+    double grade = 0;      ///< The road's limit, as a fraction.
+
+    [[nodiscard]] const RoadStation& from() const { return stations[0]; }
+    [[nodiscard]] const RoadStation& to() const { return stations[1]; }
+};
+
 /// What is known of one sample, and of the tile to its north-east.
 struct Sample {
     Tile at{};
-    double before = 0;
+    double natural = 0; ///< Before any road.
+    double before = 0;  ///< Before the new one.
     double after = 0;
-    double laid = endless;     ///< As high as this, or as `before`, it is known to bury no deck.
-    Range limits{};            ///< On `after`.
-    double holders_grade = 0;  ///< The steepest that whatever sets those may be, as a fraction.
-    double gap = endless;      ///< Tiles to the new road, in its bed and its shoulders.
-    std::size_t seen_by = 0;   ///< The last station of the stretch whose side slopes have come here.
-    Role role = Role::none;    ///< To the new road.
-    Role held_as = Role::none; ///< To the earlier ones.
-    bool is_surveyed = false;  ///< `limits` has all that the map itself asks.
+    Range limits{};                   ///< What locks, water and lines allow.
+    Range held{};                     ///< What the earlier roads that run over or under it allow.
+    std::uint32_t corner = no_corner; ///< Its number in the fit of the bed.
+    double gap = endless;             ///< Tiles to the new road, in its bed and its shoulders.
+    std::size_t seen_by = 0;          ///< The last station of the stretch whose side slopes have come here.
+    Role role = Role::none;           ///< To the new road.
+    Role held_as = Role::none;        ///< To the earlier ones.
+    bool is_surveyed = false;         ///< `limits` has all that the map itself asks.
     bool is_locked = false;
     bool is_fordable = false;   ///< Its water may go through a culvert.
     bool is_paved = false;      ///< An earlier road runs on the tile.
     bool is_spoken_for = false; ///< The new road runs on the tile, or has made a portal of it.
+
+    [[nodiscard]] Range freedom() const { return limits.within(held); }
 };
 
 /// A hash table of samples, which keeps them in the order that they came. A failure sticks, for `status` to report.
@@ -151,7 +172,7 @@ public:
         std::uint32_t& entry = directory_[place_of(at)];
         if (entry == 0) {
             const double height = is_missing(heights_[at]) ? 0 : heights_[at];
-            static_cast<void>(samples_.push_back({at, height, height})); // `grow` made room.
+            static_cast<void>(samples_.push_back({at, height, height, height})); // `grow` made room.
             entry = static_cast<std::uint32_t>(samples_.size());
         }
         return samples_[entry - 1];
@@ -187,6 +208,12 @@ private:
     Status status_;
 };
 
+/// The metres by which the triangles may miss a roadway. A steep road needs more at a bend, but is not given it in
+/// proportion, or else it would use it all.
+[[nodiscard]] inline double most_miss_for(double grade, double cell) {
+    return 0.25 + 0.27 * clamped(0.12, 0.6 * grade, grade) * cell;
+}
+
 struct Corridor {
     Corridor(const RoadNetwork& built, const RoadGround& land, const RoadDesign& asked, const RoadOptions& rules,
              Allocator memory)
@@ -194,7 +221,8 @@ struct Corridor {
           standard(asked.standard.value_or(standard_of(asked.kind))), cell(land.cell_size),
           grade(standard.max_grade / 100), half_width(standard.width / 2 / cell),
           spacing(larger(clamped(cell / 2, 2.0, 10.0), cell / 16)), separation(rules.headroom + rules.deck_depth),
-          stakes(memory), legs(memory), overlaps(memory), encounters(memory), samples(heights.cells(), memory) {}
+          stakes(memory), legs(memory), overlaps(memory), encounters(memory), hairpins(memory), earlier(memory),
+          earlier_tree(memory), samples(heights.cells(), memory) {}
 
     const RoadNetwork& roads;
     const RoadGround& ground;
@@ -204,39 +232,51 @@ struct Corridor {
     Samples<const float> heights;
     RoadStandard standard;
     double cell;
-    double grade;        ///< As a fraction.
-    double half_width;   ///< In tiles.
-    double spacing;      ///< The most metres between stations.
-    double separation;   ///< The least metres between two roadways that pass.
-    double leniency = 1; ///< Multiplies `most_miss`.
+    double grade;               ///< As a fraction.
+    double half_width;          ///< In tiles.
+    double spacing;             ///< The most metres between stations.
+    double separation;          ///< The least metres between two roadways that pass.
+    double leniency = 1;        ///< Multiplies `most_miss`.
+    bool suits_any_grid = true; ///< It keeps to the limits of sharing.hpp.
 
     Buffer<Stake> stakes;
     LegTree legs;
     Buffer<Overlap> overlaps; ///< By station.
     Buffer<Encounter> encounters;
+    Buffer<HairpinPair> hairpins; ///< By their earlier stations.
+    Buffer<RoadLeg> earlier;      ///< Those near the new road, in the order that they were built.
+    LegTree earlier_tree;
     SampleTable samples;
 
     [[nodiscard]] std::span<const Overlap> overlaps_at(std::size_t station) const {
         return {overlaps.data() + stakes[station].first_overlap, stakes[station].overlap_count};
     }
 
-    /// The metres by which the triangles may miss the roadway. A steep road needs more at a bend, but is
-    /// not given it in proportion, or else it would use it all.
-    [[nodiscard]] double most_miss() const {
-        return leniency * (0.25 + 0.27 * clamped(0.12, 0.6 * grade, grade) * cell);
-    }
+    /// Of the new road.
+    [[nodiscard]] std::uint32_t number() const { return static_cast<std::uint32_t>(roads.roads().size()); }
 
-    /// The height of a point once the samples have moved.
-    [[nodiscard]] double ground_after(Point2 point) const {
-        double height = 0;
-        for_samples(samples_around(heights, point, point, 1), [&](Tile at) {
-            if (const double weight = weight_at(at, point); weight > 1e-9) {
-                const Sample* const sample = samples.find(at);
-                height += weight * (sample != nullptr ? sample->after : heights.cells()[at]);
+    /// The one that starts at one of the new road's stations.
+    [[nodiscard]] RoadLeg own_leg(const RoadStation& from) const { return {&from, number(), half_width, grade}; }
+
+    [[nodiscard]] double most_miss() const { return leniency * most_miss_for(grade, cell); }
+
+    /// The ground at a point, with that height of each sample. Nothing off the map, or where it is missing.
+    [[nodiscard]] std::optional<double> ground_with(double Sample::*height, Point2 point) const {
+        std::optional<double> found = ground_at(heights, point);
+        for_samples(found ? samples_around(heights, point, point, 1) : Rect{}, [&](Tile at) {
+            if (const Sample* const sample = samples.find(at)) {
+                *found += weight_at(at, point) * (sample->*height - sample->before);
             }
         });
-        return height;
+        return found;
     }
+
+    [[nodiscard]] std::optional<double> natural_ground(Point2 point) const {
+        return ground_with(&Sample::natural, point);
+    }
+
+    /// Once the samples have moved.
+    [[nodiscard]] std::optional<double> ground_after(Point2 point) const { return ground_with(&Sample::after, point); }
 
     [[nodiscard]] bool is_end(std::size_t station) const { return station == 0 || station + 1 == stakes.size(); }
 

@@ -14,7 +14,7 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
 }
 
 /// The station that is nearest to the middle of a pipe.
-[[nodiscard]] inline const RoadStation& station_by(const Corridor& corridor, const RoadPlan& plan, Point2 middle) {
+[[nodiscard]] inline std::size_t station_by(const Corridor& corridor, const RoadPlan& plan, Point2 middle) {
     const RoadStation* nearest = nullptr;
     for (double reach = 1; nearest == nullptr; reach *= 2) {
         corridor.legs.for_legs_near(middle, middle, reach, [&](std::size_t leg) {
@@ -24,15 +24,16 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
             nearest = is_nearer ? &station : nearest;
         });
     }
-    return *nearest;
+    return static_cast<std::size_t>(nearest - plan.stations.data());
 }
 
 /// Its mouths are samples, which may lie cells away. It is charged for the width of the road's own embankment.
 inline Status add_culvert(const Corridor& corridor, const Pricing& pricing, Tile inlet, Tile outlet, double opening,
                           RoadPlan& plan) {
     const double height = culvert_height(opening);
-    const RoadStation& station = station_by(corridor, plan, part_way(point_of(inlet), point_of(outlet), 0.5));
-    const double cost = pricing.culvert(opening, station.kind == Roadway::ground ? station.height - station.ground : 0);
+    const std::size_t station = station_by(corridor, plan, part_way(point_of(inlet), point_of(outlet), 0.5));
+    const double rise = plan.stations[station].height - corridor.stakes[station].ground;
+    const double cost = pricing.culvert(opening, plan.stations[station].kind == Roadway::ground ? rise : 0);
     plan.road.bill.culvert_cost += cost;
     return plan.culverts.push_back({plan.number,
                                     {.kind = WaterworkKind::culvert,

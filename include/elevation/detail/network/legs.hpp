@@ -63,6 +63,20 @@ inline constexpr double highest_ground = 1e5;
            1e-6;
 }
 
+/// Cuts a leg where it passes from one triangle to the next, and visits `(start, end)`: each piece's shares of it.
+template <class Visit>
+void for_pieces(Point2 from, Point2 to, const Visit& visit) {
+    for (double start = 0; start < 1;) {
+        double end = 1;
+        for (const auto& [a, b] : {std::pair{from.x, to.x}, {from.y, to.y}, {from.x - from.y, to.x - to.y}}) {
+            const double way = b > a ? 1 : -1;
+            const double edge = way * (floor_of(way * blend(a, b, start) + 1e-7) + 1);
+            end = way * edge < way * b ? smaller(end, (edge - a) / (b - a)) : end;
+        }
+        visit(std::exchange(start, end), end);
+    }
+}
+
 /// What a sample is to a road.
 enum class Role : std::uint8_t {
     none,
@@ -129,37 +143,56 @@ void for_tiles_covered(Size tiles, Point2 from, Point2 to, double half_width, co
     return from.kind == Roadway::ground && to.kind == Roadway::ground;
 }
 
+/// Whether a leg is part of a bridge.
+[[nodiscard]] inline bool is_deck(const RoadStation& from, const RoadStation& to) {
+    return !is_on_ground(from, to) && !is_tunnel(from.kind) && !is_tunnel(to.kind);
+}
+
 /// Whether one structure, or the ground, carries both.
 [[nodiscard]] constexpr bool are_alike(Roadway a, Roadway b) { return a == b || (is_tunnel(a) && is_tunnel(b)); }
 
-/// The road at a distance from its start. Its kind is that of the station before.
+/// Its kind is that of the first.
+[[nodiscard]] inline RoadStation station_between(const RoadStation& from, const RoadStation& to, double share) {
+    return {part_way(from.at, to.at, share), blend(from.distance, to.distance, share),
+            blend(from.height, to.height, share), blend(from.ground, to.ground, share), from.kind};
+}
+
+[[nodiscard]] inline RoadStation nearest_on(const RoadStation& from, const RoadStation& to, Point2 point) {
+    return station_between(from, to, closest_share(from.at, to.at, point));
+}
+
+/// The road at a distance from its start.
 [[nodiscard]] inline RoadStation station_at(std::span<const RoadStation> stations, double distance) {
     const auto is_behind = [&](const RoadStation& station) { return station.distance < distance; };
     const auto to = std::partition_point(stations.begin() + 1, stations.end() - 1, is_behind);
     const RoadStation& from = *(to - 1);
-    const double share = clamped((distance - from.distance) / (to->distance - from.distance), 0.0, 1.0);
-    return {part_way(from.at, to->at, share), distance, blend(from.height, to->height, share),
-            blend(from.ground, to->ground, share), from.kind};
+    return station_between(from, *to, clamped((distance - from.distance) / (to->distance - from.distance), 0.0, 1.0));
 }
 
-/// The legs of a polyline in a binary tree of boxes: node n holds 2n and 2n + 1, and the legs are the later half.
+/// Legs in a binary tree of boxes: node n holds 2n and 2n + 1, and the legs are the later half.
 class LegTree {
 public:
     explicit LegTree(Allocator allocator) : boxes_(allocator) {}
 
-    /// Of two or more things that each have an `at`.
-    template <class Point>
-    Status build(Size tiles, const Buffer<Point>& points) {
+    /// `box_of(leg)` gives its tiles. Most legs lie next to the one before.
+    template <class Box>
+    Status build(Size tiles, std::size_t legs, const Box& box_of) {
         tiles_ = tiles.corners(); // A point on the map's far edge lies beyond its last tile.
-        const std::size_t legs = points.size() - 1;
         ELEVATION_TRY(boxes_.resize(2 * legs));
         for (std::size_t leg = 0; leg < legs; ++leg) {
-            boxes_[legs + leg] = tiles_around(tiles_, points[leg].at, points[leg + 1].at, 0);
+            boxes_[legs + leg] = box_of(leg);
         }
-        for (std::size_t node = legs - 1; node > 0; --node) {
+        for (std::size_t node = legs; node-- > 1;) {
             boxes_[node] = boxes_[2 * node].joined(boxes_[2 * node + 1]);
         }
         return {};
+    }
+
+    /// Of a polyline: two or more things that each have an `at`.
+    template <class Point>
+    Status build(Size tiles, const Buffer<Point>& points) {
+        return build(tiles, points.size() - 1,
+                     [&](std::size_t leg) { return tiles_around(tiles_, points[leg].at, points[leg + 1].at, 0); });
     }
 
     [[nodiscard]] Rect bounds() const { return boxes_[1]; }
@@ -167,21 +200,26 @@ public:
     /// Visits the number of every leg within `reach` tiles of another leg, and of a few more.
     template <class Visit>
     void for_legs_near(Point2 from, Point2 to, double reach, const Visit& visit) const {
-        descend(1, tiles_around(tiles_, from, to, reach + 1e-6), visit);
+        descend(1, tiles_around(tiles_, from, to, reach + 1e-6), [&](std::size_t leg) {
+            visit(leg);
+            return false;
+        });
+    }
+
+    /// Whether that would visit any.
+    [[nodiscard]] bool is_near(Point2 from, Point2 to, double reach) const {
+        return descend(1, tiles_around(tiles_, from, to, reach + 1e-6), [](std::size_t) { return true; });
     }
 
 private:
+    /// Stops once `visit` returns true, and returns whether it has.
     template <class Visit>
-    void descend(std::size_t node, Rect area, const Visit& visit) const {
-        if (boxes_[node].clipped(area).empty()) {
-            return;
+    bool descend(std::size_t node, Rect area, const Visit& visit) const {
+        if (boxes_.empty() || boxes_[node].clipped(area).empty()) {
+            return false;
         }
-        if (node >= boxes_.size() / 2) {
-            visit(node - boxes_.size() / 2);
-            return;
-        }
-        descend(2 * node, area, visit);
-        descend(2 * node + 1, area, visit);
+        return node >= boxes_.size() / 2 ? visit(node - boxes_.size() / 2)
+                                         : descend(2 * node, area, visit) || descend(2 * node + 1, area, visit);
     }
 
     Buffer<Rect> boxes_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// How far each sample may move, given the water on it, the lines under it, locks, and the roads that are built.
+// How far each sample may move, given the water on it, the lines under it, and locks.
 
 #include <elevation/detail/network/corridor.hpp>
 #include <elevation/survey/drainage.hpp>
@@ -100,7 +100,6 @@ inline Sample& surveyed(Corridor& corridor, Tile at) {
     const Wetness wet = wetness_of(corridor, at);
     if (sample.is_locked || wet.is_river || (wet.depth > 0 && !sample.is_fordable)) {
         sample.limits = {sample.before, sample.before};
-        sample.holders_grade = 0.2;
     }
     // A line through any of the sample's triangles crosses one of the edges that meet at it.
     for (const Point2 edge : {Point2{1, 0}, Point2{0, 1}, Point2{1, 1}}) {
@@ -112,55 +111,6 @@ inline Sample& surveyed(Corridor& corridor, Tile at) {
                            });
     }
     return sample;
-}
-
-/// Keeps the ground under one leg of an earlier road as it is, below its bridge, or above its tunnel.
-inline void hold_leg(Corridor& corridor, const Road& road, const RoadStation& from, const RoadStation& to) {
-    const double half_width = road.standard.width / 2 / corridor.cell;
-    for_samples_under(corridor.heights, from.at, to.at, half_width, [&](Tile at, Role role) {
-        Sample& sample = corridor.samples[at];
-        const double height = blend(from.height, to.height, closest_share(from.at, to.at, point_of(at)));
-        Range limits{};
-        if (is_on_ground(from, to)) {
-            sample.held_as = role > sample.held_as ? role : sample.held_as;
-            limits = {sample.before, sample.before};
-        } else if (is_tunnel(from.kind) || is_tunnel(to.kind)) {
-            limits.low = smaller(sample.before, height + corridor.separation);
-        } else {
-            limits.high = larger(sample.before, height - corridor.options.deck_depth);
-        }
-        if (role == Role::bed) {
-            sample.limits = sample.limits.within(limits);
-            sample.holders_grade = larger(sample.holders_grade, road.standard.max_grade / 100);
-        }
-    });
-    if (is_on_ground(from, to)) {
-        for_tiles_under(corridor.heights.tiles(), from.at, to.at, half_width,
-                        [&](Tile tile) { corridor.samples[tile].is_paved = true; });
-    }
-}
-
-/// Tiles from the centreline, beyond which the new road moves no triangle.
-[[nodiscard]] inline double reach_of_works(const Corridor& corridor) {
-    return corridor.half_width + corridor.options.max_reach / corridor.cell + 2 * triangle_reach;
-}
-
-inline void hold_earlier_roads(Corridor& corridor) {
-    // Clearing an earlier bridge may move the far corners of its triangles too.
-    const double reach = reach_of_works(corridor) + 2 * triangle_reach;
-    const auto is_near = [&](Point2 from, Point2 to, double margin) {
-        bool found = false;
-        corridor.legs.for_legs_near(from, to, reach + margin, [&](std::size_t) { found = true; });
-        return found;
-    };
-    corridor.for_roads_near(corridor.legs.bounds(), reach, [&](std::uint32_t number, const Road& road) {
-        const std::span<const RoadStation> other = corridor.roads.stations_of(number);
-        for (std::size_t i = 0; i + 1 < other.size(); ++i) {
-            if (is_near(other[i].at, other[i + 1].at, road.standard.width / 2 / corridor.cell)) {
-                hold_leg(corridor, road, other[i], other[i + 1]);
-            }
-        }
-    });
 }
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -40,6 +40,7 @@ Status for_lists(NetworkState& state, const RoadPlan& plan, const Visit& visit) 
     ELEVATION_TRY(visit(state.piers, plan.piers, &RoadRecord::piers));
     ELEVATION_TRY(visit(state.moved_piers, plan.moved_piers, &RoadRecord::moved_piers));
     ELEVATION_TRY(visit(state.culverts, plan.culverts, &RoadRecord::culverts));
+    ELEVATION_TRY(visit(state.graded, plan.grading.samples, &RoadRecord::graded));
     return visit(state.crossings, plan.crossings, &RoadRecord::crossings);
 }
 
@@ -68,6 +69,10 @@ inline Status add_road(NetworkState& state, const RoadPlan& plan, std::uint64_t 
     record.tiles = {};
     for (const RoadStation& station : plan.stations) {
         record.tiles = record.tiles.joined(Rect::at(tile_at(station.at)));
+    }
+    record.works = {};
+    for (const GradedSample& sample : plan.grading.samples) {
+        record.works = record.works.joined(Rect::at({sample.column, sample.row}));
     }
     record.revision = ++state.revisions;
     record.stroke = stroke;

@@ -2,31 +2,26 @@
 
 // A search picks a surveyed road's way past everything (search.hpp), the profile gets its exact curves and settles to
 // its least cost (curves.hpp), and the ground is shaped to it (roadbed.hpp). Where a later step finds that an earlier
-// one chose what cannot be built, they run again with that in mind (setbacks.hpp). That goes by rule of thumb, so
-// choosing.hpp tries a few rules.
+// one chose what cannot be built, they run again with that in mind (hairpins.hpp, setbacks.hpp). That goes by rule of
+// thumb, so choosing.hpp tries a few rules.
 
-#include <elevation/detail/network/clearing.hpp>
+#include <elevation/detail/network/hairpins.hpp>
 #include <elevation/detail/network/setbacks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
-
-/// A twentieth of the pavement's price, and more where the cells are too wide for the ground to follow such a curve.
-[[nodiscard]] inline double bending_cost(const Corridor& corridor) {
-    const double coarseness = larger(corridor.cell * corridor.cell / 2 / corridor.standard.curve_radius, 1.0);
-    return corridor.options.prices.pavement * corridor.standard.width / 20 * smaller(coarseness * coarseness, 1e4);
-}
 
 /// What is settled before the search, because it cannot be seen from one station.
 struct Strategy {
     double spoil_price = 0;        ///< See `Pricing::set_spoil_price`.
     std::optional<Passing> loop{}; ///< How the road passes its own earlier part. None: whichever it is nearest to.
-    double later_share = 0.5;      ///< How much of the change of height for that falls to the later part.
+    Yielding yielding = Yielding::both;
     Escape escape = Escape::follow;
 };
 
 /// How a profile came out.
 struct Outcome {
     double cost = endless;  ///< With haul, and with the penalties of its windows.
+    double penalty = 0;     ///< Those alone.
     double spoil = 0;       ///< Cubic metres dug and not filled.
     double spoil_price = 0; ///< Of its strategy.
     double first_cost = 0;  ///< Of the first profile that the search found. No other escape would do much better.
@@ -35,81 +30,89 @@ struct Outcome {
 /// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
 class Planner {
 public:
-    Planner(Corridor& corridor, RoadPlan& plan, const Strategy& strategy)
-        : corridor_(corridor), plan_(plan), strategy_(strategy), windows_(corridor), pricing_(corridor),
-          curves_(corridor.grade, corridor.standard.curve_radius, bending_cost(corridor), corridor.allocator),
-          profile_(corridor.allocator), trial_(corridor.allocator), pulls_(corridor.allocator) {}
+    Planner(Corridor& corridor, const EarthworksTable& table, Workspace& workspace, RoadPlan& plan,
+            const Strategy& strategy)
+        : corridor_(corridor), table_(table), workspace_(workspace), plan_(plan), strategy_(strategy),
+          windows_(corridor), pricing_(corridor), curves_(corridor), profile_(corridor.allocator),
+          trial_(corridor.allocator), pulls_(corridor.allocator) {}
 
-    /// Sets the plan's stations. Shaping the ground seldom makes a profile cheaper, so one that already costs `to_beat`
-    /// is returned as it is, only to be compared.
+    /// Sets the plan's stations. What is left to do to a profile seldom makes it cheaper, so one that already costs
+    /// `to_beat` is returned as it is, only to be compared.
     Result<Outcome> run(double to_beat) {
         pricing_.set_spoil_price(strategy_.spoil_price);
-        ELEVATION_TRY(curves_.reserve(corridor_.stakes.size()));
         ELEVATION_TRY(pulls_.resize(corridor_.stakes.size()));
         ELEVATION_TRY(plan_.stations.resize(corridor_.stakes.size()));
-        // Once a choice is struck out, why that was says more than the search's own failure does.
-        std::optional<Error> setback;
-        double first_cost = 0;
-        bool must_search = true;
-        for (std::int32_t attempt = 0; attempt < most_attempts; ++attempt) {
-            const Status found = std::exchange(must_search, true) ? search() : Status{};
-            if (!found) {
-                return found.error().code() == ErrorCode::impossible ? setback.value_or(found.error()) : found.error();
-            }
-            first_cost = attempt == 0 ? outcome_of(profile_).cost : first_cost;
+        ELEVATION_TRY(search());
+        first_cost_ = outcome_of(profile_).cost;
+        if (strategy_.yielding != Yielding::both && part_hairpins(corridor_, profile_, strategy_.yielding)) {
+            ELEVATION_TRY(search());
+        }
+        for (std::int32_t attempt = 1;; ++attempt) {
             std::optional<std::size_t> stuck;
             ELEVATION_TRY(assign(stuck, add_curves()));
-            Setbacks setbacks{corridor_, profile_, strategy_.escape};
-            if (stuck) {
-                setback =
-                    corridor_.impossible_at(*stuck, "it cannot keep both its grade of ", corridor_.standard.max_grade,
-                                            "% and its curve_radius of ", corridor_.standard.curve_radius,
-                                            " m, because of ", windows_.reason_near(*stuck).message());
-                if (!setbacks.learn_from(*stuck, pulls_, trial_)) {
-                    break;
-                }
-            } else if (const std::optional<std::size_t> loop = pin_own_crossings()) {
-                setback = corridor_.impossible_at(*loop, "it can neither meet nor clear itself within its grade of ",
-                                                  corridor_.standard.max_grade, "%");
-            } else {
-                Outcome outcome = outcome_of(profile_);
-                outcome.first_cost = first_cost;
-                if (outcome.cost >= to_beat) {
-                    return outcome;
-                }
-                Roadbed roadbed{corridor_, take_stations()};
-                ELEVATION_TRY(roadbed.lay());
-                std::optional<std::size_t> misfit = setbacks.learn_from(roadbed.fit());
-                must_search = !setbacks.is_slight();
-                ELEVATION_TRY(misfit ? Status{} : assign(misfit, DeckClearing(corridor_, plan_.stations).run()));
-                if (!misfit) {
-                    return outcome;
-                }
-                setback = corridor_.impossible_at(
-                    *misfit, "ground in cells of ", rounded(corridor_.cell), " m cannot follow it within its grade of ",
-                    corridor_.standard.max_grade, "%: it is too close to itself, or to ground that cannot move");
+            const Status setback = stuck                                 ? learn_from_curves(*stuck)
+                                   : outcome_of(profile_).cost < to_beat ? try_building()
+                                                                         : Status{};
+            if (setback) {
+                return outcome_of(profile_);
+            }
+            if (setback.error().code() != ErrorCode::impossible || attempt == most_attempts || is_at_a_loss_) {
+                return setback.error();
+            }
+            // Once a choice is struck out, why that was says more than the search's own failure does.
+            if (const Status found = search(); !found) {
+                return found.error().code() == ErrorCode::impossible ? setback.error() : found.error();
             }
         }
-        return *setback;
     }
+
+    /// Whether another escape might have gone another way.
+    [[nodiscard]] bool had_setbacks() const { return had_setbacks_; }
 
 private:
     static constexpr std::int32_t most_attempts = 40;
 
+    /// Returns the setback, as does the next. Both write what they learn from it in the corridor.
+    Status learn_from_curves(std::size_t stuck) {
+        const Error setback = corridor_.impossible_at(
+            stuck, "it cannot keep both its grade of ", corridor_.standard.max_grade, "% and its curve_radius of ",
+            corridor_.standard.curve_radius, " m, because of ", windows_.reason_near(stuck).message());
+        had_setbacks_ |= corridor_.stakes[stuck].strictness >= strictest;
+        is_at_a_loss_ = !Setbacks{corridor_, profile_, strategy_.escape}.learn_from(stuck, pulls_, trial_);
+        return setback;
+    }
+
+    Status try_building() {
+        if (const std::optional<std::size_t> loop = pin_own_crossings()) {
+            return corridor_.impossible_at(*loop, "it can neither meet nor clear itself within its grade of ",
+                                           corridor_.standard.max_grade, "%");
+        }
+        if (const std::optional<std::size_t> hairpin = part_hairpins(corridor_, profile_, strategy_.yielding)) {
+            return too_close_at(*hairpin);
+        }
+        return shape_ground();
+    }
+
+    [[nodiscard]] Error too_close_at(std::size_t station) const {
+        return corridor_.impossible_at(station, "ground in cells of ", rounded(corridor_.cell),
+                                       " m cannot follow it within its grade of ", corridor_.standard.max_grade,
+                                       "%: it is too close to itself, or to ground that cannot move");
+    }
+
     Status search() {
         ELEVATION_TRY(windows_.find());
-        return ProfileSearch{corridor_, windows_, pricing_}.run(profile_);
+        return ProfileSearch{corridor_, windows_, pricing_, table_}.run(profile_);
     }
 
     [[nodiscard]] Outcome outcome_of(std::span<const Choice> profile) const {
         const Pricing plain{corridor_};
-        Outcome outcome{0, 0, strategy_.spoil_price};
+        Outcome outcome{.cost = 0, .spoil_price = strategy_.spoil_price, .first_cost = first_cost_};
         for (std::size_t i = 0; i < profile.size(); ++i) {
             const Choice& choice = profile[i];
             outcome.spoil += plain.spoil(corridor_.stakes[i], choice.kind, choice.height);
             outcome.cost += plain.estimate(corridor_.stakes[i], choice.kind, choice.height) +
-                            plain.change(profile[i == 0 ? 0 : i - 1].kind, choice.kind) +
-                            window_near(windows_.at(i), choice.kind, choice.height, window_slack)->penalty;
+                            plain.change(profile[i == 0 ? 0 : i - 1].kind, choice.kind) + choice.penalty;
+            outcome.penalty += choice.penalty;
         }
         outcome.cost += magnitude(outcome.spoil) * corridor_.options.prices.earth.haul;
         return outcome;
@@ -129,7 +132,9 @@ private:
         for (std::size_t i = 0; i < trial_.size(); ++i) {
             const Stake& stake = corridor_.stakes[i];
             const Choice& choice = trial_[i];
-            const auto cost_at = [&](double rise) { return pricing_.guide(stake, choice.kind, choice.height + rise); };
+            const auto cost_at = [&](double rise) {
+                return pricing_.estimate(stake, choice.kind, choice.height + rise);
+            };
             const double above = cost_at(step);
             const double below = cost_at(-step);
             const double slope = (above - below) / (2 * step);
@@ -139,17 +144,24 @@ private:
                 leeway == Leeway::held_down && choice.kind == Roadway::ground && stake.graded.high < endless;
             Range allowed = leeway == Leeway::own_window ? choice.window : windows_.around(i, choice.window);
             allowed.high = stays ? choice.window.high : allowed.high;
-            pulls_[i] = {stake.distance, choice.height - slope / stiffness, stiffness, allowed, choice.height};
+            pulls_[i] = {{allowed, choice.height - slope / stiffness, stiffness}, choice.height};
         }
     }
 
+    LeastSquares& set_up_curves() {
+        LeastSquares& problem = curves_.set_up(pulls_);
+        add_hairpins(corridor_, trial_, problem);
+        return problem;
+    }
+
     /// With the least leeway from this one on that will do. Returns the station where none does.
-    std::optional<std::size_t> fit_curves(Leeway least) {
+    Result<std::optional<std::size_t>> fit_curves(Leeway least) {
         std::optional<std::size_t> stuck = 0;
         for (const Leeway leeway : {Leeway::own_window, Leeway::held_down, Leeway::any_window}) {
             if (stuck && leeway >= least) {
                 set_pulls(leeway);
-                stuck = curves_.fit(pulls_);
+                set_up_curves();
+                ELEVATION_TRY(assign(stuck, curves_.solve(pulls_)));
             }
         }
         return stuck;
@@ -163,7 +175,7 @@ private:
         double least = endless;
         std::optional<std::size_t> stuck;
         for (std::int32_t round = 0; round < 5; ++round) {
-            stuck = fit_curves(round == 0 ? Leeway::own_window : Leeway::held_down);
+            ELEVATION_TRY(assign(stuck, fit_curves(round == 0 ? Leeway::own_window : Leeway::held_down)));
             if (stuck) {
                 break;
             }
@@ -172,10 +184,7 @@ private:
             }
             const Result<double> cost = choose_kinds(corridor_, windows_, pricing_, trial_);
             ELEVATION_TRY(cost);
-            double billed = *cost < endless ? outcome_of(trial_).cost : endless;
-            for (std::size_t i = 0; i < trial_.size(); ++i) {
-                billed += pricing_.misfit(corridor_.stakes[i], trial_[i].kind, trial_[i].height);
-            }
+            const double billed = *cost < endless ? outcome_of(trial_).cost : endless;
             const bool has_settled = billed < endless && magnitude(billed - least) < trifle;
             if (billed < least) {
                 least = billed;
@@ -186,6 +195,41 @@ private:
             }
         }
         return least < endless ? std::nullopt : std::optional{stuck.value_or(0)};
+    }
+
+    /// Shapes the ground to the profile, which bends if it must.
+    Status shape_ground() {
+        for (bool may_bend = strategy_.escape == Escape::follow;; may_bend = false) {
+            Roadbed roadbed{corridor_, take_stations()};
+            ELEVATION_TRY(roadbed.lay(workspace_));
+            if (roadbed.fit().holds()) {
+                return {};
+            }
+            had_setbacks_ = true;
+            if (!may_bend) {
+                return too_close_at(Setbacks{corridor_, profile_, strategy_.escape}.learn_from(roadbed.fit()));
+            }
+            ELEVATION_TRY(bend_to(roadbed.fit()));
+        }
+    }
+
+    /// Fits the profile and the ground together, so the road gives way where that costs least, and no more than it
+    /// must.
+    Status bend_to(const BedFit& ground) {
+        ELEVATION_TRY(trial_.assign(profile_));
+        set_pulls(Leeway::own_window);
+        for (std::size_t i = 0; i < pulls_.size(); ++i) {
+            if (const std::size_t twin = corridor_.stakes[i].twin; twin != no_station) {
+                pulls_[i].wish.allowed = Range::at(profile_[i].height);
+                pulls_[twin].wish.allowed = Range::at(profile_[twin].height);
+            }
+        }
+        ground.add_to(set_up_curves(), true);
+        ELEVATION_TRY(curves_.solve(pulls_));
+        for (std::size_t i = 0; i < pulls_.size(); ++i) {
+            profile_[i].height = pulls_[i].height;
+        }
+        return {};
     }
 
     /// Where the road crosses itself, pins both stations to meet or to clear. Returns a station that was not so
@@ -205,40 +249,30 @@ private:
             if (magnitude(rise - wanted) > window_slack) {
                 std::optional<double>& later = corridor_.stakes[i].pin;
                 std::optional<double>& earlier = corridor_.stakes[twin].pin;
-                const double height = profile_[i].height + strategy_.later_share * (wanted - rise);
+                const double later_share = strategy_.yielding == Yielding::both    ? 0.5
+                                           : strategy_.yielding == Yielding::later ? 1
+                                                                                   : 0;
+                const double height = profile_[i].height + later_share * (wanted - rise);
                 earlier = earlier.value_or(later.value_or(height) - wanted);
                 later = later.value_or(*earlier + wanted);
-                changed = i;
-            }
-            const std::size_t upper = way == Passing::over ? i : twin;
-            const std::size_t lower = i + twin - upper;
-            if (way != Passing::meet && !is_tunnel(profile_[lower].kind) && lift_off_ground(upper)) {
                 changed = i;
             }
         }
         return changed;
     }
 
-    /// Returns whether any station near this one was on the ground.
-    bool lift_off_ground(std::size_t station) {
-        const double reach = (2 * corridor_.half_width + 2 * triangle_reach) * corridor_.cell;
-        bool lifted = false;
-        corridor_.for_stations_near(station, reach, [&](std::size_t i) {
-            corridor_.stakes[i].off_ground = true;
-            lifted |= profile_[i].kind == Roadway::ground;
-        });
-        return lifted;
-    }
-
     std::span<const RoadStation> take_stations() {
         for (std::size_t i = 0; i < profile_.size(); ++i) {
             const Stake& stake = corridor_.stakes[i];
-            plan_.stations[i] = {stake.at, stake.distance, profile_[i].height, stake.ground, profile_[i].kind};
+            const double ground = ground_at(corridor_.heights, stake.at).value_or(stake.ground);
+            plan_.stations[i] = {stake.at, stake.distance, profile_[i].height, ground, profile_[i].kind};
         }
         return plan_.stations;
     }
 
     Corridor& corridor_;
+    const EarthworksTable& table_;
+    Workspace& workspace_;
     RoadPlan& plan_;
     Strategy strategy_;
     Windows windows_;
@@ -247,6 +281,9 @@ private:
     Buffer<Choice> profile_;
     Buffer<Choice> trial_;
     Buffer<Pull> pulls_;
+    double first_cost_ = 0;
+    bool had_setbacks_ = false;
+    bool is_at_a_loss_ = false; ///< Nothing is left to strike out.
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

@@ -1,7 +1,7 @@
 #pragma once
 
-// A road is staked out (staking.hpp) and surveyed (surveying.hpp), given a profile (choosing.hpp) and a bed
-// (roadbed.hpp, clearing.hpp), and then furnished and priced (structures.hpp, culverts.hpp). `draw_up` is the outline.
+// A road is staked out (staking.hpp) and surveyed (surveying.hpp, earlier_roads.hpp), given a profile (choosing.hpp)
+// and a bed (roadbed.hpp), and then furnished and priced (structures.hpp, culverts.hpp). `draw_up` is the outline.
 
 #include <elevation/city/network.hpp>
 
@@ -85,28 +85,29 @@ inline Status plan_below(const Corridor& corridor, RoadPlan& plan) {
     return {};
 }
 
-/// Rather than be refused, a road lets the ground miss it by more.
-inline Status choose_profile(Corridor& corridor, RoadPlan& plan) {
-    Status snug = Chooser{corridor, plan}.run();
-    if (snug || snug.error().code() != ErrorCode::impossible) {
-        return snug;
+/// Rather than be refused, a road comes as near to others as this very grid allows, and then lets the ground miss it by
+/// more.
+inline Status choose_profile(Corridor& corridor, Workspace& workspace, RoadPlan& plan) {
+    Status status = Chooser{corridor, workspace, plan}.run();
+    corridor.suits_any_grid = false;
+    for (const double leniency : {1.0, 1.6}) {
+        if (!status && status.error().code() == ErrorCode::impossible) {
+            corridor.leniency = leniency;
+            for (Stake& stake : corridor.stakes) {
+                take_limits(corridor, stake);
+            }
+            status = Chooser{corridor, workspace, plan}.run();
+        }
     }
-    corridor.leniency = 1.6;
-    for (Stake& stake : corridor.stakes) {
-        take_limits(corridor, stake);
-    }
-    return Chooser{corridor, plan}.run();
+    return status;
 }
 
 inline Status draw_up(Corridor& corridor, Workspace& workspace, RoadPlan& plan) {
     ELEVATION_TRY(Staking{corridor}.set_out());
     ELEVATION_TRY(find_encounters(corridor));
     ELEVATION_TRY(survey_corridor(corridor));
-    ELEVATION_TRY(choose_profile(corridor, plan));
-    Roadbed roadbed{corridor, plan.stations};
-    ELEVATION_TRY(roadbed.lay());
-    ELEVATION_TRY(roadbed.slope_sides(workspace));
-    ELEVATION_TRY(DeckClearing(corridor, plan.stations).run());
+    ELEVATION_TRY(choose_profile(corridor, workspace, plan));
+    ELEVATION_TRY(Roadbed(corridor, plan.stations).lay(workspace));
 
     const Pricing pricing{corridor};
     ELEVATION_TRY(list_structures(corridor, pricing, plan));

@@ -11,12 +11,19 @@ inline constexpr std::array<Roadway, 4> all_roadways{Roadway::ground, Roadway::b
 
 [[nodiscard]] constexpr std::size_t number_of(Roadway kind) { return static_cast<std::size_t>(kind); }
 
+/// Of one station, without haul.
+struct EarthworksSum {
+    float cost = 0;
+    float cut = 0;
+    float fill = 0;
+    float digging_cost = 0; ///< The part of `cost` that is for `cut`, if it were dry.
+};
+
 class Pricing {
 public:
     explicit Pricing(const Corridor& corridor)
         : options_(corridor.options), prices_(corridor.options.prices), width_(corridor.standard.width),
-          separation_(corridor.separation), most_miss_(corridor.most_miss()),
-          strips_(side_strip_widths(corridor.options.max_reach)) {}
+          separation_(corridor.separation), strips_(side_strip_widths(corridor.options.max_reach)) {}
 
     /// Haul is paid on the whole road's surplus or want of earth, which no one station knows. So the search charges
     /// this for a cubic metre that is dug, and pays it back for one that is filled. Below 0, earth is wanted.
@@ -29,6 +36,21 @@ public:
         return bill.cut + bill.tunnelled - bill.fill;
     }
 
+    /// What a station on the ground takes, at a height.
+    [[nodiscard]] EarthworksSum earthworks(const Stake& stake, double height) const {
+        RoadBill bill;
+        const double cost =
+            charge(stake, Roadway::ground, height, bill) + culvert(stake.opening, height - stake.ground);
+        return {static_cast<float>(cost), static_cast<float>(bill.cut), static_cast<float>(bill.fill),
+                static_cast<float>(bill.digging_cost - bill.wet_cut * prices_.earth.wet_cut)};
+    }
+
+    /// Much as `estimate` would have it.
+    [[nodiscard]] double estimate(const EarthworksSum& sum) const {
+        return sum.cost + larger(spoil_price_ * sum.cut, -most_relief * sum.digging_cost) +
+               larger(-spoil_price_, -most_relief * prices_.earth.place[DigMaterial::fill]) * sum.fill;
+    }
+
     /// Piers and culverts are spread over their stations.
     [[nodiscard]] double estimate(const Stake& stake, Roadway kind, double height) const {
         Estimate sum{prices_.earth, spoil_price_};
@@ -39,22 +61,6 @@ public:
             sum.money += culvert(stake.opening, height - stake.ground);
         }
         return sum.money;
-    }
-
-    /// What is not paid, but draws a road to where the ground can follow it.
-    [[nodiscard]] double misfit(const Stake& stake, Roadway kind, double height) const {
-        if (kind != Roadway::ground) {
-            return 0;
-        }
-        const double off_bed = larger(magnitude(height - stake.bed) / most_miss_ - 0.25, 0.0);
-        const double off_held = (height - stake.snug.nearest_to(height)) / most_miss_;
-        return (prices_.pavement + 1) * width_ * stake.length *
-               (stake.bed_pull * off_bed * off_bed + 4 * off_held * off_held);
-    }
-
-    /// What the search and the fitting make least.
-    [[nodiscard]] double guide(const Stake& stake, Roadway kind, double height) const {
-        return estimate(stake, kind, height) + misfit(stake, kind, height);
     }
 
     /// For a metre by which the search strays from a window. It keeps inside unless that takes a structure.
@@ -74,6 +80,17 @@ public:
         return kind == Roadway::ground ? 0 : width_ * (is_tunnel(kind) ? prices_.portal : prices_.abutment);
     }
 
+    /// What the search takes one to cost. Beside another road, that is well over the price of going on past it.
+    [[nodiscard]] double end_at(const Stake& stake, Roadway kind) const {
+        const double tunnel = separation_ * (prices_.earth.place[DigMaterial::tunnel] + prices_.earth.boring);
+        const double going_on = kind == Roadway::ground ? 0 : width_ * (is_tunnel(kind) ? tunnel : prices_.deck);
+        return end_of(kind) + 3 * going_on * stake.crowding;
+    }
+
+    [[nodiscard]] double change_at(const Stake& stake, Roadway from, Roadway to) const {
+        return are_alike(from, to) ? 0 : end_at(stake, from) + end_at(stake, to);
+    }
+
     [[nodiscard]] double change(Roadway from, Roadway to) const {
         return are_alike(from, to) ? 0 : end_of(from) + end_of(to);
     }
@@ -87,13 +104,18 @@ public:
     }
 
 private:
+    /// The share of its price that saving haul may take off moving earth. That is never a gain, or else the road would
+    /// heap it up or quarry it for no other reason.
+    static constexpr double most_relief = 0.75;
+
     struct Estimate {
         const DigPrices& prices;
         double spoil_price = 0;
         double money = 0;
 
-        /// Moving earth is never a gain, or else the road would heap it up or quarry it for no other reason.
-        void move(double volume, double price, double haul) { money += volume * larger(price + haul, price / 4); }
+        void move(double volume, double price, double haul) {
+            money += volume * (price + larger(haul, -most_relief * price));
+        }
         void dig(DigMaterial material, double volume) { move(volume, prices.dig[material], spoil_price); }
         void drain(double volume) { money += volume * prices.wet_cut; }
         void fill(double volume) { move(volume, prices.place[DigMaterial::fill], -spoil_price); }
@@ -184,9 +206,50 @@ private:
     const RoadPrices& prices_;
     double width_;
     double separation_;
-    double most_miss_;
     StripWidths strips_;
     double spoil_price_ = 0;
+};
+
+/// The searches ask for a station's earthworks at hundreds of heights. They are measured once, at a few that lie closer
+/// together near the ground, and interpolated.
+class EarthworksTable {
+public:
+    explicit EarthworksTable(const Corridor& corridor) : corridor_(corridor), sums_(corridor.allocator) {}
+
+    Status measure() {
+        const Pricing pricing{corridor_};
+        ELEVATION_TRY(sums_.reserve(corridor_.stakes.size() * (2 * steps + 1)));
+        for (const Stake& stake : corridor_.stakes) {
+            for (std::int32_t step = -steps; step <= steps; ++step) {
+                const double most = step < 0 ? -corridor_.options.max_cut : corridor_.options.max_fill;
+                ELEVATION_TRY(
+                    sums_.push_back(pricing.earthworks(stake, stake.ground + most * step * step / (steps * steps))));
+            }
+        }
+        return {};
+    }
+
+    /// Near to `pricing.estimate`.
+    [[nodiscard]] double estimate(const Pricing& pricing, std::size_t station, Roadway kind, double height) const {
+        const Stake& stake = corridor_.stakes[station];
+        if (kind != Roadway::ground) {
+            return pricing.estimate(stake, kind, height);
+        }
+        const double rise = height - stake.ground;
+        const double most = larger(rise < 0 ? corridor_.options.max_cut : corridor_.options.max_fill, 1e-9);
+        const double square = smaller(magnitude(rise) / most, 1.0) * (steps * steps);
+        const std::int32_t step = smaller(floor_of(std::sqrt(square)), steps - 1);
+        const EarthworksSum* const level = &sums_[station * (2 * steps + 1) + steps];
+        const std::int32_t way = rise < 0 ? -1 : 1;
+        return blend(pricing.estimate(level[way * step]), pricing.estimate(level[way * (step + 1)]),
+                     (square - step * step) / (2 * step + 1));
+    }
+
+private:
+    static constexpr std::int32_t steps = 14; ///< Down to `max_cut`, and as many up to `max_fill`.
+
+    const Corridor& corridor_;
+    Buffer<EarthworksSum> sums_;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

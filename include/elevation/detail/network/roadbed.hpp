@@ -29,11 +29,13 @@ public:
         : corridor_(corridor), stations_(stations), strips_(side_strip_widths(corridor.options.max_reach)),
           fit_(corridor, stations) {}
 
-    /// Sets `after` for the bed and the shoulders.
-    Status lay() {
+    /// Sets `after` for every sample.
+    Status lay(Workspace& workspace) {
         for (Sample& sample : corridor_.samples.all()) {
             sample.after = sample.before;
             sample.gap = endless;
+            sample.seen_by = 0;
+            sample.corner = no_corner;
             sample.role = Role::none;
         }
         for (std::size_t leg = 0; leg + 1 < stations_.size(); ++leg) {
@@ -43,14 +45,15 @@ public:
         }
         ELEVATION_TRY(corridor_.samples.status());
         for (Sample& sample : corridor_.samples.all()) {
-            const bool is_anothers = sample.role == Role::shoulder && sample.held_as != Role::none;
-            sample.after = is_anothers ? sample.before : sample.limits.nearest_to(sample.after);
+            sample.after = sample.held_as >= sample.role ? sample.before : sample.freedom().nearest_to(sample.after);
         }
+        ELEVATION_TRY(slope_sides(workspace));
         return fit_.run();
     }
 
     [[nodiscard]] const BedFit& fit() const { return fit_; }
 
+private:
     /// Spreads outwards from each stretch on the ground, for as long as the ground has to move.
     Status slope_sides(Workspace& workspace) {
         return for_ground_stretches([&](std::size_t first, std::size_t last) -> Status {
@@ -68,7 +71,6 @@ public:
         });
     }
 
-private:
     template <class Visit>
     Status for_ground_stretches(const Visit& visit) const {
         return for_stretches(
@@ -134,7 +136,7 @@ private:
         const double ground = corridor_.heights.cells()[at];
         const RoadOptions& options = corridor_.options;
         const double metres = outside * corridor_.cell;
-        if (Range{-options.fill_slope * metres, options.cut_slope * metres}.holds(100 * (ground - height), 0)) {
+        if (between_slopes(options, height, metres).holds(ground, 0)) {
             return false; // It is the slope from a higher or a lower leg that comes here.
         }
         double known = ground;
@@ -166,7 +168,7 @@ private:
                 Sample& sloped = surveyed(corridor_, at);
                 const Range allowed{sloped.before - corridor_.options.max_cut,
                                     sloped.before + corridor_.options.max_fill};
-                sloped.after = sloped.limits.nearest_to(allowed.nearest_to(grade.height));
+                sloped.after = sloped.freedom().nearest_to(allowed.nearest_to(grade.height));
                 sloped.role = Role::slope;
             }
             keep_failure(status, front.push_back(at));

@@ -52,6 +52,11 @@ void for_fields(RoadCrossing& crossing, Visit& visit) {
     visit(crossing.station, crossing.other_road, crossing.other_station, crossing.rise);
 }
 
+template <class Visit>
+void for_fields(GradedSample& sample, Visit& visit) {
+    visit(sample.column, sample.row, sample.before, sample.after);
+}
+
 /// A flag or an enum is one byte.
 template <class T>
 using Stored = std::conditional_t<std::is_enum_v<T> || std::is_same_v<T, bool>, std::uint8_t, T>;
@@ -86,7 +91,7 @@ struct FieldReader {
     template <class Field>
     void take(Field& field) {
         const auto stored = bytes.binary<Stored<Field>>();
-        if constexpr (std::is_same_v<Field, double>) {
+        if constexpr (std::is_floating_point_v<Field>) {
             is_sound &= !is_missing(stored);
         } else if constexpr (std::is_same_v<Field, bool>) {
             is_sound &= stored <= 1;
@@ -154,12 +159,16 @@ struct FieldReader {
             crossing.other_road == plan.number ? plan.stations.size() : roads.stations_of(crossing.other_road).size();
         return crossing.station < plan.stations.size() && crossing.other_station < others;
     };
+    const auto is_sound_sample = [&](const GradedSample& sample) {
+        return roads.size().corners().contains({sample.column, sample.row});
+    };
     return !require_standard(plan.road.kind, plan.road.standard)        ? "standard"
            : !are_sound(plan.stations, roads.size(), roads.cell_size()) ? "stations"
            : !are_sound(plan.structures, plan.stations)                 ? "structures"
            : !all(plan.piers, is_sound_pier)                            ? "piers"
            : !all(plan.culverts, is_sound_culvert)                      ? "culverts"
            : !all(plan.crossings, is_sound_crossing)                    ? "crossings"
+           : !all(plan.grading.samples, is_sound_sample)                ? "samples"
                                                                         : nullptr;
 }
 
@@ -172,6 +181,7 @@ inline Status read_road(FieldReader& read, RoadPlan& plan, RoadNetwork& roads) {
     ELEVATION_TRY(read.list(plan.piers, {.road = number}));
     ELEVATION_TRY(read.list(plan.culverts, {.road = number}));
     ELEVATION_TRY(read.list(plan.crossings, {.road = number}));
+    ELEVATION_TRY(read.list(plan.grading.samples, {}));
     if (read.bytes.overran()) {
         return Error{ErrorCode::corrupt, "the chunk ROAD is cut short, in road ", number};
     }
@@ -205,6 +215,7 @@ ELEVATION_API Status store_roads(Map& map, const RoadNetwork& network) {
         write.list(state.piers, first.piers, end.piers);
         write.list(state.culverts, first.culverts, end.culverts);
         write.list(state.crossings, first.crossings, end.crossings);
+        write.list(state.graded, first.graded, end.graded);
     }
     const Result<Buffer<std::byte>> payload = write.bytes.finish();
     ELEVATION_TRY(payload);

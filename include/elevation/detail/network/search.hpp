@@ -13,7 +13,8 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
 struct Choice {
     double height = 0;
     Roadway kind = Roadway::ground;
-    Range window{}; ///< The one that it lies in.
+    Range window{};     ///< The one that it lies in.
+    double penalty = 0; ///< Of that window.
 };
 
 using CostByKind = std::array<double, all_roadways.size()>;
@@ -58,10 +59,10 @@ inline Result<double> choose_kinds(const Corridor& corridor, const Windows& wind
                 continue;
             }
             const double own = window->penalty +
-                               pricing.guide(stake, kind, window->heights.nearest_to(profile[i].height)) +
+                               pricing.estimate(stake, kind, window->heights.nearest_to(profile[i].height)) +
                                pricing.straying(stake) * stray_from(window->heights, profile[i].height, rung);
             for (const Roadway from : all_roadways) {
-                const double cost = before[number_of(from)] + pricing.change(from, kind) + own;
+                const double cost = before[number_of(from)] + pricing.change_at(stake, from, kind) + own;
                 if (cost < costs[number_of(kind)]) {
                     costs[number_of(kind)] = cost;
                     came_as[i][number_of(kind)] = from;
@@ -73,7 +74,9 @@ inline Result<double> choose_kinds(const Corridor& corridor, const Windows& wind
     Roadway kind = all_roadways[cheapest];
     for (std::size_t i = profile.size(); costs[cheapest] < endless && i-- > 0;) {
         profile[i].kind = kind;
-        profile[i].window = window_near(windows.at(i), kind, profile[i].height, slack)->heights;
+        const Window& window = *window_near(windows.at(i), kind, profile[i].height, slack);
+        profile[i].window = window.heights;
+        profile[i].penalty = window.penalty;
         profile[i].height = profile[i].window.nearest_to(profile[i].height);
         kind = came_as[i][number_of(kind)];
     }
@@ -82,8 +85,9 @@ inline Result<double> choose_kinds(const Corridor& corridor, const Windows& wind
 
 class ProfileSearch {
 public:
-    ProfileSearch(const Corridor& corridor, const Windows& windows, const Pricing& pricing)
-        : corridor_(corridor), stakes_(corridor.stakes), windows_(windows), pricing_(pricing),
+    ProfileSearch(const Corridor& corridor, const Windows& windows, const Pricing& pricing,
+                  const EarthworksTable& table)
+        : corridor_(corridor), stakes_(corridor.stakes), windows_(windows), pricing_(pricing), table_(table),
           bands_(corridor, windows), chords_(corridor.allocator), states_(corridor.allocator),
           next_(corridor.allocator), ways_(corridor.allocator), prices_(corridor.allocator),
           fares_(corridor.allocator) {}
@@ -212,7 +216,7 @@ private:
             }
             for (; station < chord.end; ++station) {
                 set_fares(chord, station, share_of(station, number));
-                if (!pay_fares(chord)) {
+                if (!pay_fares(chord, stakes_[station])) {
                     return station;
                 }
             }
@@ -268,7 +272,8 @@ private:
             const std::int32_t highest = floor_of(rungs.high) + 1;
             for (std::int32_t rung = lowest; rung <= highest; ++rung) {
                 prices_[static_cast<std::size_t>(rung - base)] =
-                    window.penalty + pricing_.guide(stake, window.kind, window.heights.nearest_to(rung * rung_));
+                    window.penalty +
+                    table_.estimate(pricing_, station, window.kind, window.heights.nearest_to(rung * rung_));
             }
             const std::size_t kind = smaller(number_of(window.kind), kinds - 1);
             const Range inside{window.heights.low / rung_, window.heights.high / rung_};
@@ -292,9 +297,9 @@ private:
     }
 
     /// Takes every line on to the station, as each kind. Returns whether any is left.
-    bool pay_fares(const Chord& chord) {
-        const double abutment = pricing_.end_of(Roadway::bridge);
-        const double portal = pricing_.end_of(Roadway::bored_tunnel);
+    bool pay_fares(const Chord& chord, const Stake& stake) {
+        const double abutment = pricing_.end_at(stake, Roadway::bridge);
+        const double portal = pricing_.end_at(stake, Roadway::bored_tunnel);
         double least = endless;
         for (std::size_t i = 0; i < state_count(chord); ++i) {
             State& state = states_[i];
@@ -341,6 +346,7 @@ private:
     std::span<const Stake> stakes_;
     const Windows& windows_;
     const Pricing& pricing_;
+    const EarthworksTable& table_;
     Bands bands_;
     double rung_ = 1;           ///< Metres, as are the next two.
     double length_ = 1;         ///< Of a chord.

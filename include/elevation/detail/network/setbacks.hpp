@@ -1,7 +1,7 @@
 #pragma once
 
 // What is learned from a profile that cannot be built. It is written in the corridor's stakes and encounters, where the
-// next search reads it. A price comes before a ban, since a ban often buys a bridge that a small change would spare.
+// next search reads it.
 
 #include <elevation/detail/network/curves.hpp>
 #include <elevation/detail/network/roadbed.hpp>
@@ -11,9 +11,9 @@ namespace elevation::detail::inline ELEVATION_ISA::network {
 
 /// What a road does where the ground cannot be shaped to it.
 enum class Escape : std::uint8_t {
-    follow,    ///< It is drawn to what the ground can do, as the two sides of a hairpin are to the samples they share.
-    structure, ///< It takes a bridge or a tunnel at once.
-    bridge,
+    follow,    ///< It bends to what the ground can do, and is searched for again only if that is not enough.
+    structure, ///< It is searched for again at once, and so is likelier to take a bridge or a tunnel.
+    bridge,    ///< It must take one there, as it must a tunnel with the next.
     tunnel,
 };
 
@@ -25,38 +25,27 @@ public:
     Setbacks(Corridor& corridor, std::span<const Choice> profile, Escape escape)
         : corridor_(corridor), profile_(profile), escape_(escape) {}
 
-    /// Returns a station where the ground could not be shaped to the profile, if there is one.
-    std::optional<std::size_t> learn_from(const BedFit& fit) {
-        const std::span<Stake> stakes = corridor_.stakes;
-        for (std::size_t i = 0; i < stakes.size(); ++i) {
-            stakes[i].bed = profile_[i].kind == Roadway::ground ? corridor_.ground_after(stakes[i].at) : stakes[i].bed;
-        }
-        std::optional<std::size_t> found;
-        bool needs_search = false;
-        fit.for_misfits([&](std::size_t station, Misfit misfit) {
-            Stake& stake = stakes[station];
-            stake.misfits += std::exchange(found, station) == station ? 0 : 1;
-            const std::int32_t patience = misfit == Misfit::shared ? 8 : misfit == Misfit::held ? 3 : 0;
-            const bool leaves = stake.misfits > patience || escape_ != Escape::follow;
-            if (leaves) {
-                leave_ground(station);
-            } else {
-                draw_to_bed(station, misfit);
-            }
-            needs_search |= leaves || misfit == Misfit::held || stake.misfits == patience / 2;
-        });
-        fit.for_buried([&](std::size_t station, double depth) {
-            // Half way to the next station, the deck rises by only half as much.
-            stakes[station].least_deck = larger(stakes[station].least_deck, profile_[station].height + 2 * depth);
-            needs_search = true;
+    /// The ground could not be shaped to the profile. Returns a station where.
+    std::size_t learn_from(const BedFit& fit) {
+        std::size_t found = 0;
+        fit.for_misfits([&](std::size_t station, Duty duty, double metres) {
             found = station;
+            Stake& stake = corridor_.stakes[station];
+            const double height = profile_[station].height;
+            if (duty == Duty::clear) {
+                // Half way to the next station, the deck rises by only half as much.
+                stake.least_deck = larger(stake.least_deck, height + 2 * metres);
+            } else if (duty == Duty::carry && !insists()) {
+                // The search may then choose between coming nearer to the ground and leaving it.
+                const Range carried = Range::at(height + metres).widened(0.8 * corridor_.most_miss());
+                stake.graded =
+                    stake.graded.within(metres > 0 ? Range{.low = carried.low} : Range{.high = carried.high});
+            } else {
+                leave_ground(station);
+            }
         });
-        is_slight_ = found && !needs_search;
         return found;
     }
-
-    /// Whether that was so slight that the profile need only be fitted again, without a search.
-    [[nodiscard]] bool is_slight() const { return is_slight_; }
 
     /// The curves found no room near a station, with this profile as the last that was tried. Returns whether anything
     /// is left to change.
@@ -69,25 +58,16 @@ public:
     }
 
 private:
-    /// The pull grows each time. It is only a price, so the search may still find a structure cheaper.
-    void draw_to_bed(std::size_t station, Misfit misfit) {
-        const double pull = std::pow(misfit == Misfit::shared ? 2 : 6, corridor_.stakes[station].misfits);
-        const double reach = misfit == Misfit::shared ? corridor_.cell : 0;
-        corridor_.for_stations_near(station, reach, [&](std::size_t i) {
-            Stake& stake = corridor_.stakes[i];
-            stake.bed_pull = profile_[i].kind == Roadway::ground ? larger(stake.bed_pull, pull) : stake.bed_pull;
-        });
-    }
+    [[nodiscard]] bool insists() const { return escape_ == Escape::bridge || escape_ == Escape::tunnel; }
 
     void leave_ground(std::size_t station) {
-        const Escape way = escape_;
-        const bool insists = way == Escape::bridge || way == Escape::tunnel;
-        corridor_.for_stations_near(station, insists ? corridor_.cell / 2 + corridor_.spacing : 0, [&](std::size_t i) {
-            Stake& stake = corridor_.stakes[i];
-            stake.off_ground = true;
-            stake.no_tunnel |= way == Escape::bridge;
-            stake.no_bridge |= way == Escape::tunnel;
-        });
+        corridor_.for_stations_near(station, insists() ? corridor_.cell / 2 + corridor_.spacing : 0,
+                                    [&](std::size_t i) {
+                                        Stake& stake = corridor_.stakes[i];
+                                        stake.off_ground = true;
+                                        stake.no_tunnel |= escape_ == Escape::bridge;
+                                        stake.no_bridge |= escape_ == Escape::tunnel;
+                                    });
     }
 
     /// The search strayed from a window near here, and the curves could not make up for it. Returns whether it can be
@@ -171,7 +151,6 @@ private:
     Corridor& corridor_;
     std::span<const Choice> profile_;
     Escape escape_;
-    bool is_slight_ = false;
 };
 
 } // namespace elevation::detail::inline ELEVATION_ISA::network

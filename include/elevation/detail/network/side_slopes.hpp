@@ -19,6 +19,11 @@ using StripWidths = std::array<double, side_strips>;
     return widths;
 }
 
+/// The heights that neither a cutting nor an embankment reaches, so many metres from the edge of a roadway at `height`.
+[[nodiscard]] inline Range between_slopes(const RoadOptions& options, double height, double metres) {
+    return {height - options.fill_slope / 100 * metres, height + options.cut_slope / 100 * metres};
+}
+
 struct SideSlope {
     std::array<double, side_strips> depths{}; ///< Of the cut in each strip; below 0, of the fill.
     std::size_t strips = 0;                   ///< Those that it covers.
@@ -32,14 +37,12 @@ struct SideSlope {
 template <class Ground>
 [[nodiscard]] SideSlope run_out(const RoadOptions& options, const StripWidths& widths, double height,
                                 const Ground& ground_in) {
-    const double cut = options.cut_slope / 100;
-    const double fill = options.fill_slope / 100;
     SideSlope slope;
     double edge = 0;
     for (std::size_t strip = 0; strip < side_strips && slope.wall > 0; ++strip) {
         const double out = edge + widths[strip] / 2;
         const double ground = ground_in(strip, out);
-        const double depth = ground - clamped(ground, height - fill * out, height + cut * out);
+        const double depth = ground - between_slopes(options, height, out).nearest_to(ground);
         slope.depths[strip] = depth;
         edge += widths[strip];
         if (magnitude(depth) < slope.wall) {

@@ -173,7 +173,7 @@ private:
     Status status_;
 };
 
-/// Adds an overlap for each station and each leg of one road near it, and notes how well the ground fits that road.
+/// Adds an overlap for each station and each leg of one road near it.
 inline Status gather_overlaps(Corridor& corridor, std::uint32_t number, const Road& road) {
     const std::span<const RoadStation> other = corridor.roads.stations_of(number);
     const double touching = (road.standard.width + corridor.standard.width) / 2;
@@ -186,11 +186,7 @@ inline Status gather_overlaps(Corridor& corridor, std::uint32_t number, const Ro
             const Point2 nearest = part_way(other[i].at, other[i + 1].at, share);
             const double gap = distance_between(nearest, stake.at) * corridor.cell;
             const double height = blend(other[i].height, other[i + 1].height, share);
-            if (gap <= reach * corridor.cell && is_on_ground(other[i], other[i + 1])) {
-                const double miss = height - ground_at(corridor.heights, nearest).value_or(height);
-                stake.give = larger(stake.give, magnitude(miss));
-                stake.by_a_road = true;
-            }
+            stake.by_a_road |= gap <= reach * corridor.cell && is_on_ground(other[i], other[i + 1]);
             if (gap < touching + corridor.spacing) {
                 const bool ends = corridor.is_end(station) || distance_between(nearest, other.front().at) < 1e-6 ||
                                   distance_between(nearest, other.back().at) < 1e-6;

@@ -89,12 +89,31 @@ inline Status list_structures(const Corridor& corridor, const Pricing& pricing, 
 
 /// On the ground as the new road leaves it. Where that reaches the deck, it has no height.
 [[nodiscard]] inline Pier footed(const Corridor& corridor, Pier pier) {
-    pier.foot = smaller(ground_at(corridor.heights, pier.at) ? corridor.ground_after(pier.at) : pier.foot, pier.top);
+    pier.foot = smaller(corridor.ground_after(pier.at).value_or(pier.foot), pier.top);
     return pier;
 }
 
 [[nodiscard]] inline Pier pier_under(const Corridor& corridor, std::uint32_t road, const RoadStation& at) {
     return footed(corridor, {road, at.at, at.distance, at.ground, at.height - corridor.options.deck_depth});
+}
+
+/// The ground at a pier before the new road and after it, by the roads' own cross-sections. The bill goes by these.
+inline Result<std::pair<double, double>> ground_at_pier(const Corridor& corridor, const RoadPlan& plan,
+                                                        const Pier& pier) {
+    BuiltGround ground{corridor};
+    ELEVATION_TRY(ground.look_along(pier.at, pier.at));
+    const double before = ground.at(pier.at).value_or(pier.foot);
+    double after = before;
+    double least = endless;
+    const double reach = corridor.half_width + corridor.options.max_reach / corridor.cell;
+    corridor.legs.for_legs_near(pier.at, pier.at, reach, [&](std::size_t number) {
+        const RoadLeg leg = corridor.own_leg(plan.stations[number]);
+        if (const double gap = distance_to_segment(leg.from().at, leg.to().at, pier.at); gap < least) {
+            least = gap;
+            after = ground.shaped_by(leg, pier.at, before);
+        }
+    });
+    return std::pair{before, after};
 }
 
 /// Evenly, but for a step aside from what is in the way. A span grows where that is not enough.
@@ -109,8 +128,11 @@ inline Status place_piers(const Corridor& corridor, const Pricing& pricing, Road
             if (has_footing(corridor, at) && !blocks_a_road(corridor, plan, pier) &&
                 !blocks_an_earlier_road(corridor, pier)) {
                 ELEVATION_TRY(pier.top > pier.foot ? plan.piers.push_back(pier) : Status{});
-                bridge.cost += pricing.pier(pier.top - pier.foot);
-                plan.road.bill.bridge_cost += pricing.pier(pier.top - pier.foot);
+                const Result<std::pair<double, double>> ground = ground_at_pier(corridor, plan, pier);
+                ELEVATION_TRY(ground);
+                const double cost = pier.top > pier.foot ? pricing.pier(pier.top - ground->second) : 0;
+                bridge.cost += cost;
+                plan.road.bill.bridge_cost += cost;
                 break;
             }
         }
@@ -145,16 +167,17 @@ inline Status move_piers(const Corridor& corridor, const Pricing& pricing, RoadP
     const std::span<const Pier> piers = corridor.roads.piers();
     for (std::uint32_t index = 0; index < piers.size(); ++index) {
         const Pier& was = piers[index];
-        const std::optional<double> ground = ground_at(corridor.heights, was.at);
-        const bool is_regraded = ground && magnitude(corridor.ground_after(was.at) - *ground) > 1e-3;
+        const bool is_regraded = magnitude(corridor.ground_after(was.at).value_or(0) -
+                                           ground_at(corridor.heights, was.at).value_or(0)) > 1e-3;
         Pier pier = is_regraded ? footed(corridor, was) : was;
-        double built = was.foot - pier.foot;
         if (blocks_a_road(corridor, plan, pier) || (is_regraded && blocks_an_earlier_road(corridor, pier))) {
             ELEVATION_TRY(assign(pier, step_aside(corridor, plan, pier)));
-            built = pier.top - pier.foot;
         } else if (pier == was) {
             continue;
         }
+        const Result<std::pair<double, double>> ground = ground_at_pier(corridor, plan, pier);
+        ELEVATION_TRY(ground);
+        const double built = (pier.at == was.at ? ground->first : pier.top) - ground->second;
         ELEVATION_TRY(plan.moved_piers.push_back({index, pier}));
         plan.road.bill.bridge_cost +=
             pricing.pier(built) * corridor.roads.roads()[pier.road].standard.width / corridor.standard.width;

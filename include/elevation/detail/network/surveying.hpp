@@ -2,17 +2,17 @@
 
 // Reads the land at each station of a road: its cross-section, its water, and what lies below.
 
+#include <elevation/detail/network/earlier_roads.hpp>
 #include <elevation/detail/network/limits.hpp>
-#include <elevation/detail/network/side_slopes.hpp>
+#include <elevation/detail/network/sharing.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
 /// Off the map and over missing ground, a section goes on level.
-inline void take_section(const Corridor& corridor, const StripWidths& widths, Stake& stake) {
+inline void take_section(const Corridor& corridor, const BuiltGround& ground, const StripWidths& widths, Stake& stake) {
     const double width = corridor.standard.width;
     const auto rise_at = [&](double aside, float last) {
-        const std::optional<double> height =
-            ground_at(corridor.heights, offset_by(stake.at, stake.left, aside / corridor.cell));
+        const std::optional<double> height = ground.at(offset_by(stake.at, stake.left, aside / corridor.cell));
         return height ? static_cast<float>(clamped(*height, -highest_ground, highest_ground) - stake.ground) : last;
     };
     std::size_t strip = 0;
@@ -123,9 +123,10 @@ inline void settle_crossing(Corridor& corridor, std::size_t first, std::size_t e
 }
 
 /// The corners of a station's triangle that may not move make a point of the ground that the road must be able to
-/// reach. If all three are held, that point is the station itself.
+/// reach. If none may, that point is the station itself.
 inline void take_limits(Corridor& corridor, Stake& stake) {
     const double hardly = 0.1 + corridor.cell / 200;
+    Range snug{};
     for (const double side : {1.0, -1.0}) {
         double weights = 0;
         double limit = 0;
@@ -139,19 +140,19 @@ inline void take_limits(Corridor& corridor, Stake& stake) {
                     weights += weight;
                     limit += weight * bound;
                     middle = offset_by(middle, point_of(at), weight);
-                    grade = larger(grade, sample.holders_grade);
+                    grade = larger(grade, sample.limits.high < endless ? 0.2 : 0);
                     stake.is_locked |= sample.is_locked;
                 }
             }
         });
         if (weights > 0) {
             const double run = distance_between(stake.at, offset_by({}, middle, 1 / weights)) * corridor.cell;
-            (side > 0 ? stake.snug.high : stake.snug.low) =
-                limit / weights + side * (hardly + stake.give + grade * run);
+            (side > 0 ? snug.high : snug.low) = limit / weights + side * (hardly + grade * run);
         }
     }
     const bool is_strict = stake.is_locked && !stake.by_a_road;
-    stake.graded = stake.snug.widened(is_strict ? 0 : larger(0.9 * corridor.most_miss() - hardly, 0.0));
+    stake.graded = snug.widened(is_strict ? 0 : larger(0.9 * corridor.most_miss() - hardly, 0.0));
+    share_with_earlier_roads(corridor, stake);
     stake.off_ground = corridor.ground.surface.holes.value_or(tile_at(stake.at), 0) != 0;
 }
 
@@ -175,24 +176,28 @@ inline void take_conduits(Corridor& corridor, std::size_t station) {
 inline Status survey_corridor(Corridor& corridor) {
     Buffer<Stake>& stakes = corridor.stakes;
     const StripWidths widths = side_strip_widths(corridor.options.max_reach);
+    ELEVATION_TRY(find_earlier_roads(corridor));
+    BuiltGround ground{corridor};
+    const double aside = corridor.half_width + corridor.options.max_reach / corridor.cell;
     for (std::size_t i = 0; i < stakes.size(); ++i) {
         Stake& stake = stakes[i];
         const Stake& before = stakes[i == 0 ? 0 : i - 1];
         const Stake& after = stakes[smaller(i + 1, stakes.size() - 1)];
         stake.left = left_of(before.at, after.at);
         stake.length = (after.distance - before.distance) / 2;
-        stake.ground = ground_at(corridor.heights, stake.at).value_or(endless);
+        ELEVATION_TRY(
+            ground.look_along(offset_by(stake.at, stake.left, aside), offset_by(stake.at, stake.left, -aside)));
+        stake.ground = ground.at(stake.at).value_or(endless);
         if (magnitude(stake.ground) > highest_ground) {
             return Error{ErrorCode::invalid_argument, corridor.place_of(i).message(),
                          ", the ground is missing, or over 100 km from zero"};
         }
-        take_section(corridor, widths, stake);
+        take_section(corridor, ground, widths, stake);
         take_crossfall(corridor, stake);
         take_strata(corridor, stake);
         take_conduits(corridor, i);
         stake.obstacle = obstacle_at(corridor.ground, stakes, i, corridor.standard.width);
     }
-    hold_earlier_roads(corridor);
     double area = 0;
     for (std::size_t i = 0, first = 0; i <= stakes.size(); ++i) {
         if (const double depth = i < stakes.size() ? take_water(corridor, i) : 0; depth > 0) {

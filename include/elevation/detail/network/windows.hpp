@@ -34,7 +34,7 @@ struct Window {
     return magnitude(rise) < corridor.separation / 2 ? Passing::meet : rise > 0 ? Passing::over : Passing::under;
 }
 
-[[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
+[[nodiscard]] inline Range heights_on_land(const Corridor& corridor, const Stake& stake, Roadway kind) {
     if ((stake.obstacle && kind != Roadway::bored_tunnel) || (stake.no_bridge && kind == Roadway::bridge) ||
         (stake.no_tunnel && is_tunnel(kind))) {
         return no_heights;
@@ -50,7 +50,7 @@ struct Window {
             has_stream ? stake.ground + culvert_height(stake.opening) + options.freeboard : -endless;
         const Range depths{stake.ground - options.max_cut, stake.ground + options.max_fill};
         // On an earlier road's bed, the freeboard is what that road left.
-        const double held_dry = stake.by_a_road ? clamped(stake.ground - stake.give - 0.05, stake.water, dry) : dry;
+        const double held_dry = stake.by_a_road ? clamped(stake.ground - 0.05, stake.water, dry) : dry;
         const double lowest = larger(larger(stake.graded.high < endless ? held_dry : dry, over_pipe), over_lines);
         return stake.off_ground || stake.in_river ? no_heights : depths.within(stake.graded).within({lowest, endless});
     }
@@ -67,6 +67,12 @@ struct Window {
                    ? Range{larger(stake.ground - options.max_cut, over_lines), stake.ground - corridor.separation}
                    : no_heights;
     }
+}
+
+/// Whatever roads and lines are in the way.
+[[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
+    const Range above_sea{corridor.ground.sea_level.value_or(-endless) + corridor.options.freeboard, endless};
+    return heights_on_land(corridor, stake, kind).within(above_sea);
 }
 
 class Windows {
@@ -183,10 +189,9 @@ private:
     Status open_at(std::size_t station) {
         const Stake& stake = corridor_.stakes[station];
         const RoadOptions& options = corridor_.options;
-        const Range above_sea{corridor_.ground.sea_level.value_or(-endless) + options.freeboard, endless};
         open_.clear();
         for (const Roadway kind : all_roadways) {
-            const Range heights = heights_for(corridor_, stake, kind).within(above_sea);
+            const Range heights = heights_for(corridor_, stake, kind);
             ELEVATION_TRY(heights.empty() ? Status{} : open_.push_back({heights, kind}));
         }
         if (!stake.conduits.empty()) {
@@ -242,14 +247,18 @@ private:
                 ends[count++] = point_near(overlap.height, Roadway::covered_tunnel);
             }
         }
-        // Beside another road, a hillside that is too steep can be graded only by moving the end with it.
-        if (const Window graded = point_near(ground, Roadway::ground);
-            count == 1 && corridor_.stakes[station].by_a_road && !ends[0].heights.holds(graded.heights.low, 0)) {
-            ends[count++] = graded;
+        // Beside another road it may move towards that road's height, with the grading.
+        const Stake& stake = corridor_.stakes[station];
+        Window graded{no_heights};
+        if (count == 1 && stake.by_a_road && !open_.empty() && open_[0].kind == Roadway::ground) {
+            graded = open_[0];
+            const double nearest = graded.heights.nearest_to(ground);
+            const double farthest = graded.heights.nearest_to(stake.beside.value_or(ground));
+            graded.heights = Range::at(nearest).joined(Range::at(farthest));
         }
         ELEVATION_TRY(keep_to({ends.data(), count}));
+        ELEVATION_TRY(graded.heights.empty() ? Status{} : open_.push_back(graded));
         // It does not hang in the air to get over a road that it cannot meet.
-        const Stake& stake = corridor_.stakes[station];
         Window low_enough{};
         for (const Overlap& overlap : corridor_.overlaps_at(station)) {
             if (overlap.touches && overlap.height > stake.ground - corridor_.separation / 2) {
