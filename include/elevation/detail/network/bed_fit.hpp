@@ -62,17 +62,21 @@ public:
         return std::all_of(all.begin(), all.end(), [this](const Demand& demand) { return severity_of(demand) == 0; });
     }
 
-    /// Visits `(station, duty, metres)` where it does not, with the ground's height over the road's. A profile that is
-    /// badly missed drags the grade and the earlier roads after it, so those are named only if they fail about as badly
-    /// or alone. Either comes as `Duty::grade`: no height would help.
+    /// Visits `(station, duty, metres)` where it does not, with the ground's height over the road's. On a long climb,
+    /// one corner in the way drags the whole bed after it, and with it the grade and the earlier roads. So if such a
+    /// corner is to blame, only its stations are named, and those two only if they fail about as badly or alone. Either
+    /// comes as `Duty::grade`: no height would help.
     template <class Visit>
     void for_misfits(const Visit& visit) const {
         double worst = 0;
+        bool has_cause = false;
         for (const Demand& demand : demands_.all()) {
-            worst = larger(worst, demand.is_new() ? severity_of(demand) : 0);
+            const double severity = demand.is_new() ? severity_of(demand) : 0;
+            worst = larger(worst, severity);
+            has_cause |= severity > 0 && demand.follows_profile() && is_held(demand);
         }
         for (const Demand& demand : demands_.all()) {
-            const double severity = severity_of(demand);
+            const double severity = has_cause && !is_held(demand) ? 0 : severity_of(demand);
             const std::size_t nearest = demand.leg + (demand.share < 0.5 ? 0U : 1U);
             if (severity > 0 && demand.follows_profile()) {
                 visit(nearest, demand.duty, demands_.value_of(demand, &Sample::after));
@@ -93,6 +97,15 @@ private:
         const double value = demands_.value_of(demand, &Sample::after);
         const double wished = demand.wish.allowed.nearest_to(value);
         return demand.tolerated.holds(value, 0) ? 0 : (value - wished) / (demand.tolerated.nearest_to(value) - wished);
+    }
+
+    /// Whether one of its corners carries an earlier road, or can move no farther.
+    [[nodiscard]] bool is_held(const Demand& demand) const {
+        return std::any_of(demand.terms.begin(), demand.terms.end(), [this](Term term) {
+            const Sample& sample = demands_.sample_of(term.unknown);
+            const Range allowed = demands_.corners()[term.unknown].allowed;
+            return sample.held_as == Role::bed || !allowed.holds(sample.after, -corridor_.cell / 1000);
+        });
     }
 
     [[nodiscard]] std::size_t nearest_on_ground(Point2 point) const {

@@ -55,7 +55,7 @@ private:
         had_setbacks_ = false;
         const Result<Outcome> first = try_out(strategy);
         ELEVATION_TRY(first);
-        if (first->cost - first->first_cost < 0.03 * (first->cost - first->penalty)) {
+        if (first->cost - first->first_cost < 0.03 * first->price()) {
             return {};
         }
         if (!corridor_.hairpins.empty() && !strategy.loop) {
@@ -105,8 +105,7 @@ private:
         std::optional<Outcome> opposite;
         Strategy strategy = strategy_;
         strategy.spoil_price = same.spoil > 0 ? haul / 2 : -haul / 2;
-        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > (best_.cost - best_.penalty) / 50;
-             ++round) {
+        for (std::int32_t round = 0; round < 4 && magnitude(best_.spoil) * haul > best_.price() / 50; ++round) {
             const Result<Outcome> tilted = try_out(strategy);
             ELEVATION_TRY(tilted);
             if (tilted->cost >= endless) {

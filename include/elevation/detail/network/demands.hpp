@@ -49,6 +49,7 @@ public:
 
     /// The samples have the new road's earthworks in them.
     Status gather(std::span<const RoadStation> stations) {
+        ask_for_landings(stations);
         // A deck or a tunnel matters only if the ground could come to it, so the roads on the ground go first.
         for (const bool on_ground : {true, false}) {
             for (std::uint32_t leg = 0; leg + 1 < stations.size(); ++leg) {
@@ -63,7 +64,6 @@ public:
                 }
             }
         }
-        ask_for_landings(stations);
         ELEVATION_TRY(corridor_.samples.status());
         return status_;
     }
@@ -108,17 +108,16 @@ private:
         });
     }
 
-    /// An end that lies on the ground wants it there, even if the road leaves it at once.
+    /// A free end that lies on the ground needs it there, even if the road leaves it at once.
     void ask_for_landings(std::span<const RoadStation> stations) {
         for (const std::uint32_t share : {0U, 1U}) {
             const auto leg = static_cast<std::uint32_t>(share * (stations.size() - 2));
             const RoadStation& end = stations[leg + share];
-            Demand demand{Duty::carry, corridor_.number(), leg, leg, 1.0 * share, end.at, end.height};
-            if (!is_on_ground(stations[leg], stations[leg + 1]) &&
-                (end.kind == Roadway::ground || magnitude(end.height - corridor_.stakes[leg + share].ground) < 0.01) &&
-                take_corners_of_point(demand)) {
-                demand.wish.stiffness = 10 * missing_cost / (corridor_.most_miss() * corridor_.most_miss());
-                keep_failure(status_, demands_.push_back(demand));
+            const Stake& stake = corridor_.stakes[leg + share];
+            if (!is_on_ground(stations[leg], stations[leg + 1]) && !stake.pin && stake.overlap_count == 0 &&
+                (end.kind == Roadway::ground || magnitude(end.height - stake.ground) < 0.01)) {
+                ask_for_height({Duty::carry, corridor_.number(), leg, leg, 1.0 * share, end.at, end.height},
+                               corridor_.most_miss());
             }
         }
     }
@@ -127,12 +126,14 @@ private:
         const Demand last = std::exchange(last_height_, demand);
         const bool is_repeat = last.duty == demand.duty && last.road == demand.road &&
                                distance_between(last.at, demand.at) + magnitude(last.datum - demand.datum) < 1e-9;
-        if (is_repeat || !take_corners_of_point(demand)) {
+        const auto share_of = [&](Tile corner) { return weight_at(corner, demand.at); };
+        if (is_repeat || !take_corners(demand, share_of, 1)) {
             return;
         }
         if (demand.duty == Duty::carry) {
             const double tiles = smaller(corridor_.spacing / corridor_.cell, 0.5);
-            demand.wish = {Range::at(0).widened(0.6 * most_miss), 0, missing_cost * tiles / (most_miss * most_miss)};
+            const double room = (demand.is_new() ? 0.6 : 0.7) * most_miss;
+            demand.wish = {Range::at(0).widened(room), 0, missing_cost * tiles / (most_miss * most_miss)};
             demand.tolerated = Range::at(0).widened(most_miss);
         } else if (demand.duty == Duty::clear) {
             demand.wish.allowed.high = 0;
@@ -141,12 +142,19 @@ private:
             demand.wish.allowed.low = corridor_.separation;
             demand.tolerated.low = corridor_.options.headroom - 0.05;
         }
-        if (demand.duty == Duty::carry || is_at_risk(demand)) {
-            for (const Term term : demand.is_new() ? demand.terms : std::span<const Term>{}) {
-                let_reach(corners_[term.unknown], demand.datum + demand.wish.allowed.nearest_to(0));
-            }
-            add(demand);
+        if (demand.duty != Duty::carry && !is_at_risk(demand)) {
+            return;
         }
+        if (demand.is_new() && demand.duty != Duty::cover) {
+            for (const Term term : demand.terms) {
+                // A deck lets no corner rise, or else those that were found safe might not be.
+                Corner& corner = corners_[term.unknown];
+                const double highest = corner.allowed.high;
+                let_reach(corner, demand.datum);
+                corner.allowed.high = demand.duty == Duty::clear ? highest : corner.allowed.high;
+            }
+        }
+        add(demand);
     }
 
     /// Whether the fit could bury a deck or bare a tunnel. A tunnel has holes over it where it is bare already, or
@@ -188,26 +196,23 @@ private:
     }
 
     /// Sets what it costs to come to the edge of failing. For the new road's profile that is enough to bend the road,
-    /// for its grade and its decks it is more, and for an earlier road far more, but that asks no more than it has. The
-    /// new road's tunnel never fails, since it can have holes.
+    /// and for its grade and its decks it is more. Its tunnel never fails, since it can have holes. An earlier road
+    /// hardly gives at all, but asks for no more than it has.
     void add(Demand demand) {
         const Range wished = demand.wish.allowed;
         const double margin = larger(demand.tolerated.high - wished.high, wished.low - demand.tolerated.low);
-        demand.wish.give = margin * margin / (demand.duty == Duty::carry ? 4e5 : 1.2e7);
         if (!demand.is_new()) {
             const double now = value_of(demand, &Sample::before);
-            demand.wish = {wished.joined(Range::at(now)), now, demand.wish.stiffness, demand.wish.give / 100};
-            demand.tolerated = demand.tolerated.joined(Range::at(now).widened(margin / 10));
+            const double give = 1e-15 * corridor_.cell * corridor_.cell;
+            demand.wish = {wished.joined(Range::at(now)), now, demand.wish.stiffness, give};
+            demand.tolerated = demand.tolerated.joined(Range::at(now).widened(corridor_.cell / 5000));
         } else if (demand.duty == Duty::cover) {
-            demand.wish.give = 1 / missing_cost;
+            demand.wish.give = 3e-5;
             demand.tolerated = {};
+        } else {
+            demand.wish.give = margin * margin / (demand.duty == Duty::carry ? 4e5 : 1.2e7);
         }
         keep_failure(status_, demands_.push_back(demand));
-    }
-
-    bool take_corners_of_point(Demand& demand) {
-        return take_corners(
-            demand, [&](Tile corner) { return weight_at(corner, demand.at); }, 1);
     }
 
     /// Sets the terms, for the triangle at `demand.at`. The weights add up to `total`. It fails on missing ground.

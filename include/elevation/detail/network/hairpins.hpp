@@ -3,8 +3,8 @@
 // Where a road comes back near itself, at a hairpin or a loop, both parts can lie on the ground only if their heights
 // are close (sharing.hpp). The search goes station by station and cannot see that, so it is seen to afterwards.
 
+#include <elevation/detail/network/kinds.hpp>
 #include <elevation/detail/network/least_squares.hpp>
-#include <elevation/detail/network/search.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 

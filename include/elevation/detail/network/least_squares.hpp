@@ -4,6 +4,7 @@
 // solved by a primal-dual interior-point method. Costs are in money. It fits a road's curves (curves.hpp), the ground
 // under it (bed_fit.hpp), or both at once.
 
+#include <elevation/detail/network/corridor.hpp>
 #include <elevation/detail/network/sparse_system.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
@@ -64,7 +65,7 @@ public:
         row.sides[1].bound = smaller(start - wish.allowed.low, farthest + larger(start - wish.allowed.high, 0.0));
         for (Side& side : row.sides) {
             side.slack = larger(side.bound, 1.0);
-            side.force = 1e6 / side.slack;
+            side.force = first_gap / side.slack;
         }
         keep_failure(status_, row.first == row.end && row.give > 0 ? Status{} : rows_.push_back(row));
     }
@@ -75,8 +76,8 @@ public:
         ELEVATION_TRY(status_);
         ELEVATION_TRY(set_up_system());
         double misfit = 1; // The share of the first guess's breaches that is left.
+        double gap = first_gap;
         for (std::int32_t step = 0; step < most_steps && !rows_.empty(); ++step) {
-            const double gap = mean_gap(0);
             if ((misfit < 1e-10 && gap < close_enough) || gap > 1e18) {
                 break;
             }
@@ -85,7 +86,7 @@ public:
             const double trial = find_step(0, false);
             const double shrink = mean_gap(trial) / gap;
             const double share = find_step(larger(shrink * shrink * shrink * gap, close_enough / 4), true);
-            take_step(share);
+            gap = take_step(share);
             misfit *= 1 - share;
         }
         return std::all_of(rows_.begin(), rows_.end(), [](const Row& row) {
@@ -141,6 +142,7 @@ private:
         double weight = 0;
     };
 
+    static constexpr double first_gap = 1e6;
     static constexpr std::array<double, 2> signs{1, -1};
 
     template <class Visit>
@@ -245,17 +247,21 @@ private:
         return 0.99 / overshoot;
     }
 
-    void take_step(double share) {
+    /// Returns the mean gap after it.
+    double take_step(double share) {
+        double gaps = 0;
         for (Row& row : rows_) {
             row.value += share * row.step;
             for (Side& side : row.sides) {
                 side.slack = larger(side.slack + share * side.slack_step, 1e-30);
                 side.force = larger(side.force + share * side.force_step, 1e-30);
+                gaps += side.slack * side.force;
             }
         }
         for (std::size_t i = 0; i < unknowns_.size(); ++i) {
             unknowns_[i].value += share * steps_[i];
         }
+        return gaps / static_cast<double>(2 * rows_.size());
     }
 
     Buffer<Unknown> unknowns_;

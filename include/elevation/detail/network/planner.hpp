@@ -6,6 +6,7 @@
 // thumb, so choosing.hpp tries a few rules.
 
 #include <elevation/detail/network/hairpins.hpp>
+#include <elevation/detail/network/search.hpp>
 #include <elevation/detail/network/setbacks.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
@@ -25,6 +26,8 @@ struct Outcome {
     double spoil = 0;       ///< Cubic metres dug and not filled.
     double spoil_price = 0; ///< Of its strategy.
     double first_cost = 0;  ///< Of the first profile that the search found. No other escape would do much better.
+
+    [[nodiscard]] double price() const { return cost - penalty; }
 };
 
 /// Works out one profile. It leaves what it struck out in the corridor's stakes and encounters.
@@ -49,7 +52,7 @@ public:
         }
         for (std::int32_t attempt = 1;; ++attempt) {
             std::optional<std::size_t> stuck;
-            ELEVATION_TRY(assign(stuck, add_curves()));
+            ELEVATION_TRY(assign(stuck, add_curves(to_beat)));
             const Status setback = stuck                                 ? learn_from_curves(*stuck)
                                    : outcome_of(profile_).cost < to_beat ? try_building()
                                                                          : Status{};
@@ -168,10 +171,8 @@ private:
     }
 
     /// Replaces the profile by the cheapest of a few rounds of fitting, or returns the station where there is none.
-    Result<std::optional<std::size_t>> add_curves() {
+    Result<std::optional<std::size_t>> add_curves(double to_beat) {
         ELEVATION_TRY(trial_.assign(profile_));
-        const double trifle =
-            corridor_.options.prices.pavement * corridor_.standard.width * corridor_.stakes.back().distance / 200;
         double least = endless;
         std::optional<std::size_t> stuck;
         for (std::int32_t round = 0; round < 5; ++round) {
@@ -184,10 +185,12 @@ private:
             }
             const Result<double> cost = choose_kinds(corridor_, windows_, pricing_, trial_);
             ELEVATION_TRY(cost);
-            const double billed = *cost < endless ? outcome_of(trial_).cost : endless;
-            const bool has_settled = billed < endless && magnitude(billed - least) < trifle;
-            if (billed < least) {
-                least = billed;
+            const Outcome outcome = *cost < endless ? outcome_of(trial_) : Outcome{};
+            // The rounds that are left would gain a trifle, or not enough to matter.
+            const bool has_settled = *cost < endless && (magnitude(outcome.cost - least) < outcome.price() / 400 ||
+                                                         outcome.cost - to_beat > outcome.price() / 16);
+            if (outcome.cost < least) {
+                least = outcome.cost;
                 ELEVATION_TRY(profile_.assign(trial_));
             }
             if (has_settled) {
@@ -213,8 +216,7 @@ private:
         }
     }
 
-    /// Fits the profile and the ground together, so the road gives way where that costs least, and no more than it
-    /// must.
+    /// Fits the profile and the ground together, so the road gives way where that costs least.
     Status bend_to(const BedFit& ground) {
         ELEVATION_TRY(trial_.assign(profile_));
         set_pulls(Leeway::own_window);

@@ -6,82 +6,9 @@
 // and bridge or embankment, among profiles that can be built.
 
 #include <elevation/detail/network/bands.hpp>
+#include <elevation/detail/network/kinds.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
-
-/// One station of a profile.
-struct Choice {
-    double height = 0;
-    Roadway kind = Roadway::ground;
-    Range window{};     ///< The one that it lies in.
-    double penalty = 0; ///< Of that window.
-};
-
-using CostByKind = std::array<double, all_roadways.size()>;
-
-inline constexpr CostByKind unreached{endless, endless, endless, endless};
-
-/// The window of one kind that is nearest to a height, and of those the one with the least penalty.
-[[nodiscard]] inline const Window* window_near(std::span<const Window> windows, Roadway kind, double height,
-                                               double slack) {
-    const Window* best = nullptr;
-    const auto rank = [&](const Window& window) {
-        return std::pair{window.penalty, magnitude(window.heights.nearest_to(height) - height)};
-    };
-    for (const Window& window : windows) {
-        if (window.kind == kind && window.heights.holds(height, slack) &&
-            (best == nullptr || rank(window) < rank(*best))) {
-            best = &window;
-        }
-    }
-    return best;
-}
-
-/// The metres by which a height on a ladder misses a window, if the narrowest window counts as one rung wide.
-[[nodiscard]] inline double stray_from(Range window, double height, double rung) {
-    const double spare = larger(rung - (window.high - window.low), 0.0) / 2;
-    return larger(magnitude(window.nearest_to(height) - height) - spare, 0.0);
-}
-
-/// For given heights, sets the cheapest kinds and returns their cost, or `endless` if a height is more than `slack`
-/// from every window. It moves each height into its window. Heights from a ladder have its `rung`.
-inline Result<double> choose_kinds(const Corridor& corridor, const Windows& windows, const Pricing& pricing,
-                                   std::span<Choice> profile, double slack = window_slack, double rung = 0) {
-    Buffer<std::array<Roadway, all_roadways.size()>> came_as{corridor.allocator};
-    ELEVATION_TRY(came_as.resize(profile.size()));
-    CostByKind costs{};
-    for (std::size_t i = 0; i < profile.size(); ++i) {
-        const Stake& stake = corridor.stakes[i];
-        const CostByKind before = std::exchange(costs, unreached);
-        for (const Roadway kind : all_roadways) {
-            const Window* const window = window_near(windows.at(i), kind, profile[i].height, slack);
-            if (window == nullptr) {
-                continue;
-            }
-            const double own = window->penalty +
-                               pricing.estimate(stake, kind, window->heights.nearest_to(profile[i].height)) +
-                               pricing.straying(stake) * stray_from(window->heights, profile[i].height, rung);
-            for (const Roadway from : all_roadways) {
-                const double cost = before[number_of(from)] + pricing.change_at(stake, from, kind) + own;
-                if (cost < costs[number_of(kind)]) {
-                    costs[number_of(kind)] = cost;
-                    came_as[i][number_of(kind)] = from;
-                }
-            }
-        }
-    }
-    const auto cheapest = static_cast<std::size_t>(std::min_element(costs.begin(), costs.end()) - costs.begin());
-    Roadway kind = all_roadways[cheapest];
-    for (std::size_t i = profile.size(); costs[cheapest] < endless && i-- > 0;) {
-        profile[i].kind = kind;
-        const Window& window = *window_near(windows.at(i), kind, profile[i].height, slack);
-        profile[i].window = window.heights;
-        profile[i].penalty = window.penalty;
-        profile[i].height = profile[i].window.nearest_to(profile[i].height);
-        kind = came_as[i][number_of(kind)];
-    }
-    return costs[cheapest];
-}
 
 class ProfileSearch {
 public:
@@ -255,6 +182,20 @@ private:
         }
     }
 
+    /// From the rung `lowest` up. That of a structure changes evenly, so a few are enough to go by.
+    void set_prices(std::size_t station, const Window& window, std::int32_t lowest, std::span<double> prices) const {
+        const std::size_t stride = window.kind == Roadway::ground ? 1 : 6;
+        for (std::size_t last = 0, i = 0; last + 1 < prices.size();
+             last = std::exchange(i, smaller(i + stride, prices.size() - 1))) {
+            const double height = window.heights.nearest_to((lowest + static_cast<double>(i)) * rung_);
+            prices[i] = window.penalty + table_.estimate(pricing_, station, window.kind, height);
+            for (std::size_t j = last + 1; j < i; ++j) {
+                prices[j] =
+                    blend(prices[last], prices[i], static_cast<double>(j - last) / static_cast<double>(i - last));
+            }
+        }
+    }
+
     /// What a station costs on each line of its chord. A line may stray a little from a window, at a price.
     void set_fares(const Chord& chord, std::size_t station, double share) {
         std::fill_n(fares_.begin(), state_count(chord), no_way);
@@ -270,11 +211,9 @@ private:
             }
             const std::int32_t lowest = floor_of(rungs.low);
             const std::int32_t highest = floor_of(rungs.high) + 1;
-            for (std::int32_t rung = lowest; rung <= highest; ++rung) {
-                prices_[static_cast<std::size_t>(rung - base)] =
-                    window.penalty +
-                    table_.estimate(pricing_, station, window.kind, window.heights.nearest_to(rung * rung_));
-            }
+            set_prices(
+                station, window, lowest,
+                {&prices_[static_cast<std::size_t>(lowest - base)], static_cast<std::size_t>(highest - lowest + 1)});
             const std::size_t kind = smaller(number_of(window.kind), kinds - 1);
             const Range inside{window.heights.low / rung_, window.heights.high / rung_};
             for (std::int32_t slope = 0; slope <= 2 * steepest_; ++slope) {

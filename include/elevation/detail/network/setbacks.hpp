@@ -4,8 +4,8 @@
 // next search reads it.
 
 #include <elevation/detail/network/curves.hpp>
+#include <elevation/detail/network/kinds.hpp>
 #include <elevation/detail/network/roadbed.hpp>
-#include <elevation/detail/network/search.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 
@@ -40,6 +40,7 @@ public:
                 const Range carried = Range::at(height + metres).widened(0.8 * corridor_.most_miss());
                 stake.graded =
                     stake.graded.within(metres > 0 ? Range{.low = carried.low} : Range{.high = carried.high});
+                stake.no_bridge |= corridor_.is_end(station) && !stake.pin && stake.overlap_count == 0; // It must land.
             } else {
                 leave_ground(station);
             }

@@ -3,7 +3,7 @@
 // Solves symmetric, positive definite equations in which each unknown is tied to few others. They are eliminated with
 // the least tied first, so along a road, with its branches and loops, the work is in proportion to their number.
 
-#include <elevation/detail/network/corridor.hpp>
+#include <elevation/detail/network/legs.hpp>
 
 namespace elevation::detail::inline ELEVATION_ISA::network {
 

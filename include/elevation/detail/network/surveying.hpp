@@ -80,6 +80,13 @@ void for_halves_of(const Corridor& corridor, std::size_t station, const Visit& v
 /// Returns the depth of the water at the station that may not be filled in, or a trace if there is any nearby.
 inline double take_water(Corridor& corridor, std::size_t station) {
     Stake& stake = corridor.stakes[station];
+    // Even where an earlier road's bed has taken the place of the water, this one does not lie under its level.
+    for (const Samples<const float> surfaces : {corridor.ground.water, corridor.ground.ponds}) {
+        const float surface = surfaces.cells().value_or(tile_at({stake.at.x + 0.5, stake.at.y + 0.5}), missing_height);
+        if (stake.by_a_road && !is_missing(surface)) {
+            stake.water = larger(stake.water, smaller<double>(surface, highest_ground));
+        }
+    }
     double depth = 0;
     for_halves_of(corridor, station, [&](Point2 from, Point2 to) {
         for_samples_under(corridor.heights, from, to, corridor.half_width, [&](Tile at, Role role) {

@@ -34,7 +34,7 @@ struct Window {
     return magnitude(rise) < corridor.separation / 2 ? Passing::meet : rise > 0 ? Passing::over : Passing::under;
 }
 
-[[nodiscard]] inline Range heights_on_land(const Corridor& corridor, const Stake& stake, Roadway kind) {
+[[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
     if ((stake.obstacle && kind != Roadway::bored_tunnel) || (stake.no_bridge && kind == Roadway::bridge) ||
         (stake.no_tunnel && is_tunnel(kind))) {
         return no_heights;
@@ -67,12 +67,6 @@ struct Window {
                    ? Range{larger(stake.ground - options.max_cut, over_lines), stake.ground - corridor.separation}
                    : no_heights;
     }
-}
-
-/// Whatever roads and lines are in the way.
-[[nodiscard]] inline Range heights_for(const Corridor& corridor, const Stake& stake, Roadway kind) {
-    const Range above_sea{corridor.ground.sea_level.value_or(-endless) + corridor.options.freeboard, endless};
-    return heights_on_land(corridor, stake, kind).within(above_sea);
 }
 
 class Windows {
@@ -189,9 +183,10 @@ private:
     Status open_at(std::size_t station) {
         const Stake& stake = corridor_.stakes[station];
         const RoadOptions& options = corridor_.options;
+        const Range above_sea{corridor_.ground.sea_level.value_or(-endless) + options.freeboard, endless};
         open_.clear();
         for (const Roadway kind : all_roadways) {
-            const Range heights = heights_for(corridor_, stake, kind);
+            const Range heights = heights_for(corridor_, stake, kind).within(above_sea);
             ELEVATION_TRY(heights.empty() ? Status{} : open_.push_back({heights, kind}));
         }
         if (!stake.conduits.empty()) {
