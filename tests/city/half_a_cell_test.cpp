@@ -28,6 +28,7 @@ struct Trial {
     double cell_size = 80;  ///< Of the land's own cells.
     std::vector<const char*> lands{"heightmaps/N44W072.hgt", "heightmaps/srtm_colorado.asc"};
     std::optional<Rect> corners{}; ///< Where the square may start. None: anywhere.
+    double shift = 0.5;            ///< In tiles.
 };
 
 struct Tally {
@@ -80,7 +81,7 @@ void build_twice(const Trial& trial, const Heightmap& land, std::uint32_t seed, 
     const Size size = land.heights.size();
     const Rect corners = trial.corners.value_or(Rect{3, 3, size.width - trial.side - 5, size.height - trial.side - 5});
     const Point2 corner{std::floor(between(corners.x0, corners.x1)), std::floor(between(corners.y0, corners.y1))};
-    const Point2 shift = seed / 2 % 2 == 1 ? Point2{0.5, 0} : Point2{0, 0.5};
+    const Point2 shift = seed / 2 % 2 == 1 ? Point2{trial.shift, 0} : Point2{0, trial.shift};
     const auto town_moved_by = [&](Point2 by) {
         const auto height = [&](double x, double y) {
             return trial.moved == Moved::plan
@@ -120,13 +121,13 @@ void build_twice(const Trial& trial, const Heightmap& land, std::uint32_t seed, 
 }
 
 /// A plan with no road has a change of -1.
-Tally tally_of(const Trial& trial, std::uint32_t count) {
+Tally tally_of(const Trial& trial, std::uint32_t first, std::uint32_t count) {
     std::vector<Heightmap> lands;
     for (const char* const name : trial.lands) {
         lands.push_back(must(load_heightmap(real_data(name))));
     }
     Tally tally;
-    for (std::uint32_t seed = first_seed; seed < first_seed + count; ++seed) {
+    for (std::uint32_t seed = first; seed < first + count; ++seed) {
         build_twice(trial, lands[seed % lands.size()], seed, tally);
     }
     return tally;
@@ -140,8 +141,15 @@ void print_changes(const char* name, std::vector<double> changes) {
               << "%, largest " << 100 * std::ranges::max(changes) << "%\n";
 }
 
+/// If the same move changes a bill as much on finer cells, the cause is the hillside and not the grid.
+void print_control(Trial trial, std::uint32_t seed) {
+    trial.finer *= 5;
+    trial.shift *= 5;
+    std::cout << "    the same move on cells a fifth as wide: " << 100 * tally_of(trial, seed, 1).plans[0] << "%\n";
+}
+
 void print_figures(const Trial& trial, std::uint32_t count) {
-    Tally tally = tally_of(trial, count);
+    Tally tally = tally_of(trial, first_seed, count);
     std::cout << std::setprecision(3) << trial.side * trial.cell_size / 1000 << " km in cells of "
               << trial.cell_size / trial.finer << " m, " << (trial.moved == Moved::plan ? "plan" : "grid")
               << " moved\n";
@@ -154,6 +162,9 @@ void print_figures(const Trial& trial, std::uint32_t count) {
     for (std::uint32_t i = 0; i < count; ++i) {
         if (tally.plans[i] >= 0.1) {
             std::cout << "  seed " << first_seed + i << " changes by " << 100 * tally.plans[i] << "%\n";
+            if (trial.moved == Moved::plan) {
+                print_control(trial, first_seed + i);
+            }
         }
     }
 }
@@ -162,22 +173,16 @@ void print_figures(const Trial& trial, std::uint32_t count) {
 
 TEST_CASE("over real land, moving a plan or its grid half a cell changes its bill by under 10%") {
     for (const Moved moved : {Moved::plan, Moved::grid}) {
-        const Tally tally = tally_of({moved, 24}, 2);
+        const Tally tally = tally_of({moved, 24}, first_seed, 2);
         CHECK(tally.roads.size() >= 6);
         CHECK(std::ranges::max(tally.plans) < 0.1);
     }
 }
 
-TEST_CASE("a road stays above a pond that another has filled in") {
-    Tally tally;
-    build_twice({}, must(load_heightmap(real_data("heightmaps/N44W072.hgt"))), 2008, tally);
-    CHECK(tally.roads.size() >= 4);
-}
+TEST_CASE("a road stays above a pond that another has filled in") { CHECK(tally_of({}, 2008, 1).roads.size() >= 4); }
 
 TEST_CASE("a long climb is built on both grids, though on one a sample holds its bed back") {
-    Tally tally;
-    build_twice({Moved::grid}, must(load_heightmap(real_data("heightmaps/srtm_colorado.asc"))), 2005, tally);
-    CHECK(tally.refused_once == 0);
+    CHECK(tally_of({Moved::grid}, 2005, 1).refused_once == 0);
 }
 
 TEST_CASE("half a cell on squares of 3.2 km", "[.][figures]") {

@@ -21,7 +21,7 @@ struct Strategy {
 
 /// How a profile came out.
 struct Outcome {
-    double cost = endless;  ///< With haul, and with the penalties of its windows.
+    double cost = endless;  ///< With haul, and with the penalties of its windows and for crowding.
     double penalty = 0;     ///< Those alone.
     double spoil = 0;       ///< Cubic metres dug and not filled.
     double spoil_price = 0; ///< Of its strategy.
@@ -113,9 +113,10 @@ private:
         for (std::size_t i = 0; i < profile.size(); ++i) {
             const Choice& choice = profile[i];
             outcome.spoil += plain.spoil(corridor_.stakes[i], choice.kind, choice.height);
-            outcome.cost += plain.estimate(corridor_.stakes[i], choice.kind, choice.height) +
-                            plain.change(profile[i == 0 ? 0 : i - 1].kind, choice.kind) + choice.penalty;
-            outcome.penalty += choice.penalty;
+            const Roadway last = profile[i == 0 ? 0 : i - 1].kind;
+            const double change = plain.change_at(corridor_.stakes[i], last, choice.kind);
+            outcome.cost += plain.estimate(corridor_.stakes[i], choice.kind, choice.height) + change + choice.penalty;
+            outcome.penalty += choice.penalty + change - plain.change(last, choice.kind);
         }
         outcome.cost += magnitude(outcome.spoil) * corridor_.options.prices.earth.haul;
         return outcome;
