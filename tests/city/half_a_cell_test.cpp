@@ -123,6 +123,7 @@ void build_twice(const Trial& trial, const Heightmap& land, std::uint32_t seed, 
 /// A plan with no road has a change of -1.
 Tally tally_of(const Trial& trial, std::uint32_t first, std::uint32_t count) {
     std::vector<Heightmap> lands;
+    lands.reserve(trial.lands.size());
     for (const char* const name : trial.lands) {
         lands.push_back(must(load_heightmap(real_data(name))));
     }

@@ -110,7 +110,7 @@ struct RoadStation {
     Point2 at{};
     double distance = 0; ///< From the start, on the plan.
     double height = 0;   ///< Of the roadway.
-    double ground = 0;   ///< As it was before this road.
+    double ground = 0;   ///< As the heights had it before this road.
     Roadway kind = Roadway::ground;
 
     friend constexpr bool operator==(const RoadStation&, const RoadStation&) = default;

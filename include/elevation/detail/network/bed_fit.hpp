@@ -36,7 +36,7 @@ public:
     void add_to(LeastSquares& problem, bool with_profile) const {
         const std::uint32_t first = with_profile ? static_cast<std::uint32_t>(stations_.size()) : 0;
         const double stiffness = missing_cost / 5 / (corridor_.most_miss() * corridor_.most_miss());
-        for (const Corner& corner : demands_.corners()) {
+        for (const BedCorner& corner : demands_.corners()) {
             problem.add_unknown(corridor_.samples.all()[corner.sample].after, {corner.allowed, corner.laid, stiffness});
         }
         for (const Demand& demand : demands_.all()) {

@@ -19,7 +19,7 @@ enum class Duty : std::uint8_t {
 inline constexpr double missing_cost = 1e3;
 
 /// A sample that a demand bears on.
-struct Corner {
+struct BedCorner {
     std::size_t sample = 0; ///< In the table.
     double laid = 0;        ///< Its height before the fit.
     Range allowed{};
@@ -69,7 +69,7 @@ public:
     }
 
     [[nodiscard]] std::span<const Demand> all() const { return demands_; }
-    [[nodiscard]] std::span<const Corner> corners() const { return corners_; }
+    [[nodiscard]] std::span<const BedCorner> corners() const { return corners_; }
     [[nodiscard]] Sample& sample_of(std::size_t corner) const {
         return corridor_.samples.all()[corners_[corner].sample];
     }
@@ -148,7 +148,7 @@ private:
         if (demand.is_new() && demand.duty != Duty::cover) {
             for (const Term term : demand.terms) {
                 // A deck lets no corner rise, or else those that were found safe might not be.
-                Corner& corner = corners_[term.unknown];
+                BedCorner& corner = corners_[term.unknown];
                 const double highest = corner.allowed.high;
                 let_reach(corner, demand.datum);
                 corner.allowed.high = demand.duty == Duty::clear ? highest : corner.allowed.high;
@@ -237,8 +237,8 @@ private:
     std::uint32_t corner_at(Tile at) {
         Sample& sample = surveyed(corridor_, at);
         if (sample.corner == no_corner && status_ && corridor_.samples.status()) {
-            Corner corner{static_cast<std::size_t>(&sample - corridor_.samples.all().data()), sample.after,
-                          Range::at(sample.after)};
+            BedCorner corner{static_cast<std::size_t>(&sample - corridor_.samples.all().data()), sample.after,
+                             Range::at(sample.after)};
             const double reach = corridor_.half_width + refit_reach;
             if (sample.after != sample.before || corridor_.legs.is_near(point_of(at), point_of(at), reach)) {
                 for (const double height : {sample.after, sample.before, sample.natural}) {
@@ -252,7 +252,7 @@ private:
     }
 
     /// A corner may go a little beyond the heights that it has had and those of the road, so that a bed can lean.
-    void let_reach(Corner& corner, double height) const {
+    void let_reach(BedCorner& corner, double height) const {
         const Range freedom = corridor_.samples.all()[corner.sample].freedom();
         const Range reach = Range::at(height).widened(bed_lean * corridor_.cell);
         corner.allowed = corner.allowed.joined({freedom.nearest_to(reach.low), freedom.nearest_to(reach.high)});
@@ -260,7 +260,7 @@ private:
 
     Corridor& corridor_;
     Buffer<Demand> demands_;
-    Buffer<Corner> corners_;
+    Buffer<BedCorner> corners_;
     Demand last_height_{Duty::grade};
     std::size_t last_grade_ = SIZE_MAX; ///< In `demands_`.
     Status status_;

@@ -41,7 +41,7 @@ ELV_API void elv_road_drainage_destroy(ElvRoadDrainage* drainage);
 ELV_API ElvStatus elv_road_drainage_add_to(ElvContext* context, const ElvRoadDrainage* drainage,
                                            ELV_IN_OUT ElvRoadGround* road_ground);
 
-/* A later road never changes the profile of an earlier one, nor the ground that carries it. */
+/* A later road never changes the profile of an earlier one, and keeps the ground under it within its grade. */
 typedef struct ElvRoadNetwork ElvRoadNetwork;
 
 /* With no roads. `width` and `height` are in tiles, and `cell_size` in metres. */
