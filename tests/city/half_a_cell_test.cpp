@@ -34,6 +34,7 @@ struct Trial {
 struct Tally {
     std::vector<double> plans; ///< The share by which each bill changed, as is the next.
     std::vector<double> roads;
+    std::vector<double> bills; ///< Of each road before the move.
     std::int32_t refused_once = 0;
     std::int32_t refused_twice = 0;
     std::vector<double> misses; ///< Metres between the ground and each station on it.
@@ -112,6 +113,7 @@ void build_twice(const Trial& trial, const Heightmap& land, std::uint32_t seed, 
         must(here.roads.build(*first, here.ground));
         must(there.roads.build(*second, there.ground));
         bills = {bills[0] + first->road.bill.cost, bills[1] + second->road.bill.cost};
+        tally.bills.push_back(first->road.bill.cost);
         tally.roads.push_back(std::abs(second->road.bill.cost / first->road.bill.cost - 1));
     }
     CAPTURE(seed, trial.side, trial.finer, trial.moved);
@@ -184,6 +186,11 @@ TEST_CASE("a road stays above a pond that another has filled in") { CHECK(tally_
 
 TEST_CASE("a long climb is built on both grids, though on one a sample holds its bed back") {
     CHECK(tally_of({Moved::grid}, 2005, 1).refused_once == 0);
+}
+
+TEST_CASE("a road that runs along another takes no viaduct because two junctions disagree by a hair") {
+    // To pass the other roads, its last alley would need a bridge of 1.3 km, at ten times the price.
+    CHECK(tally_of({}, 3018, 1).bills.at(4) < 600'000);
 }
 
 TEST_CASE("half a cell on squares of 3.2 km", "[.][figures]") {

@@ -13,29 +13,62 @@ public:
         : corridor_(corridor), workspace_(workspace), plan_(plan), table_(corridor), stakes_(corridor.allocator),
           encounters_(corridor.allocator), stations_(corridor.allocator) {}
 
-    /// Sets the plan's stations, and leaves the corridor's stakes as they were. A refusal is that of the first
+    /// Sets the plan's stations, and the corridor's latitude to theirs. A refusal is that of the last latitude's first
     /// strategy.
     Status run() {
-        ELEVATION_TRY(find_hairpins(corridor_));
-        ELEVATION_TRY(stakes_.assign(corridor_.stakes));
-        ELEVATION_TRY(encounters_.assign(corridor_.encounters));
+        constexpr double warp = 0.5;
         ELEVATION_TRY(table_.measure());
-        ELEVATION_TRY(try_escapes({}));
-        if (std::any_of(stakes_.begin(), stakes_.end(), [](const Stake& stake) { return stake.twin != no_station; })) {
-            ELEVATION_TRY(try_loops());
+        ELEVATION_TRY(try_latitude({}));
+        // Junctions close together may disagree by a hair, which is no reason for a viaduct along a whole road.
+        if (!corridor_.overlaps.empty() && (stations_.empty() || passes_a_road())) {
+            to_beat_ = stations_.empty() ? endless : best_.cost - best_.price() / 20;
+            ELEVATION_TRY(try_latitude({warp}));
+        }
+        // Rather than be refused, a road comes as near to others as this very grid allows, and then lets the ground
+        // miss it by more.
+        for (const double leniency : {1.0, 1.6}) {
+            ELEVATION_TRY(stations_.empty() ? try_latitude({warp, false, leniency}) : Status{});
         }
         if (stations_.empty()) {
             return refusal_;
         }
+        ELEVATION_TRY(take(latitude_));
+        to_beat_ = best_.cost;
         ELEVATION_TRY(balance_earth());
         return plan_.stations.assign(stations_);
     }
 
 private:
+    Status take(const Latitude& latitude) {
+        corridor_.latitude = latitude;
+        for (Stake& stake : corridor_.stakes) {
+            take_limits(corridor_, stake);
+        }
+        ELEVATION_TRY(find_hairpins(corridor_));
+        ELEVATION_TRY(stakes_.assign(corridor_.stakes));
+        return encounters_.assign(corridor_.encounters);
+    }
+
+    Status try_latitude(const Latitude& latitude) {
+        ELEVATION_TRY(take(latitude));
+        refusal_ = {};
+        ELEVATION_TRY(try_escapes({}));
+        const auto has_twin = [](const Stake& stake) { return stake.twin != no_station; };
+        return std::any_of(stakes_.begin(), stakes_.end(), has_twin) ? try_loops() : Status{};
+    }
+
+    /// Whether the best so far goes over or under a road that it would as gladly have met.
+    [[nodiscard]] bool passes_a_road() const {
+        return std::any_of(corridor_.overlaps.begin(), corridor_.overlaps.end(), [this](const Overlap& overlap) {
+            return way_for(corridor_, stations_[overlap.station].height - overlap.height) != Passing::meet &&
+                   encounters_[overlap.encounter].penalty[static_cast<std::size_t>(Passing::meet)] == 0;
+        });
+    }
+
     /// The cost is `endless` if there is no such road.
     Result<Outcome> try_out(const Strategy& strategy) {
         Planner planner{corridor_, table_, workspace_, plan_, strategy};
-        Result<Outcome> outcome = planner.run(best_.cost);
+        Result<Outcome> outcome = planner.run(to_beat_);
         had_setbacks_ |= planner.had_setbacks();
         ELEVATION_TRY(corridor_.stakes.assign(stakes_));
         ELEVATION_TRY(corridor_.encounters.assign(encounters_));
@@ -43,9 +76,11 @@ private:
             keep_failure(refusal_, outcome.error());
             return Outcome{};
         }
-        if (outcome && outcome->cost < best_.cost) {
+        if (outcome && outcome->cost < to_beat_) {
+            to_beat_ = outcome->cost;
             best_ = *outcome;
             strategy_ = strategy;
+            latitude_ = corridor_.latitude;
             ELEVATION_TRY(stations_.assign(plan_.stations));
         }
         return outcome;
@@ -55,7 +90,7 @@ private:
         had_setbacks_ = false;
         const Result<Outcome> first = try_out(strategy);
         ELEVATION_TRY(first);
-        if (first->cost - first->first_cost < 0.03 * first->price()) {
+        if (first->cost - first->first_cost < 0.03 * first->price() || first->first_cost > to_beat_) {
             return {};
         }
         if (!corridor_.hairpins.empty() && !strategy.loop) {
@@ -127,9 +162,11 @@ private:
     EarthworksTable table_;
     Buffer<Stake> stakes_; ///< As surveyed, as are the encounters.
     Buffer<Encounter> encounters_;
-    Buffer<RoadStation> stations_; ///< Of the best so far, as are the next two.
+    Buffer<RoadStation> stations_; ///< Of the best so far, as are the next three.
     Outcome best_;
     Strategy strategy_;
+    Latitude latitude_;
+    double to_beat_ = endless; ///< What a profile must cost less than, to take its place.
     Status refusal_;
     bool had_setbacks_ = false; ///< Since `try_escapes` began.
 };

@@ -214,6 +214,13 @@ private:
     return 0.25 + 0.27 * clamped(0.12, 0.6 * grade, grade) * cell;
 }
 
+/// How far a plan may go beyond the usual limits.
+struct Latitude {
+    double warp = 0;            ///< More metres by which roadways that meet may differ, away from where they cross.
+    bool suits_any_grid = true; ///< It keeps to the limits of sharing.hpp.
+    double leniency = 1;        ///< Multiplies `most_miss`.
+};
+
 struct Corridor {
     Corridor(const RoadNetwork& built, const RoadGround& land, const RoadDesign& asked, const RoadOptions& rules,
              Allocator memory)
@@ -232,12 +239,11 @@ struct Corridor {
     Samples<const float> heights;
     RoadStandard standard;
     double cell;
-    double grade;               ///< As a fraction.
-    double half_width;          ///< In tiles.
-    double spacing;             ///< The most metres between stations.
-    double separation;          ///< The least metres between two roadways that pass.
-    double leniency = 1;        ///< Multiplies `most_miss`.
-    bool suits_any_grid = true; ///< It keeps to the limits of sharing.hpp.
+    double grade;      ///< As a fraction.
+    double half_width; ///< In tiles.
+    double spacing;    ///< The most metres between stations.
+    double separation; ///< The least metres between two roadways that pass.
+    Latitude latitude{};
 
     Buffer<Stake> stakes;
     LegTree legs;
@@ -258,7 +264,7 @@ struct Corridor {
     /// The one that starts at one of the new road's stations.
     [[nodiscard]] RoadLeg own_leg(const RoadStation& from) const { return {&from, number(), half_width, grade}; }
 
-    [[nodiscard]] double most_miss() const { return leniency * most_miss_for(grade, cell); }
+    [[nodiscard]] double most_miss() const { return latitude.leniency * most_miss_for(grade, cell); }
 
     /// The ground at a point, with that height of each sample. Nothing off the map, or where it is missing.
     [[nodiscard]] std::optional<double> ground_with(double Sample::*height, Point2 point) const {

@@ -85,28 +85,11 @@ inline Status plan_below(const Corridor& corridor, RoadPlan& plan) {
     return {};
 }
 
-/// Rather than be refused, a road comes as near to others as this very grid allows, and then lets the ground miss it by
-/// more.
-inline Status choose_profile(Corridor& corridor, Workspace& workspace, RoadPlan& plan) {
-    Status status = Chooser{corridor, workspace, plan}.run();
-    corridor.suits_any_grid = false;
-    for (const double leniency : {1.0, 1.6}) {
-        if (!status && status.error().code() == ErrorCode::impossible) {
-            corridor.leniency = leniency;
-            for (Stake& stake : corridor.stakes) {
-                take_limits(corridor, stake);
-            }
-            status = Chooser{corridor, workspace, plan}.run();
-        }
-    }
-    return status;
-}
-
 inline Status draw_up(Corridor& corridor, Workspace& workspace, RoadPlan& plan) {
     ELEVATION_TRY(Staking{corridor}.set_out());
     ELEVATION_TRY(find_encounters(corridor));
     ELEVATION_TRY(survey_corridor(corridor));
-    ELEVATION_TRY(choose_profile(corridor, workspace, plan));
+    ELEVATION_TRY(Chooser(corridor, workspace, plan).run());
     ELEVATION_TRY(Roadbed(corridor, plan.stations).lay(workspace));
 
     const Pricing pricing{corridor};

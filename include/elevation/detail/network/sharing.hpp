@@ -28,7 +28,7 @@ struct RoadPoint {
 [[nodiscard]] inline double most_rise_to(const Corridor& corridor, const Stake& stake, const RoadPoint& other) {
     const double gap = distance_between(other.at, stake.at);
     const double chance = smaller((other.half_width + sharing_reach - gap) / (sharing_reach - crowding_reach), 1.0);
-    if (chance < 0.01 || (!corridor.suits_any_grid && gap >= corridor.half_width + other.half_width)) {
+    if (chance < 0.01 || (!corridor.latitude.suits_any_grid && gap >= corridor.half_width + other.half_width)) {
         return endless;
     }
     // The way from there to here is a run along that road and a run along this one. Parallel roads have no such way.

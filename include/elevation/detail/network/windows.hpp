@@ -25,7 +25,8 @@ struct Window {
         return {overlap.height + corridor.separation, endless};
     }
     const double inside = smaller(overlap.gap, corridor.roads.roads()[overlap.road].standard.width / 2);
-    const double slack = overlap.is_exact ? 0 : 0.05 + 0.05 * inside + corridor.grade * (overlap.gap - inside);
+    const double tilt = 0.05 + 0.05 * inside + corridor.grade * (overlap.gap - inside);
+    const double slack = overlap.is_exact ? 0 : tilt + corridor.latitude.warp;
     return {overlap.height - slack, overlap.height + slack};
 }
 
