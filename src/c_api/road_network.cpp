@@ -64,10 +64,10 @@ void elv_road_ground_defaults(ElvRoadGround* road_ground, uint32_t size) {
 }
 
 ElvStatus elv_road_drainage_create(ElvContext* context, const ElvGround* ground, double sea_level,
-                                   ElvRoadDrainage** out) {
+                                   const ElvRoadNetwork* built, ElvRoadDrainage** out) {
     return attempt_on(context, road_ground_of(nullptr, ground), {{"out", out}}, [&](RoadGround land) {
         land.sea_level = unless_missing(sea_level);
-        return hand_over(*context, RoadDrainage::create(land, context->workspace), out);
+        return hand_over(*context, RoadDrainage::create(land, context->workspace, held_by(built)), out);
     });
 }
 

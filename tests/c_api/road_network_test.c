@@ -263,7 +263,7 @@ static void a_culvert(void) {
     elv_road_defaults(&options, sizeof options);
     options.flood_factor = 2000;
     options.least_stream = 1;
-    OK(elv_road_drainage_create(context, &ground, NAN, &drainage));
+    OK(elv_road_drainage_create(context, &ground, NAN, NULL, &drainage));
     OK(elv_road_drainage_add_to(context, drainage, &land));
     const ElvPoint2 ends[2] = {{2, 12.3}, {38, 14}};
     const ElvRoadDesign design = road_along(ELV_ROAD_CLASS_HIGHWAY, ends);

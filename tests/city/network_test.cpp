@@ -282,6 +282,9 @@ TEST_CASE("a saved network still loads, and a damaged one is refused") {
         if (const Result<RoadNetwork> loaded = load_roads(map)) {
             must(store_roads(map, *loaded));
             REQUIRE(std::ranges::equal(must(find_chunk(map, roads_tag)), damaged));
+            REQUIRE(std::ranges::all_of(loaded->internal().graded, [](const GradedSample& sample) {
+                return std::abs(sample.before) <= 2e5F && std::abs(sample.after) <= 2e5F;
+            }));
         }
     }
 }

@@ -100,6 +100,39 @@ TEST_CASE("a road that must make a crossroads with a freeway still balances its 
     CHECK((plan.crossings[0].is_junction() && std::abs(plan.road.bill.cut / plan.road.bill.fill - 1) < 0.1));
 }
 
+TEST_CASE("a street crosses a highway on a slope with no structure, however fine the cells") {
+    for (const double cell : {0.5, 1.0, 4.0}) {
+        const auto side = static_cast<std::int32_t>(80 / cell);
+        Town town{{side, side}, cell, [&](double, double y) { return 100 + 0.08 * cell * y; }};
+        town.build(RoadClass::highway, {{4 / cell, 40 / cell}, {76 / cell, 40 / cell}});
+        const RoadPlan plan = town.build(RoadClass::local, {{40 / cell, 4 / cell}, {40 / cell, 76 / cell}});
+        CHECK((plan.structures.empty() && plan.crossings[0].is_junction()));
+    }
+}
+
+TEST_CASE("a road starts on the ground as the player has left it, and not on an embankment that is gone") {
+    Town town{{100, 60}, 4, [](double x, double) { return 100 - 12 * bump(4 * x, 200, 70); }};
+    const RoadPin pins[]{{{50, 20}, 100}};
+    town.build({RoadClass::local, Centreline{{2, 20}, {98, 20}}, pins}, {.bridges = false});
+    REQUIRE(ground_of(town, {50, 23}) > 95);
+    for (std::int32_t y = 22; y < 30; ++y) {
+        std::fill_n(&town.map.smooth[{45, y}], 11, 88.0F);
+    }
+    CHECK(std::abs(must(town.plan(RoadClass::alley, {{50, 24}, {50, 50}})).stations[0].height - 88) < 1);
+}
+
+TEST_CASE("drainage that is found after a road is built takes its embankment for no dam") {
+    Town town{{40, 40}, 16, [](double x, double y) { return 100 + 0.3 * y - 10 * bump(x, 20, 4); }};
+    town.drain();
+    town.build(RoadClass::highway, {{2, 10}, {38, 10}});
+    const auto ponds_with = [&](const RoadNetwork* built) {
+        const RoadDrainage drainage = must(RoadDrainage::create(town.ground, town.workspace, built));
+        return std::ranges::count_if(drainage.ponds.cells(), [](float level) { return !is_missing(level); });
+    };
+    CHECK(ponds_with(nullptr) > 0);
+    CHECK(ponds_with(&town.roads) == 0);
+}
+
 TEST_CASE("sparse equations are solved, whatever ties them") {
     Random random{5};
     for (const std::uint32_t count : {1U, 7U, 60U}) {

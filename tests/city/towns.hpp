@@ -97,6 +97,9 @@ inline const char* fault_under(const Town& town, const RoadStation* leg, double 
             return "its deck is buried";
         }
     }
+    if (is_tunnel(leg[0].kind) && leg[0].height > under[0].height + most_miss) {
+        return "its tunnel hangs in the air";
+    }
     if (leg[0].kind != Roadway::ground || leg[1].kind != Roadway::ground) {
         return nullptr;
     }
@@ -120,6 +123,10 @@ inline bool is_under_water(const Town& town, const RoadStation& station) {
 
 inline double ground_of(const Town& town, Point2 at) {
     return must(ground_profile(town.map.smooth, 1, Centreline{at, {at.x < 1 ? 2.0 : 0.0, at.y}}))[0].height;
+}
+
+inline bool is_buried(const Town& town, const RoadStation& end) {
+    return end.kind == Roadway::ground && ground_of(town, end.at) > end.height + 0.5 + 0.065 * town.map.cell_size;
 }
 
 /// What is wrong with a pier, or nothing.
@@ -170,6 +177,9 @@ inline std::string broken_promise(const Town& town) {
         for (std::size_t i = 0; i + 1 < road.size(); ++i) {
             const char* fault = fault_under(town, &road[i], standard.max_grade);
             fault = 100 * std::abs(slope(i)) > standard.max_grade + 1e-4 ? "it is too steep" : fault;
+            fault = (i == 0 && is_buried(town, road.front())) || (i + 2 == road.size() && is_buried(town, road.back()))
+                        ? "its end is buried"
+                        : fault;
             fault = is_under_water(town, road[i]) ? "it is under water" : fault;
             if (i > 0 && std::abs(slope(i) - slope(i - 1)) * standard.curve_radius >
                              (road[i + 1].distance - road[i - 1].distance) / 2 * 1.001) {

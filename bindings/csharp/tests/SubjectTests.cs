@@ -159,7 +159,7 @@ namespace ElevationTests
         {
             using Layer<float> heights = new(5, 5);
             RoadGround road = new() { Water = heights, SeaLevel = -3 };
-            using (RoadDrainage drainage = RoadDrainage.Create(context, new() { Heights = heights, CellSize = 4 }, -3))
+            using (RoadDrainage drainage = RoadDrainage.Create(context, new() { Heights = heights, CellSize = 4 }, -3, null))
             {
                 drainage.AddTo(context, ref road);
                 Expect.Equal((5, -3.0), (road.Directions.Width, road.SeaLevel));

@@ -29,6 +29,8 @@ struct RoadGround {
     std::uint8_t stops = blocked_by::obstacle;
 };
 
+class RoadNetwork;
+
 /// The streams and ponds that the shape of the land implies, for a game that runs no water of its own.
 struct RoadDrainage {
     CornerLayer<float> ponds{}; ///< Every hollow, full to the brim.
@@ -36,7 +38,10 @@ struct RoadDrainage {
     CornerLayer<float> runoff{};
 
     /// Reads the heights, the cell size and the sea level. It takes time in proportion to the map, so do it once.
-    [[nodiscard]] ELEVATION_API static Result<RoadDrainage> create(const RoadGround& ground, Workspace& workspace);
+    /// Give it any roads that are `built`: it then reads the ground as it was before them, or else it would take their
+    /// embankments for dams.
+    [[nodiscard]] ELEVATION_API static Result<RoadDrainage> create(const RoadGround& ground, Workspace& workspace,
+                                                                   const RoadNetwork* built = nullptr);
 
     /// `ground`, with views of these three.
     [[nodiscard]] RoadGround added_to(RoadGround ground) const {

@@ -15,6 +15,9 @@ inline constexpr double least_leg = 0.02;
 inline constexpr std::size_t roadway_strips = 4;
 inline constexpr std::size_t side_strips = 12;
 
+/// How steeply a roadway may tilt from side to side at a junction, as a fraction.
+inline constexpr double camber = 0.05;
+
 inline constexpr std::uint32_t no_station = UINT32_MAX;
 inline constexpr std::uint32_t no_corner = UINT32_MAX;
 
@@ -74,8 +77,9 @@ struct Stake {
     bool no_tunnel = false;         ///< Nor may a tunnel.
 
     // What the planner has learned from profiles that could not be built. That also narrows `graded`.
-    double least_deck = -endless; ///< A lower bridge would be buried.
-    double strictness = 1;        ///< Multiplies the search's price for straying from a window.
+    double least_deck = -endless;   ///< A lower bridge would be buried.
+    double highest_floor = endless; ///< A higher tunnel would hang in the air.
+    double strictness = 1;          ///< Multiplies the search's price for straying from a window.
 
     std::optional<Tile> obstacle{}; ///< One that stands on the roadway here.
 

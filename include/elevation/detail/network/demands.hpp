@@ -108,14 +108,14 @@ private:
         });
     }
 
-    /// A free end that lies on the ground needs it there, even if the road leaves it at once.
+    /// An end that lies on the ground needs it there, even if the road leaves it at once.
     void ask_for_landings(std::span<const RoadStation> stations) {
         for (const std::uint32_t share : {0U, 1U}) {
             const auto leg = static_cast<std::uint32_t>(share * (stations.size() - 2));
             const RoadStation& end = stations[leg + share];
             const Stake& stake = corridor_.stakes[leg + share];
-            if (!is_on_ground(stations[leg], stations[leg + 1]) && !stake.pin && stake.overlap_count == 0 &&
-                (end.kind == Roadway::ground || magnitude(end.height - stake.ground) < 0.01)) {
+            const bool rests = !stake.pin && stake.overlap_count == 0 && magnitude(end.height - stake.ground) < 0.01;
+            if (!is_on_ground(stations[leg], stations[leg + 1]) && (end.kind == Roadway::ground || rests)) {
                 ask_for_height({Duty::carry, corridor_.number(), leg, leg, 1.0 * share, end.at, end.height},
                                corridor_.most_miss());
             }
@@ -138,6 +138,10 @@ private:
         } else if (demand.duty == Duty::clear) {
             demand.wish.allowed.high = 0;
             demand.tolerated.high = 0.05;
+        } else if (demand.is_new()) {
+            // The new tunnel can have holes over it, as it has in the cutting to a portal, but cannot hang in the air.
+            demand.wish.allowed.low = is_by_portal(demand) ? -0.6 * most_miss : corridor_.separation;
+            demand.tolerated.low = -most_miss;
         } else {
             demand.wish.allowed.low = corridor_.separation;
             demand.tolerated.low = corridor_.options.headroom - 0.05;
@@ -157,21 +161,23 @@ private:
         add(demand);
     }
 
-    /// Whether the fit could bury a deck or bare a tunnel. A tunnel has holes over it where it is bare already, or
-    /// where the cutting to its portal is.
+    [[nodiscard]] bool is_by_portal(const Demand& demand) const {
+        return std::any_of(demand.terms.begin(), demand.terms.end(),
+                           [this](Term term) { return sample_of(term.unknown).role == Role::bed; });
+    }
+
+    /// Whether the fit could bury a deck or bare a tunnel. An earlier one that is bare already has holes over it.
     [[nodiscard]] bool is_at_risk(const Demand& demand) const {
         Range reach = Range::at(-demand.datum);
-        bool is_by_portal = false;
         for (const Term term : demand.terms) {
             const Range allowed = corners_[term.unknown].allowed;
             reach = {reach.low + term.weight * allowed.low, reach.high + term.weight * allowed.high};
-            is_by_portal |= sample_of(term.unknown).role == Role::bed;
         }
         if (demand.duty == Duty::clear) {
             return reach.high > 0;
         }
-        return reach.low < corridor_.separation &&
-               (demand.is_new() ? !is_by_portal : value_of(demand, &Sample::before) >= corridor_.options.headroom);
+        return reach.low < demand.wish.allowed.low &&
+               (demand.is_new() || value_of(demand, &Sample::before) >= corridor_.options.headroom);
     }
 
     void ask_for_grade(Demand demand, Point2 start, Point2 end, double grade) {
@@ -196,7 +202,7 @@ private:
     }
 
     /// Sets what it costs to come to the edge of failing. For the new road's profile that is enough to bend the road,
-    /// and for its grade and its decks it is more. Its tunnel never fails, since it can have holes. An earlier road
+    /// and for its grade and its decks it is more. The cover over its tunnel is worth little. An earlier road
     /// hardly gives at all, but asks for no more than it has.
     void add(Demand demand) {
         const Range wished = demand.wish.allowed;
@@ -206,11 +212,11 @@ private:
             const double give = 1e-15 * corridor_.cell * corridor_.cell;
             demand.wish = {wished.joined(Range::at(now)), now, demand.wish.stiffness, give};
             demand.tolerated = demand.tolerated.joined(Range::at(now).widened(corridor_.cell / 5000));
-        } else if (demand.duty == Duty::cover) {
+        } else if (demand.duty == Duty::cover && wished.low > 0) {
             demand.wish.give = 3e-5;
-            demand.tolerated = {};
         } else {
-            demand.wish.give = margin * margin / (demand.duty == Duty::carry ? 4e5 : 1.2e7);
+            const bool is_height = demand.duty == Duty::carry || demand.duty == Duty::cover;
+            demand.wish.give = margin * margin / (is_height ? 4e5 : 1.2e7);
         }
         keep_failure(status_, demands_.push_back(demand));
     }

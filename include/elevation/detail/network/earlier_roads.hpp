@@ -16,7 +16,12 @@ inline constexpr double refit_reach = 5;
     return corridor.half_width + larger(corridor.options.max_reach / corridor.cell + triangle_reach, refit_reach);
 }
 
-/// Takes back the earlier roads' grading, the latest first. What has been reshaped since in other ways stays.
+/// A sample's height before a road graded it, unless it has been reshaped since. Saving a map may round it a little.
+[[nodiscard]] inline double ungraded(double height, const GradedSample& graded) {
+    return magnitude(height - graded.after) < 0.01 ? graded.before : height;
+}
+
+/// Takes back the earlier roads' grading, the latest first.
 inline void recall_natural_ground(Corridor& corridor) {
     const NetworkState& state = corridor.roads.internal();
     const double reach = reach_of_works(corridor) + corridor.options.max_reach / corridor.cell;
@@ -30,7 +35,7 @@ inline void recall_natural_ground(Corridor& corridor) {
             const Tile at{graded.column, graded.row};
             if (corridor.legs.is_near(point_of(at), point_of(at), reach)) {
                 Sample& sample = corridor.samples[at];
-                sample.natural = sample.natural == graded.after ? graded.before : sample.natural;
+                sample.natural = ungraded(sample.natural, graded);
             }
         }
     }
@@ -46,7 +51,9 @@ inline void hold_leg(Corridor& corridor, const RoadLeg& leg) {
         Range held{};
         if (is_on_ground(from, to)) {
             sample.held_as = role > sample.held_as ? role : sample.held_as;
-            held = Range::at(height).widened(most_miss_for(leg.grade, corridor.cell) / 2);
+            // A junction may tilt the roadway as far as `heights_to_pass` lets the new road.
+            const double tilt = 0.1 + camber * leg.half_width * corridor.cell;
+            held = Range::at(height).widened(larger(most_miss_for(leg.grade, corridor.cell) / 2, tilt));
         } else if (is_deck(from, to)) {
             held.high = height - corridor.options.deck_depth;
         } else {
@@ -134,7 +141,9 @@ public:
             const Point2 beside = part_way(road.at, point, (leg.half_width + out / corridor_.cell) / gap);
             return corridor_.natural_ground(beside).value_or(ground);
         });
-        return metres > slope.reach ? ground : shaped;
+        // The slope may never have been made, or have been reshaped since.
+        const Range moved = Range::at(ground).joined(Range::at(ground_at(corridor_.heights, point).value_or(ground)));
+        return metres > slope.reach ? ground : moved.nearest_to(shaped);
     }
 
 private:

@@ -136,15 +136,26 @@ ELEVATION_API Result<RoadPlan> RoadNetwork::plan(const RoadGround& ground, const
     return made;
 }
 
-ELEVATION_API Result<RoadDrainage> RoadDrainage::create(const RoadGround& ground, Workspace& workspace) {
+ELEVATION_API Result<RoadDrainage> RoadDrainage::create(const RoadGround& ground, Workspace& workspace,
+                                                        const RoadNetwork* built) {
     using namespace detail::network;
-    ELEVATION_TRY(require_land(ground));
-    const Grid<const float> heights = ground.surface.heights.cells();
+    ELEVATION_TRY(built != nullptr ? require_fit(*built, ground) : require_land(ground));
+    Grid<const float> heights = ground.surface.heights.cells();
+    Layer<float> natural;
+    if (built != nullptr && !built->roads().empty()) {
+        ELEVATION_TRY(assign(natural, Layer<float>::copy_of(heights, workspace.allocator())));
+        for (std::size_t i = built->internal().ends().graded; i-- > 0;) {
+            const GradedSample& graded = built->internal().graded[i];
+            float& height = natural[{graded.column, graded.row}];
+            height = is_missing(height) ? height : static_cast<float>(ungraded(height, graded));
+        }
+        heights = natural;
+    }
     RoadDrainage made;
     ELEVATION_TRY(assign(made.ponds, CornerLayer<float>::create(heights.size(), 0, workspace.allocator())));
     ELEVATION_TRY(assign(made.directions, CornerLayer<std::uint8_t>::create(heights.size(), 0, workspace.allocator())));
     ELEVATION_TRY(assign(made.runoff, CornerLayer<float>::create(heights.size(), 0, workspace.allocator())));
-    ELEVATION_TRY(fill_depressions(ground.surface.heights, made.ponds, workspace));
+    ELEVATION_TRY(fill_depressions(Samples<const float>{heights, Placement::corners}, made.ponds, workspace));
     ELEVATION_TRY(find_flow_directions(made.ponds, made.directions, workspace, ground.sea_level));
     ELEVATION_TRY(accumulate_runoff(made.directions, ground.cell_size, made.runoff, workspace));
     for_samples(Rect::of(heights.size()), [&](Tile at) {

@@ -160,7 +160,9 @@ struct FieldReader {
         return crossing.station < plan.stations.size() && crossing.other_station < others;
     };
     const auto is_sound_sample = [&](const GradedSample& sample) {
-        return roads.size().corners().contains({sample.column, sample.row});
+        return roads.size().corners().contains({sample.column, sample.row}) &&
+               all_finite(sample.before, sample.after) &&
+               larger(magnitude(sample.before), magnitude(sample.after)) <= 2 * highest_ground;
     };
     return !require_standard(plan.road.kind, plan.road.standard)        ? "standard"
            : !are_sound(plan.stations, roads.size(), roads.cell_size()) ? "stations"

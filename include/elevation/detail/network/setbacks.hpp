@@ -35,6 +35,8 @@ public:
             if (duty == Duty::clear) {
                 // Half way to the next station, the deck rises by only half as much.
                 stake.least_deck = larger(stake.least_deck, height + 2 * metres);
+            } else if (duty == Duty::cover) {
+                stake.highest_floor = smaller(stake.highest_floor, height + metres);
             } else if (duty == Duty::carry && !insists()) {
                 // The search may then choose between coming nearer to the ground and leaving it.
                 const Range carried = Range::at(height + metres).widened(0.8 * corridor_.most_miss());

@@ -25,7 +25,7 @@ struct Window {
         return {overlap.height + corridor.separation, endless};
     }
     const double inside = smaller(overlap.gap, corridor.roads.roads()[overlap.road].standard.width / 2);
-    const double tilt = 0.05 + 0.05 * inside + corridor.grade * (overlap.gap - inside);
+    const double tilt = 0.05 + camber * inside + corridor.grade * (overlap.gap - inside);
     const double slack = overlap.is_exact ? 0 : tilt + corridor.latitude.warp;
     return {overlap.height - slack, overlap.height + slack};
 }
@@ -43,6 +43,7 @@ struct Window {
     const RoadOptions& options = corridor.options;
     const double over_lines = stake.conduits.high + options.line_cover;
     const double dry = stake.water + options.freeboard;
+    const double floor = stake.ground - corridor.separation; // Of a tunnel with no cover.
     // Beside an earlier road there is no room to rise over a culvert, so the pipe is sunk.
     const bool has_stream = stake.opening > 0 && !stake.by_a_road && !stake.is_locked;
     switch (kind) {
@@ -62,10 +63,10 @@ struct Window {
                                : no_heights;
     }
     case Roadway::bored_tunnel:
-        return options.tunnels ? Range{-endless, stake.ground - corridor.separation - options.bore_cover} : no_heights;
+        return options.tunnels ? Range{-endless, smaller(floor - options.bore_cover, stake.highest_floor)} : no_heights;
     default:
         return options.tunnels && !stake.is_locked && stake.water <= -endless && !has_stream
-                   ? Range{larger(stake.ground - options.max_cut, over_lines), stake.ground - corridor.separation}
+                   ? Range{larger(stake.ground - options.max_cut, over_lines), smaller(floor, stake.highest_floor)}
                    : no_heights;
     }
 }

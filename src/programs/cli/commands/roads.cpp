@@ -210,7 +210,7 @@ std::string build_roads(const std::vector<PlannedRoad>& roads, const RoadsArgume
         ground.underground = &underground;
     }
     Workspace workspace;
-    const RoadDrainage drainage = must(RoadDrainage::create(ground, workspace));
+    const RoadDrainage drainage = must(RoadDrainage::create(ground, workspace, &network));
     ground = drainage.added_to(ground);
 
     std::string summary;

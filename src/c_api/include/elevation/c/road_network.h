@@ -29,20 +29,21 @@ typedef struct ElvRoadGround {
 
 ELV_API void elv_road_ground_defaults(ElvRoadGround* road_ground, uint32_t size);
 
+/* A later road never changes the profile of an earlier one, and keeps the ground under it within its grade. */
+typedef struct ElvRoadNetwork ElvRoadNetwork;
+
 /* The streams and ponds that the shape of the land implies, for a game that runs no water of its own. */
 typedef struct ElvRoadDrainage ElvRoadDrainage;
 
-/* It takes time in proportion to the map, so do it once. A `sea_level` of NaN is none. */
+/* It takes time in proportion to the map, so do it once. A `sea_level` of NaN is none. With the roads that are
+ * `built` it reads the ground as it was before them, and so does not take their embankments for dams. */
 ELV_API ElvStatus elv_road_drainage_create(ElvContext* context, const ElvGround* ground, double sea_level,
-                                           ElvRoadDrainage** out);
+                                           ELV_OR_NULL const ElvRoadNetwork* built, ElvRoadDrainage** out);
 ELV_API void elv_road_drainage_destroy(ElvRoadDrainage* drainage);
 
 /* Points `ponds`, `directions` and `runoff` at its own grids, which last as long as it does. */
 ELV_API ElvStatus elv_road_drainage_add_to(ElvContext* context, const ElvRoadDrainage* drainage,
                                            ELV_IN_OUT ElvRoadGround* road_ground);
-
-/* A later road never changes the profile of an earlier one, and keeps the ground under it within its grade. */
-typedef struct ElvRoadNetwork ElvRoadNetwork;
 
 /* With no roads. `width` and `height` are in tiles, and `cell_size` in metres. */
 ELV_API ElvStatus elv_road_network_create(ElvContext* context, int32_t width, int32_t height, double cell_size,
