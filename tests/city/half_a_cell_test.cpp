@@ -14,7 +14,7 @@
 namespace elevation::test {
 namespace {
 
-constexpr std::uint32_t first_seed = 3000;
+constexpr std::uint32_t first_seed = 4000;
 
 enum class Moved : std::uint8_t {
     plan, ///< Onto other ground, on the same triangles.

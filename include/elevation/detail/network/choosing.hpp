@@ -19,8 +19,8 @@ public:
         constexpr double warp = 0.5;
         ELEVATION_TRY(table_.measure());
         ELEVATION_TRY(try_latitude({}));
-        // Junctions close together may disagree by a hair, which is no reason for a viaduct along a whole road.
-        if (!corridor_.overlaps.empty() && (stations_.empty() || passes_a_road())) {
+        // Junctions close together, or the legs of a hairpin, may disagree by a hair. That is no reason for a viaduct.
+        if (might_gain_by_warping()) {
             to_beat_ = stations_.empty() ? endless : best_.cost - best_.price() / 20;
             ELEVATION_TRY(try_latitude({warp}));
         }
@@ -55,6 +55,13 @@ private:
         ELEVATION_TRY(try_escapes({}));
         const auto has_twin = [](const Stake& stake) { return stake.twin != no_station; };
         return std::any_of(stakes_.begin(), stakes_.end(), has_twin) ? try_loops() : Status{};
+    }
+
+    [[nodiscard]] bool might_gain_by_warping() const {
+        if (corridor_.overlaps.empty() && corridor_.hairpins.empty()) {
+            return false;
+        }
+        return stations_.empty() || best_.cost - best_.first_cost > best_.price() / 20 || passes_a_road();
     }
 
     /// Whether the best so far goes over or under a road that it would as gladly have met.

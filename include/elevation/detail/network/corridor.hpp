@@ -220,7 +220,7 @@ private:
 
 /// How far a plan may go beyond the usual limits.
 struct Latitude {
-    double warp = 0;            ///< More metres by which roadways that meet may differ, away from where they cross.
+    double warp = 0;            ///< More metres by which roads that share ground may differ, but not where they cross.
     bool suits_any_grid = true; ///< It keeps to the limits of sharing.hpp.
     double leniency = 1;        ///< Multiplies `most_miss`.
 };

@@ -39,7 +39,8 @@ struct RoadPoint {
     const double along_roads = (corridor.grade * across(other.left) + other.grade * across(stake.left) + 1e-6) / skew;
     const double rise = smaller(along_roads, larger(bed_lean, corridor.grade + other.grade) * gap) * corridor.cell;
     const double misses = 0.15 * (corridor.most_miss() + most_miss_for(other.grade, corridor.cell));
-    return (rise + smaller(misses, corridor.separation / 2)) / chance; // It fades, so that no price jumps at its edge.
+    return (rise + corridor.latitude.warp + smaller(misses, corridor.separation / 2)) /
+           chance; // It fades, so that no price jumps at its edge.
 }
 
 /// A road that passes over or under another stays off the ground for a cell on either side, because a triangle cannot
