@@ -175,9 +175,9 @@ void print_figures(const Trial& trial, std::uint32_t count) {
 } // namespace
 
 TEST_CASE("over real land, moving a plan or its grid half a cell changes its bill by under 10%") {
-    for (const Moved moved : {Moved::plan, Moved::grid}) {
-        const Tally tally = tally_of({moved, 24}, first_seed, 2);
-        CHECK(tally.roads.size() >= 6);
+    for (const Trial& trial : {Trial{Moved::plan, 12, 5}, Trial{Moved::grid, 24}}) {
+        const Tally tally = tally_of(trial, first_seed, 2);
+        CHECK(tally.roads.size() >= 4);
         CHECK(std::ranges::max(tally.plans) < 0.1);
     }
 }

@@ -138,13 +138,13 @@ private:
         } else if (demand.duty == Duty::clear) {
             demand.wish.allowed.high = 0;
             demand.tolerated.high = 0.05;
-        } else if (demand.is_new()) {
-            // The new tunnel can have holes over it, as it has in the cutting to a portal, but cannot hang in the air.
-            demand.wish.allowed.low = is_by_portal(demand) ? -0.6 * most_miss : corridor_.separation;
-            demand.tolerated.low = -most_miss;
         } else {
-            demand.wish.allowed.low = corridor_.separation;
-            demand.tolerated.low = corridor_.options.headroom - 0.05;
+            // A tunnel has holes over it where it is bare, as in the cutting to a portal, but it cannot hang in the
+            // air.
+            const double headroom = corridor_.options.headroom;
+            const bool is_bare = demand.is_new() ? is_by_portal(demand) : value_of(demand, &Sample::before) < headroom;
+            demand.wish.allowed.low = is_bare ? -0.6 * most_miss : corridor_.separation;
+            demand.tolerated.low = is_bare || demand.is_new() ? -most_miss : headroom - 0.05;
         }
         if (demand.duty != Duty::carry && !is_at_risk(demand)) {
             return;
@@ -166,18 +166,14 @@ private:
                            [this](Term term) { return sample_of(term.unknown).role == Role::bed; });
     }
 
-    /// Whether the fit could bury a deck or bare a tunnel. An earlier one that is bare already has holes over it.
+    /// Whether the fit could bury a deck or bare a tunnel.
     [[nodiscard]] bool is_at_risk(const Demand& demand) const {
         Range reach = Range::at(-demand.datum);
         for (const Term term : demand.terms) {
             const Range allowed = corners_[term.unknown].allowed;
             reach = {reach.low + term.weight * allowed.low, reach.high + term.weight * allowed.high};
         }
-        if (demand.duty == Duty::clear) {
-            return reach.high > 0;
-        }
-        return reach.low < demand.wish.allowed.low &&
-               (demand.is_new() || value_of(demand, &Sample::before) >= corridor_.options.headroom);
+        return demand.duty == Duty::clear ? reach.high > 0 : reach.low < demand.wish.allowed.low;
     }
 
     void ask_for_grade(Demand demand, Point2 start, Point2 end, double grade) {
