@@ -185,7 +185,7 @@ TEST_CASE("over real land, moving a plan or its grid half a cell changes its bil
 TEST_CASE("a road stays above a pond that another has filled in") { CHECK(tally_of({}, 2008, 1).roads.size() >= 4); }
 
 TEST_CASE("in a tangle of roads, no end is buried and no tunnel hangs in the air") {
-    for (const std::uint32_t seed : {85U, 98U, 117U}) {
+    for (const std::uint32_t seed : {85U, 98U, 117U, 277U}) {
         CHECK(tally_of({Moved::plan, 8, 3}, seed, 1).roads.size() >= 2);
     }
 }

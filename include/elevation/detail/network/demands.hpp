@@ -91,6 +91,11 @@ private:
         const Duty duty = is_on_ground(from, to) ? Duty::carry : is_deck(from, to) ? Duty::clear : Duty::cover;
         const double most_miss =
             number == no_station ? most_miss_for(leg.grade, corridor_.cell) : corridor_.most_miss();
+        // An earlier road that only touches the ground, as at its end, keeps it there.
+        const RoadStation& landing = from.kind == Roadway::ground ? from : to;
+        if (number == no_station && duty != Duty::carry && landing.kind == Roadway::ground) {
+            ask_for_height({Duty::carry, leg.road, number, number, 0, landing.at, landing.height}, most_miss);
+        }
         for_pieces(from.at, to.at, [&](double start, double end) {
             for (const double share : {start, end}) {
                 // The new road's structures start half way along the leg from a station that is not part of them.
