@@ -41,7 +41,6 @@ struct OneCell : OneLane<std::int32_t> {
         return sign < 0 ? if_negative : otherwise;
     }
     static ELEVATION_INLINE Value with_sign(Value value, Value sign) { return sign < 0 ? -value : value; }
-    static ELEVATION_INLINE void fetch(const std::int32_t* /*cells*/) {}
     static ELEVATION_INLINE Value previous(Value before, Value /*value*/) { return before; }
 };
 

@@ -178,16 +178,14 @@ private:
     /// Nothing flows to or from a run that sleeps, so what is carried past one, in either direction, is zero.
     static ELEVATION_INLINE void flow_along(const WaterStepJob& job, const Faces<Lanes>& faces, std::int32_t y) {
         const std::ptrdiff_t first = y * job.stride;
-        const bool is_last = y + 1 == job.end_row;
         const Row row{job.bed + first,
                       job.depth + first,
                       job.east + first,
                       job.north + first,
                       job.bed + first + job.stride,
-                      is_last ? job.depth_above : job.depth + first + job.stride,
+                      y + 1 == job.end_row ? job.depth_above : job.depth + first + job.stride,
                       job.from_south,
                       job.law.deep};
-        const std::ptrdiff_t next_row = is_last ? 0 : job.stride;
         std::uint64_t* const stirring = job.stirring + y * job.words;
         Progress progress{Lanes::all(0), {}};
         for (std::ptrdiff_t word = 0; word < job.words; ++word) {
@@ -198,10 +196,6 @@ private:
                 const int bit = std::countr_zero(left);
                 std::ptrdiff_t start = (64 * word + bit) * water_run;
                 const std::ptrdiff_t end = start + std::ptrdiff_t{water_run} * std::countr_one(left >> bit);
-                Lanes::fetch(row.bed_above + next_row + start);
-                Lanes::fetch(row.depth_above + next_row + start);
-                Lanes::fetch(row.east + next_row + start);
-                Lanes::fetch(row.north + next_row + start);
                 while (start < end) {
                     start = row.is_deep(start) ? flow_while<true>(row, faces, start, end, progress)
                                                : flow_while<false>(row, faces, start, end, progress);
