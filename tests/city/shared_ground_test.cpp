@@ -93,6 +93,20 @@ TEST_CASE("a road does not pay to lengthen a pier that its own cutting is far fr
     CHECK(keeps_its_promises(town));
 }
 
+TEST_CASE("a road pays to lengthen a pier that stands in the side of its cutting") {
+    Town town{{80, 60}, 4, [](double, double) { return 100; }};
+    const RoadPin high[]{{{4, 30}, 140}, {{76, 30}, 140}};
+    town.build({RoadClass::highway, Centreline{{4, 30}, {76, 30}}, high});
+    const Pier pier = town.roads.piers()[town.roads.piers().size() / 2];
+    const double x = pier.at.x + 2;
+    const RoadPin low[]{{{x, 2}, 92}, {{x, 30}, 92}, {{x, 58}, 92}};
+    const RoadPlan plan = town.build({RoadClass::alley, Centreline{{x, 2}, {x, 58}}, low}, {.tunnels = false});
+    REQUIRE(plan.moved_piers.size() == 1);
+    const Pier& moved = plan.moved_piers[0].pier;
+    CHECK((moved.at == pier.at && moved.foot < pier.foot - 1));
+    CHECK(plan.road.bill.bridge_cost > 0);
+}
+
 TEST_CASE("a road that must make a crossroads with a freeway still balances its earth") {
     Town town{{60, 8}, 20, [](double x, double) { return 100 + 34 * bump(x, 16, 5) - 22 * bump(x, 42, 5); }};
     town.build(RoadClass::freeway, {{57, 0}, {57, 8}});

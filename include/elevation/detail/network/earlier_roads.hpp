@@ -120,7 +120,10 @@ public:
                 nearest = gap < least ? &leg : nearest;
                 least = smaller(gap, least);
             }
-            ground = shaped_by(*nearest, point, *ground);
+            // An earlier road's side slope may never have been made, or have been reshaped since.
+            const double now = ground_at(corridor_.heights, point).value_or(*ground);
+            const Range possible = least > nearest->half_width ? Range::at(*ground).joined(Range::at(now)) : Range{};
+            ground = possible.nearest_to(shaped_by(*nearest, point, *ground));
         }
         return ground;
     }
@@ -141,9 +144,7 @@ public:
             const Point2 beside = part_way(road.at, point, (leg.half_width + out / corridor_.cell) / gap);
             return corridor_.natural_ground(beside).value_or(ground);
         });
-        // The slope may never have been made, or have been reshaped since.
-        const Range moved = Range::at(ground).joined(Range::at(ground_at(corridor_.heights, point).value_or(ground)));
-        return metres > slope.reach ? ground : moved.nearest_to(shaped);
+        return metres > slope.reach ? ground : shaped;
     }
 
 private:
