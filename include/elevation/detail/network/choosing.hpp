@@ -44,6 +44,7 @@ private:
         for (Stake& stake : corridor_.stakes) {
             take_limits(corridor_, stake);
         }
+        ELEVATION_TRY(corridor_.samples.status());
         ELEVATION_TRY(find_hairpins(corridor_));
         ELEVATION_TRY(stakes_.assign(corridor_.stakes));
         return encounters_.assign(corridor_.encounters);

@@ -67,12 +67,9 @@ inline constexpr double highest_ground = 1e5;
 template <class Visit>
 void for_pieces(Point2 from, Point2 to, const Visit& visit) {
     for (double start = 0; start < 1;) {
-        double end = 1;
-        for (const auto& [a, b] : {std::pair{from.x, to.x}, {from.y, to.y}, {from.x - from.y, to.x - to.y}}) {
-            const double way = b > a ? 1 : -1;
-            const double edge = way * (floor_of(way * blend(a, b, start) + 1e-7) + 1);
-            end = way * edge < way * b ? smaller(end, (edge - a) / (b - a)) : end;
-        }
+        const double end =
+            smaller(smaller(survey::next_whole(from.x, to.x, start), survey::next_whole(from.y, to.y, start)),
+                    survey::next_whole(from.x - from.y, to.x - to.y, start));
         visit(std::exchange(start, end), end);
     }
 }

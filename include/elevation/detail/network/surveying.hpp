@@ -216,9 +216,6 @@ inline Status survey_corridor(Corridor& corridor) {
         }
         first = i + 1;
     }
-    for (Stake& stake : stakes) {
-        take_limits(corridor, stake);
-    }
     return corridor.samples.status();
 }
 

@@ -90,21 +90,8 @@ private:
     Tile ahead_; ///< The third corner of the next triangle.
 };
 
-/// Points closer than this many tiles are one, or rounding would set the grade between them.
-inline constexpr double station_gap = 1e-6;
-
 /// Metres by which rounding may take a profile past a limit.
 inline constexpr double profile_slack = 1e-7;
-
-/// The share of the way from `from` to `to` at which a coordinate is next whole, after `share`; 1 if it never is.
-[[nodiscard]] inline double next_whole(double from, double to, double share) {
-    if (magnitude(to - from) < station_gap) {
-        return 1;
-    }
-    const double here = from + share * (to - from);
-    const double whole = to > from ? std::floor(here + 1e-9) + 1 : std::ceil(here - 1e-9) - 1;
-    return smaller((whole - from) / (to - from), 1.0);
-}
 
 /// Adds the stations after `from`, up to `to`. The ground's edges lie where x, y or x − y is whole.
 inline Status add_leg(Samples<const float> heights, double cell_size, Point2 from, Point2 to,

@@ -97,4 +97,17 @@ struct CellPoint {
     return split_height(heights.cells(), place->cell, place->east, place->north);
 }
 
+/// Points closer than this many tiles are one, or rounding would set the grade between them.
+inline constexpr double station_gap = 1e-6;
+
+/// The share of the way from `from` to `to` at which a coordinate is next whole, after `share`; 1 if it never is.
+[[nodiscard]] inline double next_whole(double from, double to, double share) {
+    if (magnitude(to - from) < station_gap) {
+        return 1;
+    }
+    const double here = from + share * (to - from);
+    const double whole = to > from ? std::floor(here + 1e-9) + 1 : std::ceil(here - 1e-9) - 1;
+    return smaller((whole - from) / (to - from), 1.0);
+}
+
 } // namespace elevation::detail::inline ELEVATION_ISA::survey
