@@ -267,6 +267,23 @@ TEST_CASE("a step's rectangle holds every tile whose water changed") {
     }
 }
 
+TEST_CASE("a wide sheet and a sea come to rest, with the rectangles that a restored copy gives") {
+    Workspace workspace;
+    for (const std::int32_t level_mm : {400, 9000}) {
+        WaterSimulation water = splashes(5, {50, 6}, 0.3, 5, {.flow_depth = 2, .open = 0});
+        must(water.fill_to(level_mm));
+        must(water.fill_to(level_mm + 500, {0, 0, 49, 1}));
+        for (Rect moved = everywhere; !moved.empty();) {
+            REQUIRE(water.steps_taken() < 50'000);
+            WaterSimulation copy = must(WaterSimulation::restore(must(water.save()), {49, 5}));
+            moved = must(water.step(workspace));
+            REQUIRE(must(copy.step(workspace)) == moved);
+            REQUIRE(copy.hash() == water.hash());
+        }
+        CHECK(water.steps_taken() > 100);
+    }
+}
+
 TEST_CASE("water takes under 24 bytes a sample, and a step allocates nothing") {
     CountingAllocator counter;
     const Map map = level_ground({257, 257}, 10);

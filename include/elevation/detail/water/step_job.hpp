@@ -1,7 +1,8 @@
 #pragma once
 
 // One step over a band of rows. A face that moved nothing and kept its speed does the same again until a cell beside it
-// changes. Runs of cells with no change in reach are skipped, which therefore changes no result.
+// changes. Runs of cells with no change in reach are skipped, which therefore changes no result. Looking for changes is
+// a tenth of the work, so a run that is plainly in moving water counts as changed without it.
 
 #include <elevation/detail/base/bits.hpp>
 #include <elevation/detail/water/faces.hpp>
@@ -78,9 +79,17 @@ private:
                               Lanes::load(north + x));
         }
 
-        /// Whether every face of the run from `start` is between deep cells.
-        [[nodiscard]] ELEVATION_INLINE bool is_deep(std::ptrdiff_t start) const {
-            if (depth[start + water_run] < deep) {
+        /// Whether water comes into both ends of the run from the south.
+        [[nodiscard]] ELEVATION_INLINE bool is_fed(std::ptrdiff_t start) const {
+            const std::int32_t* const from = from_south + start;
+            return (from[0] | from[1]) != 0 && (from[water_run - 2] | from[water_run - 1]) != 0;
+        }
+
+        /// Whether every face of the run is between deep cells, and one is sure to change or move water. There a speed
+        /// of 4 moves a unit.
+        [[nodiscard]] ELEVATION_INLINE bool is_deep_current(std::ptrdiff_t start) const {
+            if (depth[start + water_run] < deep ||
+                static_cast<std::uint32_t>((east[start] + 3) | (north[start] + 3)) < 8) {
                 return false;
             }
             Value least = Lanes::lower(Lanes::load(depth + start), Lanes::load(depth_above + start));
@@ -131,8 +140,6 @@ private:
         }
     }
 
-    static ELEVATION_INLINE std::uint64_t zeros(Value values) { return Lanes::bits(values == Lanes::all(0)); }
-
     /// Steps the runs from `start` for as long as they are of one kind, and returns where it stopped. Each kind has a
     /// function and copies of its own, so that its constants stay in registers. Faces are pushed a vector ahead, which
     /// hides the wait for their loads.
@@ -142,10 +149,10 @@ private:
         const Row row = given;
         const Faces<Lanes> faces = law;
         Value from_west = progress.from_west;
-        Calm calm = progress.calm;
         Push ahead = row.push_east(faces, start);
         Push above = row.push_north(faces, start);
         do {
+            const bool may_be_calm = !Deep && !row.is_fed(start);
             std::uint64_t still = 0;
             for (std::ptrdiff_t lane = 0; lane < water_run; lane += Lanes::count) {
                 const std::ptrdiff_t x = start + lane;
@@ -157,21 +164,19 @@ private:
                 Lanes::store(row.depth + x, kept + Lanes::previous(from_west, east.volume));
                 Lanes::store(row.from_south + x, north.volume);
                 from_west = east.volume;
-
-                // Deep water mostly moves all over. In shallows this branch would be a guess.
-                if (Value moved = east.volume | north.volume; !Deep || zeros(moved) != 0) {
+                if (may_be_calm) [[unlikely]] {
                     Value sped = (east.speed ^ Lanes::load(row.east + x)) | (north.speed ^ Lanes::load(row.north + x));
-                    still |= zeros(moved | sped) << lane;
+                    still |= Lanes::bits((east.volume | north.volume | sped) == Lanes::all(0)) << lane;
                 }
                 Lanes::store(row.east + x, east.speed);
                 Lanes::store(row.north + x, north.speed);
             }
-            if (!Deep || still != 0) {
-                calm.note(start, still);
+            if (may_be_calm) [[unlikely]] {
+                progress.calm.note(start, still);
             }
             start += water_run;
-        } while (start < end && row.is_deep(start) == Deep);
-        progress = {from_west, calm};
+        } while (start < end && row.is_deep_current(start) == Deep);
+        progress.from_west = from_west;
         return start;
     }
 
@@ -197,8 +202,8 @@ private:
                 std::ptrdiff_t start = (64 * word + bit) * water_run;
                 const std::ptrdiff_t end = start + std::ptrdiff_t{water_run} * std::countr_one(left >> bit);
                 while (start < end) {
-                    start = row.is_deep(start) ? flow_while<true>(row, faces, start, end, progress)
-                                               : flow_while<false>(row, faces, start, end, progress);
+                    start = row.is_deep_current(start) ? flow_while<true>(row, faces, start, end, progress)
+                                                       : flow_while<false>(row, faces, start, end, progress);
                 }
             }
             const std::uint64_t at_west_end = runs & ~progress.calm.at_west_end;
