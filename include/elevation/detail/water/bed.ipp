@@ -126,7 +126,7 @@ template <class T>
     state.stride = (state.runs + 2) * water_run;
     state.words = divide_up(state.runs, 64);
     const std::uint64_t cells =
-        static_cast<std::uint64_t>(state.stride) * static_cast<std::uint64_t>(state.size.height + 3);
+        static_cast<std::uint64_t>(state.stride) * static_cast<std::uint64_t>(state.size.height + 3) + water_lead;
     if (cells > PTRDIFF_MAX / 16) {
         return Error{ErrorCode::too_large, "water on ", state.size, " samples is more than this machine can address"};
     }
@@ -138,11 +138,17 @@ template <class T>
     for (Buffer<std::int32_t>* const grid : {&state.depth, &state.east, &state.north}) {
         ELEVATION_TRY(make(*grid, cells, 0));
     }
+    const std::int32_t first = (state.open & water_exit::west) != 0 ? 0 : 1;
+    const std::int32_t last = state.size.width + ((state.open & water_exit::east) != 0 ? 1 : 0);
+    ELEVATION_TRY(make(state.column_deep, static_cast<std::uint64_t>(state.stride), 0));
+    ELEVATION_TRY(make(state.column_top_speed, static_cast<std::uint64_t>(state.stride), 0));
+    std::fill(state.column_deep.begin() + first, state.column_deep.begin() + last + 1, state.law.deep);
+    std::fill(state.column_top_speed.begin() + first, state.column_top_speed.begin() + last, state.law.most - 1);
     for (Buffer<std::uint64_t>* const bits : {&state.stirred, &state.stirring, &state.shafts}) {
         ELEVATION_TRY(make(*bits, state.bits_of(state.size.height + 3), std::uint64_t{0}));
     }
     const std::size_t bands = static_cast<std::size_t>(clamped(state.size.height / 16, 2, 64));
-    ELEVATION_TRY(make(state.seams, 3 * bands * static_cast<std::size_t>(state.stride), 0));
+    ELEVATION_TRY(make(state.seams, 3 * bands * static_cast<std::size_t>(state.stride) + water_lead, 0));
     state.works = Slots<WaterworkState, WaterworkId>{allocator};
     state.bands = Buffer<WaterBand>{allocator};
     return state.bands.reserve(bands);

@@ -41,6 +41,7 @@ struct OneCell : OneLane<std::int32_t> {
         return sign < 0 ? if_negative : otherwise;
     }
     static ELEVATION_INLINE Value with_sign(Value value, Value sign) { return sign < 0 ? -value : value; }
+    static ELEVATION_INLINE void fetch(const std::int32_t* /*cells*/) {}
     static ELEVATION_INLINE Value previous(Value before, Value /*value*/) { return before; }
 };
 
@@ -119,8 +120,11 @@ public:
     }
 
     /// The same as `flow`, between cells that both hold `law.deep`.
-    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(Push face) const {
-        Value speed = Lanes::lower(slowed(face, Lanes::squared_ratio(face.speed, deep_ease_)), top_speed_);
+    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(Push face) const { return deep_flow(face, top_speed_); }
+
+    /// A top speed of 0 makes a wall.
+    [[nodiscard]] ELEVATION_INLINE Flow deep_flow(Push face, Value top_speed) const {
+        Value speed = Lanes::lower(slowed(face, Lanes::squared_ratio(face.speed, deep_ease_)), top_speed);
         return {Lanes::with_sign(speed, face.pushed), Lanes::with_sign(speed >> 2, face.pushed)};
     }
 

@@ -60,7 +60,8 @@ inline void spill_runs(WaterState& state, std::int32_t row, std::int32_t word, s
         }
     });
     for (const std::int32_t x : {-1, state.size.width}) {
-        if (const std::int32_t run = (x + 1) / water_run; run / 64 == word && (runs >> run % 64 & 1U) != 0) {
+        const bool is_open = (state.open & (x < 0 ? water_exit::west : water_exit::east)) != 0;
+        if (const std::int32_t run = (x + 1) / water_run; is_open && run / 64 == word && (runs >> run % 64 & 1U) != 0) {
             spill(state, state.cell({x, row - 1}), sea_depth(state, state.cell({x, row - 1})));
         }
     }
@@ -214,6 +215,8 @@ ELEVATION_API Status WaterSimulation::run_band(std::int32_t band, Workspace& wor
                                                                    .runs = state_.runs,
                                                                    .words = state_.words,
                                                                    .law = state_.law,
+                                                                   .column_deep = state_.column_deep.data(),
+                                                                   .column_top_speed = state_.column_top_speed.data(),
                                                                    .first_row = band_start(state_, index),
                                                                    .end_row = band_start(state_, index + 1),
                                                                    .depth_below = seam_of(state_, index, 0),

@@ -26,6 +26,9 @@ inline constexpr std::int32_t water_brim = 16'200 * water_units_per_metre;
 /// The cells of a row sleep and wake in runs of this many.
 inline constexpr std::int32_t water_run = 16;
 
+/// The sweep asks for memory this many cells ahead, so what it reads has as many to spare at its end.
+inline constexpr std::int32_t water_lead = 128;
+
 /// What was chosen, and the rates that follow from it. Rates have 24 bits below the unit.
 struct WaterScale {
     std::int32_t cell_mm = 1;
@@ -72,6 +75,11 @@ struct WaterState {
     Buffer<std::int32_t> depth;
     Buffer<std::int32_t> east;  ///< The speed across a cell's east face.
     Buffer<std::int32_t> north; ///< And across its north face.
+
+    // For each column, the law's deep water and its greatest eastward speed. Both are 0 for a column of walls, and the
+    // speed is 0 toward one, so that deep water takes the quick way right up to the edge.
+    Buffer<std::int32_t> column_deep;
+    Buffer<std::int32_t> column_top_speed;
 
     // A bit for each run, with two empty rows before the first and one after the last.
     Buffer<std::uint64_t> stirred;  ///< Something has changed here since the last step began.

@@ -22,6 +22,8 @@ struct WaterStepJob {
     std::int32_t runs;
     std::ptrdiff_t words;
     WaterLaw law;
+    const std::int32_t* column_deep;
+    const std::int32_t* column_top_speed;
     std::int32_t first_row;
     std::int32_t end_row;
     const std::int32_t* depth_below; ///< The rows on either side, as they were before the step.
@@ -67,7 +69,8 @@ private:
         const std::int32_t* bed_above;
         const std::int32_t* depth_above;
         std::int32_t* from_south;
-        std::int32_t deep;
+        const std::int32_t* deep;
+        const std::int32_t* top_speed;
 
         [[nodiscard]] ELEVATION_INLINE Push push_east(const Faces<Lanes>& faces, std::ptrdiff_t x) const {
             return faces.push(faces.cell(bed + x, depth + x), faces.cell(bed + x + 1, depth + x + 1),
@@ -79,6 +82,14 @@ private:
                               Lanes::load(north + x));
         }
 
+        /// What the row below has not already read. The CPU's own guesses stumble at the end of each row.
+        ELEVATION_INLINE void fetch(std::ptrdiff_t x) const {
+            Lanes::fetch(bed_above + x);
+            Lanes::fetch(depth_above + x);
+            Lanes::fetch(east + x);
+            Lanes::fetch(north + x);
+        }
+
         /// Whether water comes into both ends of the run from the south.
         [[nodiscard]] ELEVATION_INLINE bool is_fed(std::ptrdiff_t start) const {
             const std::int32_t* const from = from_south + start;
@@ -88,16 +99,17 @@ private:
         /// Whether every face of the run is between deep cells, and one is sure to change or move water. There a speed
         /// of 4 moves a unit.
         [[nodiscard]] ELEVATION_INLINE bool is_deep_current(std::ptrdiff_t start) const {
-            if (depth[start + water_run] < deep ||
-                static_cast<std::uint32_t>((east[start] + 3) | (north[start] + 3)) < 8) {
+            if (depth[start + water_run] < deep[start + water_run] ||
+                static_cast<std::uint32_t>((east[start] + 3) | (east[start + 1] + 3) | (north[start + 1] + 3)) < 8) {
                 return false;
             }
-            Value least = Lanes::lower(Lanes::load(depth + start), Lanes::load(depth_above + start));
-            for (std::ptrdiff_t lane = Lanes::count; lane < water_run; lane += Lanes::count) {
-                least = Lanes::lower(
-                    least, Lanes::lower(Lanes::load(depth + start + lane), Lanes::load(depth_above + start + lane)));
+            Value spare = Lanes::all(0);
+            for (std::ptrdiff_t lane = 0; lane < water_run; lane += Lanes::count) {
+                const std::ptrdiff_t x = start + lane;
+                spare = spare |
+                        (Lanes::lower(Lanes::load(depth + x), Lanes::load(depth_above + x)) - Lanes::load(deep + x));
             }
-            return Lanes::bits(least < Lanes::all(deep)) == 0;
+            return Lanes::bits(spare < Lanes::all(0)) == 0;
         }
     };
 
@@ -149,14 +161,16 @@ private:
         const Row row = given;
         const Faces<Lanes> faces = law;
         Value from_west = progress.from_west;
+        const std::ptrdiff_t lead = end - start >= water_lead ? water_lead : 0;
         Push ahead = row.push_east(faces, start);
         Push above = row.push_north(faces, start);
         do {
             const bool may_be_calm = !Deep && !row.is_fed(start);
             std::uint64_t still = 0;
+            row.fetch(start + lead);
             for (std::ptrdiff_t lane = 0; lane < water_run; lane += Lanes::count) {
                 const std::ptrdiff_t x = start + lane;
-                Flow east = Deep ? faces.deep_flow(ahead) : faces.flow(ahead);
+                Flow east = Deep ? faces.deep_flow(ahead, Lanes::load(row.top_speed + x)) : faces.flow(ahead);
                 ahead = row.push_east(faces, x + Lanes::count);
                 Flow north = Deep ? faces.deep_flow(above) : faces.flow(above);
                 above = row.push_north(faces, x + Lanes::count);
@@ -190,7 +204,8 @@ private:
                       job.bed + first + job.stride,
                       y + 1 == job.end_row ? job.depth_above : job.depth + first + job.stride,
                       job.from_south,
-                      job.law.deep};
+                      job.column_deep,
+                      job.column_top_speed};
         std::uint64_t* const stirring = job.stirring + y * job.words;
         Progress progress{Lanes::all(0), {}};
         for (std::ptrdiff_t word = 0; word < job.words; ++word) {

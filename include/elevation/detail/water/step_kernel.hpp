@@ -36,6 +36,7 @@ struct VectorCells : VectorLanes<std::int32_t> {
     }
 
     static ELEVATION_INLINE Value with_sign(Value values, Value signs) { return with_signs(values, signs); }
+    static ELEVATION_INLINE void fetch(const std::int32_t* cells) { fetch_early(cells); }
     static ELEVATION_INLINE Value previous(Value before, Value values) { return previous_lanes(before, values); }
 };
 
