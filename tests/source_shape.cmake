@@ -8,7 +8,7 @@ include("${root}/cmake/parts.cmake")
 
 set(integer_code "^elevation/(tiers|detail/(travel|bodies|path|exits|walk|regions|sight|fog|spread|analysis|areas|ramps|mapgen))/")
 set(makes_float_heights "/mapgen/smooth\\.ipp$")
-string(APPEND integer_code "|/water/(cells|ledger|pollution|scale|seasons|settling|state|step_job|step_kernel|wading|waterworks|weather|works)\\.[hi]pp$")
+string(APPEND integer_code "|/water/(cells|ledger|pollution|scale|seasons|settling|state|step_job|step_kernel|swept_row|wading|waterworks|weather|works)\\.[hi]pp$")
 string(APPEND integer_code "|/water/simulation\\.ipp$|/base/whole_maths\\.hpp$")
 string(APPEND integer_code "|/shots/(flight|shots|solid_tile)\\.[hi]pp$|/surface/(depth_key|fine_point)\\.hpp$|/tactics/(areas|shots)\\.hpp$")
 

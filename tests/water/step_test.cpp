@@ -143,6 +143,31 @@ TEST_CASE("every back end moves a sea as the plain step does, on either side of 
     }
 }
 
+TEST_CASE("the quick way through deep water changes no result at an edge, open or closed") {
+    for (const std::int32_t width : {13, 14, 15, 16, 30, 145}) {
+        for (const std::int32_t open : {0, 1, 4, 5, 10, 15}) {
+            CAPTURE(width, open);
+            const auto start = [&] {
+                WaterSimulation water =
+                    splashes(3, {width, 5}, 1, 20, {.flow_depth = 2, .open = static_cast<std::uint8_t>(open)});
+                must(water.add({.kind = WaterworkKind::inflow, .at = {width - 1, 3}, .litres_per_second = 9000}));
+                must(water.set_weather({.sea_level_mm = 7000}));
+                must(water.fill_to(9000));
+                return water;
+            };
+            Workspace plain;
+            WaterSimulation never_deep = start();
+            std::ranges::fill(never_deep.internal().column_deep, INT32_MAX);
+            must(never_deep.step(plain, 80));
+            for (Workspace& workspace : every_backend()) {
+                WaterSimulation water = start();
+                must(water.step(workspace, 80));
+                CHECK(water.hash() == never_deep.hash());
+            }
+        }
+    }
+}
+
 TEST_CASE("sleep changes no result, with edges, holes, weather and waterworks") {
     Workspace workspace;
     WaterSimulation water = busy_water({70, 25}, 0);

@@ -119,6 +119,14 @@ template <class T>
     return {};
 }
 
+/// Gives the law to the columns that may hold water: those of the samples, and the rim's beyond an open side.
+inline void open_columns(WaterState& state) {
+    const std::int32_t first = (state.open & water_exit::west) != 0 ? 0 : 1;
+    const std::int32_t last = state.size.width + ((state.open & water_exit::east) != 0 ? 1 : 0);
+    std::fill(state.column_deep.begin() + first, state.column_deep.begin() + last + 1, state.law.deep);
+    std::fill(state.column_top_speed.begin() + first, state.column_top_speed.begin() + last, state.law.most - 1);
+}
+
 /// Walls everywhere, and no water.
 [[nodiscard]] inline Status allocate(WaterState& state, Allocator allocator) {
     // The sweep looks ahead of its last run, and must not read into the next row, which may be another band's.
@@ -138,12 +146,10 @@ template <class T>
     for (Buffer<std::int32_t>* const grid : {&state.depth, &state.east, &state.north}) {
         ELEVATION_TRY(make(*grid, cells, 0));
     }
-    const std::int32_t first = (state.open & water_exit::west) != 0 ? 0 : 1;
-    const std::int32_t last = state.size.width + ((state.open & water_exit::east) != 0 ? 1 : 0);
-    ELEVATION_TRY(make(state.column_deep, static_cast<std::uint64_t>(state.stride), 0));
-    ELEVATION_TRY(make(state.column_top_speed, static_cast<std::uint64_t>(state.stride), 0));
-    std::fill(state.column_deep.begin() + first, state.column_deep.begin() + last + 1, state.law.deep);
-    std::fill(state.column_top_speed.begin() + first, state.column_top_speed.begin() + last, state.law.most - 1);
+    for (Buffer<std::int32_t>* const row : {&state.column_deep, &state.column_top_speed}) {
+        ELEVATION_TRY(make(*row, static_cast<std::uint64_t>(state.stride), 0));
+    }
+    open_columns(state);
     for (Buffer<std::uint64_t>* const bits : {&state.stirred, &state.stirring, &state.shafts}) {
         ELEVATION_TRY(make(*bits, state.bits_of(state.size.height + 3), std::uint64_t{0}));
     }

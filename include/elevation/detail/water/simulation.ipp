@@ -60,8 +60,7 @@ inline void spill_runs(WaterState& state, std::int32_t row, std::int32_t word, s
         }
     });
     for (const std::int32_t x : {-1, state.size.width}) {
-        const bool is_open = (state.open & (x < 0 ? water_exit::west : water_exit::east)) != 0;
-        if (const std::int32_t run = (x + 1) / water_run; is_open && run / 64 == word && (runs >> run % 64 & 1U) != 0) {
+        if (const std::int32_t run = (x + 1) / water_run; run / 64 == word && (runs >> run % 64 & 1U) != 0) {
             spill(state, state.cell({x, row - 1}), sea_depth(state, state.cell({x, row - 1})));
         }
     }

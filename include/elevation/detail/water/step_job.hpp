@@ -5,11 +5,11 @@
 // a tenth of the work, so a run that is plainly in moving water counts as changed without it.
 
 #include <elevation/detail/base/bits.hpp>
-#include <elevation/detail/water/faces.hpp>
+#include <elevation/detail/water/swept_row.hpp>
 
 namespace elevation::detail {
 
-/// A band of rows. Every pointer but those of the seams is to the rim's first row.
+/// A band of rows. Every pointer but those of the columns and the seams is to the rim's first row.
 struct WaterStepJob {
     const std::int32_t* bed;
     std::int32_t* depth;
@@ -60,58 +60,7 @@ private:
     using Cell = typename Faces<Lanes>::Cell;
     using Push = typename Faces<Lanes>::Push;
     using Flow = typename Faces<Lanes>::Flow;
-
-    struct Row {
-        const std::int32_t* bed;
-        std::int32_t* depth;
-        std::int32_t* east;
-        std::int32_t* north;
-        const std::int32_t* bed_above;
-        const std::int32_t* depth_above;
-        std::int32_t* from_south;
-        const std::int32_t* deep;
-        const std::int32_t* top_speed;
-
-        [[nodiscard]] ELEVATION_INLINE Push push_east(const Faces<Lanes>& faces, std::ptrdiff_t x) const {
-            return faces.push(faces.cell(bed + x, depth + x), faces.cell(bed + x + 1, depth + x + 1),
-                              Lanes::load(east + x));
-        }
-
-        [[nodiscard]] ELEVATION_INLINE Push push_north(const Faces<Lanes>& faces, std::ptrdiff_t x) const {
-            return faces.push(faces.cell(bed + x, depth + x), faces.cell(bed_above + x, depth_above + x),
-                              Lanes::load(north + x));
-        }
-
-        /// What the row below has not already read. The CPU's own guesses stumble at the end of each row.
-        ELEVATION_INLINE void fetch(std::ptrdiff_t x) const {
-            Lanes::fetch(bed_above + x);
-            Lanes::fetch(depth_above + x);
-            Lanes::fetch(east + x);
-            Lanes::fetch(north + x);
-        }
-
-        /// Whether water comes into both ends of the run from the south.
-        [[nodiscard]] ELEVATION_INLINE bool is_fed(std::ptrdiff_t start) const {
-            const std::int32_t* const from = from_south + start;
-            return (from[0] | from[1]) != 0 && (from[water_run - 2] | from[water_run - 1]) != 0;
-        }
-
-        /// Whether every face of the run is between deep cells, and one is sure to change or move water. There a speed
-        /// of 4 moves a unit.
-        [[nodiscard]] ELEVATION_INLINE bool is_deep_current(std::ptrdiff_t start) const {
-            if (depth[start + water_run] < deep[start + water_run] ||
-                static_cast<std::uint32_t>((east[start] + 3) | (east[start + 1] + 3) | (north[start + 1] + 3)) < 8) {
-                return false;
-            }
-            Value spare = Lanes::all(0);
-            for (std::ptrdiff_t lane = 0; lane < water_run; lane += Lanes::count) {
-                const std::ptrdiff_t x = start + lane;
-                spare = spare |
-                        (Lanes::lower(Lanes::load(depth + x), Lanes::load(depth_above + x)) - Lanes::load(deep + x));
-            }
-            return Lanes::bits(spare < Lanes::all(0)) == 0;
-        }
-    };
+    using Row = SweptRow<Lanes>;
 
     /// A bit for each run of a word in which no face changed, or none at one end.
     struct Calm {
