@@ -1,6 +1,7 @@
 #include "ground_checks.hpp"
 
 #include <algorithm>
+#include <limits>
 
 using namespace elevation;
 using namespace elevation::test;
@@ -25,10 +26,9 @@ private:
     std::string path_;
 };
 
-/// A fixture in which the first run of these numbers is replaced.
+/// A file in which the first run of these numbers is replaced.
 template <class T, std::size_t Count>
-FileBytes with_numbers(const std::string& name, const std::array<T, Count>& from, const std::array<T, Count>& to) {
-    FileBytes file = file_bytes(fixture("heightmaps/" + name));
+FileBytes with_numbers(FileBytes file, const std::array<T, Count>& from, const std::array<T, Count>& to) {
     FileBytes old;
     FileBytes fresh;
     for (std::size_t i = 0; i < Count; ++i) {
@@ -39,6 +39,11 @@ FileBytes with_numbers(const std::string& name, const std::array<T, Count>& from
     REQUIRE(at != file.end());
     std::copy(fresh.begin(), fresh.end(), at);
     return file;
+}
+
+template <class T, std::size_t Count>
+FileBytes with_numbers(const std::string& name, const std::array<T, Count>& from, const std::array<T, Count>& to) {
+    return with_numbers(file_bytes(fixture("heightmaps/" + name)), from, to);
 }
 
 using GeoKey = std::array<std::uint16_t, 4>;
@@ -260,4 +265,24 @@ TEST_CASE("what cannot be measured is refused with its cure") {
     CHECK(fails(Copied{"grey16.png", "a.png"}.with("a.png.aux.xml", "<PAMDataset><SRS>"), ErrorCode::corrupt,
                 ".aux.xml"));
     CHECK(fails(Copied{"north_first.raw", "a.raw"}.with("a.hdr", "ENVI\n"), ErrorCode::unsupported, "gdal_translate"));
+}
+
+TEST_CASE("a projection with an absurd number is refused") {
+    // Its origin, standard parallel, false easting and northing, and the two radii of the Moon.
+    const std::array<double, 7> sound{0, 0, 60, 0, 0, 1'737'400, 1'737'400};
+    const FileBytes own_unit =
+        with_numbers(with_numbers("spelled_out.tif", GeoKey{3076, 0, 1, 9001}, {3076, 0, 1, 32767}),
+                     GeoKey{3078, 34736, 1, 2}, {3077, 34736, 1, 2});
+    for (const double absurd : {1e300, -1e60, 2e12, std::numeric_limits<double>::quiet_NaN()}) {
+        for (std::size_t i = 0; i < sound.size(); ++i) {
+            CAPTURE(absurd, i);
+            std::array<double, 7> numbers = sound;
+            numbers[i] = absurd;
+            const FileBytes file = with_numbers("spelled_out.tif", sound, numbers);
+            CHECK(fails(decode_tiff(file), ErrorCode::corrupt, "not within 10^12 of zero"));
+            CHECK(decode_tiff(file, {.cell_unit = CellUnit::metres}));
+        }
+        const FileBytes file = with_numbers(own_unit, std::array{60.0}, {absurd});
+        CHECK(fails(decode_tiff(file), ErrorCode::corrupt, "not within 10^12 of zero"));
+    }
 }

@@ -132,6 +132,17 @@ private:
                           definition_.PMLongToGreenwich, "degree", radians_in_a_degree, axes);
     }
 
+    /// libgeotiff prints every digit of these numbers into buffers of a fixed size, and does not check that they fit.
+    [[nodiscard]] Status require_printable() const {
+        const auto fits = [](double number) { return magnitude(number) <= 1e12; };
+        if (!std::ranges::all_of(definition_.ProjParm, fits) || !fits(definition_.SemiMajor) ||
+            !fits(definition_.SemiMinor) || !fits(definition_.UOMLengthInMeters)) {
+            return Error{ErrorCode::corrupt, "its projection has a parameter, a radius or a unit that is not within "
+                                             "10^12 of zero: set the option cell_unit to do without"};
+        }
+        return {};
+    }
+
     /// One that the keys spell out, parameter by parameter.
     PJ* spelled_projection() {
         // libgeotiff cannot spell this one, which is the usual one with its axes turned.
@@ -186,6 +197,7 @@ private:
             return proj_.failure("which is geocentric");
         }
         if (model != ModelTypeGeographic && (code(ProjCoordTransGeoKey) != 0 || is_listed(code(ProjectionGeoKey)))) {
+            ELEVATION_TRY(require_printable());
             return found(in_its_unit(spelled_projection()),
                          "GeoTIFF's projection " + std::to_string(definition_.CTProjection));
         }
