@@ -60,10 +60,11 @@ void Army::order(Tile target) {
 }
 
 void Army::walk(double seconds) {
-    for (; seconds > 0; seconds -= longest_tick) {
+    const int ticks = static_cast<int>(std::ceil(seconds / longest_tick));
+    for (int tick = 0; tick < ticks; ++tick) {
         for (Unit& unit : units_) {
             if (!unit.route.empty()) {
-                advance(unit, std::min(seconds, longest_tick));
+                advance(unit, seconds / ticks);
             }
         }
     }
